@@ -1,0 +1,1 @@
+"""The built-in dictionary and its notice."""

@@ -1,0 +1,135 @@
+"""The single environment."""
+
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.error import InvalidAction, ResetNeeded
+from gymnasium.spaces import Discrete
+
+from wordguess.envs import board, render
+from wordguess.envs.dictionary import WordSource, load_dictionary
+from wordguess.envs.errors import InputError, quoted
+from wordguess.envs.jit import Array
+from wordguess.envs.masks import CONSISTENT, allows_probes
+
+
+def target_option(options: dict[str, Any] | None) -> Any:
+    """What `reset` was given as `options["target"]`, the only option."""
+    for key in options or ():
+        if key != "target":
+            raise InputError(f"unknown option {quoted(key)}; the only one is 'target'")
+    return options.get("target") if options else None
+
+
+class WordGuessEnv(gymnasium.Env[Array, Any]):
+    """Find a five-letter word in five guesses, given its first letter.
+
+    ## Actions
+    `Discrete(N)`: an index into `words`. A masked-out word is still a legal guess.
+
+    ## Observations
+    `MultiDiscrete`, int64 (52,): the initial (a = 0), the guesses left, 25 letters
+    (0 unplayed, a = 1) and 25 marks (0 unplayed, 1 blank, 2 silver, 3 gold), guess by guess.
+
+    ## Start
+    The target is drawn uniformly from `targets`, or set by `options={"target": word}`.
+
+    ## Rewards
+    150, 120, 100, 90 or 85 on a win at that guess; otherwise 0.
+
+    ## End
+    Terminated on a win or after the fifth guess; never truncated.
+
+    ## Info
+    `action_mask`, int8 (N,), always; `target` once the game is over.
+
+    ## Arguments
+    - `dictionary`: a path or a sequence of words; the built-in list by default.
+    - `targets`: the same, for the words that targets are drawn from. Masks ignore it.
+    - `mask`: `"consistent"`, the words that can still be the target, or `"dictionary"`, all.
+    - `render_mode`: `"ansi"`, `"human"` or `"rgb_array"`.
+    """
+
+    metadata = {"render_modes": list(render.MODES), "render_fps": 2}  # noqa: RUF012
+
+    def __init__(
+        self,
+        dictionary: WordSource = None,
+        targets: WordSource = None,
+        mask: str = CONSISTENT,
+        render_mode: str | None = None,
+    ) -> None:
+        self.dictionary = load_dictionary(dictionary)
+        self.words = self.dictionary.words
+        self.mask = mask
+        self.render_mode = render.checked_mode(render_mode)
+        self.action_space = Discrete(len(self.words))
+        self.observation_space = board.board_space()
+        self._probes = allows_probes(mask)
+        self._targets = self.dictionary.select(targets)
+        (self._board,), (self._alive,) = board.new_games(self.dictionary.starts, 1)
+        self._target = -1
+        self._over = True
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Array, dict[str, Any]]:
+        super().reset(seed=seed)
+        word = target_option(options)
+        if word is None:
+            self._target = int(self._targets[self.np_random.integers(len(self._targets))])
+        else:
+            self._target = self.dictionary.find(word)
+        self._over = False
+        words = self.dictionary
+        board.begin(words.columns, words.starts, self._target, self._board, self._alive)
+        return self._observe()
+
+    def step(self, action: Any) -> tuple[Array, float, bool, bool, dict[str, Any]]:
+        if self._over:
+            raise ResetNeeded("no game is in progress: call reset()")
+        try:
+            guess = range(len(self.words)).index(action.__index__())
+        except (AttributeError, TypeError, ValueError):
+            raise InvalidAction(f"{quoted(action)} is not in {self.action_space}") from None
+        words = self.dictionary
+        reward, self._over = board.play(
+            words.columns, words.starts, self._target, guess, self._board, self._alive
+        )
+        observation, info = self._observe()
+        return observation, float(reward), self._over, False, info
+
+    def forfeit(self) -> dict[str, Any]:
+        """End the game as an illegal guess does, and return the final info."""
+        self._require_reset()
+        self._over = True
+        return self._observe()[1]
+
+    def action_masks(self) -> Array:
+        """A fresh copy of the mask: bool (N,)."""
+        self._require_reset()
+        return self._action_mask().view(np.bool_)
+
+    def render(self) -> Any:
+        self._require_reset()
+        return render.render(self._board, self.render_mode)
+
+    def _require_reset(self) -> None:
+        if self._target < 0:
+            raise ResetNeeded("no game has begun: call reset()")
+
+    def _action_mask(self) -> Array:
+        if self._probes:
+            return np.ones(len(self.words), np.int8)
+        mask = np.zeros(len(self.words), np.int8)
+        board.write_candidates(self.dictionary.starts, self._board, self._alive, mask)
+        return mask
+
+    def _observe(self) -> tuple[Array, dict[str, Any]]:
+        info: dict[str, Any] = {"action_mask": self._action_mask()}
+        if self._over:
+            info["target"] = self.words[self._target]
+        if self.render_mode == "human":
+            self.render()
+        return self._board.copy(), info

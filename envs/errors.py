@@ -1,0 +1,11 @@
+"""The one exception for input that a user can correct."""
+
+
+class InputError(ValueError):
+    """Bad input. The message is one line that names the cause."""
+
+
+def quoted(text: object) -> str:
+    """A user's text, made short and printable for a message."""
+    shown = repr(text)
+    return shown if len(shown) <= 60 else f"{shown[:57]}..."

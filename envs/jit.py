@@ -1,0 +1,20 @@
+"""How the hot loops are compiled."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first use, keep the result on disk, and let other threads run meanwhile."""
+    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+def inlined(function: Function) -> Function:
+    """Compile into each calling kernel, so that the loop around the call can be vectorised."""
+    return cast(Function, numba.njit(cache=True, forceinline=True)(function))

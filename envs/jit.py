@@ -4,10 +4,14 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+as_int = cast(Callable[[Any], int], np.int64)
+"""Widens a kernel's argument. Every other integer type, or constant, would compile it anew."""
 
 
 def kernel(function: Function) -> Function:

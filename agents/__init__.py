@@ -1,0 +1,24 @@
+"""Agents and their evaluation. Importing registers `WordGuessFeatures-v0`."""
+
+import gymnasium
+
+from wordguess.agents.evaluation import Evaluation, Game, evaluate
+from wordguess.agents.loading import load
+from wordguess.agents.protocol import Agent, AgentError, FunctionAgent
+from wordguess.agents.state import State, state_from_observation
+
+__all__ = [
+    "Agent",
+    "AgentError",
+    "Evaluation",
+    "FunctionAgent",
+    "Game",
+    "State",
+    "evaluate",
+    "load",
+    "state_from_observation",
+]
+
+gymnasium.register(
+    "WordGuessFeatures-v0", entry_point="wordguess.agents.wrappers:make_features_env"
+)

@@ -1,0 +1,74 @@
+"""Checkpoints: a policy's weights and how it was trained, as a safetensors file."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors.numpy
+
+from wordguess.agents.files import check_version, read_tensors, write_atomically
+from wordguess.agents.policy.agent import Policy
+from wordguess.agents.policy.features import FEATURE_VERSION
+from wordguess.agents.policy.network import SHAPES, Weights
+from wordguess.agents.policy.shortlist import Shortlister
+from wordguess.envs.errors import InputError, quoted
+
+FORMAT_VERSION = 1
+BEST, LAST = "best.safetensors", "last.safetensors"
+MAX_BYTES = 16_000_000
+_MAX_WEIGHT = 1e6
+
+
+def save_checkpoint(
+    path: Path, weights: Weights, settings: dict[str, Any], dictionary_hash: str, step: int
+) -> None:
+    metadata = {
+        "format": "wordguess-checkpoint",
+        "format_version": str(FORMAT_VERSION),
+        "feature_version": str(FEATURE_VERSION),
+        "mask": settings["mask"],
+        "settings": json.dumps(settings),
+        "dictionary_hash": dictionary_hash,
+        "step": str(step),
+    }
+    write_atomically(path, safetensors.numpy.save(weights, metadata))
+
+
+def load_checkpoint(path: Path) -> Policy:
+    """The policy in a checkpoint, or the best one in a run's folder."""
+    if path.is_dir():
+        path /= BEST
+    if not path.is_file():
+        raise InputError(f"there is no checkpoint at {path}")
+    if path.stat().st_size > MAX_BYTES:
+        raise InputError(f"{path} is over the limit of {MAX_BYTES // 10**6} MB for a checkpoint")
+    weights, metadata = read_tensors(path, "checkpoint", FORMAT_VERSION)
+    check_version(path, "feature", metadata, FEATURE_VERSION)
+    _check_weights(path, weights)
+    return Policy(weights, _shortlister(path, metadata))
+
+
+def _check_weights(path: Path, weights: Weights) -> None:
+    for name in sorted(weights.keys() ^ SHAPES.keys()):
+        problem = "lacks the" if name in SHAPES else "has an unknown"
+        raise InputError(f"{path} {problem} tensor {quoted(name)}")
+    for name, shape in SHAPES.items():
+        tensor = weights[name]
+        if tensor.shape != shape or tensor.dtype != np.float32:
+            raise InputError(
+                f"{path}: {name} is {tensor.dtype} of shape {quoted(tensor.shape)}, "
+                f"not float32 of shape {shape}"
+            )
+        if not (np.abs(tensor) <= _MAX_WEIGHT).all():
+            raise InputError(f"{path}: {name} has weights that are not finite, or would overflow")
+
+
+def _shortlister(path: Path, metadata: dict[str, str]) -> Shortlister:
+    try:
+        match json.loads(metadata["settings"]):
+            case {"fallback": int(fallback), "lookahead": bool(lookahead)}:
+                return Shortlister(metadata["mask"], fallback, lookahead)
+    except (KeyError, ValueError, RecursionError):
+        pass
+    raise InputError(f"{path} has no valid mask and settings in its metadata")

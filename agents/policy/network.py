@@ -1,0 +1,30 @@
+"""The network at play time: one small MLP that scores each guess of a shortlist."""
+
+import numpy as np
+
+from wordguess.agents.policy.features import FEATURES
+from wordguess.envs.jit import Array
+
+HIDDEN = 64
+SHAPES = {
+    "first.weight": (HIDDEN, FEATURES),
+    "first.bias": (HIDDEN,),
+    "second.weight": (HIDDEN, HIDDEN),
+    "second.bias": (HIDDEN,),
+    "score.weight": (1, HIDDEN),
+}
+
+Weights = dict[str, Array]
+
+
+def scores(weights: Weights, features: Array) -> Array:
+    """(guesses, FEATURES) to (guesses,)."""
+    hidden = np.maximum(features @ weights["first.weight"].T + weights["first.bias"], 0)
+    hidden = np.maximum(hidden @ weights["second.weight"].T + weights["second.bias"], 0)
+    result: Array = hidden @ weights["score.weight"][0]
+    return result
+
+
+def choose(weights: Weights, features: Array) -> int:
+    """The position of the guess to play."""
+    return int(scores(weights, features).argmax()) if len(features) > 1 else 0

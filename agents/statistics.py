@@ -1,0 +1,26 @@
+"""Statistics of games' points."""
+
+import math
+from statistics import NormalDist
+
+import numpy as np
+
+from wordguess.envs.jit import Array
+from wordguess.envs.rules import CONTEST_CAP, CONTEST_GAMES
+
+
+def interval(values: Array, possible: tuple[float, float]) -> tuple[float, float]:
+    """The normal 95% interval of the mean, within the `possible` range; all of it for one value."""
+    if len(values) < 2:
+        return possible
+    reach = NormalDist().inv_cdf(0.975) * values.std(ddof=1) / math.sqrt(len(values))
+    low, high = np.clip([values.mean() - reach, values.mean() + reach], *possible).tolist()
+    return low, high
+
+
+def chance_of_cap(points: Array, games: int = CONTEST_GAMES) -> float:
+    """The chance that `games` draws from `points` average the cap or more, by convolution."""
+    one_game = np.bincount(points) / len(points)
+    length = games * (len(one_game) - 1) + 1
+    totals = np.fft.irfft(np.fft.rfft(one_game, length) ** games, length)
+    return round(float(np.clip(totals[games * CONTEST_CAP :].sum(), 0, 1)), 9)

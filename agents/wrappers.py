@@ -1,0 +1,150 @@
+"""The wrappers that turn `WordGuess-v0` into `WordGuessFeatures-v0`."""
+
+from typing import Any, SupportsFloat
+
+import gymnasium
+import numpy as np
+from gymnasium.error import InvalidAction, ResetNeeded
+from gymnasium.spaces import Box, Discrete
+from gymnasium.utils import RecordConstructorArgs
+
+from wordguess.agents.policy.features import FEATURES, LIMIT
+from wordguess.agents.policy.funnel import SHORTLIST
+from wordguess.agents.policy.shortlist import Shortlister
+from wordguess.agents.state import State, state_from_observation
+from wordguess.envs.dictionary import WordSource
+from wordguess.envs.env import WordGuessEnv
+from wordguess.envs.errors import InputError, quoted
+from wordguess.envs.jit import Array
+from wordguess.envs.masks import DICTIONARY
+from wordguess.envs.rules import POINTS
+
+SAMPLED, EXPECTED = REWARDS = ("sampled", "expected")
+
+Env = gymnasium.Env[Array, Any]
+Step = tuple[Array, SupportsFloat, bool, bool, dict[str, Any]]
+
+
+class _StateWrapper(gymnasium.Wrapper[Array, Any, Array, Any]):
+    """Follows the game from its observations alone."""
+
+    def __init__(self, env: Env) -> None:
+        super().__init__(env)
+        self._dictionary = env.get_wrapper_attr("dictionary")
+        self._state: State | None = None
+
+    @property
+    def state(self) -> State:
+        if self._state is None:
+            raise ResetNeeded("no game is in progress: call reset()")
+        return self._state
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Array, dict[str, Any]]:
+        observation, info = self.env.reset(seed=seed, options=options)
+        self._state = state_from_observation(observation, self._dictionary)
+        return observation, info
+
+    def step(self, action: Any) -> Step:
+        result = self.env.step(action)
+        self._state = None if result[2] else state_from_observation(result[0], self._dictionary)
+        return result
+
+
+class TrainingReward(_StateWrapper, RecordConstructorArgs):
+    """Rewards with the same expected sum, less `baseline`, and less noise.
+
+    With `expected`, a guess is paid its turn's points times its chance of winning, whether or not
+    it did. The baseline is taken off in the same way, by the chance that the guess ends the game.
+    """
+
+    def __init__(self, env: Env, expected: bool = True, baseline: float = 0) -> None:
+        RecordConstructorArgs.__init__(self, expected=expected, baseline=baseline)
+        super().__init__(env)
+        self._expected, self._baseline = expected, baseline
+
+    def step(self, action: Any) -> Step:
+        state = self.state
+        observation, reward, over, truncated, info = super().step(action)
+        ending = float(over)
+        if self._expected:
+            chance = (action in state.indices) / len(state.indices)
+            reward = POINTS[state.turn] * chance
+            ending = chance if state.guesses_left > 1 else 1
+        return observation, float(reward) - self._baseline * ending, over, truncated, info
+
+
+class ShortlistFeatures(_StateWrapper, RecordConstructorArgs):
+    """Shows a shortlist's features and takes a position in it.
+
+    ## Actions
+    `Discrete(24)`. A position past the shortlist's end wraps around.
+
+    ## Observations
+    float32 (24, features), a row for each guess, then rows of zeros. All zeros at the end.
+
+    ## Steps
+    A step goes on through every state whose shortlist is one guess, and sums the rewards.
+
+    ## Info
+    `action_mask`, int8 (24,); `target` once the game is over.
+    """
+
+    def __init__(self, env: Env, fallback: int = 2, lookahead: bool = True) -> None:
+        RecordConstructorArgs.__init__(self, fallback=fallback, lookahead=lookahead)
+        super().__init__(env)
+        self._shortlister = Shortlister(env.get_wrapper_attr("mask"), fallback, lookahead)
+        self.action_space = Discrete(SHORTLIST)
+        self.observation_space = Box(-LIMIT, LIMIT, (SHORTLIST, FEATURES), np.float32)
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Array, dict[str, Any]]:
+        return self._observe(super().reset(seed=seed, options=options)[1])
+
+    def step(self, action: Any) -> Step:
+        guesses = self._shortlister.guesses(self.state)
+        if action not in self.action_space:
+            raise InvalidAction(f"{quoted(action)} is not in {self.action_space}")
+        total = 0.0
+        while True:
+            _, reward, over, _, info = super().step(guesses[action % len(guesses)])
+            total += float(reward)
+            if over or len(guesses := self._shortlister.guesses(self.state)) > 1:
+                observation, info = self._observe(info)
+                return observation, total, over, False, info
+
+    def action_masks(self) -> Array:
+        """bool (24,). Once the game is over, only the first is set."""
+        count = 1 if self._state is None else len(self._shortlister.guesses(self._state))
+        return np.arange(SHORTLIST) < count
+
+    def _observe(self, info: dict[str, Any]) -> tuple[Array, dict[str, Any]]:
+        observation = np.zeros((SHORTLIST, FEATURES), np.float32)
+        if self._state is not None:
+            features = self._shortlister(self._state).features
+            observation[: len(features)] = features
+        return observation, info | {"action_mask": self.action_masks().view(np.int8)}
+
+
+def make_features_env(
+    dictionary: WordSource = None,
+    targets: WordSource = None,
+    mask: str = DICTIONARY,
+    render_mode: str | None = None,
+    reward: str = SAMPLED,
+    baseline: float = 0,
+    fallback: int = 2,
+    lookahead: bool = True,
+) -> Env:
+    """`WordGuessFeatures-v0`."""
+    if reward not in REWARDS:
+        raise InputError(f"the reward must be {' or '.join(REWARDS)}, not {quoted(reward)}")
+    game = WordGuessEnv(dictionary, targets, mask, render_mode)
+    return ShortlistFeatures(
+        TrainingReward(game, reward == EXPECTED, baseline), fallback, lookahead
+    )
+
+
+make_features_env.metadata = WordGuessEnv.metadata  # type: ignore[attr-defined]  # For `make`.

@@ -1,0 +1,116 @@
+"""Upper bounds on what a set of candidates is worth, and the table that remembers them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from wordguess.agents.splits import (
+    BLOCK,
+    count_parts,
+    descending,
+    is_settled,
+    own_parts,
+    settled_points,
+    split_points,
+)
+from wordguess.envs.jit import Array, as_int, inlined, kernel
+from wordguess.envs.rules import MAX_GUESSES
+
+UNKNOWN, BOUND, EXACT = 0, 1, 2
+
+
+class Problem(NamedTuple):
+    """One set of candidates to search. Row `i` and guess `i` are the same word."""
+
+    table: Array
+    """uint8 (candidates, guesses): the candidates first, then the probes, most parts first."""
+    ceilings: Array
+    """uint8 (guesses,): the most parts that this guess or a later one makes of any subset."""
+    keys: Array
+    """int64 (candidates + turns, 2): random numbers whose XOR names a subset and a turn."""
+    memo: Array
+    """int64 (a power of two, 3), shared by all threads. New entries replace old ones."""
+    probes: bool
+    beam: int
+    """How many guesses to try in a state, besides those that tie with the last of them."""
+
+
+@inlined
+def _slot(problem: Problem, rows: Array, turn: int) -> tuple[int, int, int]:
+    keys = problem.keys
+    low, high = keys[-1 - turn, 0], keys[-1 - turn, 1]
+    for row in rows:
+        low ^= keys[row, 0]
+        high ^= keys[row, 1]
+    return low & (len(problem.memo) - 1), low, high
+
+
+@kernel
+def recall(problem: Problem, rows: Array, turn: int) -> tuple[int, int]:
+    """The best bound known without any work, and what kind it is."""
+    size = len(rows)
+    if is_settled(turn, size):
+        return settled_points(turn, size), EXACT
+    slot, low, high = _slot(problem, rows, turn)
+    entry = problem.memo[slot, 2]
+    if problem.memo[slot, 0] ^ entry == low and problem.memo[slot, 1] ^ entry == high:
+        return entry >> 2, entry & 3
+    return split_points(turn, size, min(size, problem.ceilings[0]), True), UNKNOWN
+
+
+@kernel
+def remember(problem: Problem, rows: Array, turn: int, value: int, kind: int) -> None:
+    """The key is stored XOR the entry, so that a slot torn by two threads matches nothing."""
+    slot, low, high = _slot(problem, rows, turn)
+    entry = value << 2 | kind
+    problem.memo[slot, 0] = low ^ entry
+    problem.memo[slot, 1] = high ^ entry
+    problem.memo[slot, 2] = entry
+
+
+@kernel
+def one_guess_bound(problem: Problem, rows: Array, turn: int) -> tuple[int, int]:
+    """The best `split_points` of any guess, and its kind."""
+    size, guesses = len(rows), problem.table.shape[1]
+    own = own_parts(problem.table, rows, size).max()
+    bound = split_points(turn, size, own, True)
+    first = 0
+    while problem.probes and first < guesses:
+        if split_points(turn, size, min(size, problem.ceilings[first]), False) <= bound:
+            break
+        last = min(first + 4 * BLOCK, guesses)
+        parts = count_parts(problem.table, rows, as_int(first), last).max()
+        bound = max(bound, split_points(turn, size, as_int(parts), False))
+        first = last
+    return bound, EXACT if own == size or turn >= MAX_GUESSES - 2 else BOUND
+
+
+@kernel
+def ranked_guesses(problem: Problem, rows: Array, turn: int, floor: int) -> tuple[Array, Array]:
+    """The guesses whose bound is above `floor`, best first, and their bounds."""
+    size, width = len(rows), problem.table.shape[1]
+    guesses = np.empty(size + width * problem.probes, np.int64)
+    bounds = np.empty_like(guesses)
+    kept = 0
+    own = own_parts(problem.table, rows, size)
+    for i in range(size):
+        guesses[kept], bounds[kept] = rows[i], split_points(turn, size, own[i], True)
+        kept += bounds[kept] > floor
+    if problem.probes and own.max() < size:
+        fewest = 2  # A probe that splits nothing only wastes a turn.
+        while fewest <= size and split_points(turn, size, fewest, False) <= floor:
+            fewest += 1
+        last = as_int(np.count_nonzero(problem.ceilings >= fewest)) if fewest <= size else 0
+        parts = count_parts(problem.table, rows, as_int(0), last)
+        for row in rows:
+            if row < last:
+                parts[row] = 0
+        for guess in range(last):
+            if parts[guess] >= fewest:
+                guesses[kept] = guess
+                bounds[kept] = split_points(turn, size, as_int(parts[guess]), False)
+                kept += 1
+    order = descending(bounds[:kept])
+    if kept > problem.beam:
+        order = order[bounds[order] >= bounds[order[problem.beam - 1]]]
+    return guesses[order], bounds[order]

@@ -1,0 +1,67 @@
+"""The branch-and-bound recursion."""
+
+import numpy as np
+
+from wordguess.agents.solver.bounds import (
+    BOUND,
+    EXACT,
+    UNKNOWN,
+    Problem,
+    one_guess_bound,
+    ranked_guesses,
+    recall,
+    remember,
+)
+from wordguess.agents.splits import descending, partition
+from wordguess.envs.jit import Array, kernel
+from wordguess.envs.rules import WIN, points
+
+
+@kernel
+def best_total(
+    problem: Problem, rows: Array, turn: int, guesses: Array, bounds: Array, floor: int
+) -> tuple[int, int]:
+    """The best total of these guesses and the first to reach it; `(floor, -1)` if none beats it.
+
+    A guess's parts are tightened in passes, largest part first, and the guess is dropped as soon
+    as their sum no longer beats the best so far. There must be two turns left.
+    """
+    best, choice = floor, -1
+    for i in range(len(guesses)):
+        if bounds[i] <= best:
+            break
+        guess = guesses[i]
+        grouped, edges = partition(problem.table, rows, guess)
+        values = np.empty(len(edges) - 1, np.int64)
+        kinds = np.empty_like(values)
+        for p in range(len(values)):
+            part = grouped[edges[p] : edges[p + 1]]
+            if problem.table[part[0], guess] == WIN:
+                values[p], kinds[p] = points(turn), EXACT
+            else:
+                values[p], kinds[p] = recall(problem, part, turn + 1)
+        total = values.sum()
+        if total <= best:
+            continue
+
+        order = descending((edges[1:] - edges[:-1]).astype(np.int64))
+        for stage in (UNKNOWN, BOUND):
+            for p in order:
+                if total <= best:
+                    break
+                if kinds[p] != stage:
+                    continue
+                part = grouped[edges[p] : edges[p + 1]]
+                if stage == UNKNOWN:
+                    value, kind = one_guess_bound(problem, part, turn + 1)
+                else:
+                    needed = max(best - (total - values[p]), -1)
+                    inner, limits = ranked_guesses(problem, part, turn + 1, needed)
+                    value, found = best_total(problem, part, turn + 1, inner, limits, needed)
+                    kind = EXACT if found >= 0 else BOUND
+                remember(problem, part, turn + 1, value, kind)
+                total += value - values[p]
+                values[p], kinds[p] = value, kind
+        if total > best:
+            best, choice = total, guess
+    return best, choice

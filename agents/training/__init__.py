@@ -1,0 +1,1 @@
+"""Training: PPO, then exact policy iteration. Nothing here imports the solver."""

@@ -1,0 +1,41 @@
+"""The TensorBoard log."""
+
+import io
+import time
+from pathlib import Path
+
+from tensorboard.compat.proto.event_pb2 import Event
+from tensorboard.compat.proto.summary_pb2 import Summary
+from tensorboard.summary.writer.record_writer import RecordWriter
+
+from wordguess.agents.files import write_atomically
+from wordguess.agents.training.stage import Tree
+
+
+class EventLog:
+    """Starts from the saved history, so what a killed process logged past its save is gone."""
+
+    def __init__(self, folder: Path, history: list[Tree]) -> None:
+        self._path = folder / f"events.out.tfevents.{time.time_ns()}.wordguess"
+        for earlier in folder.glob("events.out.tfevents.*.wordguess"):
+            earlier.unlink()
+        # A restart at step 0 makes a TensorBoard that is already open drop the old points.
+        start = [Event(file_version="brain.Event:2"), Event(session_log={"status": "START"})]
+        write_atomically(self._path, _records([*start, *map(_event, history)]))
+
+    def add(self, entry: Tree) -> None:
+        with self._path.open("ab") as file:
+            file.write(_records([_event(entry)]))
+
+
+def _event(entry: Tree) -> Event:
+    values = [Summary.Value(tag=tag, simple_value=x) for tag, x in entry["scalars"].items()]
+    return Event(wall_time=entry["time"], step=entry["step"], summary=Summary(value=values))
+
+
+def _records(events: list[Event]) -> bytes:
+    buffer = io.BytesIO()
+    writer = RecordWriter(buffer)
+    for event in events:
+        writer.write(event.SerializeToString())
+    return buffer.getvalue()

@@ -1,0 +1,118 @@
+"""Stage 1: MaskablePPO on `WordGuessFeatures-v0`."""
+
+from typing import Any
+
+import gymnasium
+import numpy as np
+import torch
+from gymnasium.wrappers import TransformReward
+from sb3_contrib import MaskablePPO
+from stable_baselines3.common.logger import Logger
+from stable_baselines3.common.vec_env import DummyVecEnv
+
+from wordguess.agents.policy.network import Weights
+from wordguess.agents.training.actor_critic import ShortlistPolicy
+from wordguess.agents.training.scorer import arrays_of, load_arrays
+from wordguess.agents.training.settings import Settings
+from wordguess.agents.training.stage import Tree, Update
+from wordguess.agents.wrappers import Env, Step, make_features_env
+from wordguess.envs.dictionary import Dictionary
+from wordguess.envs.jit import Array
+from wordguess.envs.rules import CONTEST_CAP
+
+_REWARD_UNIT = 10
+_LOGGED = ("loss", "policy_gradient_loss", "value_loss", "entropy_loss", "approx_kl")
+
+
+class _Replayable(gymnasium.Wrapper[Array, Any, Array, Any]):
+    """Records a game as the generator that drew it and its actions, so never its target."""
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Array, dict[str, Any]]:
+        self.record: Tree = {"generator": self.np_random.bit_generator.state, "actions": []}
+        return self.env.reset(seed=seed, options=options)
+
+    def step(self, action: Any) -> Step:
+        self.record["actions"].append(int(action))
+        return self.env.step(action)
+
+    def replay(self, record: Tree) -> Array:
+        self.np_random.bit_generator.state = record["generator"]
+        observation = self.reset()[0]
+        for action in record["actions"]:
+            observation = self.step(action)[0]
+        return observation
+
+
+def _make_env(settings: Settings, dictionary: Dictionary, generator: np.random.Generator) -> Env:
+    env = make_features_env(
+        dictionary,
+        mask=settings.mask,
+        reward=settings.reward,
+        baseline=CONTEST_CAP,
+        fallback=settings.fallback,
+        lookahead=settings.lookahead,
+    )
+    env.np_random = generator
+    return TransformReward(env, lambda reward: float(reward) / _REWARD_UNIT)
+
+
+class PPOStage:
+    name = "PPO"
+
+    def __init__(self, settings: Settings, dictionary: Dictionary, weights: Weights) -> None:
+        self._settings = settings
+        generators = np.random.default_rng(settings.seed).spawn(settings.envs)
+        self._games = [_Replayable(_make_env(settings, dictionary, own)) for own in generators]
+        self._rate = settings.learning_rate
+        # Seeded here and not by SB3, whose seeds for neighbouring runs' games would overlap.
+        torch.manual_seed(settings.seed)
+        np.random.seed(settings.seed)
+        games = iter(self._games)
+        self._model = MaskablePPO(
+            ShortlistPolicy,
+            DummyVecEnv([lambda: next(games)] * settings.envs),
+            learning_rate=lambda _: self._rate,
+            n_steps=settings.rollout_steps,
+            batch_size=settings.batch_size,
+            n_epochs=settings.epochs,
+            gamma=1,
+            gae_lambda=settings.gae_lambda,
+            device="cpu",
+        )
+        self._model.set_logger(Logger(None, []))
+        assert isinstance(self._model.policy, ShortlistPolicy)
+        self._policy = self._model.policy
+        load_arrays(self._policy.scorer, weights)
+
+    def update(self, number: int) -> Update:
+        settings = self._settings
+        self._rate = settings.learning_rate * (1 - number / settings.ppo_updates)
+        self._model.learn(settings.rollout, reset_num_timesteps=False)
+        logged = self._model.logger.name_to_value
+        scalars = {f"ppo/{name}": float(logged[f"train/{name}"]) for name in _LOGGED}
+        return Update(arrays_of(self._policy.scorer), settings.rollout, scalars)
+
+    def snapshot(self) -> Tree:
+        moments = self._policy.optimizer.state_dict()["state"].values()
+        return {
+            "network": arrays_of(self._policy),
+            "optimizer": [{name: value.numpy() for name, value in m.items()} for m in moments],
+            "torch_generator": torch.get_rng_state().numpy(),
+            "numpy_generator": np.random.get_state(legacy=False),
+            "games": [game.record for game in self._games],
+        }
+
+    def restore(self, snapshot: Tree) -> None:
+        load_arrays(self._policy, snapshot["network"])
+        optimizer = self._policy.optimizer.state_dict()
+        for i, moments in enumerate(snapshot["optimizer"]):
+            optimizer["state"][i] = {name: torch.tensor(value) for name, value in moments.items()}
+        self._policy.optimizer.load_state_dict(optimizer)
+        torch.set_rng_state(torch.tensor(snapshot["torch_generator"]))
+        np.random.set_state(snapshot["numpy_generator"])
+        games = list(zip(self._games, snapshot["games"], strict=True))
+        # With these two set, SB3 goes on with the games rather than resetting them.
+        self._model._last_obs = np.stack([game.replay(record) for game, record in games])
+        self._model._last_episode_starts = np.array([not record["actions"] for _, record in games])

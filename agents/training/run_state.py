@@ -1,0 +1,56 @@
+"""A run's whole state as one safetensors file: arrays as tensors, the rest as JSON."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors.numpy
+
+from wordguess.agents.files import check_version, read_tensors, write_atomically
+from wordguess.agents.policy.features import FEATURE_VERSION
+from wordguess.agents.training.stage import Tree
+from wordguess.envs.errors import InputError
+from wordguess.envs.jit import Array
+
+FORMAT_VERSION = 1
+
+
+def save_state(path: Path, state: Tree) -> None:
+    tensors: dict[str, Array] = {}
+
+    def set_aside(array: Array) -> dict[str, str]:
+        name = str(len(tensors))
+        tensors[name] = np.asarray(array, order="C")
+        return {"$tensor": name}
+
+    text = json.dumps(state, default=set_aside)
+    tensors["json"] = np.frombuffer(text.encode(), np.uint8)
+    metadata = {
+        "format": "wordguess-run-state",
+        "format_version": str(FORMAT_VERSION),
+        "feature_version": str(FEATURE_VERSION),
+        "sha256": _digest(tensors),
+    }
+    write_atomically(path, safetensors.numpy.save(tensors, metadata))
+
+
+def load_state(path: Path) -> Tree:
+    tensors, metadata = read_tensors(path, "run-state", FORMAT_VERSION)
+    check_version(path, "feature", metadata, FEATURE_VERSION)
+    if metadata.get("sha256") != _digest(tensors):
+        raise InputError(f"{path} is damaged; delete it to train the run again from its start")
+
+    def put_back(value: dict[str, Any]) -> Any:
+        return tensors[value["$tensor"]] if "$tensor" in value else value
+
+    state: Tree = json.loads(tensors["json"].tobytes(), object_hook=put_back)
+    return state
+
+
+def _digest(tensors: dict[str, Array]) -> str:
+    digest = hashlib.sha256()
+    for name in sorted(tensors):
+        digest.update(tensors[name].data)
+    return digest.hexdigest()

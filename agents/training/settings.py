@@ -1,0 +1,82 @@
+"""Everything that decides a run's weights, besides its dictionary and starting point."""
+
+import math
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from wordguess.agents.policy.shortlist import Shortlister
+from wordguess.agents.wrappers import EXPECTED, REWARDS
+from wordguess.envs.errors import InputError, quoted
+from wordguess.envs.masks import DICTIONARY, MASKS
+
+BOTH, PPO, ITERATION = STAGES = ("both", "ppo", "iteration")
+_MAX_ROLLOUT = 2**17
+
+
+def _number(default: float, text: str, least: float, most: float = 10**9) -> Any:
+    return field(default=default, metadata={"help": text, "range": (least, most)})
+
+
+def _choice(default: str, text: str, choices: tuple[str, ...]) -> Any:
+    return field(default=default, metadata={"help": text, "choices": choices})
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Each field is also a flag of `wordguess train`."""
+
+    mask: str = _choice(DICTIONARY, "the words that the policy may guess", MASKS)
+    seed: int = _number(0, "seeds everything random in the run", 0, 2**32 - 1)
+    stages: str = _choice(BOTH, "PPO, exact policy iteration, or one after the other", STAGES)
+    lookahead: bool = field(default=True, metadata={"help": "use the look-ahead features"})
+    fallback: int = _number(2, "the entropy rule plays with at most this many candidates", 0)
+    save_every: int = _number(0, "also keep a checkpoint every this many steps; 0 for none", 0)
+
+    steps: int = _number(245_760, "PPO's environment steps, rounded up to whole rollouts", 1)
+    reward: str = _choice(EXPECTED, "pay PPO a game's points, or each guess's expected", REWARDS)
+    envs: int = _number(256, "games that PPO plays at once", 1, 4096)
+    rollout_steps: int = _number(32, "steps of each game between PPO's updates", 1)
+    batch_size: int = _number(1024, "PPO's minibatch; must divide envs x rollout-steps", 2)
+    epochs: int = _number(2, "PPO's passes over each rollout", 1, 100)
+    gae_lambda: float = _number(0.5, "PPO's lambda for advantages", 0, 1)
+    learning_rate: float = _number(1e-3, "PPO's first rate; it falls to 0", 1e-9, 0.1)
+
+    rounds: int = _number(12, "rounds of policy iteration", 1, 200)
+    fit_steps: int = _number(600, "minibatches that each round fits", 1)
+    fit_rate: float = _number(2e-3, "the first rate of each round's fit", 1e-9, 0.1)
+
+    def __post_init__(self) -> None:
+        for setting in fields(self):
+            value, name = getattr(self, setting.name), flag(setting.name)
+            if "range" in setting.metadata:
+                least, most = setting.metadata["range"]
+                if not least <= value <= most:
+                    raise InputError(f"{name} must be from {least} to {most:,}, not {value}")
+            if value not in (choices := setting.metadata.get("choices", [value])):
+                raise InputError(f"{name} must be {' or '.join(choices)}, not {quoted(value)}")
+        rollout = f"the rollout of {self.envs} envs x {self.rollout_steps} steps"
+        if self.rollout > _MAX_ROLLOUT:
+            raise InputError(f"{rollout} is over the limit of {_MAX_ROLLOUT:,}")
+        if self.rollout % self.batch_size:
+            raise InputError(f"--batch-size {self.batch_size} does not divide {rollout}")
+
+    @property
+    def rollout(self) -> int:
+        return self.envs * self.rollout_steps
+
+    @property
+    def ppo_updates(self) -> int:
+        return 0 if self.stages == ITERATION else math.ceil(self.steps / self.rollout)
+
+    @property
+    def updates(self) -> int:
+        """PPO's updates and the rounds of policy iteration together."""
+        return self.ppo_updates + (0 if self.stages == PPO else self.rounds)
+
+    @property
+    def shortlister(self) -> Shortlister:
+        return Shortlister(self.mask, self.fallback, self.lookahead)

@@ -1,0 +1,27 @@
+"""What the trainer needs of a stage."""
+
+from typing import Any, NamedTuple, Protocol
+
+from wordguess.agents.policy.network import Weights
+
+Tree = dict[str, Any]
+"""Nested dicts and lists of arrays and JSON values: what a run state can hold."""
+
+
+class Update(NamedTuple):
+    weights: Weights
+    steps: int
+    """The decisions that were played or valued."""
+    scalars: dict[str, float]
+
+
+class Stage(Protocol):
+    name: str
+
+    def update(self, number: int) -> Update:
+        """Do the stage's update with this number, counted from 0."""
+
+    def snapshot(self) -> Tree:
+        """All that later updates depend on, besides the settings and the weights."""
+
+    def restore(self, snapshot: Tree) -> None: ...

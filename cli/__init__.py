@@ -1,0 +1,1 @@
+"""The `wordguess` command: one thin module for each subcommand."""

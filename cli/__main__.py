@@ -1,0 +1,3 @@
+from wordguess.cli.main import main
+
+main()

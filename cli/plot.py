@@ -1,0 +1,36 @@
+"""The picture of `wordguess eval --plot`."""
+
+import io
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from wordguess.agents import Evaluation
+from wordguess.cli.exits import printable
+from wordguess.envs.rules import CONTEST_CAP, MAX_GUESSES
+
+
+def draw_results(results: Sequence[Evaluation], file_format: str) -> bytes:
+    figure = Figure(figsize=(10, 3.8), dpi=110, layout="constrained")
+    wins, means = figure.subplots(1, 2)
+    outcomes, width = np.arange(MAX_GUESSES + 1), 0.8 / len(results)
+    for i, result in enumerate(results):
+        shares = 100 * np.array([*result.wins, result.losses]) / result.games
+        wins.bar(outcomes - 0.4 + (i + 0.5) * width, shares, width, color=f"C{i}")
+        means.hlines(i, *result.ci95, color=f"C{i}", linewidth=3)
+        means.plot(result.mean, i, "o", color=f"C{i}", markersize=9)
+        means.text(result.mean, i - 0.18, f"{result.mean:.2f}", ha="center")
+    wins.set_xticks(outcomes, [*map(str, outcomes[1:]), "lost"])
+    wins.set(xlabel="won at guess", ylabel="% of games", title=f"{results[0].games:,} games")
+    names = [printable(result.agent)[-40:] for result in results]
+    means.set_yticks(range(len(results)), names, parse_math=False)
+    for i, label in enumerate(means.get_yticklabels()):
+        label.set(color=f"C{i}", weight="bold")
+    means.axvline(CONTEST_CAP, color="0.35", linestyle=":", linewidth=1)
+    means.set(ylim=(len(results) - 0.5, -0.7), xlabel="points", title="mean and 95% interval")
+    for axes in (wins, means):
+        axes.spines[["top", "right"]].set_visible(False)
+    picture = io.BytesIO()
+    figure.savefig(picture, format=file_format)
+    return picture.getvalue()

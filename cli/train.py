@@ -1,0 +1,119 @@
+"""`wordguess train`."""
+
+import shlex
+from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction, Namespace
+from dataclasses import asdict, fields
+from pathlib import Path
+from typing import Any
+
+from wordguess.agents import evaluate
+from wordguess.agents.loading import load_policy
+from wordguess.agents.policy.checkpoint import BEST
+from wordguess.agents.training import run as runs
+from wordguess.agents.training.settings import ITERATION, Settings, flag
+from wordguess.cli import common, tables
+from wordguess.cli.exits import printable, say
+from wordguess.envs import InputError, load_dictionary
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--out", type=Path, metavar="DIR", help="the run's folder (default: a new one in runs/)")
+    add("--resume", action="store_true", help="go on with the run in --out")
+    add("--init", metavar="CHECKPOINT", help="fine-tune this, a run's folder or `policy`")
+    common.add_dictionary(parser)
+    for setting in fields(Settings):
+        how: dict[str, Any] = {"type": setting.type, "metavar": "N"}
+        if setting.type is bool:
+            how = {"action": BooleanOptionalAction}
+        elif "choices" in setting.metadata:
+            how = {"choices": setting.metadata["choices"]}
+        text = f"{setting.metadata['help']} (default: {setting.default})"
+        add(flag(setting.name), default=SUPPRESS, help=text, **how)
+
+
+def run(args: Namespace) -> None:
+    given = {s.name: getattr(args, s.name) for s in fields(Settings) if hasattr(args, s.name)}
+    if args.resume and args.out is None:
+        raise InputError("--resume needs --out, the folder of the run to go on with")
+    resuming = args.resume and runs.holds_run(args.out)
+    current = _reopen(args, given) if resuming else _plan(args, given)
+    words = current.dictionary
+    source = "the built-in dictionary" if words == load_dictionary() else "the dictionary"
+    if args.dictionary:
+        source = f"the dictionary {args.dictionary}"
+    say(
+        f"Training with the mask {current.settings.mask} on {source} "
+        f"({len(words):,} words, {words.hash[:12]}), in {current.folder}"
+    )
+    if args.resume and not resuming:
+        say(f"{args.out} holds no run yet, so this one starts afresh")
+    try:
+        with runs.locked(current.folder):
+            if not resuming:
+                runs.require_unused(current)
+                current.create()
+            _train(current)
+        _report(current)
+    except BaseException as error:
+        if not isinstance(error, InputError) and runs.holds_run(current.folder):
+            command = shlex.join(["wordguess", "train", "--resume", "--out", str(current.folder)])
+            error.add_note(f"to go on: {command}")
+        raise
+
+
+def _plan(args: Namespace, given: dict[str, Any]) -> runs.Run:
+    weights = None
+    if args.init:
+        policy = load_policy(args.init, given.get("mask"))
+        if given.get("lookahead") not in (None, policy.shortlister.lookahead):
+            raise InputError(f"{args.init} was trained with the other --lookahead setting")
+        weights, given = policy.weights, {"stages": ITERATION} | asdict(policy.shortlister) | given
+    settings, dictionary = Settings(**given), common.dictionary_of(args)
+    planned = runs.Run(args.out or runs.new_folder(), settings, dictionary, weights)
+    runs.require_unused(planned)
+    return planned
+
+
+def _reopen(args: Namespace, given: dict[str, Any]) -> runs.Run:
+    saved = runs.Run.open(args.out)
+    for name, value in given.items():
+        if value != (theirs := getattr(saved.settings, name)):
+            raise InputError(f"the run in {args.out} has {flag(name)} {theirs}, not {value}")
+    if args.dictionary and common.dictionary_of(args) != saved.dictionary:
+        raise InputError(f"the run in {args.out} has another dictionary than {args.dictionary}")
+    if args.init:
+        weights = load_policy(args.init, saved.settings.mask).weights
+        if not runs.same_weights(weights, saved.init):
+            raise InputError(f"the run in {args.out} did not start from --init {args.init}")
+    return saved
+
+
+def _train(current: runs.Run) -> None:
+    from wordguess.agents.training.trainer import Trainer  # Torch loads once the input is sound.
+
+    with common.progress_bar() as bar:
+        task = bar.add_task("starting", total=current.settings.updates)
+        trainer = Trainer(current)
+        for progress in trainer.train():
+            latest, best = progress.history[-1], progress.best["rank"][0]
+            status = (
+                f"{latest['stage']}, step {progress.step:,}: "
+                f"mean {latest['scalars']['eval/mean']:.3f}, best {best:.3f}"
+            )
+            bar.update(task, completed=progress.updates, description=status)
+            if bar.disable:
+                say(f"{progress.updates}/{current.settings.updates} {status}")
+    if not trainer.has_decisions():
+        say("There is nothing to learn: the fallback plays every game of this dictionary")
+    say(f"The best mean over all targets is {best:.4f}, at step {progress.best['step']:,}")
+
+
+def _report(current: runs.Run) -> None:
+    best = current.folder / BEST
+    result = evaluate(load_policy(best), current.dictionary, name=BEST)
+    tables.print_evaluations([result], all_targets=False)
+    command = ["wordguess", "eval", str(best)]
+    if current.dictionary != load_dictionary():
+        command += ["--dictionary", str(current.folder / runs.WORDS)]
+    print(f"\nTo repeat this evaluation: {printable(shlex.join(command))}")

@@ -1,0 +1,1 @@
+"""The C++ sources: the template of an entry, and the judge's side."""

@@ -1,0 +1,78 @@
+"""An agent's decision tree as a contest entry. `cpp/entry.cpp` says how the tree is written."""
+
+import base64
+import textwrap
+from collections.abc import Callable
+from pathlib import Path
+from string import Template
+
+from wordguess.agents import Agent, State
+from wordguess.agents.policy.funnel import MEASURED_CANDIDATES, MEASURED_PROBES
+from wordguess.agents.protocol import ask_legal, walk
+from wordguess.envs import POINTS, Dictionary, InputError
+from wordguess.envs.masks import DICTIONARY, allows_probes
+
+SOURCES = Path(__file__).with_name("cpp")
+MAX_BYTES = 50_000
+
+
+def export(
+    agent: Agent,
+    dictionary: Dictionary,
+    name: str,
+    with_header: bool = False,
+    advance: Callable[[float], None] = lambda share: None,
+) -> str:
+    """The source of `word.cpp`. `name` goes into its first comment."""
+    tree: list[tuple[State, str]] = []
+    for initial in dictionary.initials:
+        tree += walk(agent, State.start(initial, dictionary))
+        advance(1 / len(dictionary.initials))
+    if any(ask_legal(agent, state) != guess for state, guess in reversed(tree)):
+        raise InputError(f"{name} is not deterministic, so it has no decision tree to export")
+    lines = textwrap.wrap(_encode(tree), 94)
+    return Template((SOURCES / "entry.cpp").read_text()).substitute(
+        agent=_comment_text(name),
+        words=len(dictionary),
+        hash=dictionary.hash[:12],
+        header='#include "word.h"\n' if with_header else "",
+        fingerprint=_fingerprint(dictionary),
+        points=", ".join(map(str, POINTS)),
+        probes=str(allows_probes(getattr(agent, "mask", DICTIONARY))).lower(),
+        measured_probes=MEASURED_PROBES,
+        measured_candidates=MEASURED_CANDIDATES,
+        tree="\n".join(f'    "{line}"' for line in lines),
+    )
+
+
+def _encode(tree: list[tuple[State, str]]) -> str:
+    fields = []
+    last_probe: dict[int, str] = {}
+    for state, guess in tree:
+        if guess in state.candidates:
+            fields.append("0" + _bits(state.candidates.index(guess), len(state.candidates)))
+        elif last_probe.get(state.turn) == guess:
+            fields.append("10")
+        else:
+            fields.append("11" + _bits(state.dictionary.index[guess], len(state.dictionary)))
+            last_probe[state.turn] = guess
+    bits = "".join(fields)
+    bits += "0" * (-len(bits) % 24)
+    return base64.b64encode(int(bits, 2).to_bytes(len(bits) // 8)).decode()
+
+
+def _bits(value: int, choices: int) -> str:
+    return f"{value:0{(choices - 1).bit_length()}b}" if choices > 1 else ""
+
+
+def _fingerprint(dictionary: Dictionary) -> int:
+    """64-bit FNV-1a of the sorted words, which takes the entry two lines to compute."""
+    value = 0xCBF29CE484222325
+    for letter in "".join(dictionary.words).encode():
+        value = (value ^ letter) * 0x100000001B3 % 2**64
+    return value
+
+
+def _comment_text(text: str) -> str:
+    """Only characters that cannot end a comment, join two lines or form a trigraph."""
+    return "".join(c if c.isascii() and (c.isalnum() or c in " ./:-") else "_" for c in text[-80:])

@@ -1,0 +1,48 @@
+"""The contest's `init` and `guess`, over any agent."""
+
+from collections.abc import Sequence
+
+from wordguess.agents import Agent, State
+from wordguess.envs import Dictionary, InputError
+from wordguess.envs.rules import BLANK, GOLD, MAX_GUESSES, SILVER, WORD_LENGTH
+
+
+class Contestant:
+    """An agent behind the two functions that a contest entry defines."""
+
+    def __init__(self, agent: Agent) -> None:
+        self._agent = agent
+        self._dictionary: Dictionary | None = None
+        self._last: tuple[State, str] | None = None
+
+    def init(self, num_scramble: int, scramble: str) -> None:
+        """Take the dictionary: `num_scramble` words run together, in any order."""
+        if len(scramble) != num_scramble * WORD_LENGTH:
+            raise InputError(f"{len(scramble)} letters are not {num_scramble} five-letter words")
+        starts = range(0, len(scramble), WORD_LENGTH)
+        self._dictionary = Dictionary(scramble[i : i + WORD_LENGTH] for i in starts)
+        self._last = None
+
+    def guess(
+        self,
+        num_testcase: int,
+        remaining_guesses: int,
+        initial_letter: str,
+        gold: Sequence[bool] | None,
+        silver: Sequence[bool] | None,
+    ) -> str:
+        """The next guess. With 5 remaining a new game begins, and the flags may be `None`."""
+        if self._dictionary is None:
+            raise InputError("guess was called before init")
+        if remaining_guesses == MAX_GUESSES:
+            state = State.start(initial_letter, self._dictionary)
+        elif self._last is None or remaining_guesses != self._last[0].guesses_left - 1:
+            raise InputError(f"remaining_guesses is {remaining_guesses}, which is out of turn")
+        elif gold is None or silver is None:
+            raise InputError("gold and silver are needed after the first guess")
+        else:
+            flags = zip(gold, silver, strict=True)
+            marks = "".join(GOLD if g else SILVER if s else BLANK for g, s in flags)
+            state = self._last[0].after(self._last[1], marks)
+        self._last = state, self._agent.guess(state)
+        return self._last[1]

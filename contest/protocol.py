@@ -1,0 +1,54 @@
+"""The contest's text protocol, for a program at the other end."""
+
+from collections.abc import Iterable, Iterator
+
+from wordguess.agents import Agent, State
+from wordguess.agents.protocol import ask_legal
+from wordguess.envs import Dictionary, InputError
+from wordguess.envs.errors import quoted
+from wordguess.envs.rules import CODES, MARKS, MAX_GUESSES, WIN
+
+
+def answer_lines(agent: Agent, dictionary: Dictionary, lines: Iterable[str]) -> Iterator[str]:
+    """A guess for each line that calls for one. No line is read before its turn."""
+    games: int | None = None
+    begun = 0
+    state, guess = None, ""
+    for number, raw in enumerate(lines, 1):
+        if not (line := raw.strip().lower()):
+            continue
+        try:
+            if games is None:
+                games = _count(line)
+                continue
+            if len(line) == 1:
+                begun += 1
+                if begun > games:
+                    raise InputError(f"game {begun} begins, but the first line announced {games}")
+                state = State.start(line, dictionary)
+            else:
+                state = _after_marks(state, guess, line)
+            if state is not None:
+                guess = ask_legal(agent, state)
+                yield guess
+        except InputError as error:
+            raise InputError(f"line {number}: {error}") from error
+
+
+def _count(line: str) -> int:
+    if not (line.isascii() and line.isdigit() and len(line) < 19):
+        raise InputError(f"{quoted(line)} is not the number of games")
+    return int(line)
+
+
+def _after_marks(state: State | None, guess: str, line: str) -> State | None:
+    """The next state, or `None` after a win."""
+    if line not in CODES:
+        raise InputError(f"{quoted(line)} is neither a first letter nor five marks, each g, s or -")
+    if state is None:
+        raise InputError(f"a first letter must begin the game, not the marks {line}")
+    if line == MARKS[WIN]:
+        return None
+    if state.guesses_left == 1:
+        raise InputError(f"all {MAX_GUESSES} guesses are used, so a first letter must follow")
+    return state.after(guess, line)

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from wordguess.envs.board import read_board
+from wordguess.envs.board import DTYPE, read_board
 from wordguess.envs.dictionary import Dictionary, WordSource, load_dictionary
 from wordguess.envs.errors import InputError, quoted
 from wordguess.envs.jit import Array
@@ -88,12 +88,12 @@ class State:
 
 def state_from_observation(observation: Array, dictionary: WordSource = None) -> State:
     """The state that an observation of `WordGuess-v0` shows, under either mask."""
-    return _replay(np.asarray(observation, np.int64).tobytes(), load_dictionary(dictionary))
+    return _replay(np.asarray(observation, DTYPE).tobytes(), load_dictionary(dictionary))
 
 
 @lru_cache(50_000)
 def _replay(board: bytes, dictionary: Dictionary) -> State:
-    initial, guesses, marks = read_board(np.frombuffer(board, np.int64))
+    initial, guesses, marks = read_board(np.frombuffer(board, DTYPE))
     state = State.start(initial, dictionary)
     for guess, row in zip(guesses, marks, strict=True):
         state = state.after(guess, row)

@@ -27,6 +27,7 @@ def draw_results(results: Sequence[Evaluation], file_format: str) -> bytes:
     means.set_yticks(range(len(results)), names, parse_math=False)
     for i, label in enumerate(means.get_yticklabels()):
         label.set(color=f"C{i}", weight="bold")
+    means.locator_params("x", nbins=5)
     means.axvline(CONTEST_CAP, color="0.35", linestyle=":", linewidth=1)
     means.set(ylim=(len(results) - 0.5, -0.7), xlabel="points", title="mean and 95% interval")
     for axes in (wins, means):

@@ -38,6 +38,22 @@ def run(args: Namespace) -> None:
         raise InputError("--resume needs --out, the folder of the run to go on with")
     resuming = args.resume and runs.holds_run(args.out)
     current = _reopen(args, given) if resuming else _plan(args, given)
+    try:
+        with runs.locked(current.folder):
+            if not resuming:
+                runs.require_unused(current)
+                current.create()
+            _announce(args, current, resuming)
+            _train(current)
+        _report(current)
+    except BaseException as error:
+        if not isinstance(error, InputError) and runs.holds_run(current.folder):
+            command = shlex.join(["wordguess", "train", "--resume", "--out", str(current.folder)])
+            error.add_note(f"to go on: {command}")
+        raise
+
+
+def _announce(args: Namespace, current: runs.Run, resuming: bool) -> None:
     words = current.dictionary
     source = "the built-in dictionary" if words == load_dictionary() else "the dictionary"
     if args.dictionary:
@@ -48,18 +64,6 @@ def run(args: Namespace) -> None:
     )
     if args.resume and not resuming:
         say(f"{args.out} holds no run yet, so this one starts afresh")
-    try:
-        with runs.locked(current.folder):
-            if not resuming:
-                runs.require_unused(current)
-                current.create()
-            _train(current)
-        _report(current)
-    except BaseException as error:
-        if not isinstance(error, InputError) and runs.holds_run(current.folder):
-            command = shlex.join(["wordguess", "train", "--resume", "--out", str(current.folder)])
-            error.add_note(f"to go on: {command}")
-        raise
 
 
 def _plan(args: Namespace, given: dict[str, Any]) -> runs.Run:
@@ -105,7 +109,7 @@ def _train(current: runs.Run) -> None:
             if bar.disable:
                 say(f"{progress.updates}/{current.settings.updates} {status}")
     if not trainer.has_decisions():
-        say("There is nothing to learn: the fallback plays every game of this dictionary")
+        say("There is nothing to learn: the fallback or a one-guess shortlist plays every game")
     say(f"The best mean over all targets is {best:.4f}, at step {progress.best['step']:,}")
 
 

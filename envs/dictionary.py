@@ -12,7 +12,7 @@ import numpy as np
 
 from wordguess.envs.errors import InputError, quoted
 from wordguess.envs.jit import Array
-from wordguess.envs.rules import ALPHABET, is_word, letter_columns
+from wordguess.envs.rules import ALPHABET, is_word, letter_bits, letter_columns
 from wordguess.envs.wordlist import MAX_WORDS, read_words
 
 
@@ -25,6 +25,7 @@ class Dictionary:
         initials: the first letters that occur, in order.
         hash: the SHA-256 of the words, each followed by a line feed.
         columns: uint8 (5, words), the letters with a = 0.
+        bits: the same as bit sets; see `letter_bits`.
         starts: int64 (27,); the words with initial `i` are `starts[i]:starts[i + 1]`.
     """
 
@@ -43,6 +44,7 @@ class Dictionary:
         self.initials = "".join(sorted({word[0] for word in self.words}))
         self.hash = hashlib.sha256(self.text().encode()).hexdigest()
         self.columns = letter_columns(self.words)
+        self.bits = letter_bits(self.columns)
         self.starts = np.searchsorted(self.columns[0], np.arange(len(ALPHABET) + 1))
         self.starts.flags.writeable = False
 

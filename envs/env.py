@@ -7,7 +7,7 @@ import numpy as np
 from gymnasium.error import InvalidAction, ResetNeeded
 from gymnasium.spaces import Discrete
 
-from wordguess.envs import board, render
+from wordguess.envs import board, games, render
 from wordguess.envs.dictionary import WordSource, load_dictionary
 from wordguess.envs.errors import InputError, quoted
 from wordguess.envs.jit import Array
@@ -29,7 +29,7 @@ class WordGuessEnv(gymnasium.Env[Array, Any]):
     `Discrete(N)`: an index into `words`. A masked-out word is still a legal guess.
 
     ## Observations
-    `MultiDiscrete`, int64 (52,): the initial (a = 0), the guesses left, 25 letters
+    `MultiDiscrete`, int16 (52,): the initial (a = 0), the guesses left, 25 letters
     (0 unplayed, a = 1) and 25 marks (0 unplayed, 1 blank, 2 silver, 3 gold), guess by guess.
 
     ## Start
@@ -68,7 +68,7 @@ class WordGuessEnv(gymnasium.Env[Array, Any]):
         self.observation_space = board.board_space()
         self._probes = allows_probes(mask)
         self._targets = self.dictionary.select(targets)
-        (self._board,), (self._alive,) = board.new_games(self.dictionary.starts, 1)
+        self._boards, self._alive = games.new_games(self.dictionary.starts, 1)
         self._target = -1
         self._over = True
 
@@ -83,7 +83,9 @@ class WordGuessEnv(gymnasium.Env[Array, Any]):
             self._target = self.dictionary.find(word)
         self._over = False
         words = self.dictionary
-        board.begin(words.columns, words.starts, self._target, self._board, self._alive)
+        games.begin(
+            words.columns, words.bits, words.starts, self._boards, self._alive, 0, self._target
+        )
         return self._observe()
 
     def step(self, action: Any) -> tuple[Array, float, bool, bool, dict[str, Any]]:
@@ -94,8 +96,15 @@ class WordGuessEnv(gymnasium.Env[Array, Any]):
         except (AttributeError, TypeError, ValueError):
             raise InvalidAction(f"{quoted(action)} is not in {self.action_space}") from None
         words = self.dictionary
-        reward, self._over = board.play(
-            words.columns, words.starts, self._target, guess, self._board, self._alive
+        reward, self._over = games.play(
+            words.columns,
+            words.bits,
+            words.starts,
+            self._boards,
+            self._alive,
+            0,
+            self._target,
+            guess,
         )
         observation, info = self._observe()
         return observation, float(reward), self._over, False, info
@@ -113,17 +122,14 @@ class WordGuessEnv(gymnasium.Env[Array, Any]):
 
     def render(self) -> Any:
         self._require_reset()
-        return render.render(self._board, self.render_mode)
+        return render.render(self._boards[0], self.render_mode)
 
     def _require_reset(self) -> None:
         if self._target < 0:
             raise ResetNeeded("no game has begun: call reset()")
 
     def _action_mask(self) -> Array:
-        if self._probes:
-            return np.ones(len(self.words), np.int8)
-        mask = np.zeros(len(self.words), np.int8)
-        board.write_candidates(self.dictionary.starts, self._board, self._alive, mask)
+        mask: Array = games.new_masks(self.dictionary, self._boards, self._alive, self._probes)[0]
         return mask
 
     def _observe(self) -> tuple[Array, dict[str, Any]]:
@@ -132,4 +138,4 @@ class WordGuessEnv(gymnasium.Env[Array, Any]):
             info["target"] = self.words[self._target]
         if self.render_mode == "human":
             self.render()
-        return self._board.copy(), info
+        return self._boards[0].copy(), info

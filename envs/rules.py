@@ -37,7 +37,7 @@ After a wrong guess each of its letters is marked:
 Unlike in Wordle, one letter of the target can turn several letters of the guess silver.
 Points for a win, by guess: {", ".join(map(str, POINTS))}. No win scores 0."""
 
-Letters = tuple[Any, Any, Any, Any, Any]
+Five = tuple[Any, Any, Any, Any, Any]
 
 
 @inlined
@@ -47,40 +47,91 @@ def points(turn: int) -> int:
 
 
 @inlined
-def word_at(columns: Array, index: Any) -> Letters:
+def word_at(columns: Array, index: Any) -> Five:
     at = np.uint64(index)  # A signed index would be checked for wrapping, which bars SIMD.
     return columns[0, at], columns[1, at], columns[2, at], columns[3, at], columns[4, at]
 
 
 @inlined
-def _unless_gold(guessed: Any, letter: Any) -> Any:
-    return np.uint8(255) if guessed == letter else letter
+def _silver(row: Five, here: Any, gold: Five) -> Any:
+    a, b, c, d, e = row
+    return ~here & (a & ~gold[0] | b & ~gold[1] | c & ~gold[2] | d & ~gold[3] | e & ~gold[4])
 
 
 @inlined
-def _digit(guessed: Any, letter: Any, free: Letters) -> Any:
-    a, b, c, d, e = free
-    silver = (guessed == a) | (guessed == b) | (guessed == c) | (guessed == d) | (guessed == e)
-    return np.uint8(2) if guessed == letter else np.uint8(silver)
+def _gold_and_silver(a: Five, b: Five, c: Five, d: Five, e: Five) -> tuple[Five, Five]:
+    """The feedback rule. For each letter of the guess, a row says where the target has it.
+
+    It is bitwise and has no loop, so a flag may be one target's bool, which vectorises, or a
+    bit set of 64 targets.
+    """
+    gold = a[0], b[1], c[2], d[3], e[4]
+    return gold, (
+        _silver(a, gold[0], gold),
+        _silver(b, gold[1], gold),
+        _silver(c, gold[2], gold),
+        _silver(d, gold[3], gold),
+        _silver(e, gold[4], gold),
+    )
 
 
 @inlined
-def mark_code(guess: Letters, target: Letters) -> Any:
-    """The feedback rule. It is written without loops so that callers' loops vectorise."""
-    free = (
-        _unless_gold(guess[0], target[0]),
-        _unless_gold(guess[1], target[1]),
-        _unless_gold(guess[2], target[2]),
-        _unless_gold(guess[3], target[3]),
-        _unless_gold(guess[4], target[4]),
+def _places(letter: Any, target: Five) -> Five:
+    a, b, c, d, e = target
+    return letter == a, letter == b, letter == c, letter == d, letter == e
+
+
+@inlined
+def _base_three(flags: Five) -> Any:
+    return flags[0] + 3 * flags[1] + 9 * flags[2] + 27 * flags[3] + 81 * flags[4]
+
+
+@inlined
+def _marks(guess: Five, target: Five) -> tuple[Five, Five]:
+    a, b, c, d, e = guess
+    return _gold_and_silver(
+        _places(a, target),
+        _places(b, target),
+        _places(c, target),
+        _places(d, target),
+        _places(e, target),
     )
-    return np.uint8(
-        _digit(guess[0], target[0], free)
-        + 3 * _digit(guess[1], target[1], free)
-        + 9 * _digit(guess[2], target[2], free)
-        + 27 * _digit(guess[3], target[3], free)
-        + 81 * _digit(guess[4], target[4], free)
+
+
+@inlined
+def mark_code(guess: Five, target: Five) -> Any:
+    gold, silver = _marks(guess, target)
+    return np.uint8(2 * _base_three(gold) + _base_three(silver))
+
+
+@inlined
+def _holders(bits: Array, block: Any, letter: Any) -> Five:
+    at = np.uint64(block)
+    first, second = bits[at, letter, 0], bits[at, letter, 1]
+    return first, second, bits[at, letter, 2], bits[at, letter, 3], bits[at, letter, 4]
+
+
+@inlined
+def _differ(sets: Five, flags: Five) -> Any:
+    a, b, c, d, e = flags
+    return (
+        sets[0] ^ -1 * a | sets[1] ^ -1 * b | sets[2] ^ -1 * c | sets[3] ^ -1 * d | sets[4] ^ -1 * e
     )
+
+
+@inlined
+def marked_alike(bits: Array, block: int, guess: Five, target: Five) -> Any:
+    """The bit set of the words in one block that mark `guess` as `target` does."""
+    a, b, c, d, e = guess
+    golds, silvers = _gold_and_silver(
+        _holders(bits, block, a),
+        _holders(bits, block, b),
+        _holders(bits, block, c),
+        _holders(bits, block, d),
+        _holders(bits, block, e),
+    )
+    gold, silver = _marks(guess, target)
+    return ~(_differ(golds, gold) | _differ(silvers, silver))
 
 
 @kernel
@@ -104,6 +155,15 @@ def letter_columns(words: tuple[str, ...]) -> Array:
     columns = np.ascontiguousarray(letters.T - np.uint8(ord(ALPHABET[0])))
     columns.flags.writeable = False
     return columns
+
+
+def letter_bits(columns: Array) -> Array:
+    """int64 (blocks, letters, 5): which of each 64 words have the letter at the position."""
+    padded = np.pad(columns, ((0, 0), (0, -columns.shape[1] % 64)), constant_values=255)
+    flags = padded == np.arange(len(ALPHABET), dtype=np.uint8)[:, None, None]
+    bits = np.packbits(flags, axis=2, bitorder="little").view("<i8").transpose(2, 0, 1).copy()
+    bits.flags.writeable = False
+    return bits
 
 
 def mark(guess: str, target: str) -> str:

@@ -9,7 +9,7 @@ from gymnasium.spaces import Discrete
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from wordguess.envs import board, render
+from wordguess.envs import board, games, render
 from wordguess.envs.dictionary import WordSource, load_dictionary
 from wordguess.envs.env import WordGuessEnv, target_option
 from wordguess.envs.errors import InputError
@@ -70,8 +70,8 @@ class WordGuessVectorEnv(VectorEnv[Array, Array, Array]):
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self._probes = allows_probes(mask)
         self._streams = TargetStreams(self.dictionary.select(targets), num_envs)
-        self._names = np.array(self.words, object)
-        self._boards, self._alive = board.new_games(self.dictionary.starts, num_envs)
+        self._names = np.array([*self.words, None], object)
+        self._boards, self._alive = games.new_games(self.dictionary.starts, num_envs)
         self._targets = np.full(num_envs, -1)
         self._over = np.ones(num_envs, np.bool_)
 
@@ -136,21 +136,16 @@ class WordGuessVectorEnv(VectorEnv[Array, Array, Array]):
             raise ResetNeeded("no game has begun: call reset()")
 
     def _advance(self, guesses: Array) -> Array:
-        columns, starts = self.dictionary.columns, self.dictionary.starts
-        return board.advance_all(
-            columns, starts, self._targets, guesses, self._over, self._boards, self._alive
-        )
+        words, state = self.dictionary, (self._boards, self._alive, self._over, self._targets)
+        return games.advance_all(words.columns, words.bits, words.starts, *state, guesses)
 
     def _action_masks(self) -> Array:
-        masks = np.full((self.num_envs, len(self.words)), self._probes, np.int8)
-        if not self._probes:
-            board.write_all_candidates(self.dictionary.starts, self._boards, self._alive, masks)
-        return masks
+        return games.new_masks(self.dictionary, self._boards, self._alive, self._probes)
 
     def _observe(self) -> tuple[Array, dict[str, Any]]:
         info = {"action_mask": self._action_masks(), "_action_mask": np.ones_like(self._over)}
         if self._over.any():
-            info["target"] = np.where(self._over, self._names[self._targets], np.array(None))
+            info["target"] = self._names[np.where(self._over, self._targets, -1)]
             info["_target"] = self._over.copy()
         if self.render_mode == "human":
             self.render()

@@ -30,7 +30,7 @@ def draw_curve(history: list[Tree], baselines: dict[str, float], title: str) -> 
     margin = max(high - low, 0.01) / 4
     close.set(ylim=(low - margin, high + margin), title="close view")
     whole.set(ylabel="mean points over all targets", title=title)
-    whole.legend(loc="lower right", ncols=2)
+    figure.legend(*whole.get_legend_handles_labels(), loc="outside lower center", ncols=6)
     picture = io.BytesIO()
     figure.savefig(picture, format="png")
     return picture.getvalue()

@@ -1,7 +1,7 @@
 """A run's folder: what it was started with, and who may write to it."""
 
 import json
-import tempfile
+import secrets
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -92,10 +92,8 @@ def same_weights(first: Weights, second: Weights | None) -> bool:
 
 
 def new_folder() -> Path:
-    """A new folder under `runs/`, named by the time."""
-    Path("runs").mkdir(exist_ok=True)
-    made = tempfile.mkdtemp(prefix=time.strftime("%Y%m%d-%H%M%S-"), dir="runs")
-    return Path("runs", Path(made).name)
+    """A name under `runs/`, from the time, that runs started together do not share."""
+    return Path("runs", time.strftime("%Y%m%d-%H%M%S-") + secrets.token_hex(2))
 
 
 @contextmanager

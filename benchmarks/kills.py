@@ -1,0 +1,38 @@
+"""Kill a run ten times at random moments, and compare it with one left alone.
+
+python kills.py DIR [train's flags], where DIR holds the finished run with those flags.
+"""
+
+import random
+import subprocess
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from measured import WORDGUESS, wordguess
+from safetensors import safe_open
+
+alone, *flags = sys.argv[1:]
+
+
+def read(path: Path) -> tuple[int, dict[str, bytes]]:
+    with safe_open(path, "numpy") as file:
+        return int(file.metadata()["step"]), {k: v.tobytes() for k, v in file.get_tensors().items()}
+
+
+with tempfile.TemporaryDirectory() as folder:
+    arguments, reached = ["train", "--resume", "--out", folder, *flags], {}
+    for kill in range(1, 11):
+        seconds = random.uniform(2, 35)
+        with suppress(subprocess.TimeoutExpired):  # Which sends SIGKILL.
+            subprocess.run([*WORDGUESS, *arguments], capture_output=True, timeout=seconds)
+            print("the run ended before the kill")
+        steps = {path.stem: read(path)[0] for path in Path(folder).glob("[bl]*.safetensors")}
+        assert all(steps[name] >= step for name, step in reached.items()), "a checkpoint was lost"
+        reached = steps
+        print(f"kill {kill} after {seconds:.1f} s: {steps}", flush=True)
+    wordguess(*arguments)
+    for name in ("best.safetensors", "last.safetensors"):
+        assert read(Path(folder, name)) == read(Path(alone, name)), f"{name} differs"
+    print("the weights match")

@@ -1,0 +1,56 @@
+"""The game written the slow way, from its rules alone, and inputs that tests share."""
+
+import functools
+from pathlib import Path
+
+from hypothesis import strategies
+
+ROOT = Path(__file__).parent.parent
+DATA = Path(__file__).parent / "data"
+POINTS = [150, 120, 100, 90, 85]
+MASKS = ["dictionary", "consistent"]
+
+words = strategies.text("abcd", min_size=5, max_size=5)
+look_alikes = strategies.from_regex(r"[ab][a-h][ab]e[a-f]", fullmatch=True)
+
+
+def word_lists(most):
+    kinds = [strategies.sets(kind, min_size=1, max_size=most) for kind in (words, look_alikes)]
+    return strategies.one_of(kinds).map(sorted)
+
+
+def small(number):
+    return (DATA / f"{number}.txt").read_text().split()
+
+
+@functools.cache
+def marks(guess, target):
+    not_gold = [t for g, t in zip(guess, target, strict=True) if g != t]
+    pairs = zip(guess, target, strict=True)
+    return "".join("g" if g == t else "s" if g in not_gold else "-" for g, t in pairs)
+
+
+def split(guess, candidates):
+    parts = {}
+    for word in candidates:
+        parts.setdefault(marks(guess, word), []).append(word)
+    return parts
+
+
+def exhaustive(dictionary, mask):
+    """Functions for the best total of a candidate set, and of one guess in it."""
+
+    @functools.cache
+    def best(candidates, turn):
+        if turn == 5:
+            return 0
+        allowed = dictionary if mask == "dictionary" else candidates
+        return max(after(candidates, turn, guess) for guess in allowed)
+
+    def after(candidates, turn, guess):
+        return sum(
+            POINTS[turn] if part == [guess] else best(tuple(part), turn + 1)
+            for part in split(guess, candidates).values()
+        )
+
+    return best, after

@@ -1,0 +1,111 @@
+import dataclasses
+import itertools
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+import reference
+
+from wordguess.agents import AgentError, FunctionAgent, State, evaluate, load
+from wordguess.agents.statistics import chance_of_cap
+from wordguess.envs import WordGuessEnv
+
+FIRST = SimpleNamespace(guess=lambda state: state.candidates[0])
+
+
+@pytest.mark.parametrize(
+    ("name", "mask", "mean", "within"),
+    [
+        ("random", "consistent", 81, 1),
+        ("entropy", "dictionary", 99.73, 0.01),
+        ("parts", "dictionary", 99.97, 0.01),
+        ("lookahead", "dictionary", 100.30, 0.02),
+        ("entropy", "consistent", 91.91, 0.1),
+        ("lookahead", "consistent", 93.00, 0.1),
+    ],
+)
+def test_baselines_land_on_known_scores(name, mask, mean, within):
+    result = evaluate(load(name, mask), all_targets=True)
+    assert (result.mean, result.mask) == (pytest.approx(mean, abs=within), mask)
+
+
+def test_the_shipped_policies():
+    assert evaluate(load(), all_targets=True).total == 889_900
+    consistent = evaluate(load(mask="consistent"), all_targets=True)
+    assert consistent.mean >= 94.8 and consistent.mask == "consistent"
+
+
+def test_a_state_is_the_same_for_every_target_that_fits_and_cannot_change():
+    seen = []
+    spy = SimpleNamespace(guess=lambda state: seen.append(state) or "cobra")
+    for target in ("bills", "bulls"):
+        evaluate(spy, targets=[target], games=1)
+    assert seen[:5] == seen[5:]
+    assert [vars(state) for state in seen[:5]] == [vars(state) for state in seen[5:]]
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        seen[0].initial = "c"
+    with pytest.raises(ValueError, match="read-only"):
+        seen[0].indices[0] = 0
+
+
+def test_evaluation_and_the_adapter_agree_with_the_environment():
+    words, seen = reference.small(3), []
+
+    def last_allowed(observation, mask):
+        seen.append(observation.tolist())
+        return np.flatnonzero(mask)[-1]
+
+    env, games = WordGuessEnv(words), []
+    for game in range(100):
+        over, (observation, info) = False, env.reset(seed=None if game else 4)
+        while not over:
+            observation, reward, over, _, info = env.step(
+                last_allowed(observation, info["action_mask"])
+            )
+        games.append((info["target"], reward))
+    result = evaluate(FunctionAgent(last_allowed), words, games=100, seed=4)
+    assert [(game.target, game.points) for game in result.played] == games
+    assert seen[: len(seen) // 2] == seen[len(seen) // 2 :]
+    assert result.wins == [[r for _, r in games].count(points) for points in reference.POINTS]
+
+
+@pytest.mark.parametrize("illegal", ["zzzzz", "app", None, ["apple"]])
+def test_an_illegal_guess_costs_only_its_game(illegal):
+    agent = SimpleNamespace(guess=lambda state: illegal if state.initial == "a" else "cobra")
+    result = evaluate(agent, ["apple", "cobra"], all_targets=True)
+    assert (result.total, result.losses) == (150, 1)
+
+
+def test_a_result_is_not_called_consistent_after_a_probe():
+    prober = SimpleNamespace(guess=lambda state: "cobra")
+    assert evaluate(prober, ["apple", "cobra"], mask="consistent").mask == "dictionary"
+    assert evaluate(FIRST, ["apple", "cobra"], mask="consistent").mask == "consistent"
+
+
+def test_an_agent_that_raises_is_named_with_its_game():
+    with pytest.raises(AgentError, match=r"mine, in game 1 .*ZeroDivisionError"):
+        evaluate(SimpleNamespace(guess=lambda state: 1 / 0), name="mine")
+
+
+def test_intervals_and_paired_differences():
+    one, other = (evaluate(agent, reference.small(3)) for agent in (load("parts"), FIRST))
+    gaps = one.points - other.points
+    mean, (low, high) = one.difference(other)
+    assert mean == pytest.approx(one.mean - other.mean) == (low + high) / 2
+    assert high - mean == pytest.approx(1.96 * gaps.std(ddof=1) / 1000**0.5, rel=1e-3)
+    assert one.difference(one) == (0, (0, 0))
+    assert evaluate(FIRST, games=1).ci95 == (0, 150)
+
+
+def test_the_chance_of_100_matches_enumeration():
+    points = [150, 120, 100, 90, 85, 85, 0]
+    runs = [sum(run) >= 400 for run in itertools.product(points, repeat=4)]
+    assert chance_of_cap(np.array(points), games=4) == pytest.approx(np.mean(runs))
+
+
+def test_after_and_parts_agree():
+    state = State.start("q")
+    expected = reference.split("quart", state.candidates)
+    del expected["ggggg"]
+    assert {part.marks[0]: list(part.candidates) for part in state.parts("quart")} == expected
+    assert all(part == state.after("quart", part.marks[0]) for part in state.parts("quart"))

@@ -1,0 +1,102 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import reference
+
+SMALL = ["--dictionary", reference.DATA / "3.txt"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("nonsense", "invalid choice"),
+        ("eval parts nobody", "unknown agent 'nobody'"),
+        ("eval gone.safetensors", "no checkpoint at gone.safetensors"),
+        ("eval nowhere:Agent", "No module named 'nowhere'"),
+        ("eval --dictionary gone.txt", "cannot read gone.txt"),
+        ("eval --games 0", "number of games"),
+        ("eval --games many", "invalid int"),
+        ("eval --regret", "needs --all"),
+        ("eval --plot gone/plot.png", "no folder gone"),
+        ("train --batch-size 1000", "does not divide"),
+        ("train --learning-rate nan", "--learning-rate must be"),
+        ("train --resume", "needs --out"),
+        ("solve --beam 0", "at least 1"),
+        ("solve --letters a1", "starts with '1'"),
+        ("judge gone.cpp", "no file gone.cpp"),
+    ],
+)
+def test_bad_input_gets_one_line_and_leaves_nothing(cli, arguments, message):
+    assert message in cli.refuses(*arguments.split())
+    assert not list(Path().iterdir())
+
+
+def test_eval_reports_and_files(cli):
+    flags = [*SMALL, "--all", "--games-out", "games.jsonl", "--plot", "plot.png", "--regret"]
+    first, second = cli.json("eval", "optimal", "random", *flags)
+    assert (first["total"], first["games"], first["regret"]["total"]) == (6845, 59, 0)
+    assert first["contest_score"] == 100 and sum(first["wins"]) + first["losses"] == 59
+    assert second["difference"]["mean"] == pytest.approx(second["mean"] - first["mean"])
+    games = [json.loads(line) for line in Path("games.jsonl").read_text().splitlines()]
+    assert sum(game["points"] for game in games) == first["total"] + second["total"]
+    assert [game["target"] for game in games[:59]] == [game["target"] for game in games[59:]]
+    for game in games:
+        assert game["marks"] == [reference.marks(g, game["target"]) for g in game["guesses"]]
+    assert Path("plot.png").read_bytes().startswith(b"\x89PNG")
+    assert "add --force" in cli.refuses("eval", *flags)
+    table = cli("eval", "optimal", "random", *flags, "--force").stdout
+    assert "6,845" in table and "random - optimal" in table and "better" in table
+
+
+def test_a_users_agent_may_print_and_is_named_when_it_raises(cli):
+    Path("mine.py").write_text(
+        "print('loading')\n"
+        "class Noisy:\n"
+        "    def guess(self, state): return print('hm') or state.candidates[0]\n"
+        "class Broken:\n"
+        "    def guess(self, state): raise KeyError('two\\nlines')\n"
+    )
+    assert cli.json("eval", "mine:Noisy", "--games", 5)[0]["agent"] == "mine:Noisy"
+    last = cli.run("eval", "mine:Broken").stderr.splitlines()[-1]
+    assert "mine:Broken, in game 1" in last and "KeyError" in last
+
+
+def test_help_imports_nothing_heavy():
+    command = [sys.executable, "-X", "importtime", "-m", "wordguess.cli", "--help"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert "judge" in done.stdout and "numpy" not in done.stderr
+
+
+@pytest.mark.parametrize("command", ["eval parts", "solve", "play parts", "game"])
+def test_a_closed_pipe_is_quiet(cli, command):
+    reader, writer = os.pipe()
+    os.close(reader)
+    with cli.start(*command.split(), *SMALL, stdout=writer) as process:
+        os.close(writer)
+        errors = process.communicate(f"1\n{reference.small(3)[0][0]}\n")[1]
+    assert process.returncode == 141 and "Error" not in errors
+
+
+def test_ctrl_c_is_one_line(cli):
+    with cli.start("play", "parts") as process:
+        print("1\nq", file=process.stdin, flush=True)
+        process.stdout.readline()
+        process.send_signal(signal.SIGINT)
+        assert process.stderr.read() == "wordguess: interrupted\n"
+    assert process.returncode == 130
+
+
+def test_a_person_plays_and_is_reviewed(cli):
+    Path("list.txt").write_text("bills bolls bulls")
+    done = cli(
+        "game", "--dictionary", "list.txt", "--seed", 0, input="bilsl\nbills\nBILLS\nbulls\n"
+    )
+    assert "'bilsl' is not in the dictionary" in done.stderr
+    assert "[B]  I  [L] [L] [S]" in done.stdout and "Score after game 1: 100" in done.stdout
+    # Repeating a guess with two candidates left gives up (120 + 100) / 2 for (100 + 90) / 2.
+    assert ["bills", "bolls", "2", "15.00"] in [line.split() for line in done.stdout.splitlines()]

@@ -1,0 +1,72 @@
+import subprocess
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+import reference
+
+from wordguess.agents import evaluate, load
+from wordguess.contest.export import SOURCES, export
+from wordguess.contest.judge import judge
+from wordguess.envs import Dictionary, InputError, load_dictionary
+
+SMALL = Dictionary(reference.small(3))
+
+
+def judged(source, dictionary):
+    Path("word.cpp").write_text(source)
+    result, failure = judge(Path("word.cpp"), dictionary, all_targets=True)
+    assert failure is None
+    return result.played
+
+
+def test_the_exported_policy_scores_as_eval_does(cli):
+    done = cli("export", "-o", "word.cpp")
+    source = Path("word.cpp").read_text()
+    assert f"{len(source):,} bytes" in done.stdout and "stand-in" in done.stderr
+    assert len(source) <= 50_000 and "word.h" not in source and "rand" not in source
+    assert (
+        cli.json("judge", "word.cpp", "--all")[0]["total"] == cli.json("eval", "--all")[0]["total"]
+    )
+    assert "--force" in cli.refuses("export", "parts")
+    assert Path("word.cpp").read_text() == source
+
+
+@pytest.mark.parametrize("standard", [14, 17, 20])
+def test_it_builds_without_warnings_whatever_the_agent_is_called(standard):
+    name = "*/ ??/\n#error out\r\u202e\\"
+    Path("word.cpp").write_text(export(load("parts"), SMALL, name, with_header=standard == 14))
+    flags = [f"-std=c++{standard}", "-O2", "-Wall", "-Wextra", "-Werror", "-I", SOURCES]
+    subprocess.run(["g++", *flags, "-c", "word.cpp"], check=True)
+    symbols = subprocess.check_output(["nm", "-C", "--defined-only", "word.o"], text=True)
+    names = [line.split(" ", 2)[2] for line in symbols.splitlines() if line.split()[1] in "TBD"]
+    outside = {name.split("(")[0] for name in names if not name.startswith("wordguess_entry::")}
+    assert outside == {"init", "guess"}
+
+
+@pytest.mark.parametrize("mask", reference.MASKS)
+def test_on_another_dictionary_it_is_the_lookahead_rule(mask):
+    other = Dictionary(load_dictionary().words[::3])
+    expected = evaluate(load("lookahead", mask), other, all_targets=True).played
+    assert judged(export(load("entropy", mask), SMALL, "entropy"), other) == expected
+
+
+def test_any_deterministic_agent_and_any_order_of_words():
+    agent = SimpleNamespace(
+        guess=lambda state: SMALL.words[7 * state.turn + len(state.indices) % 3]
+    )
+    shuffling = """
+        void init(int count, const char *scramble) {
+          std::string backwards;
+          for (int i = count; i--;) backwards.append(scramble + 5 * i, 5);
+          real_init(count, backwards.c_str());
+        }"""
+    source = export(agent, SMALL, "odd").replace("void init(", "void real_init(") + shuffling
+    assert judged(source, SMALL) == evaluate(agent, SMALL, all_targets=True).played
+
+
+def test_agents_without_a_tree_are_refused():
+    with pytest.raises(InputError, match="not deterministic"):
+        export(load("random"), SMALL, "random")
+    with pytest.raises(InputError, match="not in the dictionary"):
+        export(SimpleNamespace(guess=lambda state: "zzzzz"), SMALL, "illegal")

@@ -1,0 +1,91 @@
+import gymnasium
+import numpy as np
+import pytest
+import reference
+from gymnasium.utils.env_checker import check_env
+from hypothesis import given, strategies
+
+from wordguess.agents import State, load
+from wordguess.agents.policy import measures as m
+from wordguess.agents.policy.funnel import funnel
+from wordguess.agents.policy.shortlist import Shortlister
+from wordguess.agents.wrappers import make_features_env
+
+R = [*reference.POINTS, 0, 0, 0]
+
+
+def one_guess(guess, part, turn):
+    pieces = len(reference.split(guess, part))
+    first = R[turn] if guess in part else R[turn + 1]
+    return first + (pieces - 1) * R[turn + 1] + (len(part) - pieces) * R[turn + 2]
+
+
+@given(reference.word_lists(45), strategies.integers(0, 3), strategies.booleans())
+def test_measures_match_the_slow_way(words, turn, probes):
+    state = State.start(words[0][0], words)
+    guesses, measures = funnel(state.dictionary.columns, state.indices, turn, probes, True)
+    assert len({row.tobytes() for row in measures}) == len(guesses)
+    for index, row in zip(guesses, measures, strict=True):
+        guess = words[index]
+        parts = list(reference.split(guess, state.candidates).values())
+        rest = [part for part in parts if part != [guess]]
+        now = R[turn] * (guess in state.candidates)
+        assert row[m.CAN_WIN] == bool(now) and (probes or now)
+        assert (row[m.PARTS], row[m.LARGEST]) == (len(parts), max(map(len, parts)))
+        assert row[m.PART_SIZES + 1] == 2 * sum(len(part) == 2 for part in parts)
+        own = sum(max(one_guess(word, part, turn + 1) for word in part) for part in rest)
+        assert row[m.ESTIMATE] == now + own
+        if probes and len(words) > len(state.candidates) and turn == 3:
+            assert row[m.DEEP_ESTIMATE] == now + R[4] * len(rest)
+
+
+def test_the_deep_estimate_tries_every_follow_up():
+    words = reference.small(3)
+    state = max((State.start(word[0], words) for word in words), key=lambda s: len(s.indices))
+    guesses, measures = funnel(state.dictionary.columns, state.indices, 0, True, True)
+    assert len(guesses) > 1
+    for index, row in zip(guesses, measures, strict=True):
+        assert row[m.DEEP_ESTIMATE] == sum(
+            R[0] if part == [words[index]] else max(one_guess(word, part, 1) for word in words)
+            for part in reference.split(words[index], state.candidates).values()
+        )
+
+
+def test_features_do_not_see_letters():
+    words = reference.small(2)
+    renamed = ["".join(chr(ord(letter) - (letter > "q")) for letter in word) for word in words]
+    assert "q" not in "".join(words) and renamed != words
+    one, other = (Shortlister()(State.start(w[0][0], w)).features for w in (words, renamed))
+    assert (one == other).all()
+
+
+def test_the_fallback_setting_hands_states_to_the_entropy_rule():
+    state = State.start("q")
+    (guess,) = Shortlister(fallback=58).guesses(state)
+    assert state.dictionary.words[guess] == load("entropy", "consistent").guess(state)
+    assert len(Shortlister(fallback=57).guesses(state)) == 24
+
+
+@pytest.mark.filterwarnings("error", "ignore:.*different from the unwrapped")
+@pytest.mark.parametrize("words", [["apple"], None])
+def test_the_features_environment_passes_check_env(words):
+    env = gymnasium.make("wordguess.agents:WordGuessFeatures-v0", dictionary=words)
+    check_env(env, skip_render_check=True)
+
+
+@pytest.mark.parametrize("mask", reference.MASKS)
+def test_training_rewards_sum_to_the_real_ones_over_all_targets(mask):
+    words = reference.small(3)
+
+    def total(**arguments):
+        env, points = make_features_env(words, mask=mask, **arguments), 0
+        for word in words:
+            over, (_, info) = False, env.reset(options={"target": word})
+            while not over:
+                _, reward, over, _, info = env.step(np.flatnonzero(info["action_mask"])[-1])
+                points += reward
+        return points
+
+    assert total(reward="expected") == pytest.approx(total())
+    for reward in ("sampled", "expected"):
+        assert total(reward=reward, baseline=100) == pytest.approx(total() - 100 * len(words))

@@ -1,0 +1,88 @@
+import os
+import pty
+
+import pytest
+import reference
+
+from wordguess.agents import evaluate, load
+from wordguess.contest import Contestant
+from wordguess.contest.protocol import answer_lines
+from wordguess.envs import Dictionary, InputError, load_dictionary
+
+FAMILY = Dictionary(["gates", *(f"sa{letter}es" for letter in "bcdfhj")])
+
+
+def points_of(target, next_guess):
+    marks = None
+    for points in reference.POINTS:
+        guess = next_guess(marks)
+        if guess == target:
+            return points
+        marks = reference.marks(guess, target)
+    return 0
+
+
+def test_play_through_a_pipe_scores_as_eval_does(cli):
+    words = load_dictionary().words
+    with cli.start("play") as process:
+
+        def answer(line):
+            print(line, file=process.stdin, flush=True)
+            return process.stdout.readline().strip()
+
+        print(len(words), file=process.stdin)
+        total = sum(points_of(w, lambda marks, w=w: answer(marks or w[0])) for w in words)
+    assert (process.returncode, total) == (0, evaluate(load(), all_targets=True).total)
+
+
+def test_init_and_guess_score_as_eval_does():
+    words, total = reference.small(3), 0
+    contestant = Contestant(load("parts"))
+    contestant.init(len(words), "".join(reversed(words)))
+    for number, target in enumerate(words, 1):
+        remaining = [1, 2, 3, 4, 5]
+
+        def call(marks, number=number, target=target, remaining=remaining):
+            flags = [marks and [mark == kind for mark in marks] for kind in "gs"]
+            return contestant.guess(number, remaining.pop(), target[0], *flags)
+
+        total += points_of(target, call)
+    assert total == evaluate(load("parts"), words, all_targets=True).total
+
+
+def answers(text):
+    return list(answer_lines(load("parts", "consistent"), FAMILY, text.splitlines(keepends=True)))
+
+
+def test_the_protocol_is_tolerant():
+    assert answers("\n3\r\nG\r\nGGGGG\n\ns\ngg-gg\ng\n") == ["gates", "sabes", "saces", "gates"]
+    assert answers("") == answers("5") == []
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("s", "line 1: 's' is not the number of games"),
+        ("1\n\ns\nggxgg", "line 4: 'ggxgg' is neither"),
+        ("1\ns\n-----", "line 3: no word in the dictionary fits"),
+        ("1\ngg-gg", "line 2: a first letter must begin"),
+        ("1\nq", "line 2: no word in the dictionary starts with 'q'"),
+        ("1\ns\ng", "line 3: game 2 begins"),
+        ("1\ns" + "\ngg-gg" * 5, "line 7: all 5 guesses are used"),
+    ],
+)
+def test_bad_lines_are_named(text, message):
+    with pytest.raises(InputError, match=message):
+        answers(text)
+
+
+def test_in_a_terminal_it_assists(cli):
+    keyboard, terminal = pty.openpty()
+    with cli.start("play", "parts", stdin=terminal) as process:
+        os.write(keyboard, b"a\nnonsense\napple -----\npaper ssgs-\napple\nggggg\n\x04")
+        guesses, talk = process.communicate()
+    os.close(keyboard)
+    os.close(terminal)
+    assert process.returncode == 0 and guesses.count("Guess") == 2
+    for said in ("523 candidates left", "not five marks", "no word", "apple", "Won: 120 points"):
+        assert said in talk

@@ -1,0 +1,118 @@
+import resource
+import shutil
+import signal
+from pathlib import Path
+
+import numpy as np
+import pytest
+import reference
+from safetensors.numpy import load_file
+from tensorboard.backend.event_processing.event_file_loader import LegacyEventFileLoader
+
+from wordguess.agents import load
+from wordguess.agents.training import trainer
+from wordguess.agents.training.run import Run, locked
+from wordguess.agents.training.run_state import load_state
+from wordguess.agents.training.settings import Settings
+from wordguess.envs import Dictionary, InputError, load_dictionary
+
+WORDS = Dictionary(word for word in load_dictionary().words if word[0] in "kv")
+SETTINGS = Settings(steps=1024, envs=16, rollout_steps=16, batch_size=64, rounds=3, fit_steps=100)
+
+
+def new_run(folder):
+    run = Run(Path(folder), SETTINGS, WORDS)
+    run.folder.mkdir(exist_ok=True)
+    run.create()
+    return run
+
+
+def outcome(folder):
+    (log,) = Path(folder).glob("events.*")
+    events = LegacyEventFileLoader(str(log)).Load()
+    curve = [
+        (e.step, v.simple_value) for e in events for v in e.summary.value if v.tag == "eval/mean"
+    ]
+    return curve, [load_file(f"{folder}/{name}.safetensors") for name in ("best", "last")]
+
+
+@pytest.fixture(scope="module")
+def undisturbed(tmp_path_factory):
+    run = new_run(tmp_path_factory.mktemp("undisturbed"))
+    list(trainer.Trainer(run).train())
+    return outcome(run.folder)
+
+
+def test_stopping_after_every_update_changes_nothing(undisturbed, monkeypatch):
+    monkeypatch.setattr(trainer, "_SAVE_AFTER_SECONDS", -1)
+    new_run("run")
+    for stop in range(1, SETTINGS.updates + 1):
+        for progress in trainer.Trainer(Run.open(Path("run"))).train():
+            assert progress.updates >= stop - 1
+            if progress.updates == stop:
+                break
+    np.testing.assert_equal(outcome("run"), undisturbed)
+
+
+def test_signals_and_a_full_disk_change_nothing(undisturbed, cli):
+    def little_room():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
+
+    new_run("run")
+    resume = ["train", "--resume", "--out", "run"]
+    done = cli.run(*resume, preexec_fn=little_room)
+    assert done.returncode and "File too large; to go on" in done.stderr.splitlines()[-1]
+    for number, update in [(signal.SIGINT, 1), (signal.SIGKILL, 3), (signal.SIGTERM, 5)]:
+        with cli.start(*resume) as process:
+            next(line for line in process.stderr if line[0].isdigit() and int(line[0]) >= update)
+            process.send_signal(number)
+            rest = process.stderr.read()
+        assert process.returncode and "Traceback" not in rest
+        assert number == signal.SIGKILL or "wordguess train --resume --out run" in rest
+        load("run")
+    cli(*resume)
+    np.testing.assert_equal(outcome("run"), undisturbed)
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ([], "already holds a run"),
+        (["--resume", "--seed", 1], "has --seed 0, not 1"),
+        (["--resume", "--steps", Settings.steps], "has --steps 1024"),
+        (["--resume", "--dictionary", reference.DATA / "1.txt"], "another dictionary"),
+        (["--resume", "--init", "policy"], "did not start from"),
+    ],
+)
+def test_a_run_is_protected(cli, flags, message):
+    new_run("run")
+    assert message in cli.refuses("train", "--out", "run", *flags)
+
+
+def test_other_peoples_files_are_protected(cli):
+    Path("mine").mkdir()
+    Path("mine/dictionary.txt").write_text("apple")
+    assert "not empty" in cli.refuses("train", "--out", "mine", "--resume")
+    assert [path.read_text() for path in Path("mine").iterdir()] == ["apple"]
+
+
+def test_two_processes_cannot_write_to_one_run(cli):
+    with locked(new_run("run").folder):
+        assert "another process" in cli.refuses("train", "--out", "run", "--resume")
+
+
+@pytest.mark.parametrize("state", ["state.safetensors", "state-iteration.safetensors"])
+def test_run_states_of_format_1_go_on(state):
+    shutil.copytree(reference.DATA / "run-v1", "run")
+    Path("run", state).replace("run/state.safetensors")
+    run = Run.open(Path("run"))
+    updates = [progress.updates for progress in trainer.Trainer(run).train()]
+    assert updates[0] > 0 and updates[-1] == run.settings.updates > updates[0]
+
+
+def test_a_damaged_state_is_noticed():
+    data = bytearray((reference.DATA / "run-v1/state.safetensors").read_bytes())
+    data[len(data) // 2] ^= 1
+    Path("state").write_bytes(data)
+    with pytest.raises(InputError, match="damaged"):
+        load_state(Path("state"))

@@ -1,0 +1,108 @@
+import json
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+import reference
+import torch
+from safetensors import safe_open
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+from wordguess.agents import State, evaluate, load
+from wordguess.agents.policy.agent import Policy
+from wordguess.agents.policy.network import scores
+from wordguess.agents.policy.shortlist import Shortlister
+from wordguess.agents.training.playouts import Playouts
+from wordguess.agents.training.scorer import Scorer, random_weights
+from wordguess.envs import Dictionary, load_dictionary
+
+WORDS = [word for word in load_dictionary().words if word[0] in "hw"]
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("trained")
+    (folder / "my words.txt").write_text("\n".join(WORDS))
+    flags = "--steps 8192 --envs 32 --batch-size 256 --rounds 2 --fit-steps 200 --save-every 4096"
+    command = [sys.executable, "-X", "importtime", reference.ROOT / "train.py", *flags.split()]
+    done = subprocess.run(
+        [*command, "--dictionary", "my words.txt"], cwd=folder, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr[-2000:]
+    (run,) = (folder / "runs").iterdir()
+    return run, done
+
+
+def test_each_stage_improves_on_its_start(trained):
+    run, _ = trained
+    start = Policy(random_weights(0), Shortlister())
+    agents = start, load(run / "step-8192.safetensors"), load(run)
+    untrained, ppo, best = (evaluate(a, WORDS, all_targets=True).mean for a in agents)
+    assert untrained < ppo < best
+    log = EventAccumulator(str(run)).Reload()
+    means = [event.value for event in log.Scalars("eval/mean")]
+    assert (means[0], means[8], max(means)) == pytest.approx((untrained, ppo, best))
+    wanted = {"ppo/value_loss", "iteration/loss", "time/steps_per_second", "eval/fallback_share"}
+    assert wanted | {"eval/wins_at_5"} <= set(log.Tags()["scalars"])
+
+
+def test_what_a_run_says_and_leaves(trained, cli):
+    run, done = trained
+    first = next(line for line in done.stderr.splitlines() if not line.startswith("import time"))
+    assert "mask dictionary" in first and "my words.txt" in first
+    assert json.loads((run / "config.json").read_text())["settings"]["steps"] == 8192
+    assert (run / "curve.png").read_bytes().startswith(b"\x89PNG")
+    with safe_open(run / "last.safetensors", "numpy") as file:
+        assert file.metadata()["dictionary_hash"] == Dictionary(WORDS).hash
+    *table, _, repeat = done.stdout.splitlines()
+    again = cli(*shlex.split(repeat.partition(": ")[2])[1:], cwd=run.parent.parent).stdout
+    assert again.splitlines()[-1].split()[1:] == table[-1].split()[1:]
+
+
+def test_the_policy_and_its_training_never_import_the_solver(trained):
+    assert "wordguess.agents.training.iteration" in trained[1].stderr
+    assert "wordguess.agents.solver" not in trained[1].stderr
+    for folder in ("policy", "training"):
+        for path in (reference.ROOT / "agents" / folder).glob("*.py"):
+            assert "agents.solver" not in path.read_text()
+
+
+def test_fine_tuning_starts_from_the_checkpoint(trained, cli):
+    words = reference.DATA / "3.txt"
+    cli("train", "--init", trained[0], "--dictionary", words, "--out", "tuned", "--rounds", 1)
+    before, after = (evaluate(load(run), words, all_targets=True) for run in (trained[0], "tuned"))
+    log = EventAccumulator("tuned").Reload()
+    assert log.Scalars("eval/mean")[0].value == pytest.approx(before.mean)
+    assert after.mean >= before.mean and "ppo/loss" not in log.Tags()["scalars"]
+
+
+def test_one_word_leaves_nothing_to_learn(cli):
+    Path("one.txt").write_text("apple")
+    assert "nothing to learn" in cli("train", "--dictionary", "one.txt", "--out", "run").stderr
+    assert evaluate(load("run"), "one.txt").mean == 150
+
+
+def test_torch_and_numpy_score_alike():
+    weights, features = random_weights(1), Shortlister()(State.start("q")).features
+    expected = Scorer(weights)(torch.tensor(features)).detach().numpy()
+    np.testing.assert_allclose(scores(weights, features), expected, atol=1e-6)
+
+
+@pytest.mark.parametrize("mask", reference.MASKS)
+def test_playouts_equal_real_games(mask):
+    policy, dictionary = Policy(random_weights(0), Shortlister(mask)), load_dictionary()
+    state = State.start("q")
+
+    class Opener:
+        def guess(self, state):
+            return policy.guess(state) if state.turn else opening
+
+    totals = []
+    for index in policy.shortlister.guesses(state):
+        opening = dictionary.words[index]
+        totals.append(evaluate(Opener(), targets=state.candidates, all_targets=True).total)
+    decision = Playouts(dictionary, "q", policy.shortlister).decisions(policy.weights)[0]
+    assert decision.shortfalls.tolist() == [max(totals) - total for total in totals]

@@ -8,8 +8,11 @@ from wordguess.envs.rules import CODE_COUNT
 
 
 def most_parts(columns: Array, candidates: Array, guesses: Array) -> int:
-    """The first of `guesses` with the most distinct feedbacks."""
-    return int(guesses[count_all_parts(columns, candidates, guesses).argmax()])
+    """The guess with the most distinct feedbacks; on ties a candidate, then the most even."""
+    counts = count_all_parts(columns, candidates, guesses)
+    tied = guesses[counts == counts.max()]
+    own = tied[np.isin(tied, candidates)]
+    return most_information(columns, candidates, own if len(own) else tied)
 
 
 @kernel

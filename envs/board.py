@@ -1,6 +1,7 @@
 """The observation: one game as int16 (52,)."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from gymnasium.spaces import MultiDiscrete
@@ -16,7 +17,7 @@ from wordguess.envs.rules import (
 INITIAL, LEFT, LETTERS = 0, 1, 2
 CELLS = MAX_GUESSES * WORD_LENGTH
 SIZE = LETTERS + 2 * CELLS
-DTYPE = np.int16
+DTYPE: Any = np.int16
 """Not int8, in which SB3 would overflow as it adds up the space's sizes."""
 
 

@@ -16,25 +16,27 @@ _QUOTES = ('""', "''", "\u201c\u201d", "\u2018\u2019")
 def read_words(path: Path, skip_invalid: bool = False) -> tuple[set[str], int]:
     """The words of a file in lower case, and the number of distinct entries left out."""
     text = _read_text(path).translate(_SEPARATORS)
-    entries = list(dict.fromkeys(text.split()))
+    entries = text.split()
     if len(entries) == 1 and _is_run_together(_unquoted(entries[0])):
         return _cut(path, _unquoted(entries[0])), 0
 
     words: set[str] = set()
-    skipped = 0
+    skipped: set[str] = set()
     for entry in entries:
+        if entry in words:
+            continue
         word = _unquoted(entry)
         if is_word(word):
             words.add(word.lower())
             _check_count(path, words)
         elif word and skip_invalid:
-            skipped += 1
+            skipped.add(word)
         elif word:
             line = _line_after(text[: _position(entry, text)])
             raise InputError(f"{path}, line {line}: {quoted(word)} is not five letters a-z")
     if not words:
         raise InputError(f"{path} holds no five-letter words")
-    return words, skipped
+    return words, len(skipped)
 
 
 def _read_text(path: Path) -> str:

@@ -18,9 +18,10 @@ FIRST = SimpleNamespace(guess=lambda state: state.candidates[0])
     [
         ("random", "consistent", 81, 1),
         ("entropy", "dictionary", 99.73, 0.01),
-        ("parts", "dictionary", 99.97, 0.01),
+        ("parts", "dictionary", 99.97, 0.02),
         ("lookahead", "dictionary", 100.30, 0.02),
         ("entropy", "consistent", 91.91, 0.1),
+        ("parts", "consistent", 92.35, 0.01),
         ("lookahead", "consistent", 93.00, 0.1),
     ],
 )

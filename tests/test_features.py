@@ -71,6 +71,7 @@ def test_the_fallback_setting_hands_states_to_the_entropy_rule():
 def test_the_features_environment_passes_check_env(words):
     env = gymnasium.make("wordguess.agents:WordGuessFeatures-v0", dictionary=words)
     check_env(env, skip_render_check=True)
+    assert env.observation_space.shape == (24, 64)
 
 
 @pytest.mark.parametrize("mask", reference.MASKS)

@@ -86,7 +86,11 @@ def measure_split(
 
 @kernel
 def _follow_up(pool: Pool, part: Array, turn: int) -> int:
-    """The guess with the best `split_points`; of the first few that tie, the most even one."""
+    """The guess with the best `split_points`; of the first few that tie, the most even one.
+
+    Candidates may fill only half the ties. A probe that ties with one leaves smaller pieces, and
+    without it the features could not tell some look-alike families' best guesses from the rest.
+    """
     size = len(part)
     best, ties, tied = -1, np.zeros(2 * _TIES_TRIED, np.int64), 1
     for i, pieces in enumerate(_best_own(pool, part)):

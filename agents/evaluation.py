@@ -113,16 +113,14 @@ def play_game(agent: Agent, dictionary: Dictionary, target: str) -> tuple[Game, 
     """One game, and whether it had a probe in it."""
     state, probed = State.start(target[0], dictionary), False
     hidden = np.array([dictionary.index[target]], np.int32)
-    for reward in POINTS:
+    while not state.over:
         guess = ask(agent, state)
         if guess not in dictionary:
             return Game(target, state.guesses, state.marks, illegal=quoted(guess)), probed
         index = dictionary.index[guess]
         probed = probed or index not in state.indices
         state = state.after(guess, MARKS[mark_targets(dictionary.columns, index, hidden)[0]])
-        if guess == target:
-            return Game(target, state.guesses, state.marks, reward), probed
-    return Game(target, state.guesses, state.marks), probed
+    return Game(target, state.guesses, state.marks, state.points), probed
 
 
 def evaluate(

@@ -11,7 +11,7 @@ from wordguess.envs.board import DTYPE, read_board
 from wordguess.envs.dictionary import Dictionary, WordSource, load_dictionary
 from wordguess.envs.errors import InputError, quoted
 from wordguess.envs.jit import Array
-from wordguess.envs.rules import CODES, MARKS, MAX_GUESSES, WIN, mark_targets
+from wordguess.envs.rules import CODES, MARKS, MAX_GUESSES, POINTS, WIN, mark_targets
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,11 @@ class State:
         return not self.guesses_left or MARKS[WIN] in self.marks
 
     @property
+    def points(self) -> int:
+        """What the game has scored: 0 unless it is won."""
+        return POINTS[self.turn - 1] if MARKS[WIN] in self.marks else 0
+
+    @property
     def indices(self) -> Array:
         """The candidates' positions in the dictionary: int32, ascending, read-only."""
         return np.frombuffer(self.packed, np.int32)
@@ -57,8 +62,7 @@ class State:
 
     def after(self, guess: str, marks: str) -> "State":
         """The state once `guess` has got `marks`."""
-        if self.over:
-            raise InputError(f"the game is over at '{self.describe()}'")
+        self.require_unfinished()
         if marks not in CODES:
             raise InputError(f"{quoted(marks)} is not five marks, each g, s or -")
         indices = self.indices[self._codes(guess) == CODES[marks]]
@@ -72,6 +76,10 @@ class State:
             codes, indices = self._codes(guess), self.indices
             for code in sorted(set(codes.tolist()) - {WIN}):
                 yield self._child(guess, MARKS[code], indices[codes == code])
+
+    def require_unfinished(self) -> None:
+        if self.over:
+            raise InputError(f"the game is over at '{self.describe()}'")
 
     def describe(self) -> str:
         """The game so far on one line: `c tares -s---`."""

@@ -7,8 +7,7 @@ from wordguess.agents import Agent, State
 from wordguess.agents.protocol import ask_legal
 from wordguess.cli.exits import say
 from wordguess.cli.prompts import ask_until_valid
-from wordguess.envs import POINTS, Dictionary
-from wordguess.envs.rules import MARKS, WIN
+from wordguess.envs import Dictionary
 
 _LISTED = 8
 
@@ -27,8 +26,7 @@ def assist(agent: Agent, dictionary: Dictionary) -> None:
                 say(f"{count:,} candidate{'s' * (count > 1)} left{listed}")
                 print(f"Guess {state.turn + 1}: {guess}", flush=True)
                 state = ask_until_valid("Marks: ", partial(_understand, state, guess))
-            won = state.marks[-1] == MARKS[WIN]
-            say(f"Won: {POINTS[state.turn - 1]} points" if won else "Out of guesses: 0 points")
+            say(f"Won: {state.points} points" if state.points else "Out of guesses: 0 points")
 
 
 def _understand(state: State, guess: str, line: str) -> State:

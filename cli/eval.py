@@ -80,14 +80,16 @@ def _write_files(args: Namespace, results: list[Evaluation]) -> None:
 
 
 def _report(args: Namespace, results: list[Evaluation]) -> None:
-    summaries = tables.summaries(results, args.all)
-    if args.regret:
-        for summary, result in zip(summaries, results, strict=True):
-            with common.progress(f"regret of {result.agent}") as advance:
-                summary["regret"] = regret_report(result, advance)
+    regrets = []
+    for result in results if args.regret else ():
+        with common.progress(f"regret of {result.agent}") as advance:
+            regrets.append(regret_report(result, advance))
     if args.json:
+        summaries = tables.summaries(results, args.all)
+        for summary, regret in zip(summaries, regrets, strict=False):
+            summary["regret"] = regret
         tables.print_json(summaries)
         return
     tables.print_evaluations(results, args.all)
-    for summary in summaries if args.regret else ():
-        tables.print_regret(summary["agent"], summary["regret"])
+    for result, regret in zip(results, regrets, strict=False):
+        tables.print_regret(result.agent, regret)

@@ -11,7 +11,7 @@ from wordguess.agents import State
 from wordguess.agents.solver import best_play, optimal_value
 from wordguess.cli import common, tables
 from wordguess.cli.prompts import ask_until_valid
-from wordguess.envs import POINTS, Dictionary, InputError, mark
+from wordguess.envs import Dictionary, InputError, mark
 from wordguess.envs.masks import DICTIONARY
 from wordguess.envs.render import tiles
 from wordguess.envs.rules import MAX_GUESSES, RULES_TEXT
@@ -40,8 +40,7 @@ def run(args: Namespace) -> None:
             target = dictionary.words[generator.integers(len(dictionary))]
             print(f"\nGame {len(scores) + 1}: the target starts with {target[0].upper()}")
             states = _play(dictionary, target)
-            won = states[-1].guesses[-1] == target
-            scores.append(POINTS[states[-1].turn - 1] if won else 0)
+            scores.append(states[-1].points)
             print(f"\nThe target was {target.upper()}: {scores[-1]} points\n")
             _review(states, args.mask)
             print(f"\nScore after game {len(scores)}: {sum(scores)}, mean {np.mean(scores):.1f}")

@@ -78,7 +78,7 @@ def _limit_resources() -> None:
     # An entry that logs without end must not fill the disk, nor be stopped for it.
     resource.setrlimit(resource.RLIMIT_FSIZE, (2**26, 2**26))
     signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-    # As in the contest, the stack may take most of the memory.
+    # Deep recursion counts against the memory limit, not a smaller one for the stack.
     hard = resource.getrlimit(resource.RLIMIT_STACK)[1]
     if hard == resource.RLIM_INFINITY:
         resource.setrlimit(resource.RLIMIT_STACK, (hard, hard))

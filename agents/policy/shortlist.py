@@ -61,7 +61,8 @@ class Shortlister:
         if is_settled(turn, size):
             offered = indices[:1]
         elif size <= self.fallback:
-            offered = np.frombuffer(np.int32(most_information(columns, indices, indices)), np.int32)
+            at = np.searchsorted(indices, most_information(columns, indices, indices))
+            offered = indices[at : at + 1]
         guesses, measures = funnel(columns, offered, turn, allows_probes(self.mask), self.lookahead)
         features = encode(measures, len(offered), turn)
         guesses.flags.writeable = features.flags.writeable = False

@@ -6,7 +6,6 @@ from wordguess.agents.solver.letters import Solution, solve_letter
 from wordguess.agents.solver.search import Search
 from wordguess.agents.state import State
 from wordguess.envs.dictionary import Dictionary
-from wordguess.envs.errors import InputError
 from wordguess.envs.masks import DICTIONARY, allows_probes
 from wordguess.envs.rules import points
 
@@ -23,7 +22,7 @@ def _search(dictionary: Dictionary, initial: str, mask: str, beam: int | None) -
 
 def best_play(state: State, mask: str = DICTIONARY, beam: int | None = None) -> tuple[int, str]:
     """The most points that the candidates can total from here, and a guess that gets them."""
-    _require_unfinished(state)
+    state.require_unfinished()
     if state.turn == 0 and beam is None:
         solution = proof(state.dictionary, state.initial, mask)
         return solution.total, solution.opening
@@ -38,7 +37,7 @@ def optimal_value(
     `guess` may be any dictionary word; the play after it keeps to `mask`. The value is exact
     unless a `beam` asks for the quick search, which gives a value that some play reaches.
     """
-    _require_unfinished(state)
+    state.require_unfinished()
     allows_probes(mask)
     if guess is None:
         total = best_play(state, mask, beam)[0]
@@ -46,11 +45,6 @@ def optimal_value(
         total = points(state.turn) * (state.dictionary.find(guess) in state.indices)
         total += sum(best_play(part, mask, beam)[0] for part in state.parts(guess))
     return total / len(state.indices)
-
-
-def _require_unfinished(state: State) -> None:
-    if state.over:
-        raise InputError(f"the game is over at '{state.describe()}'")
 
 
 class OptimalAgent:

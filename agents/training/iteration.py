@@ -1,6 +1,7 @@
 """Stage 2: exact policy iteration, on the run's dictionary and on varied lists."""
 
 import functools
+from collections.abc import Callable
 
 import numpy as np
 
@@ -35,7 +36,10 @@ class IterationStage:
     def update(self, number: int) -> Update:
         settings = self._settings
         generator = np.random.default_rng([settings.seed, 2, number])
-        own, new = self._own_decisions(), self._decisions_on(vary(self._dictionary, generator))
+        words = vary(self._dictionary, generator)
+        playouts = functools.partial(Playouts, words, shortlister=settings.shortlister)
+        own = self._decisions(self._own_playouts, self._dictionary.initials, _RIVAL_OPENINGS)
+        new = self._decisions(playouts, words.initials, 0)
         self._varied = {
             name: np.concatenate([self._varied[name], array])[-_KEPT_DECISIONS:]
             for name, array in stack(new, np.float16).items()
@@ -56,17 +60,8 @@ class IterationStage:
     def restore(self, snapshot: Tree) -> None:
         self._varied = snapshot
 
-    def _own_decisions(self) -> list[Decision]:
-        found = thread_map(
-            lambda initial: self._own_playouts(initial).decisions(self._weights, _RIVAL_OPENINGS),
-            self._dictionary.initials,
-        )
-        return [decision for decisions in found for decision in decisions]
-
-    def _decisions_on(self, words: Dictionary) -> list[Decision]:
-        shortlister = self._settings.shortlister
-        found = thread_map(
-            lambda initial: Playouts(words, initial, shortlister).decisions(self._weights),
-            words.initials,
-        )
+    def _decisions(
+        self, playouts: Callable[[str], Playouts], initials: str, rivals: int
+    ) -> list[Decision]:
+        found = thread_map(lambda i: playouts(i).decisions(self._weights, rivals), initials)
         return [decision for decisions in found for decision in decisions]

@@ -1,57 +1,26 @@
-"""Writing files so that a crash or a full disk never leaves half of one, and reading tensors."""
+"""Writing files so that a crash or a full disk never leaves half of one."""
 
 import os
 from pathlib import Path
 
-from safetensors import SafetensorError, safe_open
-
-from wordguess.envs.errors import InputError
-from wordguess.envs.jit import Array
-
 PARTIAL = ".partial"
 
 
-def write_atomically(path: Path, data: bytes) -> None:
-    """Replace `path` with all of `data`, or leave it as it was."""
+def write_atomically(path: Path, data: bytes, replace: bool = True) -> None:
+    """Put all of `data` at `path`, or leave it as it was.
+
+    Without `replace`, anything that is there raises `FileExistsError`.
+    """
     partial = path.with_name(f".{path.name}.{os.getpid()}{PARTIAL}")
     try:
         with partial.open("wb") as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
+        if not replace:
+            path.touch(exist_ok=False)  # Claims the name, also on disks without hard links.
         partial.replace(path)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         partial.unlink(missing_ok=True)
-
-
-def read_tensors(path: Path, kind: str, version: int) -> tuple[dict[str, Array], dict[str, str]]:
-    """The tensors and metadata of a safetensors file in the format `wordguess-<kind>`."""
-    with path.open("rb") as file:
-        head = file.read(9)
-    if not head:
-        raise InputError(f"{path} is empty")
-    if head[8:] != b"{" and head.startswith((b"PK\x03\x04", b"\x80")):
-        raise InputError(f"{path} is a pickle or zip file, which could run code and is never read")
-    try:
-        with safe_open(path, "numpy") as file:
-            metadata = file.metadata() or {}
-            if metadata.get("format") != f"wordguess-{kind}":
-                raise InputError(f"{path} is a safetensors file, but not a wordguess {kind}")
-            check_version(path, "format", metadata, version)
-            return file.get_tensors(), metadata
-    except (SafetensorError, TypeError, AttributeError):  # The last two: a dtype NumPy lacks.
-        raise InputError(f"{path} is cut short, damaged or not a wordguess {kind}") from None
-
-
-def check_version(path: Path, name: str, metadata: dict[str, str], known: int) -> None:
-    found = metadata.get(f"{name}_version", "")
-    if found == str(known):
-        return
-    if found.isascii() and found.isdigit() and len(found) < 9 and int(found) > known:
-        raise InputError(
-            f"{path} has {name} version {found}, newer than this release's {known}: "
-            "upgrade wordguess"
-        )
-    raise InputError(f"{path} has no valid {name} version")

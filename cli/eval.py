@@ -3,13 +3,16 @@
 import json
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 
-from wordguess.agents import Evaluation, evaluate, load
+from wordguess.agents import Agent, Evaluation, evaluate, load
 from wordguess.agents.evaluation import draw_targets
-from wordguess.agents.files import write_atomically
 from wordguess.agents.solver import regret_report
-from wordguess.cli import common, tables
+from wordguess.cli import inputs, tables
+from wordguess.cli.exactness import is_deterministic
+from wordguess.cli.outputs import Outputs, add_force
+from wordguess.cli.progress import progress
 from wordguess.envs import InputError
 
 _PLOT_SUFFIXES = (".png", ".svg", ".pdf")
@@ -17,41 +20,52 @@ _PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("agents", nargs="*", default=["policy"], metavar="AGENT", help=common.AGENT_HELP)
-    common.add_dictionary(parser)
-    common.add_mask(parser)
-    common.add_games(parser)
+    add("agents", nargs="*", default=["policy"], metavar="AGENT", help=inputs.AGENT_HELP)
+    inputs.add_dictionary(parser)
+    inputs.add_mask(parser)
+    inputs.add_games(parser)
     add("--targets", type=Path, metavar="FILE", help="draw the targets from these words only")
     add("--regret", action="store_true", help="with --all: show where the optimum is missed")
     add("--games-out", type=Path, metavar="FILE", help="write every game as JSON Lines")
     add("--plot", type=Path, metavar="FILE", help="draw wins and means: .png, .svg or .pdf")
-    add("--force", action="store_true", help="replace output files that exist")
+    add_force(parser)
 
 
 def run(args: Namespace) -> None:
     _check(args)
-    dictionary = common.dictionary_of(args)
-    targets = common.read_list(args.targets, args.skip_invalid) if args.targets else None
+    dictionary = inputs.dictionary_of(args)
+    targets = inputs.targets_of(args, dictionary)
     draw_targets(dictionary, args.games, args.seed, args.all, targets)  # Refuses what is senseless.
-    results = []
-    with common.prints_aside():
+    with inputs.prints_aside():
         agents = [load(name, args.mask, args.seed) for name in args.agents]
-        for name, agent in zip(args.agents, agents, strict=True):
-            with common.progress(name) as advance:
-                result = evaluate(
-                    agent,
-                    dictionary,
-                    games=args.games,
-                    seed=args.seed,
-                    all_targets=args.all,
-                    targets=targets,
-                    mask=args.mask,
-                    name=name,
-                    advance=advance,
+
+    def play(agent: Agent, name: str, label: str) -> Evaluation:
+        with progress(label) as advance:
+            return evaluate(
+                agent,
+                dictionary,
+                games=args.games,
+                seed=args.seed,
+                all_targets=args.all,
+                targets=targets,
+                mask=args.mask,
+                name=name,
+                advance=advance,
+            )
+
+    results, exact = [], []
+    shows_intervals = args.plot or not args.json
+    with Outputs(args, "games_out", "plot") as outputs:
+        with inputs.prints_aside():
+            for name, agent in zip(args.agents, agents, strict=True):
+                result = play(agent, name, name)
+                again = partial(play, agent, name, f"{name}, again")
+                results.append(result)
+                exact.append(
+                    args.all and shows_intervals and is_deterministic(agent, result, again)
                 )
-            results.append(result)
-    _write_files(args, results)
-    _report(args, results)
+        _write_files(args, outputs, results, exact)
+        _report(args, results, exact)
 
 
 def _check(args: Namespace) -> None:
@@ -59,30 +73,28 @@ def _check(args: Namespace) -> None:
         raise InputError("--regret needs --all, and no --targets")
     if args.plot and args.plot.suffix.lower() not in _PLOT_SUFFIXES:
         raise InputError(f"--plot takes a file that ends in {', '.join(_PLOT_SUFFIXES)}")
-    if args.plot and args.games_out and args.plot.resolve() == args.games_out.resolve():
-        raise InputError("--plot and --games-out name the same file")
-    for path in (args.games_out, args.plot):
-        common.require_writable(path, args.force)
 
 
-def _write_files(args: Namespace, results: list[Evaluation]) -> None:
+def _write_files(
+    args: Namespace, outputs: Outputs, results: list[Evaluation], exact: list[bool]
+) -> None:
     if args.games_out:
         lines = (
             json.dumps({"agent": result.agent, "game": number, **asdict(game)}) + "\n"
             for result in results
             for number, game in enumerate(result.played, 1)
         )
-        write_atomically(args.games_out, "".join(lines).encode())
+        outputs.write(args.games_out, "".join(lines).encode())
     if args.plot:
         from wordguess.cli.plot import draw_results  # Matplotlib is slow to import.
 
-        write_atomically(args.plot, draw_results(results, args.plot.suffix[1:].lower()))
+        outputs.write(args.plot, draw_results(results, exact, args.plot.suffix[1:].lower()))
 
 
-def _report(args: Namespace, results: list[Evaluation]) -> None:
+def _report(args: Namespace, results: list[Evaluation], exact: list[bool]) -> None:
     regrets = []
     for result in results if args.regret else ():
-        with common.progress(f"regret of {result.agent}") as advance:
+        with progress(f"regret of {result.agent}") as advance:
             regrets.append(regret_report(result, advance))
     if args.json:
         summaries = tables.summaries(results, args.all)
@@ -90,6 +102,6 @@ def _report(args: Namespace, results: list[Evaluation]) -> None:
             summary["regret"] = regret
         tables.print_json(summaries)
         return
-    tables.print_evaluations(results, args.all)
+    tables.print_evaluations(results, args.all, exact)
     for result, regret in zip(results, regrets, strict=False):
         tables.print_regret(result.agent, regret)

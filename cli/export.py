@@ -3,28 +3,29 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from wordguess.agents.files import write_atomically
-from wordguess.cli import common
+from wordguess.cli import inputs
 from wordguess.cli.exits import printable, say
+from wordguess.cli.outputs import Outputs, add_force
+from wordguess.cli.progress import progress
 from wordguess.contest.export import MAX_BYTES, export
 from wordguess.envs import load_dictionary
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    common.add_agent(parser)
+    inputs.add_agent(parser)
     add = parser.add_argument
     add("-o", "--out", type=Path, default="word.cpp", metavar="FILE", help="(default: word.cpp)")
     add("--with-header", action="store_true", help="include word.h; Luogu forbids it")
-    add("--force", action="store_true", help="replace the file if it exists")
+    add_force(parser)
 
 
 def run(args: Namespace) -> None:
-    common.require_writable(args.out, args.force)
-    dictionary, agent = common.dictionary_of(args), common.agent_of(args)
-    with common.prints_aside(), common.progress(args.agent) as advance:
-        source = export(agent, dictionary, args.agent, args.with_header, advance).encode()
-    write_atomically(args.out, source)
-    print(f"{printable(str(args.out))}: {len(source):,} bytes")
+    dictionary, agent = inputs.dictionary_of(args), inputs.agent_of(args)
+    with Outputs(args, "out") as outputs:
+        with inputs.prints_aside(), progress(args.agent) as advance:
+            source = export(agent, dictionary, args.agent, args.with_header, advance).encode()
+        path = outputs.write(args.out, source)
+        print(f"{printable(str(path))}: {len(source):,} bytes")
     if dictionary == load_dictionary():
         say(
             "This used the built-in list, a stand-in for the contest's. "

@@ -9,7 +9,7 @@ from rich.console import Console
 
 from wordguess.agents import State
 from wordguess.agents.solver import best_play, optimal_value
-from wordguess.cli import common, tables
+from wordguess.cli import inputs, tables
 from wordguess.cli.prompts import ask_until_valid
 from wordguess.envs import Dictionary, InputError, mark
 from wordguess.envs.masks import DICTIONARY
@@ -21,15 +21,15 @@ _BEAM = 20
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    common.add_dictionary(parser)
-    common.add_mask(parser, DICTIONARY)
+    inputs.add_dictionary(parser)
+    inputs.add_mask(parser, DICTIONARY)
     parser.add_argument("--seed", type=int, metavar="S", help="draws the targets (default: new)")
 
 
 def run(args: Namespace) -> None:
     if args.seed is not None and args.seed < 0:
         raise InputError(f"the seed must be at least 0, not {args.seed}")
-    dictionary, generator = common.dictionary_of(args), np.random.default_rng(args.seed)
+    dictionary, generator = inputs.dictionary_of(args), np.random.default_rng(args.seed)
     # On first use the search has to be compiled, which can happen while the person thinks.
     sample = State.start("a", ["abbey", "abbot", "abhor"])
     threading.Thread(target=best_play, args=(sample, args.mask, _BEAM)).start()

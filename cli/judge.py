@@ -3,25 +3,26 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from wordguess.cli import common, tables
+from wordguess.cli import inputs, tables
 from wordguess.cli.exits import fail, say
+from wordguess.cli.progress import progress
 from wordguess.contest.judge import SECONDS, CompileError, judge
 from wordguess.envs.masks import DICTIONARY
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("source", type=Path, metavar="word.cpp", help="the entry")
-    common.add_dictionary(parser)
-    common.add_mask(parser, DICTIONARY)
-    common.add_games(parser)
+    inputs.add_dictionary(parser)
+    inputs.add_mask(parser, DICTIONARY)
+    inputs.add_games(parser)
     text = "seconds for each 1,000 games (default: %(default)s)"
     parser.add_argument("--time-limit", type=float, default=SECONDS, metavar="S", help=text)
 
 
 def run(args: Namespace) -> None:
-    dictionary = common.dictionary_of(args)
+    dictionary = inputs.dictionary_of(args)
     try:
-        with common.progress(str(args.source)) as advance:
+        with progress(str(args.source)) as advance:
             result, failure = judge(
                 args.source,
                 dictionary,

@@ -4,22 +4,22 @@ import io
 import sys
 from argparse import ArgumentParser, Namespace
 
-from wordguess.cli import common
+from wordguess.cli import inputs
 from wordguess.cli.assistant import assist
 from wordguess.contest.protocol import answer_lines
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    common.add_agent(parser)
+    inputs.add_agent(parser)
 
 
 def run(args: Namespace) -> None:
-    dictionary, agent = common.dictionary_of(args), common.agent_of(args)
+    dictionary, agent = inputs.dictionary_of(args), inputs.agent_of(args)
     if sys.stdin.isatty():
         assist(agent, dictionary)
         return
     lines = io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", errors="replace")
     results = sys.stdout
-    with common.prints_aside():
+    with inputs.prints_aside():
         for guess in answer_lines(agent, dictionary, lines):
             print(guess, file=results, flush=True)

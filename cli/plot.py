@@ -11,16 +11,19 @@ from wordguess.cli.exits import printable
 from wordguess.envs.rules import CONTEST_CAP, MAX_GUESSES
 
 
-def draw_results(results: Sequence[Evaluation], file_format: str) -> bytes:
+def draw_results(results: Sequence[Evaluation], exact: Sequence[bool], file_format: str) -> bytes:
+    """`exact` says for each result whether its mean is, and so has no interval."""
     figure = Figure(figsize=(10, 3.8), dpi=110, layout="constrained")
     wins, means = figure.subplots(1, 2)
     outcomes, width = np.arange(MAX_GUESSES + 1), 0.8 / len(results)
     for i, result in enumerate(results):
         shares = 100 * np.array([*result.wins, result.losses]) / result.games
         wins.bar(outcomes - 0.4 + (i + 0.5) * width, shares, width, color=f"C{i}")
-        means.hlines(i, *result.ci95, color=f"C{i}", linewidth=3)
+        if not exact[i]:
+            means.hlines(i, *result.ci95, color=f"C{i}", linewidth=3)
         means.plot(result.mean, i, "o", color=f"C{i}", markersize=9)
-        means.text(result.mean, i - 0.18, f"{result.mean:.2f}", ha="center")
+        mean = f"{result.mean:.3f}, exact" if exact[i] else f"{result.mean:.2f}"
+        means.text(result.mean, i - 0.18, mean, ha="center")
     wins.set_xticks(outcomes, [*map(str, outcomes[1:]), "lost"])
     wins.set(xlabel="won at guess", ylabel="% of games", title=f"{results[0].games:,} games")
     names = [printable(result.agent)[-40:] for result in results]
@@ -29,7 +32,9 @@ def draw_results(results: Sequence[Evaluation], file_format: str) -> bytes:
         label.set(color=f"C{i}", weight="bold")
     means.locator_params("x", nbins=5)
     means.axvline(CONTEST_CAP, color="0.35", linestyle=":", linewidth=1)
-    means.set(ylim=(len(results) - 0.5, -0.7), xlabel="points", title="mean and 95% interval")
+    means.margins(x=0.15)
+    title = "exact mean" if all(exact) else "mean and 95% interval"
+    means.set(ylim=(len(results) - 0.5, -0.7), xlabel="points", title=title)
     for axes in (wins, means):
         axes.spines[["top", "right"]].set_visible(False)
     picture = io.BytesIO()

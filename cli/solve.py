@@ -3,14 +3,15 @@
 from argparse import ArgumentParser, Namespace
 
 from wordguess.agents.solver import solve_letter
-from wordguess.cli import common, tables
+from wordguess.cli import inputs, tables
+from wordguess.cli.progress import progress_bar
 from wordguess.envs import InputError
 from wordguess.envs.masks import DICTIONARY
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    common.add_dictionary(parser)
-    common.add_mask(parser, DICTIONARY)
+    inputs.add_dictionary(parser)
+    inputs.add_mask(parser, DICTIONARY)
     add = parser.add_argument
     add("--letters", metavar="abc", help="solve these initials only")
     add("--beam", type=int, metavar="N", help="try N guesses a state: quick, but no proof")
@@ -19,13 +20,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    dictionary = common.dictionary_of(args)
+    dictionary = inputs.dictionary_of(args)
     if args.letters == "":
         raise InputError("--letters names no letter")
     initials = sorted(set((args.letters or dictionary.initials).lower()))
     sizes = {initial: len(dictionary.starting_with(initial)) for initial in initials}
     letters = {}
-    with common.progress_bar() as bar:
+    with progress_bar() as bar:
         task = bar.add_task("", total=sum(size**2 for size in sizes.values()))
 
         def advance(share: float) -> None:

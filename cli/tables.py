@@ -29,29 +29,30 @@ def print_table(heads: Sequence[str], rows: Iterable[Sequence[object]], left: in
     print(capture.get(), end="")
 
 
-def print_evaluations(results: Sequence[Evaluation], all_targets: bool) -> None:
-    first = results[0]
+def print_evaluations(
+    results: Sequence[Evaluation], all_targets: bool, exact: Sequence[bool] = ()
+) -> None:
+    """`exact` says for each result whether its mean is, and so has no interval; by default none."""
+    first, exact = results[0], exact or [False] * len(results)
     drawn = "each target once" if all_targets else f"seed {first.seed}"
     print(f"{first.games:,} games, {drawn}, dictionary of {len(first.dictionary):,} words\n")
-    heads = ["agent", "mask", "mean", "95% interval", "contest", "wins by guess", "losses"]
-    rows = []
-    for result in results:
-        wins = " ".join(map(str, result.wins))
-        span, score = "{:.2f} to {:.2f}".format(*result.ci95), f"{result.contest_score:.2f}"
+    precision = "precision" if all(exact) else "95% interval"
+    heads = ["agent", "mask", "mean", precision, "contest", "wins by guess", "losses"]
+    rows, differences = [], []
+    for result, is_exact in zip(results, exact, strict=True):
+        wins, score = " ".join(map(str, result.wins)), f"{result.contest_score:.2f}"
+        span = "exact" if is_exact else "{:.2f} to {:.2f}".format(*result.ci95)
         row = [result.agent, result.mask, f"{result.mean:.3f}", span, score, wins, result.losses]
-        exact = [f"{result.total:,}", f"{result.chance_of_100:.1%}"] if all_targets else []
-        rows.append(row + exact)
+        whole = [f"{result.total:,}", f"{result.chance_of_100:.1%}"] if all_targets else []
+        rows.append(row + whole)
     print_table(heads + ["total", "reaches 100"] * all_targets, rows, left=2)
-    if len(results) > 1:
+    for result, is_exact in zip(results[1:], exact[1:], strict=True):
+        mean, (low, high) = result.difference(first)
+        span = "exact" if is_exact and exact[0] else f"{low:+.3f} to {high:+.3f}"
+        differences.append([f"{result.agent} - {first.agent}", f"{mean:+.3f}", span])
+    if differences:
         print()
-        print_table(
-            ["paired difference", "mean", "95% interval"],
-            (
-                [f"{other.agent} - {first.agent}", f"{mean:+.3f}", f"{low:+.3f} to {high:+.3f}"]
-                for other in results[1:]
-                for mean, (low, high) in [other.difference(first)]
-            ),
-        )
+        print_table(["paired difference", "mean", precision], differences)
 
 
 def summaries(results: Sequence[Evaluation], all_targets: bool) -> list[dict[str, Any]]:

@@ -11,8 +11,9 @@ from wordguess.agents.loading import load_policy
 from wordguess.agents.policy.checkpoint import BEST
 from wordguess.agents.training import run as runs
 from wordguess.agents.training.settings import ITERATION, Settings, flag
-from wordguess.cli import common, tables
+from wordguess.cli import inputs, tables
 from wordguess.cli.exits import printable, say
+from wordguess.cli.progress import progress_bar
 from wordguess.envs import InputError, load_dictionary
 
 
@@ -21,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--out", type=Path, metavar="DIR", help="the run's folder (default: a new one in runs/)")
     add("--resume", action="store_true", help="go on with the run in --out")
     add("--init", metavar="CHECKPOINT", help="fine-tune this, a run's folder or `policy`")
-    common.add_dictionary(parser)
+    inputs.add_dictionary(parser)
     for setting in fields(Settings):
         how: dict[str, Any] = {"type": setting.type, "metavar": "N"}
         if setting.type is bool:
@@ -73,7 +74,7 @@ def _plan(args: Namespace, given: dict[str, Any]) -> runs.Run:
         if given.get("lookahead") not in (None, policy.shortlister.lookahead):
             raise InputError(f"{args.init} was trained with the other --lookahead setting")
         weights, given = policy.weights, {"stages": ITERATION} | asdict(policy.shortlister) | given
-    settings, dictionary = Settings(**given), common.dictionary_of(args)
+    settings, dictionary = Settings(**given), inputs.dictionary_of(args)
     planned = runs.Run(args.out or runs.new_folder(), settings, dictionary, weights)
     runs.require_unused(planned)
     return planned
@@ -84,7 +85,7 @@ def _reopen(args: Namespace, given: dict[str, Any]) -> runs.Run:
     for name, value in given.items():
         if value != (theirs := getattr(saved.settings, name)):
             raise InputError(f"the run in {args.out} has {flag(name)} {theirs}, not {value}")
-    if args.dictionary and common.dictionary_of(args) != saved.dictionary:
+    if args.dictionary and inputs.dictionary_of(args) != saved.dictionary:
         raise InputError(f"the run in {args.out} has another dictionary than {args.dictionary}")
     if args.init:
         weights = load_policy(args.init, saved.settings.mask).weights
@@ -96,7 +97,7 @@ def _reopen(args: Namespace, given: dict[str, Any]) -> runs.Run:
 def _train(current: runs.Run) -> None:
     from wordguess.agents.training.trainer import Trainer  # Torch loads once the input is sound.
 
-    with common.progress_bar() as bar:
+    with progress_bar() as bar:
         task = bar.add_task("starting", total=current.settings.updates)
         trainer = Trainer(current)
         for progress in trainer.train():

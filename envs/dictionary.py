@@ -10,7 +10,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from wordguess.envs.errors import InputError, quoted
+from wordguess.envs.errors import InputError, first_few, quoted
 from wordguess.envs.jit import Array
 from wordguess.envs.rules import ALPHABET, is_word, letter_bits, letter_columns
 from wordguess.envs.wordlist import MAX_WORDS, read_words
@@ -70,9 +70,12 @@ class Dictionary:
         if targets is None:
             return np.arange(len(self))
         words = load_dictionary(targets).words
-        for word in words:
-            if word not in self.index:
-                raise InputError(f"the target {quoted(word)} is not in the dictionary")
+        if missing := [word for word in words if word not in self.index]:
+            file = f"{targets}: " if isinstance(targets, str | os.PathLike) else ""
+            raise InputError(
+                f"{file}the dictionary lacks {len(missing):,} of the {len(words):,} targets: "
+                f"{first_few(missing)}"
+            )
         return np.array([self.index[word] for word in words])
 
     def __len__(self) -> int:
@@ -107,7 +110,7 @@ def load_dictionary(source: WordSource = None) -> Dictionary:
     if isinstance(source, Dictionary):
         return source
     if isinstance(source, str | os.PathLike):
-        return Dictionary(read_words(Path(source))[0])
+        return Dictionary(read_words(Path(source)).words)
     return Dictionary(source)
 
 

@@ -2,9 +2,10 @@
 
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 from wordguess.envs.errors import InputError, quoted
-from wordguess.envs.rules import WORD_LENGTH, is_word
+from wordguess.envs.words import WORD_LENGTH, normal_word
 
 MAX_WORDS = 100_000
 MAX_BYTES = 32_000_000
@@ -13,30 +14,37 @@ _SEPARATORS = str.maketrans(",;\ufeff", "   ")
 _QUOTES = ('""', "''", "\u201c\u201d", "\u2018\u2019")
 
 
-def read_words(path: Path, skip_invalid: bool = False) -> tuple[set[str], int]:
-    """The words of a file in lower case, and the number of distinct entries left out."""
+class WordList(NamedTuple):
+    words: tuple[str, ...]
+    """In lower case and in the file's order, each once."""
+    skipped: tuple[str, ...]
+    """The entries that `skip_invalid` left out, each once."""
+
+
+def read_words(path: Path, skip_invalid: bool = False, any_letters: bool = False) -> WordList:
+    """The words of a file. `any_letters` allows other letters than a-z."""
     text = _read_text(path).translate(_SEPARATORS)
     entries = text.split()
     if len(entries) == 1 and _is_run_together(_unquoted(entries[0])):
-        return _cut(path, _unquoted(entries[0])), 0
+        return WordList(tuple(_cut(path, _unquoted(entries[0]))), ())
 
-    words: set[str] = set()
-    skipped: set[str] = set()
+    words: dict[str, None] = {}
+    skipped: dict[str, None] = {}
     for entry in entries:
         if entry in words:
             continue
         word = _unquoted(entry)
-        if is_word(word):
-            words.add(word.lower())
+        if normal := normal_word(word, any_letters):
+            words[normal] = None
             _check_count(path, words)
         elif word and skip_invalid:
-            skipped.add(word)
+            skipped[word] = None
         elif word:
             line = _line_after(text[: _position(entry, text)])
             raise InputError(f"{path}, line {line}: {quoted(word)} is not five letters a-z")
     if not words:
         raise InputError(f"{path} holds no five-letter words")
-    return words, len(skipped)
+    return WordList(tuple(words), tuple(skipped))
 
 
 def _read_text(path: Path) -> str:
@@ -71,21 +79,21 @@ def _is_run_together(entry: str) -> bool:
     return len(entry) > 2 * WORD_LENGTH and len(entry) % WORD_LENGTH == 0
 
 
-def _cut(path: Path, entry: str) -> set[str]:
-    words: set[str] = set()
+def _cut(path: Path, entry: str) -> dict[str, None]:
+    words: dict[str, None] = {}
     for start in range(0, len(entry), WORD_LENGTH):
         word = entry[start : start + WORD_LENGTH]
-        if not is_word(word):
+        if not normal_word(word):
             raise InputError(
                 f"{path}, word {start // WORD_LENGTH + 1} of its only line: "
                 f"{quoted(word)} is not five letters a-z"
             )
-        words.add(word.lower())
+        words[word.lower()] = None
         _check_count(path, words)
     return words
 
 
-def _check_count(path: Path, words: set[str]) -> None:
+def _check_count(path: Path, words: dict[str, None]) -> None:
     if len(words) > MAX_WORDS:
         raise InputError(f"{path} is over the limit of {MAX_WORDS:,} five-letter words")
 

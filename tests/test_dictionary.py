@@ -59,7 +59,10 @@ def test_bad_files_name_the_cause(content, message):
 
 def test_skipping_takes_only_the_five_letter_words(cli):
     path = saved("apple\nstrawberry\nfig\ndog's\nMango\n")
-    assert read_words(path, skip_invalid=True) == ({"apple", "mango"}, 3)
+    assert read_words(path, skip_invalid=True) == (
+        ("apple", "mango"),
+        ("strawberry", "fig", "dog's"),
+    )
     assert "left out 3" in cli("eval", "parts", "--dictionary", path, "--skip-invalid").stderr
 
 

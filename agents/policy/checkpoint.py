@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 import safetensors.numpy
 
-from wordguess.agents.files import check_version, read_tensors, write_atomically
+from wordguess.agents.files import write_atomically
 from wordguess.agents.policy.agent import Policy
 from wordguess.agents.policy.features import FEATURE_VERSION
 from wordguess.agents.policy.network import SHAPES, Weights
 from wordguess.agents.policy.shortlist import Shortlister
+from wordguess.agents.tensors import check_version, read_tensors
 from wordguess.envs.errors import InputError, quoted
 
 FORMAT_VERSION = 1

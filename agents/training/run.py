@@ -11,9 +11,10 @@ from typing import Self
 
 from filelock import FileLock, Timeout
 
-from wordguess.agents.files import PARTIAL, check_version, write_atomically
+from wordguess.agents.files import PARTIAL, write_atomically
 from wordguess.agents.policy.checkpoint import load_checkpoint, save_checkpoint
 from wordguess.agents.policy.network import Weights
+from wordguess.agents.tensors import check_version
 from wordguess.agents.training.settings import Settings
 from wordguess.envs.dictionary import Dictionary, load_dictionary
 from wordguess.envs.errors import InputError

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 import safetensors.numpy
 
-from wordguess.agents.files import check_version, read_tensors, write_atomically
+from wordguess.agents.files import write_atomically
 from wordguess.agents.policy.features import FEATURE_VERSION
+from wordguess.agents.tensors import check_version, read_tensors
 from wordguess.agents.training.stage import Tree
 from wordguess.envs.errors import InputError
 from wordguess.envs.jit import Array

@@ -1,18 +1,15 @@
-"""Flags and plumbing that several commands share."""
+"""The flags that several commands share, and the word lists and agents that they name."""
 
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import redirect_stdout
 from pathlib import Path
-
-from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
 from wordguess.agents import Agent, load
 from wordguess.agents.loading import NAMES
-from wordguess.cli.exits import printable, say
+from wordguess.cli.exits import say
 from wordguess.envs import Dictionary, InputError, load_dictionary
+from wordguess.envs.errors import first_few
 from wordguess.envs.masks import MASKS
 from wordguess.envs.rules import CONTEST_GAMES
 from wordguess.envs.wordlist import read_words
@@ -51,12 +48,31 @@ def read_list(path: Path | None, skip_invalid: bool) -> Dictionary:
         return load_dictionary()
     words, skipped = read_words(path, skip_invalid)
     if skip_invalid:
-        say(f"{path}: kept {len(words):,} words, left out {skipped:,} other entries")
+        say(f"{path}: kept {len(words):,} words, {_left_out(skipped)}")
     return Dictionary(words)
+
+
+def _left_out(skipped: tuple[str, ...]) -> str:
+    if not skipped:
+        return "left out nothing"
+    return (
+        f"left out {len(skipped):,} other entr{'ies' if skipped[1:] else 'y'}: {first_few(skipped)}"
+    )
 
 
 def dictionary_of(args: Namespace) -> Dictionary:
     return read_list(args.dictionary, args.skip_invalid)
+
+
+def targets_of(args: Namespace, dictionary: Dictionary) -> Dictionary | None:
+    if args.targets is None:
+        return None
+    targets = read_list(args.targets, args.skip_invalid)
+    try:
+        dictionary.select(targets)
+    except InputError as error:
+        raise InputError(f"{args.targets}: {error}") from None
+    return targets
 
 
 def prints_aside() -> redirect_stdout:  # type: ignore[type-arg]
@@ -67,38 +83,3 @@ def prints_aside() -> redirect_stdout:  # type: ignore[type-arg]
 def agent_of(args: Namespace) -> Agent:
     with prints_aside():
         return load(args.agent, args.mask)
-
-
-def require_writable(path: Path | None, force: bool) -> None:
-    """Refuse an output file before the work that would fill it."""
-    if path is None:
-        return
-    if path.exists() and not path.is_file():
-        raise InputError(f"{path} is not a plain file")
-    if path.exists() and not force:
-        raise InputError(f"{path} exists; add --force to replace it")
-    if not path.parent.is_dir():
-        raise InputError(f"there is no folder {path.parent}")
-
-
-def progress_bar() -> Progress:
-    """On standard error, and only in a terminal."""
-    console = Console(stderr=True)
-    return Progress(
-        TextColumn("{task.description}", markup=False),
-        BarColumn(),
-        TaskProgressColumn(),
-        TimeElapsedColumn(),
-        console=console,
-        transient=True,
-        redirect_stdout=False,
-        disable=not console.is_terminal,
-    )
-
-
-@contextmanager
-def progress(description: str) -> Iterator[Callable[[float], None]]:
-    """A bar, as a function to be told each share of the work done."""
-    with progress_bar() as bar:
-        task = bar.add_task(printable(description), total=1)
-        yield lambda share: bar.advance(task, share)

@@ -1,0 +1,131 @@
+import json
+import os
+import shutil
+import sys
+from argparse import ArgumentParser
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+import reference
+
+from wordguess.envs import InputError
+
+AGENTS = """
+import random
+from pathlib import Path
+
+class First:
+    def guess(self, state): return state.candidates[0]
+class Rival(First):
+    def guess(self, state):
+        for name in ("word.cpp", "word-1.cpp", "games.jsonl", "plot.svg"):
+            Path(name).write_text("theirs")
+        return super().guess(state)
+class Dice:
+    generator = random.Random(0)
+    def guess(self, state): return self.generator.choice(state.candidates)
+class Declared(First):
+    deterministic = False
+"""
+
+
+@pytest.fixture(autouse=True)
+def files(own_folders, monkeypatch):
+    shutil.copy(reference.DATA / "3.txt", "list.txt")
+    shutil.copy("list.txt", "targets.txt")
+    shutil.copytree(reference.DATA / "run-v1", "run")
+    Path("theirs.py").write_text(AGENTS)
+    monkeypatch.setattr(sys, "path", [str(Path.cwd()), *sys.path])
+    yield
+    sys.modules.pop("theirs", None)
+
+
+def run(line):
+    name, *arguments = line.split()
+    command, parser = import_module(f"wordguess.cli.{name}"), ArgumentParser()
+    command.add_arguments(parser)
+    command.run(parser.parse_args([*arguments, "--dictionary", "list.txt"]))
+
+
+@pytest.mark.parametrize("link", [None, os.symlink, os.link])
+@pytest.mark.parametrize(
+    ("line", "source"),
+    [
+        ("eval parts --games-out", "list.txt"),
+        ("eval parts --targets targets.txt --games-out", "targets.txt"),
+        ("eval parts run --games-out", "run/config.json"),
+        ("eval theirs:First --games-out", "theirs.py"),
+        ("export parts -o", "list.txt"),
+        ("export run -o", "run/best.safetensors"),
+        ("export run/best.safetensors -o", "run/best.safetensors"),
+        ("export theirs:First -o", "theirs.py"),
+    ],
+)
+def test_force_never_replaces_an_input(line, source, link):
+    before = Path(source).read_bytes()
+    if link:
+        link(source, "alias")
+    with pytest.raises(InputError, match="is an input of this command"):
+        run(f"{line} {'alias' if link else source} --force")
+    assert Path(source).read_bytes() == before
+
+
+def test_force_replaces_an_earlier_output_in_a_runs_folder():
+    Path("run/games.jsonl").write_text("old")
+    run("eval run --games 3 --games-out run/games.jsonl --force")
+    assert len(Path("run/games.jsonl").read_text().splitlines()) == 3
+
+
+def test_a_file_that_appears_meanwhile_is_kept_and_so_is_the_work(capsys):
+    with pytest.raises(InputError, match=r"games-1\.jsonl.*plot-1\.svg"):
+        run("eval theirs:Rival --games 3 --games-out games.jsonl --plot plot.svg")
+    assert Path("games.jsonl").read_text() == Path("plot.svg").read_text() == "theirs"
+    assert len(Path("games-1.jsonl").read_text().splitlines()) == 3
+    assert "<svg" in Path("plot-1.svg").read_text() and "3 games" in capsys.readouterr().out
+
+    Path("word.cpp").unlink()
+    with pytest.raises(InputError, match=r"word\.cpp appeared meanwhile.*word-2\.cpp"):
+        run("export theirs:Rival")
+    assert Path("word.cpp").read_text() == Path("word-1.cpp").read_text() == "theirs"
+    assert "guess(" in Path("word-2.cpp").read_text()
+
+
+def test_two_outputs_cannot_share_a_file():
+    with pytest.raises(InputError, match="the same file"):
+        run("eval parts --games-out a.png --plot run/../a.png")
+
+
+def test_missing_targets_are_counted():
+    Path("targets.txt").write_text(f"zzzzz\n{reference.small(3)[0]}\nqqqqq\n")
+    with pytest.raises(InputError) as caught:
+        run("eval parts --targets targets.txt")
+    assert str(caught.value) == (
+        "targets.txt: the dictionary lacks 2 of the 3 targets: 'qqqqq', 'zzzzz'"
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "exact"),
+    [
+        ("deep policy optimal theirs:First --all", [True] * 7),
+        ("deep random theirs:Dice theirs:Declared --all", [True] + [False] * 6),
+        ("random deep --all", [False, True, False]),
+        ("deep policy --games 59", [False] * 3),
+    ],
+)
+def test_only_exact_means_lose_their_interval(capsys, arguments, exact):
+    run(f"eval {arguments}")
+    names = tuple(arguments.split())
+    rows = [row for row in capsys.readouterr().out.splitlines()[1:] if row.startswith(names)]
+    assert ["exact" in row for row in rows] == exact
+    assert [" to " not in row for row in rows] == exact
+
+
+def test_the_plot_says_exact_and_the_json_keeps_its_keys(capsys):
+    run("eval deep parts --all --plot plot.svg --json")
+    picture = Path("plot.svg").read_text()
+    assert "exact mean" in picture and "interval" not in picture
+    assert "LineCollection" not in picture
+    second = json.loads(capsys.readouterr().out)[1]
+    assert len(second["ci95"]) == len(second["difference"]["ci95"]) == 2

@@ -11,7 +11,17 @@ from wordguess.envs.board import DTYPE, read_board
 from wordguess.envs.dictionary import Dictionary, WordSource, load_dictionary
 from wordguess.envs.errors import InputError, quoted
 from wordguess.envs.jit import Array
-from wordguess.envs.rules import CODES, MARKS, MAX_GUESSES, POINTS, WIN, mark_targets
+from wordguess.envs.rules import (
+    CODES,
+    MARKS,
+    MAX_GUESSES,
+    POINTS,
+    WIN,
+    letter_columns,
+    mark,
+    mark_targets,
+)
+from wordguess.envs.words import normal_word
 
 
 @dataclass(frozen=True)
@@ -65,10 +75,28 @@ class State:
         self.require_unfinished()
         if marks not in CODES:
             raise InputError(f"{quoted(marks)} is not five marks, each g, s or -")
-        indices = self.indices[self._codes(guess) == CODES[marks]]
-        if not len(indices):
-            raise InputError(f"no word in the dictionary fits {marks} for {quoted(guess)}")
-        return self._child(guess, marks, indices)
+        return self._narrowed(guess, marks, self._codes(guess))
+
+    def after_any(self, guess: str, marks: str) -> "State":
+        """As `after`, for any five letters: a game played elsewhere may have other words.
+
+        A win with a word that the dictionary lacks leaves no candidates.
+        """
+        word = normal_word(guess)
+        if word is None:
+            raise InputError(f"{quoted(guess)} is not five letters a-z")
+        if word in self.dictionary or marks not in CODES:
+            return self.after(word, marks)
+        self.require_unfinished()
+        if marks == MARKS[WIN]:
+            earlier = tuple(mark(played, word) for played in self.guesses)
+            if not word.startswith(self.initial) or earlier != self.marks:
+                raise InputError(f"{quoted(word)} cannot be the target after '{self.describe()}'")
+            return self._child(word, marks, self.indices[:0])
+        count = len(self.indices)
+        columns = letter_columns((*self.candidates, word))
+        codes = mark_targets(columns, count, np.arange(count, dtype=np.int32))
+        return self._narrowed(word, marks, codes)
 
     def parts(self, guess: str) -> Iterator["State"]:
         """Each state in which the game goes on after `guess`, in the order of the marks' codes."""
@@ -88,6 +116,12 @@ class State:
 
     def _codes(self, guess: str) -> Array:
         return mark_targets(self.dictionary.columns, self.dictionary.find(guess), self.indices)
+
+    def _narrowed(self, guess: str, marks: str, codes: Array) -> "State":
+        indices = self.indices[codes == CODES[marks]]
+        if not len(indices):
+            raise InputError(f"no word in the dictionary fits {marks} for {quoted(guess)}")
+        return self._child(guess, marks, indices)
 
     def _child(self, guess: str, marks: str, indices: Array) -> "State":
         history = (*self.guesses, guess.lower()), (*self.marks, marks)

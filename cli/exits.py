@@ -1,12 +1,15 @@
 """How every command ends: with one line at most, and never a traceback for bad input."""
 
 import os
-import signal
 import sys
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, NoReturn
+from pathlib import Path
+from typing import NoReturn
+
+from wordguess.cli.interrupts import Interrupts
+
+_notes: list[str] = []
 
 
 def printable(text: str) -> str:
@@ -25,20 +28,28 @@ def fail(message: str, status: int = 1) -> NoReturn:
 
 
 @contextmanager
+def parting_note(note: str) -> Iterator[None]:
+    """Add `note` to the last line if the command ends in this block, unless by bad input."""
+    _notes.append(note)
+    try:
+        yield
+    except BaseException as error:
+        from wordguess.envs.errors import InputError
+
+        if not isinstance(error, InputError):
+            error.add_note(note)
+        raise
+    finally:
+        _notes.remove(note)
+
+
+@contextmanager
 def clean_exits() -> Iterator[None]:
-    received: list[int] = []
-
-    def interrupt(number: int, frame: Any) -> None:
-        received.append(number)
-        # Callbacks inside the compiler swallow exceptions, so the signal repeats until one lands.
-        sys.unraisablehook = lambda _: None
-        again = threading.Timer(1, signal.raise_signal, [number])
-        again.daemon = True
-        again.start()
-        raise KeyboardInterrupt
-
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, interrupt)
+    # Python has `None` for a standard stream that is closed.
+    sys.stderr = sys.stderr or Path(os.devnull).open("w")  # noqa: SIM115
+    if not sys.stdout:
+        fail("standard output is closed")
+    interrupts = Interrupts(lambda: _last_line("interrupted", _notes))
     try:
         try:
             yield
@@ -46,9 +57,8 @@ def clean_exits() -> Iterator[None]:
             sys.stdout.flush()
     except BaseException as error:
         # An interrupt inside compiled code or an import can surface as any exception.
-        if received:
-            signal.signal(received[0], signal.SIG_IGN)
-            _leave(128 + received[0], "interrupted", error)
+        if interrupts.status:
+            _leave(interrupts.status, "interrupted", error)
         if isinstance(error, Exception):
             _explain(error)
         raise
@@ -70,6 +80,10 @@ def _explain(error: BaseException) -> None:
 
 def _leave(status: int, message: str, error: BaseException) -> NoReturn:
     """Exit without waiting for worker threads, which a kernel can hold for long."""
-    with suppress(OSError):
-        say("; ".join([f"wordguess: {message}", *getattr(error, "__notes__", [])]))
+    _last_line(message, getattr(error, "__notes__", []))
     os._exit(status)
+
+
+def _last_line(message: str, notes: list[str]) -> None:
+    with suppress(OSError):
+        say("; ".join([f"wordguess: {message}", *notes]))

@@ -6,6 +6,7 @@ from argparse import ArgumentParser, Namespace
 
 from wordguess.cli import inputs
 from wordguess.cli.assistant import assist
+from wordguess.cli.prompts import standard_input
 from wordguess.contest.protocol import answer_lines
 
 
@@ -14,11 +15,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    stream = standard_input()
     dictionary, agent = inputs.dictionary_of(args), inputs.agent_of(args)
-    if sys.stdin.isatty():
+    if stream.isatty():
         assist(agent, dictionary)
         return
-    lines = io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", errors="replace")
+    lines = io.TextIOWrapper(stream, "utf-8-sig", errors="replace")
     results = sys.stdout
     with inputs.prints_aside():
         for guess in answer_lines(agent, dictionary, lines):

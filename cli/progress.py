@@ -7,12 +7,14 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
 from wordguess.cli.exits import printable
+from wordguess.cli.interrupts import if_cut_short
 
 
-def progress_bar() -> Progress:
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
     """On standard error, and only in a terminal."""
     console = Console(stderr=True)
-    return Progress(
+    bar = Progress(
         TextColumn("{task.description}", markup=False),
         BarColumn(),
         TaskProgressColumn(),
@@ -22,6 +24,8 @@ def progress_bar() -> Progress:
         redirect_stdout=False,
         disable=not console.is_terminal,
     )
+    with if_cut_short(bar.stop), bar:  # Stopping gives the terminal its cursor back.
+        yield bar
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable
-from typing import TypeVar
+from typing import BinaryIO, TypeVar
 
 from wordguess.cli.exits import say
 from wordguess.envs import InputError
@@ -10,11 +10,18 @@ from wordguess.envs import InputError
 Answer = TypeVar("Answer")
 
 
+def standard_input() -> BinaryIO:
+    if not sys.stdin:
+        raise InputError("standard input is closed")
+    return sys.stdin.buffer
+
+
 def ask_until_valid(question: str, understand: Callable[[str], Answer]) -> Answer:
     """Ask again while `understand` raises `InputError`. The input's end raises `EOFError`."""
+    keyboard = standard_input()
     while True:
         print(question, end="", file=sys.stderr, flush=True)
-        line = sys.stdin.buffer.readline().decode("utf-8-sig", "replace")
+        line = keyboard.readline().decode("utf-8-sig", "replace")
         if not line:
             say("")
             raise EOFError

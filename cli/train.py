@@ -12,7 +12,7 @@ from wordguess.agents.policy.checkpoint import BEST
 from wordguess.agents.training import run as runs
 from wordguess.agents.training.settings import ITERATION, Settings, flag
 from wordguess.cli import inputs, tables
-from wordguess.cli.exits import printable, say
+from wordguess.cli.exits import parting_note, printable, say
 from wordguess.cli.progress import progress_bar
 from wordguess.envs import InputError, load_dictionary
 
@@ -39,19 +39,15 @@ def run(args: Namespace) -> None:
         raise InputError("--resume needs --out, the folder of the run to go on with")
     resuming = args.resume and runs.holds_run(args.out)
     current = _reopen(args, given) if resuming else _plan(args, given)
-    try:
-        with runs.locked(current.folder):
-            if not resuming:
-                runs.require_unused(current)
-                current.create()
+    command = shlex.join(["wordguess", "train", "--resume", "--out", str(current.folder)])
+    with runs.locked(current.folder):
+        if not resuming:
+            runs.require_unused(current)
+            current.create()
+        with parting_note(f"to go on: {command}"):
             _announce(args, current, resuming)
             _train(current)
-        _report(current)
-    except BaseException as error:
-        if not isinstance(error, InputError) and runs.holds_run(current.folder):
-            command = shlex.join(["wordguess", "train", "--resume", "--out", str(current.folder)])
-            error.add_note(f"to go on: {command}")
-        raise
+            _report(current)
 
 
 def _announce(args: Namespace, current: runs.Run, resuming: bool) -> None:

@@ -1,6 +1,5 @@
 import json
 import os
-import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -82,13 +81,12 @@ def test_a_closed_pipe_is_quiet(cli, command):
     assert process.returncode == 141 and "Error" not in errors
 
 
-def test_ctrl_c_is_one_line(cli):
-    with cli.start("play", "parts") as process:
-        print("1\nq", file=process.stdin, flush=True)
-        process.stdout.readline()
-        process.send_signal(signal.SIGINT)
-        assert process.stderr.read() == "wordguess: interrupted\n"
-    assert process.returncode == 130
+@pytest.mark.parametrize(
+    ("command", "number", "stream"), [("play", 0, "input"), ("solve", 1, "output")]
+)
+def test_a_closed_stream_is_named(cli, command, number, stream):
+    message = cli.refuses(command, *SMALL, preexec_fn=lambda: os.close(number))
+    assert message == f"wordguess: standard {stream} is closed\n"
 
 
 def test_a_person_plays_and_is_reviewed(cli):

@@ -1,10 +1,14 @@
+import io
 import os
 import pty
+import sys
 
 import pytest
 import reference
 
-from wordguess.agents import evaluate, load
+from wordguess.agents import State, evaluate, load
+from wordguess.cli.assistant import assist
+from wordguess.cli.typed_marks import typed_marks
 from wordguess.contest import Contestant
 from wordguess.contest.protocol import answer_lines
 from wordguess.envs import Dictionary, InputError, load_dictionary
@@ -86,3 +90,66 @@ def test_in_a_terminal_it_assists(cli):
     assert process.returncode == 0 and guesses.count("Guess") == 2
     for said in ("523 candidates left", "not five marks", "no word", "apple", "Won: 120 points"):
         assert said in talk
+
+
+@pytest.fixture
+def session(monkeypatch, capsys):
+    def session(typed, agent="parts", dictionary=None):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(typed.encode())))
+        assist(load(agent), load_dictionary(dictionary))
+        guesses, talk = capsys.readouterr()
+        return guesses.splitlines(), talk
+
+    return session
+
+
+def test_undo_goes_back_one_entry_even_after_the_end(session):
+    guesses, talk = session("undo\na\npaper ssgs-\nundo\npaper ssgs-\nggggg\nundo\n", "random")
+    first, second, first_again, other, other_again = guesses
+    assert (first_again, other_again) == (first, other) and second.startswith("Guess 2")
+    assert "nothing to undo" in talk
+
+
+def test_list_shows_every_candidate(session):
+    talk = session("c\nlist\n")[1].split()
+    assert [word for word in talk if word in load_dictionary() and word[0] == "c"] == [
+        "crane",  # The example in the help.
+        *State.start("c").candidates,
+    ]
+
+
+@pytest.mark.parametrize("agent", ["policy", "optimal"])
+@pytest.mark.parametrize("entry", ["intro g----", "INTRO\ng . . . .", "intro 🟩⬛⬛⬛⬛"])
+def test_a_played_word_need_not_be_in_the_dictionary(session, agent, entry):
+    guesses, talk = session(f"i\n{entry}\n", agent, ["icily", "ideal", "idiom", "image", "inner"])
+    assert "3 candidates left: icily ideal image" in talk and guesses[1].startswith("Guess 2")
+
+
+def test_any_five_letters_narrow_the_candidates_by_the_rule():
+    words = reference.small(3)
+    for target in words:
+        state, marks = State.start(target[0], words), reference.marks("eeaas", target)
+        fitting = [word for word in state.candidates if reference.marks("eeaas", word) == marks]
+        assert list(state.after_any("EEAAS", marks).candidates) == fitting
+
+
+def test_a_win_with_a_missing_word_has_to_fit(session):
+    talk = session("s\ngates -g-gg\nsazas ggggg\nsazes ggggg\n", dictionary=FAMILY)[1]
+    assert "'sazas' cannot be the target" in talk and "Won: 120 points" in talk
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "g-s--",
+        "GBYBB",
+        "gxy..",
+        "g - s - -",
+        "🟩⬛🟨⬛⬛",
+        "🟩 ⬜\ufe0f 🟨 ⬜\ufe0f ⬜\ufe0e",
+        "🟧⬛🟦⬜⬛",
+    ],
+)
+def test_marks_as_players_type_them(text):
+    assert typed_marks(text) == "g-s--"
+    assert typed_marks(text + "g") is None and typed_marks(f"q{text[1:]}") is None

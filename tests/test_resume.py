@@ -28,7 +28,7 @@ def new_run(folder):
 
 
 def outcome(folder):
-    (log,) = Path(folder).glob("events.*")
+    (log,) = (path for path in Path(folder).glob("events.*") if path.stat().st_size)
     events = LegacyEventFileLoader(str(log)).Load()
     curve = [
         (e.step, v.simple_value) for e in events for v in e.summary.value if v.tag == "eval/mean"

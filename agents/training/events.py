@@ -17,8 +17,9 @@ class EventLog:
 
     def __init__(self, folder: Path, history: list[Tree]) -> None:
         self._path = folder / f"events.out.tfevents.{time.time_ns()}.wordguess"
+        # Emptied, not deleted: an open TensorBoard never moves on from a file that has vanished.
         for earlier in folder.glob("events.out.tfevents.*.wordguess"):
-            earlier.unlink()
+            earlier.write_bytes(b"")
         # A restart at step 0 makes a TensorBoard that is already open drop the old points.
         start = [Event(file_version="brain.Event:2"), Event(session_log={"status": "START"})]
         write_atomically(self._path, _records([*start, *map(_event, history)]))

@@ -1,0 +1,98 @@
+"""Ending soon after Ctrl-C, SIGTERM or SIGHUP, whatever the main thread is doing.
+
+A signal raises `KeyboardInterrupt`, so that the command cleans up on its way out. But Python
+raises it only on the main thread and between bytecodes, and a kernel can run for minutes. Kernels
+release the GIL, so a second thread hears of the signal too, and ends a process that lingers.
+"""
+
+import os
+import signal
+import socket
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+_GRACE_SECONDS = 1.0
+_LAST_WORDS_SECONDS = 0.3
+
+_cleanups: list[Callable[[], object]] = []
+
+
+@contextmanager
+def if_cut_short(cleanup: Callable[[], object]) -> Iterator[None]:
+    """Have another thread call `cleanup` if the process is ended without leaving this block."""
+    _cleanups.append(cleanup)
+    try:
+        yield
+    finally:
+        _cleanups.remove(cleanup)
+
+
+class Interrupts:
+    """Handles the signals for the rest of the process. `farewell` reports a forced end."""
+
+    def __init__(self, farewell: Callable[[], object]) -> None:
+        self.status = 0
+        """The exit status that the first signal calls for, or 0 before it."""
+        self._farewell = farewell
+        self._raised = False
+        self._numbers = [signal.SIGINT, signal.SIGTERM]
+        if sys.platform != "win32":
+            if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # As it is under nohup.
+                self._numbers.append(signal.SIGHUP)
+            _keep_from_children(self._numbers)
+        self._reader, self._writer = socket.socketpair()
+        self._writer.setblocking(False)
+        signal.set_wakeup_fd(self._writer.fileno())
+        for number in self._numbers:
+            signal.signal(number, self._interrupt)
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    def _interrupt(self, number: int, frame: object) -> None:
+        self.status = self.status or 128 + number
+        if not self._raised:  # A second signal must not break off the cleanups.
+            self._raised = True
+            sys.unraisablehook = lambda _: threading.Timer(0.05, self._repeat, [number]).start()
+            raise KeyboardInterrupt
+
+    def _repeat(self, number: int) -> None:
+        """Callbacks inside the compiler swallow exceptions, so try until one lands."""
+        self._raised = False
+        signal.raise_signal(number)
+
+    def _watch(self) -> None:
+        while (number := self._reader.recv(1)[0]) not in self._numbers:
+            pass
+        time.sleep(_GRACE_SECONDS)
+        # On yet another thread, as a write to a full pipe would never return.
+        last_words = threading.Thread(target=self._last_words)
+        with suppress(RuntimeError):  # No thread starts once Python is shutting down.
+            last_words.start()
+            last_words.join(_LAST_WORDS_SECONDS)
+        os._exit(128 + number)
+
+    def _last_words(self) -> None:
+        for step in [*reversed(_cleanups), self._farewell]:
+            with suppress(Exception):
+                step()
+
+
+def _keep_from_children(numbers: list[signal.Signals]) -> None:
+    """A forked child would pass its signals on to us, as when an agent ends its pool of workers."""
+
+    def unblock() -> None:
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, numbers)
+
+    def reset() -> None:
+        signal.set_wakeup_fd(-1)
+        for number in numbers:
+            signal.signal(number, signal.SIG_DFL)
+        unblock()
+
+    os.register_at_fork(
+        before=lambda: signal.pthread_sigmask(signal.SIG_BLOCK, numbers),
+        after_in_parent=unblock,
+        after_in_child=reset,
+    )

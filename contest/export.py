@@ -7,7 +7,6 @@ from pathlib import Path
 from string import Template
 
 from wordguess.agents import Agent, State
-from wordguess.agents.policy.funnel import MEASURED_CANDIDATES, MEASURED_PROBES
 from wordguess.agents.protocol import ask_legal, walk
 from wordguess.envs import POINTS, Dictionary, InputError
 from wordguess.envs.masks import DICTIONARY, allows_probes
@@ -39,8 +38,6 @@ def export(
         fingerprint=_fingerprint(dictionary),
         points=", ".join(map(str, POINTS)),
         probes=str(allows_probes(getattr(agent, "mask", DICTIONARY))).lower(),
-        measured_probes=MEASURED_PROBES,
-        measured_candidates=MEASURED_CANDIDATES,
         tree="\n".join(f'    "{line}"' for line in lines),
     )
 

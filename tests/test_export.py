@@ -44,13 +44,6 @@ def test_it_builds_without_warnings_whatever_the_agent_is_called(standard):
     assert outside == {"init", "guess"}
 
 
-@pytest.mark.parametrize("mask", reference.MASKS)
-def test_on_another_dictionary_it_is_the_lookahead_rule(mask):
-    other = Dictionary(load_dictionary().words[::3])
-    expected = evaluate(load("lookahead", mask), other, all_targets=True).played
-    assert judged(export(load("entropy", mask), SMALL, "entropy"), other) == expected
-
-
 def test_any_deterministic_agent_and_any_order_of_words():
     agent = SimpleNamespace(
         guess=lambda state: SMALL.words[7 * state.turn + len(state.indices) % 3]

@@ -1,9 +1,11 @@
 // An entry for WC2022 "Word Guessing" (Luogu P8079), written by `wordguess export`.
 // It plays the decision tree of "$agent" on the dictionary of $words words with hash $hash.
-// Given any other dictionary, it plays the lookahead rule.
+// Given any other dictionary, it searches.
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <string>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 $header
@@ -13,7 +15,14 @@ const unsigned long long kFingerprint = ${fingerprint}ULL;
 const int kPoints[] = {$points, 0, 0};
 const int kTurns = 5, kLength = 5, kCodes = 243, kWin = 242;
 const bool kProbes = $probes;
-const int kMeasuredProbes = $measured_probes, kMeasuredCandidates = $measured_candidates;
+
+// The search counts its steps and never reads the clock. The states of one turn share no
+// candidate, so an allowance for each candidate bounds a whole run, however many games it has.
+const long long kStepsPerTurn = 4000000000LL, kMostStepsPerCandidate = 500000;
+const int kStepsPerMark = 5, kStepsPerLookup = 100;  // Counting a code from the table is one step.
+const int kMostRows = 2000, kMostRemembered = 1 << 20;
+// Without probes, parts say less about a guess, so the state in play tries more of them.
+const int kWidestBeam = 64, kRootFactor = kProbes ? 1 : 8;
 
 // The guesses in base 64: initials in order, parents first, parts in the order of their codes.
 // 0 and a position among the candidates, or 11 and a position in the dictionary for a probe, each
@@ -37,69 +46,212 @@ int current = -1, bits_read = 0, last_probe[kTurns];
 int mark(int guessed, int target) {
   const char *g = words[guessed].c_str(), *t = words[target].c_str();
   unsigned not_gold = 0;
+#pragma GCC unroll 5
   for (int i = 0; i < kLength; i++) not_gold |= unsigned(g[i] != t[i]) << (t[i] & 31);
   int code = 0;
-  for (int i = kLength; i--;) code = 3 * code + (g[i] == t[i] ? 2 : not_gold >> (g[i] & 31) & 1);
+#pragma GCC unroll 5
+  for (int i = kLength - 1; i >= 0; i--)
+    code = 3 * code + std::max(2u * (g[i] == t[i]), not_gold >> (g[i] & 31) & 1);
   return code;
 }
 
-std::map<int, Words> split(int guessed, const Words &candidates) {
+// The parts of `items`, by the codes that `code_of` gives them, without the win.
+template <class Code> std::map<int, Words> split(const Words &items, Code code_of) {
   std::map<int, Words> parts;
-  for (int target : candidates) parts[mark(guessed, target)].push_back(target);
+  for (int item : items) parts[code_of(item)].push_back(item);
+  parts.erase(kWin);
   return parts;
 }
 
-int count_parts(int guessed, const Words &candidates) {
-  bool seen[kCodes] = {};
+template <class Code> int count_parts(const Words &items, Code code_of) {
+  static long long seen[kCodes], calls;
+  const long long stamp = ++calls;
   int count = 0;
-  for (int target : candidates) count += !std::exchange(seen[mark(guessed, target)], true);
+  for (int item : items) count += std::exchange(seen[code_of(item)], stamp) != stamp;
   return count;
 }
 
-// A win now, one next turn for each part, one the turn after for each further piece that one of
-// the part's own words cuts it into, and the rest a turn later again.
-int estimate(int guessed, const Words &candidates, int turn) {
-  int total = 0;
-  for (const auto &part : split(guessed, candidates)) {
-    const int size = int(part.second.size());
-    int pieces = 1;
-    for (int word : part.second) pieces = std::max(pieces, count_parts(word, part.second));
-    total += part.first == kWin ? kPoints[turn]
-                                : kPoints[turn + 1] + (pieces - 1) * kPoints[turn + 2] +
-                                      (size - pieces) * kPoints[turn + 3];
-  }
-  return total;
+// The most that a guess with this many parts can total: a win now if it can, one win next turn in
+// each other part, and the rest a turn later.
+int bound(int turn, int size, int parts, bool can_win) {
+  return kPoints[turn + !can_win] + (parts - 1) * kPoints[turn + 1] +
+         (size - parts) * kPoints[turn + 2];
 }
 
-int lookahead(const Words &candidates, int turn) {
+bool contains(const Words &sorted, int item) {
+  return std::binary_search(sorted.begin(), sorted.end(), item);
+}
+
+template <class Items> void reorder(Items &items, const Words &order) {
+  const Items old = items;
+  std::transform(order.begin(), order.end(), items.begin(), [&](int from) { return old[from]; });
+}
+
+// At most `limit` of `all`, evenly spaced.
+Words sample(const Words &all, long long limit) {
+  const long long size = all.size(), count = std::min(size, limit);
+  Words some;
+  for (long long i = 0; i < count; i++) some.push_back(all[i * size / count]);
+  return some;
+}
+
+// Branch and bound over the best few guesses of each state, with a beam that widens while the
+// steps last. A row is a position in `guesses`, which begins with the candidates.
+class Search {
+  struct Choice { int total, guess; };
+  struct Known { Choice best; bool exact; };  // If not exact, the total is an upper bound.
+
+  Words root, guesses;
+  Words ceilings;  // No guess from this one on makes more parts of any rows.
+  std::vector<std::vector<unsigned char>> table;  // Codes by row and guess.
+  std::unordered_map<unsigned long long, Known> memo;
+  long long steps;
+  int beam = 1;
+
+  int parts_of(const Words &rows, int guess) const {
+    return count_parts(rows, [&](int row) { return table[row][guess]; });
+  }
+
+  // Up to `width` guesses whose bounds are above `floor`, best first.
+  std::vector<Choice> rank(const Words &rows, int turn, int floor, int width) {
+    const int size = int(rows.size());
+    std::vector<Choice> top;
+    const auto offer = [&](int guess, bool can_win) {
+      steps -= size + 4;
+      const int parts = parts_of(rows, guess);
+      const int total = bound(turn, size, parts, can_win);
+      if (total <= floor || parts == 1) return;
+      const auto is_worse = [&](const Choice &other) { return other.total < total; };
+      top.insert(std::find_if(top.begin(), top.end(), is_worse), {total, guess});
+      if (int(top.size()) > width) top.pop_back();
+      if (int(top.size()) == width) floor = top.back().total;
+    };
+    for (int row : rows) offer(row, true);
+    for (int guess = 0; kProbes && guess < int(guesses.size()); guess++) {
+      if (bound(turn, size, std::min(size, ceilings[guess]), false) <= floor) break;
+      if (guess > rows.back() || !contains(rows, guess)) offer(guess, false);
+    }
+    return top;
+  }
+
+  unsigned long long key(const Words &rows, int turn) {
+    steps -= kStepsPerLookup;
+    unsigned long long hash = turn + 1;
+    for (int row : rows) hash = (hash ^ hash >> 29) * 0x9E3779B97F4A7C15ULL + row;
+    return hash;
+  }
+
+  // What is known already, or else the guess with the best bound.
+  Known recall(const Words &rows, int turn) {
+    const int size = int(rows.size());
+    if (size <= 2 || turn == kTurns - 1) return {{bound(turn, size, size, true), rows[0]}, true};
+    const auto found = memo.find(key(rows, turn));
+    if (found != memo.end()) return found->second;
+    const Choice first = rank(rows, turn, 0, 1)[0];
+    const bool exact = turn == kTurns - 2 || first.total == bound(turn, size, size, true);
+    return remember(rows, turn, {first, exact});
+  }
+
+  Known remember(const Words &rows, int turn, Known known) {
+    if (int(memo.size()) > kMostRemembered) memo.clear();
+    return memo[key(rows, turn)] = known;
+  }
+
+  // What `choice` totals, or no more than `floor` if it cannot beat that or the steps run out.
+  int value(const Words &rows, int turn, Choice choice, int floor) {
+    std::vector<Words> parts;
+    int total = kPoints[turn] * contains(rows, choice.guess);
+    for (auto &part : split(rows, [&](int row) { return table[row][choice.guess]; }))
+      parts.push_back(std::move(part.second));
+    std::stable_sort(parts.begin(), parts.end(),
+                     [](const Words &a, const Words &b) { return a.size() > b.size(); });
+    steps -= kStepsPerLookup * (1 + parts.size()) + 10 * rows.size();
+    Words totals;  // A bound for each part, which two passes tighten.
+    for (const Words &part : parts) {
+      totals.push_back(bound(turn + 1, int(part.size()), int(part.size()), true));
+      total += totals.back();
+    }
+    for (int pass = 0; pass < 2; pass++) {
+      for (std::size_t i = 0; i < parts.size() && total > floor; i++) {
+        total -= totals[i];
+        totals[i] = pass ? best(parts[i], turn + 1, floor - total, beam).total
+                         : recall(parts[i], turn + 1).best.total;
+        total += totals[i];
+        if (steps < 0) return floor;
+      }
+    }
+    return total;
+  }
+
+  // The best guess of the beam, or a total of no more than `floor` if none beats that.
+  Choice best(const Words &rows, int turn, int floor, int width) {
+    const Known known = recall(rows, turn);
+    if (known.exact || known.best.total <= floor) return known.best;
+    Choice found = {floor, known.best.guess};
+    const auto attempt = [&](Choice choice) {
+      if (choice.total <= found.total || steps < 0) return;
+      const int total = value(rows, turn, choice, found.total);
+      if (total > found.total) found = {total, choice.guess};
+    };
+    attempt(known.best);  // First and alone, as it often spares the ranking.
+    if (found.total < known.best.total && width > 1 && steps >= 0)
+      for (Choice choice : rank(rows, turn, found.total, width))
+        if (choice.guess != known.best.guess) attempt(choice);
+    return remember(rows, turn, {found, found.total > floor}).best;
+  }
+
+ public:
+  // Half of the allowance at most goes on the table, so a huge list is searched through samples.
+  Search(const Words &candidates, long long allowance) : guesses(sample(candidates, kMostRows)) {
+    const int size = int(guesses.size());
+    Words others;
+    for (int word = 0; kProbes && word < int(words.size()); word++)
+      if (!contains(candidates, word)) others.push_back(word);
+    for (int word : sample(others, allowance / (2 * kStepsPerMark))) guesses.push_back(word);
+    table.assign(size, std::vector<unsigned char>(guesses.size()));
+    for (int row = 0; row < size; row++) {
+      root.push_back(row);
+      std::transform(guesses.begin(), guesses.end(), table[row].begin(),
+                     [&](int word) { return mark(word, guesses[row]); });
+    }
+    steps = allowance * candidates.size() - 1LL * kStepsPerMark * size * guesses.size();
+
+    std::map<int, Words, std::greater<int>> by_parts;
+    for (int guess = 0; guess < int(guesses.size()); guess++)
+      by_parts[guess < size ? size + 1 : parts_of(root, guess)].push_back(guess);
+    Words order;
+    for (const auto &group : by_parts)
+      for (int guess : group.second) order.push_back(guess), ceilings.push_back(group.first);
+    reorder(guesses, order);
+    for (auto &codes : table) reorder(codes, order);
+  }
+
+  int best_word(int turn) {
+    Choice found = {0, recall(root, turn).best.guess};
+    for (; beam <= kWidestBeam && steps >= 0; beam *= 4, memo.clear()) {
+      const Choice wider = best(root, turn, found.total, beam * kRootFactor);
+      if (wider.total > found.total) found = wider;
+    }
+    return guesses[found.guess];
+  }
+};
+
+int choose(const Words &candidates, int turn) {
   const int size = int(candidates.size());
-  if (size <= 2 || turn == kTurns - 1) return candidates[0];
-  std::vector<std::pair<int, int>> tried, probes;  // Minus the number of parts, and the word.
-  for (int word : candidates) tried.emplace_back(-count_parts(word, candidates), word);
-  std::sort(tried.begin(), tried.end());
-  if (tried[0].first == -size) return tried[0].second;
-  for (int word = 0; kProbes && word < int(words.size()); word++) {
-    if (std::binary_search(candidates.begin(), candidates.end(), word)) continue;
-    const int parts = count_parts(word, candidates);
-    if (parts > 1) probes.emplace_back(-parts, word);
-  }
-  std::sort(probes.begin(), probes.end());
-  const int probe_count = std::min(int(probes.size()), int(kMeasuredProbes));
-  tried.resize(std::min(size, kMeasuredCandidates + kMeasuredProbes - probe_count));
-  tried.insert(tried.end(), probes.begin(), probes.begin() + probe_count);
-  int best = -1, choice = 0;
-  for (const auto &entry : tried) {
-    const int value = estimate(entry.second, candidates, turn);
-    if (value > best) best = value, choice = entry.second;
-  }
-  return choice;
+  if (turn == kTurns - 1) return candidates[0];
+  // Nothing beats a candidate that tells all the others apart.
+  for (int i = 0; size <= kCodes && i < size; i++)
+    if (count_parts(candidates, [&](int target) { return mark(candidates[i], target); }) == size)
+      return candidates[i];
+  const long long share = kStepsPerTurn / int(words.size());
+  return Search(candidates, std::min(share, kMostStepsPerCandidate)).best_word(turn);
 }
 
 void set_guess(int node, int guessed, int turn) {
   nodes[node].guess = guessed;
   if (turn == kTurns - 1) return;
-  for (auto &part : split(guessed, nodes[node].candidates)) {
-    if (part.first == kWin) continue;
+  const auto code_of = [&](int target) { return mark(guessed, target); };
+  for (auto &part : split(nodes[node].candidates, code_of)) {
     nodes[node].next[part.first] = int(nodes.size());
     nodes.emplace_back();
     nodes.back().candidates = std::move(part.second);
@@ -152,7 +304,7 @@ const char *play(int turn, char initial, const bool *gold, const bool *silver) {
   }
   if (current < 0 || nodes[current].candidates.empty()) return words[0].c_str();  // Nothing fits.
   if (nodes[current].guess < 0)
-    set_guess(current, lookahead(nodes[current].candidates, turn), turn);
+    set_guess(current, choose(nodes[current].candidates, turn), turn);
   return words[nodes[current].guess].c_str();
 }
 

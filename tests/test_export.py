@@ -8,7 +8,7 @@ import reference
 from wordguess.agents import evaluate, load
 from wordguess.contest.export import SOURCES, export
 from wordguess.contest.judge import judge
-from wordguess.envs import Dictionary, InputError, load_dictionary
+from wordguess.envs import Dictionary, InputError
 
 SMALL = Dictionary(reference.small(3))
 

@@ -2,7 +2,8 @@
 
 import gymnasium
 
-from wordguess.agents.evaluation import Evaluation, Game, evaluate
+from wordguess.agents.evaluation.playing import evaluate
+from wordguess.agents.evaluation.results import Evaluation, Game
 from wordguess.agents.loading import load
 from wordguess.agents.protocol import Agent, AgentError, FunctionAgent
 from wordguess.agents.state import State, state_from_observation

@@ -5,31 +5,30 @@ from collections.abc import Callable
 
 import numpy as np
 
-from wordguess.agents.greedy import most_information, most_parts
-from wordguess.agents.policy.funnel import best_by_estimate, funnel
-from wordguess.agents.splits import is_settled
-from wordguess.agents.state import State
-from wordguess.envs.dictionary import Dictionary
+from wordguess.agents.splits.funnel import best_by_estimate, funnel
+from wordguess.agents.splits.greedy import most_information, most_parts
+from wordguess.agents.state import Key, State
+from wordguess.envs.feedback import Spec
 from wordguess.envs.jit import Array
 from wordguess.envs.masks import DICTIONARY, allows_probes
 
-Rule = Callable[[Array, Array, int, bool], int]
-"""From the letter columns, the candidates, the turn and whether probes are allowed, to a guess."""
+Heuristic = Callable[[Spec, Array, int, bool], int]
+"""From the puzzle, the candidates, the turn and whether probes are allowed, to a guess."""
 
 
-def _greedy(pick: Callable[[Array, Array, Array], int]) -> Rule:
-    def rule(columns: Array, candidates: Array, turn: int, probes: bool) -> int:
-        others = np.arange(columns.shape[1] if probes else 0, dtype=np.int32)
-        return pick(columns, candidates, np.concatenate([candidates, others]))  # Ties go first.
+def _greedy(pick: Callable[[Spec, Array, Array], int]) -> Heuristic:
+    def heuristic(spec: Spec, candidates: Array, turn: int, probes: bool) -> int:
+        others = np.arange(spec.columns.shape[1] if probes else 0, dtype=np.int32)
+        return pick(spec, candidates, np.concatenate([candidates, others]))  # Ties go first.
 
-    return rule
-
-
-def _best_by_deep_estimate(columns: Array, candidates: Array, turn: int, probes: bool) -> int:
-    return int(funnel(columns, candidates, turn, probes, True)[0][0])
+    return heuristic
 
 
-RULES: dict[str, Rule] = {
+def _best_by_deep_estimate(spec: Spec, candidates: Array, turn: int, probes: bool) -> int:
+    return int(funnel(spec, candidates, turn, probes, True)[0][0])
+
+
+BASELINES: dict[str, Heuristic] = {
     "entropy": _greedy(most_information),
     "parts": _greedy(most_parts),
     "lookahead": best_by_estimate,
@@ -37,23 +36,24 @@ RULES: dict[str, Rule] = {
 }
 
 
-class RuleAgent:
-    """Plays one of `RULES`, or the first candidate where nothing can do better."""
+class Baseline:
+    """Plays one of `BASELINES`, or the first candidate where nothing can do better."""
 
     def __init__(self, name: str, mask: str = DICTIONARY) -> None:
         self.mask = mask
-        self._rule = RULES[name]
+        self._heuristic = BASELINES[name]
         self._probes = allows_probes(mask)
 
     def guess(self, state: State) -> str:
-        if is_settled(state.turn, len(state.indices)):
+        if state.settled:
             return state.candidates[0]
-        return _apply(self._rule, self._probes, state.dictionary, state.packed, state.turn)
+        return state.dictionary.words[_apply(self._heuristic, self._probes, state.key)]
 
 
 @functools.lru_cache(100_000)
-def _apply(rule: Rule, probes: bool, dictionary: Dictionary, packed: bytes, turn: int) -> str:
-    return dictionary.words[rule(dictionary.columns, np.frombuffer(packed, np.int32), turn, probes)]
+def _apply(heuristic: Heuristic, probes: bool, key: Key) -> int:
+    puzzle, packed, turn = key
+    return heuristic(puzzle.spec, np.frombuffer(packed, np.int32), turn, probes)
 
 
 class RandomAgent:

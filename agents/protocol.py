@@ -1,6 +1,6 @@
 """What an agent is, and how to call one that somebody else wrote."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
@@ -10,6 +10,7 @@ from wordguess.envs.board import write_board
 from wordguess.envs.errors import InputError, quoted
 from wordguess.envs.jit import Array
 from wordguess.envs.masks import CONSISTENT, allows_probes
+from wordguess.envs.rules import Rules, RulesSource, load_rules
 
 
 @runtime_checkable
@@ -35,13 +36,26 @@ class FunctionAgent:
         words = state.dictionary.words
         allowed = np.full(len(words), self._probes)
         allowed[state.indices] = True
-        observation = write_board(state.initial, state.guesses, state.marks)
+        observation = write_board(state.board, state.puzzle)
         action = int(self._function(observation, allowed))
         return words[action] if 0 <= action < len(words) else ""
 
 
 class AgentError(InputError):
     """An agent raised, or broke a rule where that cannot simply cost a game."""
+
+
+def rules_of(agents: Iterable[Agent], asked: RulesSource = None) -> Rules:
+    """The rules to play under: those asked for, else the agents' own, else the contest's."""
+    own = [rules for agent in agents if isinstance(rules := getattr(agent, "rules", None), Rules)]
+    chosen = load_rules(asked or next(iter(own), None))
+    for rules in own:
+        if rules != chosen:
+            raise InputError(
+                f"an agent made for the {rules.name} rules cannot play under "
+                f"{'other' if rules.name == chosen.name else 'the'} {chosen.name} rules"
+            )
+    return chosen
 
 
 def ask(agent: Agent, state: State) -> str:

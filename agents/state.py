@@ -7,29 +7,25 @@ from typing import Self
 
 import numpy as np
 
-from wordguess.envs.board import DTYPE, read_board
-from wordguess.envs.dictionary import Dictionary, WordSource, load_dictionary
+from wordguess.envs.board import DTYPE, Board, read_board
+from wordguess.envs.dictionary import Dictionary, WordSource, checked_word
 from wordguess.envs.errors import InputError, quoted
 from wordguess.envs.jit import Array
-from wordguess.envs.rules import (
-    CODES,
-    MARKS,
-    MAX_GUESSES,
-    POINTS,
-    WIN,
-    letter_columns,
-    mark,
-    mark_targets,
-)
-from wordguess.envs.words import normal_word
+from wordguess.envs.marks import CODES, MARKS, WIN
+from wordguess.envs.puzzle import Puzzle, PuzzleSource, load_puzzle, mark
+from wordguess.envs.rules import Rules, RulesSource
+
+Key = tuple[Puzzle, bytes, int]
+"""All that the rest of a game depends on: the puzzle, the packed candidates and the turn."""
 
 
 @dataclass(frozen=True)
 class State:
     """A game so far. Build one with `start` and `after`, or with `state_from_observation`."""
 
-    dictionary: Dictionary
+    puzzle: Puzzle
     initial: str
+    """The target's first letter; empty if the rules tell none."""
     guesses: tuple[str, ...]
     marks: tuple[str, ...]
     """For each guess, five of `g` (gold), `s` (silver) and `-` (blank)."""
@@ -37,10 +33,24 @@ class State:
     """`indices` as bytes, which cannot be changed and can be a cache key."""
 
     @classmethod
-    def start(cls, initial: str, dictionary: WordSource = None) -> Self:
+    def start(
+        cls,
+        initial: str = "",
+        dictionary: PuzzleSource = None,
+        rules: RulesSource = None,
+        answers: WordSource = None,
+    ) -> Self:
         """The state before the first guess."""
-        dictionary = load_dictionary(dictionary)
-        return cls(dictionary, initial, (), (), dictionary.starting_with(initial).tobytes())
+        puzzle = load_puzzle(dictionary, rules, answers)
+        return cls(puzzle, initial, (), (), puzzle.opening(initial).tobytes())
+
+    @property
+    def dictionary(self) -> Dictionary:
+        return self.puzzle.dictionary
+
+    @property
+    def rules(self) -> Rules:
+        return self.puzzle.rules
 
     @property
     def turn(self) -> int:
@@ -49,7 +59,7 @@ class State:
 
     @property
     def guesses_left(self) -> int:
-        return MAX_GUESSES - len(self.guesses)
+        return len(self.puzzle.rules.points) - len(self.guesses)
 
     @property
     def over(self) -> bool:
@@ -58,7 +68,7 @@ class State:
     @property
     def points(self) -> int:
         """What the game has scored: 0 unless it is won."""
-        return POINTS[self.turn - 1] if MARKS[WIN] in self.marks else 0
+        return self.rules.points[self.turn - 1] if MARKS[WIN] in self.marks else 0
 
     @property
     def indices(self) -> Array:
@@ -68,40 +78,45 @@ class State:
     @cached_property
     def candidates(self) -> tuple[str, ...]:
         """The words that can still be the target, sorted."""
-        return tuple(self.dictionary.words[i] for i in self.indices.tolist())
+        words = self.dictionary.words
+        return tuple([words[i] for i in self.indices.tolist()])
+
+    @property
+    def settled(self) -> bool:
+        """Whether guessing any candidate is best from here on."""
+        return self.guesses_left == 1 or len(self.indices) <= 2
+
+    @property
+    def key(self) -> Key:
+        return self.puzzle, self.packed, len(self.guesses)
+
+    @property
+    def board(self) -> Board:
+        return Board(self.initial, self.guesses, self.marks)
 
     def after(self, guess: str, marks: str) -> "State":
-        """The state once `guess` has got `marks`."""
-        self.require_unfinished()
-        if marks not in CODES:
-            raise InputError(f"{quoted(marks)} is not five marks, each g, s or -")
-        return self._narrowed(guess, marks, self._codes(guess))
+        """The state once `guess`, a dictionary word, has got `marks`."""
+        return self._after(self._spelled(guess), marks)
 
     def after_any(self, guess: str, marks: str) -> "State":
-        """As `after`, for any five letters: a game played elsewhere may have other words.
+        """`after` for any five letters, as a game played elsewhere may have other words.
 
-        A win with a word that the dictionary lacks leaves no candidates.
+        A win with a word that is no answer here leaves no candidates.
         """
-        word = normal_word(guess)
-        if word is None:
-            raise InputError(f"{quoted(guess)} is not five letters a-z")
-        if word in self.dictionary or marks not in CODES:
-            return self.after(word, marks)
+        word = checked_word(guess, self.rules.any_letters)
+        if marks != MARKS[WIN] or word in self.puzzle.answer_list:
+            return self._after(word, marks)
         self.require_unfinished()
-        if marks == MARKS[WIN]:
-            earlier = tuple(mark(played, word) for played in self.guesses)
-            if not word.startswith(self.initial) or earlier != self.marks:
-                raise InputError(f"{quoted(word)} cannot be the target after '{self.describe()}'")
-            return self._child(word, marks, self.indices[:0])
-        count = len(self.indices)
-        columns = letter_columns((*self.candidates, word))
-        codes = mark_targets(columns, count, np.arange(count, dtype=np.int32))
-        return self._narrowed(word, marks, codes)
+        earlier = tuple(mark(played, word, self.rules) for played in self.guesses)
+        if not word.startswith(self.initial) or earlier != self.marks:
+            raise InputError(f"{quoted(word)} cannot be the target after '{self.describe()}'")
+        return self._child(word, marks, self.indices[:0])
 
     def parts(self, guess: str) -> Iterator["State"]:
         """Each state in which the game goes on after `guess`, in the order of the marks' codes."""
         if self.guesses_left > 1 and (len(self.indices) > 1 or guess != self.candidates[0]):
-            codes, indices = self._codes(guess), self.indices
+            guess, indices = self._spelled(guess), self.indices
+            codes = self.puzzle.codes(guess, indices)
             for code in sorted(set(codes.tolist()) - {WIN}):
                 yield self._child(guess, MARKS[code], indices[codes == code])
 
@@ -112,31 +127,48 @@ class State:
     def describe(self) -> str:
         """The game so far on one line: `c tares -s---`."""
         rows = zip(self.guesses, self.marks, strict=True)
-        return " ".join([self.initial, *(f"{guess} {marks}" for guess, marks in rows)])
+        return " ".join([self.initial, *(f"{guess} {marks}" for guess, marks in rows)]).lstrip()
 
-    def _codes(self, guess: str) -> Array:
-        return mark_targets(self.dictionary.columns, self.dictionary.find(guess), self.indices)
+    def _spelled(self, guess: str) -> str:
+        """The word as the dictionary has it."""
+        words = self.puzzle.dictionary
+        return guess if guess in words else words.words[words.find(guess)]
 
-    def _narrowed(self, guess: str, marks: str, codes: Array) -> "State":
-        indices = self.indices[codes == CODES[marks]]
+    def _after(self, guess: str, marks: str) -> "State":
+        self.require_unfinished()
+        if marks not in CODES:
+            raise InputError(f"{quoted(marks)} is not five marks, each g, s or -")
+        indices = self.indices
+        indices = indices[self.puzzle.codes(guess, indices) == CODES[marks]]
         if not len(indices):
-            raise InputError(f"no word in the dictionary fits {marks} for {quoted(guess)}")
+            raise InputError(f"no {self.puzzle.answer_noun} fits {marks} for {quoted(guess)}")
         return self._child(guess, marks, indices)
 
     def _child(self, guess: str, marks: str, indices: Array) -> "State":
-        history = (*self.guesses, guess.lower()), (*self.marks, marks)
-        return State(self.dictionary, self.initial, *history, indices.tobytes())
+        history = (*self.guesses, guess), (*self.marks, marks)
+        return State(self.puzzle, self.initial, *history, indices.tobytes())
 
 
-def state_from_observation(observation: Array, dictionary: WordSource = None) -> State:
-    """The state that an observation of `WordGuess-v0` shows, under either mask."""
-    return _replay(np.asarray(observation, DTYPE).tobytes(), load_dictionary(dictionary))
+def openings(puzzle: Puzzle) -> list[State]:
+    """The states in which a game can begin."""
+    return [State.start(initial, puzzle) for initial in puzzle.initials]
+
+
+def state_from_observation(
+    observation: Array,
+    dictionary: PuzzleSource = None,
+    rules: RulesSource = None,
+    answers: WordSource = None,
+) -> State:
+    """The state that an observation of `WordGuess-v0` or `Wordle-v0` shows, under either mask."""
+    puzzle = load_puzzle(dictionary, rules, answers)
+    return _replay(np.asarray(observation, DTYPE).tobytes(), puzzle)
 
 
 @lru_cache(50_000)
-def _replay(board: bytes, dictionary: Dictionary) -> State:
-    initial, guesses, marks = read_board(np.frombuffer(board, DTYPE))
-    state = State.start(initial, dictionary)
+def _replay(board: bytes, puzzle: Puzzle) -> State:
+    initial, guesses, marks = read_board(np.frombuffer(board, DTYPE), puzzle)
+    state = State.start(initial, puzzle)
     for guess, row in zip(guesses, marks, strict=True):
         state = state.after(guess, row)
     return state

@@ -29,8 +29,9 @@ def read_tensors(path: Path, kind: str, version: int) -> tuple[dict[str, Array],
 
 
 def check_version(path: Path, name: str, metadata: dict[str, str], known: int) -> None:
+    """Every version from 1 up to the `known` one can be read."""
     found = metadata.get(f"{name}_version", "")
-    if found == str(known):
+    if found in map(str, range(1, known + 1)):
         return
     if found.isascii() and found.isdigit() and len(found) < 9 and int(found) > known:
         raise InputError(

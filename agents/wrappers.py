@@ -9,15 +9,16 @@ from gymnasium.spaces import Box, Discrete
 from gymnasium.utils import RecordConstructorArgs
 
 from wordguess.agents.policy.features import FEATURES, LIMIT
-from wordguess.agents.policy.funnel import SHORTLIST
 from wordguess.agents.policy.shortlist import Shortlister
+from wordguess.agents.splits.funnel import SHORTLIST
 from wordguess.agents.state import State, state_from_observation
 from wordguess.envs.dictionary import WordSource
 from wordguess.envs.env import WordGuessEnv
 from wordguess.envs.errors import InputError, quoted
 from wordguess.envs.jit import Array
 from wordguess.envs.masks import DICTIONARY
-from wordguess.envs.rules import POINTS
+from wordguess.envs.puzzle import PuzzleSource
+from wordguess.envs.rules import RulesSource
 
 SAMPLED, EXPECTED = REWARDS = ("sampled", "expected")
 
@@ -30,7 +31,7 @@ class _StateWrapper(gymnasium.Wrapper[Array, Any, Array, Any]):
 
     def __init__(self, env: Env) -> None:
         super().__init__(env)
-        self._dictionary = env.get_wrapper_attr("dictionary")
+        self._puzzle = env.get_wrapper_attr("puzzle")
         self._state: State | None = None
 
     @property
@@ -43,12 +44,12 @@ class _StateWrapper(gymnasium.Wrapper[Array, Any, Array, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Array, dict[str, Any]]:
         observation, info = self.env.reset(seed=seed, options=options)
-        self._state = state_from_observation(observation, self._dictionary)
+        self._state = state_from_observation(observation, self._puzzle)
         return observation, info
 
     def step(self, action: Any) -> Step:
         result = self.env.step(action)
-        self._state = None if result[2] else state_from_observation(result[0], self._dictionary)
+        self._state = None if result[2] else state_from_observation(result[0], self._puzzle)
         return result
 
 
@@ -70,7 +71,7 @@ class TrainingReward(_StateWrapper, RecordConstructorArgs):
         ending = float(over)
         if self._expected:
             chance = (action in state.indices) / len(state.indices)
-            reward = POINTS[state.turn] * chance
+            reward = state.rules.points[state.turn] * chance
             ending = chance if state.guesses_left > 1 else 1
         return observation, float(reward) - self._baseline * ending, over, truncated, info
 
@@ -129,7 +130,7 @@ class ShortlistFeatures(_StateWrapper, RecordConstructorArgs):
 
 
 def make_features_env(
-    dictionary: WordSource = None,
+    dictionary: PuzzleSource = None,
     targets: WordSource = None,
     mask: str = DICTIONARY,
     render_mode: str | None = None,
@@ -137,11 +138,14 @@ def make_features_env(
     baseline: float = 0,
     fallback: int = 2,
     lookahead: bool = True,
+    rules: RulesSource = None,
+    answers: WordSource = None,
+    split: str | None = None,
 ) -> Env:
     """`WordGuessFeatures-v0`."""
     if reward not in REWARDS:
         raise InputError(f"the reward must be {' or '.join(REWARDS)}, not {quoted(reward)}")
-    game = WordGuessEnv(dictionary, targets, mask, render_mode)
+    game = WordGuessEnv(dictionary, targets, mask, render_mode, rules, answers, split)
     return ShortlistFeatures(
         TrainingReward(game, reward == EXPECTED, baseline), fallback, lookahead
     )

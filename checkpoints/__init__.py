@@ -1,7 +1,7 @@
-"""The shipped weights, one file for each mask. `MODEL_CARD.md` says how they were trained."""
+"""The shipped weights, for each preset and mask. `MODEL_CARD.md` says how they were trained."""
 
 from pathlib import Path
 
 
-def shipped(mask: str) -> Path:
-    return Path(__file__).with_name(f"{mask}.safetensors")
+def shipped(mask: str, rules: str = "contest") -> Path:
+    return Path(__file__).with_name(f"{rules}-{mask}.safetensors")

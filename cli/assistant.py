@@ -10,7 +10,7 @@ from wordguess.cli.exits import say
 from wordguess.cli.inputs import prints_aside
 from wordguess.cli.prompts import ask_until_valid
 from wordguess.cli.typed_marks import typed_marks
-from wordguess.envs import Dictionary, InputError
+from wordguess.envs import InputError, Puzzle, load_puzzle
 from wordguess.envs.errors import quoted
 from wordguess.envs.words import normal_word
 
@@ -20,7 +20,7 @@ Enter each guess's marks, as in g-s--, or paste its row of squares. ggggg is a w
   g: gold or green    s or y: silver or yellow    - . b or x: blank or grey
 If you played another word, put it first: crane g-s--.
 undo takes back your last entry, and list shows all candidates.
-A single letter begins a new game. Ctrl-D quits."""
+new begins another game. Ctrl-D quits."""
 
 
 @dataclass(frozen=True)
@@ -33,17 +33,17 @@ class _Step:
     """Whether the guess is the player's own, and not the agent's."""
 
 
-def assist(agent: Agent, dictionary: Dictionary) -> None:
+def assist(agent: Agent, puzzle: Puzzle) -> None:
     for line in _HELP.splitlines():
         say(line)
     with suppress(EOFError):
-        _Assistant(agent, dictionary).run()
+        _Assistant(agent, puzzle).run()
 
 
 class _Assistant:
-    def __init__(self, agent: Agent, dictionary: Dictionary) -> None:
-        self._agent, self._dictionary = agent, dictionary
-        self._steps = [_Step()]
+    def __init__(self, agent: Agent, puzzle: Puzzle) -> None:
+        self._agent, self._puzzle = agent, puzzle
+        self._steps = [_new_game(puzzle)]
 
     def run(self) -> None:
         while True:
@@ -55,7 +55,7 @@ class _Assistant:
         if step.state is None:
             return "\nFirst letter: "
         if step.own:
-            unknown = "" if step.guess in self._dictionary else " (not in the dictionary)"
+            unknown = "" if step.guess in self._puzzle.dictionary else " (not in the dictionary)"
             return f"Marks for {step.guess}{unknown}: "
         with prints_aside():
             guess = step.guess or ask_legal(self._agent, step.state)
@@ -74,10 +74,16 @@ class _Assistant:
                 raise InputError("there are no candidates until a game begins")
             for row in textwrap.wrap(" ".join(step.state.candidates), 78):
                 say(row)
-        elif step.state is None or len(line) == 1:
-            self._steps.append(_Step(State.start(line, self._dictionary)))
+        elif line == "new":
+            self._steps.append(_new_game(self._puzzle))
+        elif step.state is None or (len(line) == 1 and self._puzzle.rules.tells_initial):
+            self._steps.append(_Step(State.start(line, self._puzzle)))
         else:
-            self._steps.append(_next_step(step.state, step.guess, line))
+            self._steps.append(_next_step(step.state, step.guess, line) or _new_game(self._puzzle))
+
+
+def _new_game(puzzle: Puzzle) -> _Step:
+    return _Step() if puzzle.rules.tells_initial else _Step(State.start("", puzzle))
 
 
 def _describe(state: State, guess: str) -> None:
@@ -87,19 +93,34 @@ def _describe(state: State, guess: str) -> None:
     print(f"Guess {state.turn + 1}: {guess}", flush=True)
 
 
-def _next_step(state: State, guess: str, line: str) -> _Step:
-    """After a line of marks, a word, or both."""
+def _next_step(state: State, guess: str, line: str) -> _Step | None:
+    """After a line of marks, a word, or both. `None` if the game is over."""
     marks = typed_marks(line)
     if marks is None:
         first, *rest = line.split()
-        word, marks = normal_word(first), typed_marks("".join(rest))
+        word, marks = normal_word(first, state.rules.any_letters), typed_marks("".join(rest))
         if word and not rest:
             return _Step(state, word, own=True)
         if not word or not marks:
             raise InputError(f"{quoted(line)} is not five marks, nor a word and its five marks")
         guess = word
-    state = state.after_any(guess, marks)
+    state = _after(state, guess, marks)
     if not state.over:
         return _Step(state)
     say(f"Won: {state.points} points" if state.points else "Out of guesses: 0 points")
-    return _Step()
+    return None
+
+
+def _after(state: State, guess: str, marks: str) -> State:
+    """The other game's answers may not be ours, so when none fits, any word can be the target."""
+    try:
+        return state.after_any(guess, marks)
+    except InputError:
+        every = load_puzzle(state.dictionary, state.rules, answers=state.dictionary)
+        if every == state.puzzle:
+            raise
+    wider = State.start(state.initial, every)
+    for row in zip((*state.guesses, guess), (*state.marks, marks), strict=True):
+        wider = wider.after_any(*row)
+    say("No word among the answers fits, so any dictionary word now counts. If you mistyped, undo.")
+    return wider

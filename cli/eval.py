@@ -6,9 +6,10 @@ from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
-from wordguess.agents import Agent, Evaluation, evaluate, load
-from wordguess.agents.evaluation import draw_targets
-from wordguess.agents.solver import regret_report
+from wordguess.agents import Agent, Evaluation
+from wordguess.agents.evaluation.playing import draw_targets, play_games
+from wordguess.agents.evaluation.regret import regret_report
+from wordguess.agents.solver.search import require_searchable
 from wordguess.cli import inputs, tables
 from wordguess.cli.exactness import is_deterministic
 from wordguess.cli.outputs import Outputs, add_force
@@ -21,11 +22,12 @@ _PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("agents", nargs="*", default=["policy"], metavar="AGENT", help=inputs.AGENT_HELP)
-    inputs.add_dictionary(parser)
+    inputs.add_puzzle(parser)
     inputs.add_mask(parser)
     inputs.add_games(parser)
-    add("--targets", type=Path, metavar="FILE", help="draw the targets from these words only")
-    add("--regret", action="store_true", help="with --all: show where the optimum is missed")
+    inputs.add_targets(parser)
+    add("--regret", action="store_true", help="show the points that the decisions gave away")
+    add("--beam", type=int, metavar="N", help="price them by the quick search, N guesses a state")
     add("--games-out", type=Path, metavar="FILE", help="write every game as JSON Lines")
     add("--plot", type=Path, metavar="FILE", help="draw wins and means: .png, .svg or .pdf")
     add_force(parser)
@@ -33,25 +35,16 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     _check(args)
-    dictionary = inputs.dictionary_of(args)
-    targets = inputs.targets_of(args, dictionary)
-    draw_targets(dictionary, args.games, args.seed, args.all, targets)  # Refuses what is senseless.
-    with inputs.prints_aside():
-        agents = [load(name, args.mask, args.seed) for name in args.agents]
+    agents = inputs.agents_of(args, args.agents)
+    puzzle = inputs.puzzle_of(args, agents)
+    if args.regret:
+        require_searchable(puzzle.rules, args.beam)
+    targets = inputs.targets_of(args, puzzle)
+    drawn = draw_targets(puzzle, args.games, args.seed, args.all, targets, args.split)
 
     def play(agent: Agent, name: str, label: str) -> Evaluation:
         with progress(label) as advance:
-            return evaluate(
-                agent,
-                dictionary,
-                games=args.games,
-                seed=args.seed,
-                all_targets=args.all,
-                targets=targets,
-                mask=args.mask,
-                name=name,
-                advance=advance,
-            )
+            return play_games(agent, puzzle, drawn, args.seed, args.mask, name, advance)
 
     results, exact = [], []
     shows_intervals = args.plot or not args.json
@@ -69,8 +62,8 @@ def run(args: Namespace) -> None:
 
 
 def _check(args: Namespace) -> None:
-    if args.regret and (not args.all or args.targets):
-        raise InputError("--regret needs --all, and no --targets")
+    if args.beam is not None and not args.regret:
+        raise InputError("--beam is for --regret")
     if args.plot and args.plot.suffix.lower() not in _PLOT_SUFFIXES:
         raise InputError(f"--plot takes a file that ends in {', '.join(_PLOT_SUFFIXES)}")
 
@@ -95,7 +88,7 @@ def _report(args: Namespace, results: list[Evaluation], exact: list[bool]) -> No
     regrets = []
     for result in results if args.regret else ():
         with progress(f"regret of {result.agent}") as advance:
-            regrets.append(regret_report(result, advance))
+            regrets.append(regret_report(result, args.beam, advance))
     if args.json:
         summaries = tables.summaries(results, args.all)
         for summary, regret in zip(summaries, regrets, strict=False):
@@ -103,5 +96,5 @@ def _report(args: Namespace, results: list[Evaluation], exact: list[bool]) -> No
         tables.print_json(summaries)
         return
     tables.print_evaluations(results, args.all, exact)
-    for result, regret in zip(results, regrets, strict=False):
-        tables.print_regret(result.agent, regret)
+    for result, regret, is_exact in zip(results, regrets, exact, strict=False):
+        tables.print_regret(result.agent, regret, is_exact)

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 from wordguess.agents import Agent, AgentError, Evaluation
-from wordguess.agents.baselines import RandomAgent, RuleAgent
+from wordguess.agents.baselines import Baseline, RandomAgent
 from wordguess.agents.policy.agent import Policy
 from wordguess.agents.solver import OptimalAgent
 
 # By exact type: a user's subclass may add chance.
-_KNOWN: dict[type, bool] = {Policy: True, RuleAgent: True, OptimalAgent: True, RandomAgent: False}
+_KNOWN: dict[type, bool] = {Policy: True, Baseline: True, OptimalAgent: True, RandomAgent: False}
 
 
 def is_deterministic(agent: Agent, result: Evaluation, again: Callable[[], Evaluation]) -> bool:

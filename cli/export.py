@@ -13,6 +13,7 @@ from wordguess.envs import load_dictionary
 
 def add_arguments(parser: ArgumentParser) -> None:
     inputs.add_agent(parser)
+    inputs.add_dictionary(parser)
     add = parser.add_argument
     add("-o", "--out", type=Path, default="word.cpp", metavar="FILE", help="(default: word.cpp)")
     add("--with-header", action="store_true", help="include word.h; Luogu forbids it")

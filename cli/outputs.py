@@ -13,6 +13,7 @@ from wordguess.agents.files import write_atomically
 from wordguess.checkpoints import shipped
 from wordguess.envs import InputError, data
 from wordguess.envs.masks import MASKS
+from wordguess.envs.rules import PRESETS
 
 _RUN_FILES = [
     "config.json",
@@ -95,7 +96,7 @@ class Outputs:
         for module in list(sys.modules.values()):
             if source := getattr(module, "__dict__", {}).get("__file__"):
                 yield Path(source)
-        yield from map(shipped, MASKS)
+        yield from (shipped(mask, rules) for mask in MASKS for rules in PRESETS)
         yield from Path(data.__file__).parent.glob("*.txt")
 
 

@@ -8,20 +8,25 @@ from wordguess.cli import inputs
 from wordguess.cli.assistant import assist
 from wordguess.cli.prompts import standard_input
 from wordguess.contest.protocol import answer_lines
+from wordguess.envs import CONTEST, InputError
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     inputs.add_agent(parser)
+    inputs.add_puzzle(parser)
 
 
 def run(args: Namespace) -> None:
     stream = standard_input()
-    dictionary, agent = inputs.dictionary_of(args), inputs.agent_of(args)
+    agent = inputs.agent_of(args)
+    puzzle = inputs.puzzle_of(args, [agent])
     if stream.isatty():
-        assist(agent, dictionary)
+        assist(agent, puzzle)
         return
+    if puzzle.rules != CONTEST:
+        raise InputError("the text protocol is the contest's: under other rules, use a terminal")
     lines = io.TextIOWrapper(stream, "utf-8-sig", errors="replace")
     results = sys.stdout
     with inputs.prints_aside():
-        for guess in answer_lines(agent, dictionary, lines):
+        for guess in answer_lines(agent, puzzle, lines):
             print(guess, file=results, flush=True)

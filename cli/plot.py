@@ -8,14 +8,14 @@ from matplotlib.figure import Figure
 
 from wordguess.agents import Evaluation
 from wordguess.cli.exits import printable
-from wordguess.envs.rules import CONTEST_CAP, MAX_GUESSES
 
 
 def draw_results(results: Sequence[Evaluation], exact: Sequence[bool], file_format: str) -> bytes:
     """`exact` says for each result whether its mean is, and so has no interval."""
     figure = Figure(figsize=(10, 3.8), dpi=110, layout="constrained")
     wins, means = figure.subplots(1, 2)
-    outcomes, width = np.arange(MAX_GUESSES + 1), 0.8 / len(results)
+    rules = results[0].rules
+    outcomes, width = np.arange(rules.max_guesses + 1), 0.8 / len(results)
     for i, result in enumerate(results):
         shares = 100 * np.array([*result.wins, result.losses]) / result.games
         wins.bar(outcomes - 0.4 + (i + 0.5) * width, shares, width, color=f"C{i}")
@@ -31,7 +31,8 @@ def draw_results(results: Sequence[Evaluation], exact: Sequence[bool], file_form
     for i, label in enumerate(means.get_yticklabels()):
         label.set(color=f"C{i}", weight="bold")
     means.locator_params("x", nbins=5)
-    means.axvline(CONTEST_CAP, color="0.35", linestyle=":", linewidth=1)
+    if rules.cap:
+        means.axvline(rules.cap, color="0.35", linestyle=":", linewidth=1)
     means.margins(x=0.15)
     title = "exact mean" if all(exact) else "mean and 95% interval"
     means.set(ylim=(len(results) - 0.5, -0.7), xlabel="points", title=title)

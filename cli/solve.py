@@ -2,15 +2,16 @@
 
 from argparse import ArgumentParser, Namespace
 
-from wordguess.agents.solver import solve_letter
+from wordguess.agents import State
+from wordguess.agents.solver import Solution, solve
 from wordguess.cli import inputs, tables
 from wordguess.cli.progress import progress_bar
-from wordguess.envs import InputError
+from wordguess.envs import InputError, Rules
 from wordguess.envs.masks import DICTIONARY
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    inputs.add_dictionary(parser)
+    inputs.add_puzzle(parser)
     inputs.add_mask(parser, DICTIONARY)
     add = parser.add_argument
     add("--letters", metavar="abc", help="solve these initials only")
@@ -20,42 +21,52 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    dictionary = inputs.dictionary_of(args)
+    puzzle = inputs.puzzle_of(args)
     if args.letters == "":
         raise InputError("--letters names no letter")
-    initials = sorted(set((args.letters or dictionary.initials).lower()))
-    sizes = {initial: len(dictionary.starting_with(initial)) for initial in initials}
-    letters = {}
+    initials = sorted(set(args.letters.lower())) if args.letters else puzzle.initials
+    roots = [State.start(initial, puzzle) for initial in initials]
+    found = {}
     with progress_bar() as bar:
-        task = bar.add_task("", total=sum(size**2 for size in sizes.values()))
+        task = bar.add_task("", total=sum(len(root.indices) ** 2 for root in roots))
 
         def advance(share: float) -> None:
-            bar.advance(task, share * sizes[initial] ** 2)
+            bar.advance(task, share * len(root.indices) ** 2)
 
-        for initial in initials:
-            bar.update(task, description=f"letter {initial}")
-            found = solve_letter(
-                dictionary, initial, args.mask, args.beam, not args.no_cache, advance
-            )
-            letters[initial] = found
+        for root in roots:
+            bar.update(task, description=f"letter {root.initial}" if root.initial else "openings")
+            found[root.initial] = solve(root, args.mask, args.beam, not args.no_cache, advance)
+    _report(found, puzzle.rules, args.beam is None, args.json)
 
-    total, words = sum(found.total for found in letters.values()), sum(sizes.values())
-    proven = args.beam is None
-    if args.json:
-        shown = {
-            initial: {"words": found.words, "total": found.total, "opening": found.opening}
-            for initial, found in letters.items()
-        }
-        figures = {"total": total, "words": words, "mean": total / words, "proven": proven}
-        tables.print_json(figures | {"letters": shown})
+
+def _report(found: dict[str, Solution], rules: Rules, proven: bool, as_json: bool) -> None:
+    total, words, guesses, losses = (
+        sum(getattr(solution, figure) for solution in found.values())
+        for figure in ("total", "words", "guesses", "losses")
+    )
+    letters = {initial: solution for initial, solution in found.items() if initial}
+    opening = None if letters else found[""].opening
+    if as_json:
+        tables.print_json(
+            {"rules": rules.name, "total": total, "words": words, "mean": total / words}
+            | {"total_guesses": guesses, "mean_guesses": guesses / words, "losses": losses}
+            | {"proven": proven, "opening": opening}
+            | {
+                "letters": {
+                    initial: {"words": s.words, "total": s.total, "opening": s.opening}
+                    for initial, s in letters.items()
+                }
+            }
+        )
         return
-    tables.print_table(
-        ["initial", "opening", "words", "total", "mean"],
-        (
+    if letters:
+        rows = (
             [initial, s.opening, f"{s.words:,}", f"{s.total:,}", f"{s.total / s.words:.3f}"]
             for initial, s in letters.items()
-        ),
-        left=2,
-    )
+        )
+        tables.print_table(["initial", "opening", "words", "total", "mean"], rows, left=2)
+    else:
+        row = [opening, f"{words:,}", f"{guesses:,}", f"{guesses / words:.4f}", losses]
+        tables.print_table(["opening", "answers", "guesses", "mean guesses", "losses"], [row])
     verdict = "proven optimal" if proven else "not proven"
-    print(f"\ntotal {total:,} over {words:,} words, mean {total / words:.4f}: {verdict}")
+    print(f"\ntotal {total:,} points over {words:,} words, mean {total / words:.4f}: {verdict}")

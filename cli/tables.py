@@ -35,17 +35,18 @@ def print_evaluations(
     """`exact` says for each result whether its mean is, and so has no interval; by default none."""
     first, exact = results[0], exact or [False] * len(results)
     drawn = "each target once" if all_targets else f"seed {first.seed}"
-    print(f"{first.games:,} games, {drawn}, dictionary of {len(first.dictionary):,} words\n")
+    puzzle = first.puzzle
+    lists = f"dictionary of {len(puzzle.dictionary):,} words"
+    if len(puzzle.answers) < len(puzzle.dictionary):
+        lists += f" with {len(puzzle.answers):,} answers"
+    print(f"{first.games:,} games, {drawn}, {puzzle.rules.name} rules, {lists}\n")
     precision = "precision" if all(exact) else "95% interval"
-    heads = ["agent", "mask", "mean", precision, "contest", "wins by guess", "losses"]
     rows, differences = [], []
     for result, is_exact in zip(results, exact, strict=True):
-        wins, score = " ".join(map(str, result.wins)), f"{result.contest_score:.2f}"
         span = "exact" if is_exact else "{:.2f} to {:.2f}".format(*result.ci95)
-        row = [result.agent, result.mask, f"{result.mean:.3f}", span, score, wins, result.losses]
-        whole = [f"{result.total:,}", f"{result.chance_of_100:.1%}"] if all_targets else []
-        rows.append(row + whole)
-    print_table(heads + ["total", "reaches 100"] * all_targets, rows, left=2)
+        row = {"agent": result.agent, "mask": result.mask, "mean": f"{result.mean:.3f}"}
+        rows.append(row | {precision: span} | _figures(result, all_targets))
+    print_table(list(rows[0]), [list(row.values()) for row in rows], left=2)
     for result, is_exact in zip(results[1:], exact[1:], strict=True):
         mean, (low, high) = result.difference(first)
         span = "exact" if is_exact and exact[0] else f"{low:+.3f} to {high:+.3f}"
@@ -53,6 +54,20 @@ def print_evaluations(
     if differences:
         print()
         print_table(["paired difference", "mean", precision], differences)
+
+
+def _figures(result: Evaluation, all_targets: bool) -> dict[str, str]:
+    """Rules with a cap are played for that; others for the fewest guesses."""
+    outcomes = {"wins by guess": " ".join(map(str, result.wins)), "losses": str(result.losses)}
+    if result.rules.cap:
+        score = {"contest": f"{result.contest_score:.2f}"}
+        whole = {"total": f"{result.total:,}"} if all_targets else {}
+        if all_targets:
+            whole[f"reaches {result.rules.cap}"] = f"{result.chance_of_100:.1%}"
+    else:
+        score = {"mean guesses": f"{result.mean_guesses:.4f}"}
+        whole = {"total guesses": f"{result.total_guesses:,}"} if all_targets else {}
+    return score | outcomes | whole
 
 
 def summaries(results: Sequence[Evaluation], all_targets: bool) -> list[dict[str, Any]]:
@@ -67,18 +82,35 @@ def summaries(results: Sequence[Evaluation], all_targets: bool) -> list[dict[str
     return found
 
 
-def print_regret(name: str, report: dict[str, Any]) -> None:
-    print(f"\n{printable(name)}: {report['total']:,} short of the optimum, {report['optimum']:,}")
+def print_regret(name: str, report: dict[str, Any], exact: bool) -> None:
+    span = "exact" if exact else "95% interval {:.3f} to {:.3f}".format(*report["ci95"])
+    if report["beam"]:
+        span = f"by a beam of {report['beam']}" + ("" if exact else f", {span}")
+    print(f"\n{printable(name)}: its decisions gave away {report['mean']:.3f} a game ({span})")
+    if report["optimum"] is not None:
+        print(f"{report['total']:,} points short of the optimum, {report['optimum']:,}")
     if not report["total"]:
         return
-    by_turn = (f"{turn}: {points:,.0f}" for turn, points in enumerate(report["by_turn"], 1))
-    by_initial = (f"{key}: {points:,}" for key, points in report["by_initial"].items() if points)
-    print(f"by turn     {'  '.join(by_turn)}\nby initial  {'  '.join(by_initial)}\n")
+    by_turn = (f"{turn}: {_points(cost)}" for turn, cost in enumerate(report["by_turn"], 1))
+    print(f"by turn     {'  '.join(by_turn)}")
+    if by_initial := [f"{k}: {_points(cost)}" for k, cost in report["by_initial"].items() if cost]:
+        print(f"by initial  {'  '.join(by_initial)}")
+    print()
     print_table(
         ["state", "guess", "better", "candidates", "regret"],
         (
-            [m["state"], m["guess"], m["better"], m["candidates"], f"{m['regret']:,.0f}"]
+            [
+                m["state"] or "(start)",
+                m["guess"],
+                m["better"],
+                m["candidates"],
+                _points(m["regret"]),
+            ]
             for m in report["costliest"]
         ),
         left=3,
     )
+
+
+def _points(cost: float) -> str:
+    return f"{round(cost, 1):,}".removesuffix(".0")

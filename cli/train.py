@@ -9,12 +9,14 @@ from typing import Any
 from wordguess.agents import evaluate
 from wordguess.agents.loading import load_policy
 from wordguess.agents.policy.checkpoint import BEST
+from wordguess.agents.policy.shortlist import LEAST_FALLBACK
 from wordguess.agents.training import run as runs
 from wordguess.agents.training.settings import ITERATION, Settings, flag
 from wordguess.cli import inputs, tables
 from wordguess.cli.exits import parting_note, printable, say
 from wordguess.cli.progress import progress_bar
-from wordguess.envs import InputError, load_dictionary
+from wordguess.envs import Dictionary, InputError, load_dictionary, load_puzzle
+from wordguess.envs.rules import load_rules
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -22,7 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--out", type=Path, metavar="DIR", help="the run's folder (default: a new one in runs/)")
     add("--resume", action="store_true", help="go on with the run in --out")
     add("--init", metavar="CHECKPOINT", help="fine-tune this, a run's folder or `policy`")
-    inputs.add_dictionary(parser)
+    inputs.add_puzzle(parser)
     for setting in fields(Settings):
         how: dict[str, Any] = {"type": setting.type, "metavar": "N"}
         if setting.type is bool:
@@ -51,27 +53,30 @@ def run(args: Namespace) -> None:
 
 
 def _announce(args: Namespace, current: runs.Run, resuming: bool) -> None:
-    words = current.dictionary
+    words, rules = current.puzzle.dictionary, current.puzzle.rules
     source = "the built-in dictionary" if words == load_dictionary() else "the dictionary"
     if args.dictionary:
         source = f"the dictionary {args.dictionary}"
     say(
-        f"Training with the mask {current.settings.mask} on {source} "
-        f"({len(words):,} words, {words.hash[:12]}), in {current.folder}"
+        f"Training under the {rules.name} rules with the mask {current.settings.mask} "
+        f"on {source} ({len(words):,} words, {words.hash[:12]}), in {current.folder}"
     )
     if args.resume and not resuming:
         say(f"{args.out} holds no run yet, so this one starts afresh")
 
 
 def _plan(args: Namespace, given: dict[str, Any]) -> runs.Run:
-    weights = None
+    policy, rules = None, load_rules(args.rules)
     if args.init:
-        policy = load_policy(args.init, given.get("mask"))
-        if given.get("lookahead") not in (None, policy.shortlister.lookahead):
-            raise InputError(f"{args.init} was trained with the other --lookahead setting")
-        weights, given = policy.weights, {"stages": ITERATION} | asdict(policy.shortlister) | given
-    settings, dictionary = Settings(**given), inputs.dictionary_of(args)
-    planned = runs.Run(args.out or runs.new_folder(), settings, dictionary, weights)
+        policy = load_policy(args.init, given.get("mask"), args.rules)
+        own, rules = asdict(policy.shortlister), policy.rules
+        for name in sorted(own.keys() & given.keys() - {"fallback"}):
+            if given[name] != own[name]:
+                raise InputError(f"{args.init} was trained with the other {flag(name)} setting")
+        own["fallback"] = max(own["fallback"], LEAST_FALLBACK)
+        given = {"stages": ITERATION} | own | given
+    settings, puzzle = Settings(**given), inputs.puzzle_under(rules, args)
+    planned = runs.Run(args.out or runs.new_folder(), settings, puzzle, policy)
     runs.require_unused(planned)
     return planned
 
@@ -81,12 +86,21 @@ def _reopen(args: Namespace, given: dict[str, Any]) -> runs.Run:
     for name, value in given.items():
         if value != (theirs := getattr(saved.settings, name)):
             raise InputError(f"the run in {args.out} has {flag(name)} {theirs}, not {value}")
-    if args.dictionary and inputs.dictionary_of(args) != saved.dictionary:
+    puzzle, rules = saved.puzzle, saved.puzzle.rules
+    if args.rules not in (None, rules.name):
+        raise InputError(f"the run in {args.out} has --rules {rules.name}, not {args.rules}")
+
+    def read(path: Path) -> Dictionary:
+        return inputs.read_list(path, args.skip_invalid, rules.any_letters)
+
+    if args.answers and read(args.answers) != puzzle.answer_list:
+        raise InputError(f"the run in {args.out} has other answers than {args.answers}")
+    answers = saved.lists.get(runs.ANSWERS)
+    if args.dictionary and load_puzzle(read(args.dictionary), rules, answers) != puzzle:
         raise InputError(f"the run in {args.out} has another dictionary than {args.dictionary}")
-    if args.init:
-        weights = load_policy(args.init, saved.settings.mask).weights
-        if not runs.same_weights(weights, saved.init):
-            raise InputError(f"the run in {args.out} did not start from --init {args.init}")
+    start = args.init and load_policy(args.init, saved.settings.mask, rules)
+    if start and not runs.same_weights(start, saved.init):
+        raise InputError(f"the run in {args.out} did not start from --init {args.init}")
     return saved
 
 
@@ -112,9 +126,10 @@ def _train(current: runs.Run) -> None:
 
 def _report(current: runs.Run) -> None:
     best = current.folder / BEST
-    result = evaluate(load_policy(best), current.dictionary, name=BEST)
+    result = evaluate(load_policy(best), current.puzzle, name=BEST)
     tables.print_evaluations([result], all_targets=False)
     command = ["wordguess", "eval", str(best)]
-    if current.dictionary != load_dictionary():
-        command += ["--dictionary", str(current.folder / runs.WORDS)]
+    if current.puzzle != load_puzzle(rules=current.puzzle.rules):
+        for name in current.lists:
+            command += [f"--{Path(name).stem}", str(current.folder / name)]
     print(f"\nTo repeat this evaluation: {printable(shlex.join(command))}")

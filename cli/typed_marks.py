@@ -1,6 +1,6 @@
 """Marks as players type or paste them."""
 
-from wordguess.envs.rules import BLANK, GOLD, SILVER
+from wordguess.envs.marks import BLANK, GOLD, SILVER
 from wordguess.envs.words import WORD_LENGTH
 
 # Wordle's high-contrast theme has orange for green and blue for yellow.

@@ -8,7 +8,7 @@ from string import Template
 
 from wordguess.agents import Agent, State
 from wordguess.agents.protocol import ask_legal, walk
-from wordguess.envs import POINTS, Dictionary, InputError
+from wordguess.envs import POINTS, Dictionary, InputError, load_puzzle
 from wordguess.envs.masks import DICTIONARY, allows_probes
 
 SOURCES = Path(__file__).with_name("cpp")
@@ -24,9 +24,9 @@ def export(
 ) -> str:
     """The source of `word.cpp`. `name` goes into its first comment."""
     tree: list[tuple[State, str]] = []
-    for initial in dictionary.initials:
+    for initial in load_puzzle(dictionary).initials:
         tree += walk(agent, State.start(initial, dictionary))
-        advance(1 / len(dictionary.initials))
+        advance(1 / len(load_puzzle(dictionary).initials))
     if any(ask_legal(agent, state) != guess for state, guess in reversed(tree)):
         raise InputError(f"{name} is not deterministic, so it has no decision tree to export")
     lines = textwrap.wrap(_encode(tree), 94)

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from wordguess.agents import Agent, State
 from wordguess.envs import Dictionary, InputError
-from wordguess.envs.rules import BLANK, GOLD, MAX_GUESSES, SILVER, WORD_LENGTH
+from wordguess.envs.marks import BLANK, GOLD, SILVER
+from wordguess.envs.rules import CONTEST
+from wordguess.envs.words import WORD_LENGTH
 
 
 class Contestant:
@@ -34,7 +36,7 @@ class Contestant:
         """The next guess. With 5 remaining a new game begins, and the flags may be `None`."""
         if self._dictionary is None:
             raise InputError("guess was called before init")
-        if remaining_guesses == MAX_GUESSES:
+        if remaining_guesses == CONTEST.max_guesses:
             state = State.start(initial_letter, self._dictionary)
         elif self._last is None or remaining_guesses != self._last[0].guesses_left - 1:
             raise InputError(f"remaining_guesses is {remaining_guesses}, which is out of turn")

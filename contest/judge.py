@@ -7,11 +7,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from wordguess.agents import Evaluation, Game, evaluate
-from wordguess.agents.evaluation import draw_targets
+from wordguess.agents.evaluation.playing import draw_targets
 from wordguess.contest.export import SOURCES
 from wordguess.contest.process import EntryFailure, running
-from wordguess.envs import Dictionary, InputError
-from wordguess.envs.masks import DICTIONARY, allows_probes
+from wordguess.envs import Dictionary, InputError, load_puzzle
+from wordguess.envs.masks import DICTIONARY, checked_mask
 from wordguess.envs.rules import CONTEST_GAMES
 
 SECONDS = 60
@@ -64,8 +64,8 @@ def judge(
     """
     if not 0 < seconds <= 3600:
         raise InputError(f"the time limit must be above 0 and at most 3600 s, not {seconds}")
-    allows_probes(mask)
-    targets = draw_targets(dictionary, games, seed, all_targets)
+    checked_mask(mask)
+    targets = draw_targets(load_puzzle(dictionary), games, seed, all_targets)
     limit = seconds * max(len(targets) / CONTEST_GAMES, 1)
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -87,4 +87,6 @@ def judge(
             ), None
         except EntryFailure as failure:
             lost = tuple(map(Game, targets))
-            return Evaluation(str(source), mask, dictionary, seed, lost), f"{where}{failure}"
+            return Evaluation(
+                str(source), mask, load_puzzle(dictionary), seed, lost
+            ), f"{where}{failure}"

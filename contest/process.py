@@ -12,7 +12,8 @@ from pathlib import Path
 
 from wordguess.agents import AgentError, State
 from wordguess.envs import Dictionary
-from wordguess.envs.rules import BLANK, WORD_LENGTH
+from wordguess.envs.marks import BLANK
+from wordguess.envs.words import WORD_LENGTH
 
 MEMORY_BYTES = 2**30
 _LOG_TAIL = 4096

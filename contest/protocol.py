@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator
 
 from wordguess.agents import Agent, State
 from wordguess.agents.protocol import ask_legal
-from wordguess.envs import Dictionary, InputError
+from wordguess.envs import InputError
 from wordguess.envs.errors import quoted
-from wordguess.envs.rules import CODES, MARKS, MAX_GUESSES, WIN
+from wordguess.envs.marks import CODES, MARKS, WIN
+from wordguess.envs.puzzle import PuzzleSource
 
 
-def answer_lines(agent: Agent, dictionary: Dictionary, lines: Iterable[str]) -> Iterator[str]:
+def answer_lines(agent: Agent, dictionary: PuzzleSource, lines: Iterable[str]) -> Iterator[str]:
     """A guess for each line that calls for one. No line is read before its turn."""
     games: int | None = None
     begun = 0
@@ -50,5 +51,7 @@ def _after_marks(state: State | None, guess: str, line: str) -> State | None:
     if line == MARKS[WIN]:
         return None
     if state.guesses_left == 1:
-        raise InputError(f"all {MAX_GUESSES} guesses are used, so a first letter must follow")
+        raise InputError(
+            f"all {state.rules.max_guesses} guesses are used, so a first letter must follow"
+        )
     return state.after(guess, line)

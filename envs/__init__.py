@@ -5,24 +5,34 @@ import gymnasium
 from wordguess.envs.dictionary import Dictionary, load_dictionary
 from wordguess.envs.env import WordGuessEnv
 from wordguess.envs.errors import InputError
-from wordguess.envs.rules import POINTS, mark
+from wordguess.envs.puzzle import Puzzle, load_puzzle, mark
+from wordguess.envs.rules import CONTEST, POINTS, WORDLE, Rules
 from wordguess.envs.text import WordGuessTextEnv
 from wordguess.envs.vector import WordGuessVectorEnv
 
 __all__ = [
+    "CONTEST",
     "POINTS",
+    "WORDLE",
     "Dictionary",
     "InputError",
+    "Puzzle",
+    "Rules",
     "WordGuessEnv",
     "WordGuessTextEnv",
     "WordGuessVectorEnv",
     "load_dictionary",
+    "load_puzzle",
     "mark",
 ]
 
-gymnasium.register(
-    "WordGuess-v0",
-    entry_point="wordguess.envs:WordGuessEnv",
-    vector_entry_point="wordguess.envs:WordGuessVectorEnv",
-)
-gymnasium.register("WordGuessText-v0", entry_point="wordguess.envs:WordGuessTextEnv")
+for _name, _arguments in {"WordGuess": {}, "Wordle": {"rules": "wordle"}}.items():
+    gymnasium.register(
+        f"{_name}-v0",
+        entry_point="wordguess.envs:WordGuessEnv",
+        vector_entry_point="wordguess.envs:WordGuessVectorEnv",
+        kwargs=_arguments,
+    )
+    gymnasium.register(
+        f"{_name}Text-v0", entry_point="wordguess.envs:WordGuessTextEnv", kwargs=_arguments
+    )

@@ -1,48 +1,67 @@
-"""The observation: one game as int16 (52,)."""
+"""The observation: one game as int16. It holds the initial, the guesses left, letters and marks."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from gymnasium.spaces import MultiDiscrete
 
+from wordguess.envs.errors import InputError
 from wordguess.envs.jit import Array
-from wordguess.envs.rules import (
-    ALPHABET,
-    MAX_GUESSES,
-    SYMBOLS,
-    WORD_LENGTH,
-)
+from wordguess.envs.marks import SYMBOLS
+from wordguess.envs.puzzle import Puzzle
+from wordguess.envs.words import WORD_LENGTH
 
 INITIAL, LEFT, LETTERS = 0, 1, 2
-CELLS = MAX_GUESSES * WORD_LENGTH
-SIZE = LETTERS + 2 * CELLS
 DTYPE: Any = np.int16
 """Not int8, in which SB3 would overflow as it adds up the space's sizes."""
 
 
-def board_space() -> MultiDiscrete:
-    cells = [len(ALPHABET) + 1] * CELLS + [len(SYMBOLS) + 1] * CELLS
-    return MultiDiscrete([len(ALPHABET), MAX_GUESSES + 1, *cells], DTYPE)
+class Board(NamedTuple):
+    initial: str
+    """Empty if the rules tell none."""
+    guesses: Sequence[str]
+    marks: Sequence[str]
 
 
-def read_board(board: Array) -> tuple[str, list[str], list[str]]:
-    """The initial letter, the guesses and their marks."""
-    cells = board.tolist()
-    played = MAX_GUESSES - cells[LEFT]
+def board_size(puzzle: Puzzle) -> int:
+    return LETTERS + 2 * _cells(puzzle)
+
+
+def board_space(puzzle: Puzzle) -> MultiDiscrete:
+    letters, cells = len(puzzle.dictionary.alphabet), _cells(puzzle)
+    head = [letters if puzzle.rules.tells_initial else 1, puzzle.rules.max_guesses + 1]
+    return MultiDiscrete(head + [letters + 1] * cells + [len(SYMBOLS) + 1] * cells, DTYPE)
+
+
+def read_board(board: Array, puzzle: Puzzle) -> Board:
+    if len(board) != board_size(puzzle):
+        raise InputError(
+            f"an observation under the {puzzle.rules.name} rules has {board_size(puzzle)} "
+            f"numbers, not {len(board)}"
+        )
+    cells, alphabet = board.tolist(), puzzle.dictionary.alphabet
+    played = puzzle.rules.max_guesses - cells[LEFT]
 
     def rows(first: int, symbols: Sequence[str]) -> list[str]:
         text = "".join(symbols[cell - 1] for cell in cells[first : first + played * WORD_LENGTH])
         return [text[i : i + WORD_LENGTH] for i in range(0, len(text), WORD_LENGTH)]
 
-    return ALPHABET[cells[INITIAL]], rows(LETTERS, ALPHABET), rows(LETTERS + CELLS, SYMBOLS)
+    initial = puzzle.initial_of(alphabet[cells[INITIAL]])
+    return Board(initial, rows(LETTERS, alphabet), rows(LETTERS + _cells(puzzle), SYMBOLS))
 
 
-def write_board(initial: str, guesses: Sequence[str], marks: Sequence[str]) -> Array:
+def write_board(game: Board, puzzle: Puzzle) -> Array:
     """The inverse of `read_board`."""
-    board = np.zeros(SIZE, DTYPE)
-    board[INITIAL], board[LEFT] = ALPHABET.index(initial), MAX_GUESSES - len(guesses)
-    for cell, (letter, mark) in enumerate(zip("".join(guesses), "".join(marks), strict=True)):
-        board[LETTERS + cell] = ALPHABET.index(letter) + 1
-        board[LETTERS + CELLS + cell] = SYMBOLS.index(mark) + 1
+    board, alphabet = np.zeros(board_size(puzzle), DTYPE), puzzle.dictionary.alphabet
+    board[INITIAL] = alphabet.index(game.initial)
+    board[LEFT] = puzzle.rules.max_guesses - len(game.guesses)
+    played = zip("".join(game.guesses), "".join(game.marks), strict=True)
+    for cell, (letter, mark) in enumerate(played, LETTERS):
+        board[cell] = alphabet.find(letter) + 1
+        board[cell + _cells(puzzle)] = SYMBOLS.index(mark) + 1
     return board
+
+
+def _cells(puzzle: Puzzle) -> int:
+    return puzzle.rules.max_guesses * WORD_LENGTH

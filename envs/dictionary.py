@@ -1,8 +1,9 @@
-"""A sorted, immutable word list in the forms that the kernels need."""
+"""A sorted, immutable word list."""
 
 import functools
 import hashlib
 import os
+import string
 from collections.abc import Iterable
 from pathlib import Path
 from types import MappingProxyType
@@ -10,73 +11,60 @@ from typing import Any, Self
 
 import numpy as np
 
-from wordguess.envs.errors import InputError, first_few, quoted
-from wordguess.envs.jit import Array
-from wordguess.envs.rules import ALPHABET, is_word, letter_bits, letter_columns
+from wordguess.envs.errors import InputError, quoted
 from wordguess.envs.wordlist import MAX_WORDS, read_words
+from wordguess.envs.words import WORD_LENGTH, normal_word
+
+MAX_LETTERS = 250
+_FOREIGN = 254
+"""The number of every letter that the alphabet lacks."""
 
 
 class Dictionary:
-    """The legal guesses, which are also the possible targets.
+    """The legal guesses. With `any_letters`, they may have letters beyond a-z.
 
     Attributes:
         words: the words in lower case, sorted, each once.
         index: each word's position in `words`.
-        initials: the first letters that occur, in order.
-        hash: the SHA-256 of the words, each followed by a line feed.
-        columns: uint8 (5, words), the letters with a = 0.
-        bits: the same as bit sets; see `letter_bits`.
-        starts: int64 (27,); the words with initial `i` are `starts[i]:starts[i + 1]`.
+        alphabet: a to z, then the other letters that occur, in the order of their code points.
+        hash: the SHA-256 of the words in UTF-8, each followed by a line feed.
+        columns: uint8 (5, words), each letter's position in `alphabet`.
     """
 
-    def __init__(self, words: Iterable[str]) -> None:
+    def __init__(self, words: Iterable[str], any_letters: bool = False) -> None:
         distinct = set()
         for word in words:
-            if not is_word(word):
-                raise InputError(f"{quoted(word)} is not five letters a-z")
-            distinct.add(word.lower())
+            distinct.add(checked_word(word, any_letters))
             if len(distinct) > MAX_WORDS:
                 raise InputError(f"the word list is over the limit of {MAX_WORDS:,} words")
         if not distinct:
             raise InputError("the word list is empty")
         self.words = tuple(sorted(distinct))
         self.index = MappingProxyType({word: i for i, word in enumerate(self.words)})
-        self.initials = "".join(sorted({word[0] for word in self.words}))
         self.hash = hashlib.sha256(self.text().encode()).hexdigest()
-        self.columns = letter_columns(self.words)
-        self.bits = letter_bits(self.columns)
-        self.starts = np.searchsorted(self.columns[0], np.arange(len(ALPHABET) + 1))
-        self.starts.flags.writeable = False
+        letters = "".join(self.words)
+        self.alphabet = "".join(sorted({*string.ascii_lowercase, *letters}))
+        if len(self.alphabet) > MAX_LETTERS:
+            raise InputError(f"the word list is over the limit of {MAX_LETTERS} different letters")
+        self._numbers = {letter: number for number, letter in enumerate(self.alphabet)}
+        rows = np.frombuffer(self.numbers(letters), np.uint8).reshape(-1, WORD_LENGTH)
+        self.columns = rows.T.copy()
+        self.columns.flags.writeable = False
 
     def text(self) -> str:
         """One word a line."""
         return "\n".join(self.words) + "\n"
 
+    def numbers(self, letters: str) -> bytes:
+        """Lower-case letters as their positions in `alphabet`."""
+        return bytes([self._numbers.get(letter, _FOREIGN) for letter in letters])
+
     def find(self, word: str) -> int:
-        """The index of a word that has to be in the dictionary."""
-        if not is_word(word) or word.lower() not in self.index:
+        """The index of a word that has to be in the dictionary, in any letter case."""
+        index = self.index.get(normal_word(word, any_letters=True) or "")
+        if index is None:
             raise InputError(f"{quoted(word)} is not in the dictionary")
-        return self.index[word.lower()]
-
-    def starting_with(self, initial: str) -> Array:
-        """The indices of the words with this first letter: int32, ascending."""
-        if len(initial) != 1 or initial not in self.initials:
-            raise InputError(f"no word in the dictionary starts with {quoted(initial)}")
-        letter = ALPHABET.index(initial)
-        return np.arange(self.starts[letter], self.starts[letter + 1], dtype=np.int32)
-
-    def select(self, targets: "WordSource") -> Array:
-        """The indices of some of the words, or of all for `None`."""
-        if targets is None:
-            return np.arange(len(self))
-        words = load_dictionary(targets).words
-        if missing := [word for word in words if word not in self.index]:
-            file = f"{targets}: " if isinstance(targets, str | os.PathLike) else ""
-            raise InputError(
-                f"{file}the dictionary lacks {len(missing):,} of the {len(words):,} targets: "
-                f"{first_few(missing)}"
-            )
-        return np.array([self.index[word] for word in words])
+        return index
 
     def __len__(self) -> int:
         return len(self.words)
@@ -94,26 +82,35 @@ class Dictionary:
         return f"<Dictionary of {len(self):,} words, {self.hash[:12]}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Dictionary, (self.words,)
+        return Dictionary, (self.words, True)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self
 
 
+def checked_word(text: object, any_letters: bool) -> str:
+    """The word that `text` has to spell."""
+    word = normal_word(text, any_letters)
+    if word is None:
+        raise InputError(f"{quoted(text)} is not five letters{'' if any_letters else ' a-z'}")
+    return word
+
+
 WordSource = Dictionary | str | os.PathLike[str] | Iterable[str] | None
 
 
-def load_dictionary(source: WordSource = None) -> Dictionary:
+def load_dictionary(source: WordSource = None, any_letters: bool = False) -> Dictionary:
     """A dictionary from a path or a sequence of words; the built-in one for `None`."""
     if source is None:
-        return _built_in()
-    if isinstance(source, Dictionary):
-        return source
+        return built_in("words")
     if isinstance(source, str | os.PathLike):
-        return Dictionary(read_words(Path(source)).words)
-    return Dictionary(source)
+        source = read_words(Path(source), any_letters=any_letters).words
+    if not isinstance(source, Dictionary):
+        return Dictionary(source, any_letters)
+    return source if any_letters or source.alphabet.isascii() else Dictionary(source.words)
 
 
 @functools.cache
-def _built_in() -> Dictionary:
-    return load_dictionary(Path(__file__).parent / "data" / "words.txt")
+def built_in(name: str) -> Dictionary:
+    """`"words"`, the dictionary, or `"answers"`, its common words."""
+    return Dictionary((Path(__file__).parent / "data" / f"{name}.txt").read_text().split())

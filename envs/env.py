@@ -8,10 +8,12 @@ from gymnasium.error import InvalidAction, ResetNeeded
 from gymnasium.spaces import Discrete
 
 from wordguess.envs import board, games, render
-from wordguess.envs.dictionary import WordSource, load_dictionary
+from wordguess.envs.dictionary import WordSource
 from wordguess.envs.errors import InputError, quoted
 from wordguess.envs.jit import Array
 from wordguess.envs.masks import CONSISTENT, allows_probes
+from wordguess.envs.puzzle import PuzzleSource, load_puzzle
+from wordguess.envs.rules import RulesSource
 
 
 def target_option(options: dict[str, Any] | None) -> Any:
@@ -24,6 +26,8 @@ def target_option(options: dict[str, Any] | None) -> Any:
 
 class WordGuessEnv(gymnasium.Env[Array, Any]):
     """Find a five-letter word in five guesses, given its first letter.
+
+    The figures here are those of the contest's rules; `Wordle-v0` has Wordle's.
 
     ## Actions
     `Discrete(N)`: an index into `words`. A masked-out word is still a legal guess.
@@ -47,6 +51,9 @@ class WordGuessEnv(gymnasium.Env[Array, Any]):
     ## Arguments
     - `dictionary`: a path or a sequence of words; the built-in list by default.
     - `targets`: the same, for the words that targets are drawn from. Masks ignore it.
+    - `answers`: the same, for the words that the player knows can be the target.
+    - `split`: `"train"` or `"test"`, to draw from a fixed nine tenths of the targets or the rest.
+    - `rules`: `"contest"`, `"wordle"` or a `Rules`.
     - `mask`: `"consistent"`, the words that can still be the target, or `"dictionary"`, all.
     - `render_mode`: `"ansi"`, `"human"` or `"rgb_array"`.
     """
@@ -55,20 +62,24 @@ class WordGuessEnv(gymnasium.Env[Array, Any]):
 
     def __init__(
         self,
-        dictionary: WordSource = None,
+        dictionary: PuzzleSource = None,
         targets: WordSource = None,
         mask: str = CONSISTENT,
         render_mode: str | None = None,
+        rules: RulesSource = None,
+        answers: WordSource = None,
+        split: str | None = None,
     ) -> None:
-        self.dictionary = load_dictionary(dictionary)
+        self.puzzle = load_puzzle(dictionary, rules, answers)
+        self.dictionary = self.puzzle.dictionary
         self.words = self.dictionary.words
         self.mask = mask
         self.render_mode = render.checked_mode(render_mode)
         self.action_space = Discrete(len(self.words))
-        self.observation_space = board.board_space()
+        self.observation_space = board.board_space(self.puzzle)
         self._probes = allows_probes(mask)
-        self._targets = self.dictionary.select(targets)
-        self._boards, self._alive = games.new_games(self.dictionary.starts, 1)
+        self._targets = self.puzzle.select(targets, split)
+        self._referee = games.Referee(self.puzzle)
         self._target = -1
         self._over = True
 
@@ -80,12 +91,9 @@ class WordGuessEnv(gymnasium.Env[Array, Any]):
         if word is None:
             self._target = int(self._targets[self.np_random.integers(len(self._targets))])
         else:
-            self._target = self.dictionary.find(word)
+            self._target = self.puzzle.find_target(word)
         self._over = False
-        words = self.dictionary
-        games.begin(
-            words.columns, words.bits, words.starts, self._boards, self._alive, 0, self._target
-        )
+        self._referee.begin(self._target)
         return self._observe()
 
     def step(self, action: Any) -> tuple[Array, float, bool, bool, dict[str, Any]]:
@@ -95,17 +103,7 @@ class WordGuessEnv(gymnasium.Env[Array, Any]):
             guess = range(len(self.words)).index(action.__index__())
         except (AttributeError, TypeError, ValueError):
             raise InvalidAction(f"{quoted(action)} is not in {self.action_space}") from None
-        words = self.dictionary
-        reward, self._over = games.play(
-            words.columns,
-            words.bits,
-            words.starts,
-            self._boards,
-            self._alive,
-            0,
-            self._target,
-            guess,
-        )
+        reward, self._over, _ = self._referee.play(self._target, guess)
         observation, info = self._observe()
         return observation, float(reward), self._over, False, info
 
@@ -122,14 +120,14 @@ class WordGuessEnv(gymnasium.Env[Array, Any]):
 
     def render(self) -> Any:
         self._require_reset()
-        return render.render(self._boards[0], self.render_mode)
+        return render.render(self._referee.boards[0], self.puzzle, self.render_mode)
 
     def _require_reset(self) -> None:
         if self._target < 0:
             raise ResetNeeded("no game has begun: call reset()")
 
     def _action_mask(self) -> Array:
-        mask: Array = games.new_masks(self.dictionary, self._boards, self._alive, self._probes)[0]
+        mask: Array = self._referee.masks(self._probes)[0]
         return mask
 
     def _observe(self) -> tuple[Array, dict[str, Any]]:
@@ -138,4 +136,4 @@ class WordGuessEnv(gymnasium.Env[Array, Any]):
             info["target"] = self.words[self._target]
         if self.render_mode == "human":
             self.render()
-        return self._boards[0].copy(), info
+        return self._referee.boards[0].copy(), info

@@ -1,6 +1,7 @@
 """How the hot loops are compiled."""
 
 import functools
+import re
 import sys
 import zlib
 from collections.abc import Callable
@@ -17,6 +18,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 as_int = cast(Callable[[Any], int], np.int64)
 """Widens a kernel's argument. Every other integer type, or constant, would compile it anew."""
 
+_IMPORTED = re.compile(rb"^from (wordguess\.\w+\.[\w.]+) import", re.MULTILINE)
+
 
 def kernel(function: Function) -> Function:
     """Compile on first use, keep the result on disk, and let other threads run meanwhile."""
@@ -31,13 +34,16 @@ def inlined(function: Function) -> Function:
 def _compile(function: Function, **options: Any) -> Function:
     # Numba notices a change only in a kernel's own file, and would run stale copies of what it
     # calls. It names the cache after the function, so the name carries a hash of the sources.
-    package = ".".join(function.__module__.split(".")[:2])
-    function.__qualname__ += "_" + _sources_hash(__package__, package)
-    return cast(Function, numba.njit(cache=True, **options)(function))
+    function.__qualname__ += f"_{_sources_hash(function.__module__):08x}"
+    try:
+        return cast(Function, numba.njit(cache=True, **options)(function))
+    except RuntimeError:  # No folder can be written, so each process compiles for itself.
+        return cast(Function, numba.njit(**options)(function))
 
 
 @functools.cache
-def _sources_hash(*packages: str) -> str:
-    folders = [Path(sys.modules[package].__path__[0]) for package in packages]
-    sources = (path.read_bytes() for folder in folders for path in sorted(folder.rglob("*.py")))
-    return f"{zlib.crc32(b''.join(sources)):08x}"
+def _sources_hash(module: str) -> int:
+    """Of a module and all that it imports from. A kernel's module imports from no `__init__`."""
+    source = Path(str(sys.modules[module].__file__)).read_bytes()
+    imported = [_sources_hash(name.decode()) for name in _IMPORTED.findall(source)]
+    return zlib.crc32(source + str(imported).encode())

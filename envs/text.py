@@ -13,7 +13,9 @@ from wordguess.envs.dictionary import WordSource
 from wordguess.envs.env import WordGuessEnv
 from wordguess.envs.jit import Array
 from wordguess.envs.masks import CONSISTENT
-from wordguess.envs.rules import MAX_GUESSES, RULES_TEXT, is_word
+from wordguess.envs.puzzle import Puzzle, PuzzleSource
+from wordguess.envs.rules import RulesSource
+from wordguess.envs.words import normal_word
 
 _BRACKETED = re.compile(r"\[\s*([^\W\d_]+)\s*\]")
 _BARE = re.compile(r"\s*([^\W\d_]+)\s*")
@@ -27,18 +29,18 @@ def parse_reply(reply: str) -> str | None:
     return words[-1] if words else None
 
 
-def describe(board: Array) -> str:
-    initial, guesses, marks = read_board(board)
+def describe(board: Array, puzzle: Puzzle) -> str:
+    initial, guesses, marks = read_board(board, puzzle)
     rows = enumerate(zip(guesses, marks, strict=True), 1)
     return "\n".join(
         [
-            RULES_TEXT,
+            puzzle.rules.text,
             "Put your guess in square brackets. The last bracketed word of your reply counts.",
             "A reply with no guess, or a guess outside the dictionary, ends the game with 0.",
             "",
-            f"First letter: {initial}",
+            *([f"First letter: {initial}"] if initial else []),
             *(f"Guess {turn}: {guess}, marks: {' '.join(row)}" for turn, (guess, row) in rows),
-            f"Guesses left: {MAX_GUESSES - len(guesses)}",
+            f"Guesses left: {puzzle.rules.max_guesses - len(guesses)}",
         ]
     )
 
@@ -64,12 +66,16 @@ class WordGuessTextEnv(gymnasium.Env[str, str]):
 
     def __init__(
         self,
-        dictionary: WordSource = None,
+        dictionary: PuzzleSource = None,
         targets: WordSource = None,
         mask: str = CONSISTENT,
         render_mode: str | None = None,
+        rules: RulesSource = None,
+        answers: WordSource = None,
+        split: str | None = None,
     ) -> None:
-        self._game = WordGuessEnv(dictionary, targets, mask, render_mode)
+        self._game = WordGuessEnv(dictionary, targets, mask, render_mode, rules, answers, split)
+        self.puzzle = self._game.puzzle
         self.dictionary = self._game.dictionary
         self.words = self._game.words
         self.render_mode = render_mode
@@ -83,7 +89,7 @@ class WordGuessTextEnv(gymnasium.Env[str, str]):
         super().reset(seed=seed)
         self._game.np_random = self.np_random
         board, info = self._game.reset(options=options)
-        self._text = describe(board)
+        self._text = describe(board, self.puzzle)
         return self._text, info
 
     def step(self, action: str) -> tuple[str, float, bool, bool, dict[str, Any]]:
@@ -92,9 +98,12 @@ class WordGuessTextEnv(gymnasium.Env[str, str]):
         if not isinstance(action, str):
             raise InvalidAction(f"a reply is a string, not {type(action).__name__}")
         guess = parse_reply(action)
-        if guess is not None and is_word(guess) and guess.lower() in self.dictionary:
+        if (
+            guess is not None
+            and normal_word(guess, self.puzzle.rules.any_letters) in self.dictionary
+        ):
             board, reward, over, _, info = self._game.step(self.dictionary.find(guess))
-            text, reason = describe(board), "won" if reward else "out_of_guesses"
+            text, reason = describe(board, self.puzzle), "won" if reward else "out_of_guesses"
         else:
             reward, over, info = 0.0, True, self._game.forfeit()
             text, reason = self._text, "no_guess" if guess is None else "not_in_dictionary"

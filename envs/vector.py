@@ -10,11 +10,13 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from wordguess.envs import board, games, render
-from wordguess.envs.dictionary import WordSource, load_dictionary
+from wordguess.envs.dictionary import WordSource
 from wordguess.envs.env import WordGuessEnv, target_option
 from wordguess.envs.errors import InputError
 from wordguess.envs.jit import Array
 from wordguess.envs.masks import CONSISTENT, allows_probes
+from wordguess.envs.puzzle import PuzzleSource, load_puzzle
+from wordguess.envs.rules import RulesSource
 
 _DRAWN_AHEAD = 256
 
@@ -52,26 +54,30 @@ class WordGuessVectorEnv(VectorEnv[Array, Array, Array]):
     def __init__(
         self,
         num_envs: int = 1,
-        dictionary: WordSource = None,
+        dictionary: PuzzleSource = None,
         targets: WordSource = None,
         mask: str = CONSISTENT,
         render_mode: str | None = None,
+        rules: RulesSource = None,
+        answers: WordSource = None,
+        split: str | None = None,
     ) -> None:
         if num_envs < 1:
             raise InputError(f"num_envs must be at least 1, not {num_envs}")
         self.num_envs = num_envs
-        self.dictionary = load_dictionary(dictionary)
+        self.puzzle = load_puzzle(dictionary, rules, answers)
+        self.dictionary = self.puzzle.dictionary
         self.words = self.dictionary.words
         self.mask = mask
         self.render_mode = render.checked_mode(render_mode)
         self.single_action_space = Discrete(len(self.words))
-        self.single_observation_space = board.board_space()
+        self.single_observation_space = board.board_space(self.puzzle)
         self.action_space = batch_space(self.single_action_space, num_envs)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self._probes = allows_probes(mask)
-        self._streams = TargetStreams(self.dictionary.select(targets), num_envs)
+        self._streams = TargetStreams(self.puzzle.select(targets, split), num_envs)
         self._names = np.array([*self.words, None], object)
-        self._boards, self._alive = games.new_games(self.dictionary.starts, num_envs)
+        self._referee = games.Referee(self.puzzle, num_envs)
         self._targets = np.full(num_envs, -1)
         self._over = np.ones(num_envs, np.bool_)
 
@@ -93,9 +99,11 @@ class WordGuessVectorEnv(VectorEnv[Array, Array, Array]):
         if words is None:
             self._targets[:] = self._streams.draw(np.arange(self.num_envs))
         elif isinstance(words, str):
-            self._targets[:] = self.dictionary.find(words)
+            self._targets[:] = self.puzzle.find_target(words)
         else:
-            self._targets[:] = [self.dictionary.find(w) for w in self._one_a_slot(words, "targets")]
+            self._targets[:] = [
+                self.puzzle.find_target(w) for w in self._one_a_slot(words, "targets")
+            ]
         self._over[:] = True
         self._advance(np.zeros(self.num_envs, np.int64))
         return self._observe()
@@ -124,7 +132,9 @@ class WordGuessVectorEnv(VectorEnv[Array, Array, Array]):
 
     def render(self) -> Any:
         self._require_reset()
-        return tuple(render.render(game, self.render_mode) for game in self._boards)
+        return tuple(
+            render.render(game, self.puzzle, self.render_mode) for game in self._referee.boards
+        )
 
     def _one_a_slot(self, values: Sequence[Any], name: str) -> Sequence[Any]:
         if len(values) != self.num_envs:
@@ -136,11 +146,10 @@ class WordGuessVectorEnv(VectorEnv[Array, Array, Array]):
             raise ResetNeeded("no game has begun: call reset()")
 
     def _advance(self, guesses: Array) -> Array:
-        words, state = self.dictionary, (self._boards, self._alive, self._over, self._targets)
-        return games.advance_all(words.columns, words.bits, words.starts, *state, guesses)
+        return self._referee.advance(self._over, self._targets, guesses)
 
     def _action_masks(self) -> Array:
-        return games.new_masks(self.dictionary, self._boards, self._alive, self._probes)
+        return self._referee.masks(self._probes)
 
     def _observe(self) -> tuple[Array, dict[str, Any]]:
         info = {"action_mask": self._action_masks(), "_action_mask": np.ones_like(self._over)}
@@ -149,4 +158,4 @@ class WordGuessVectorEnv(VectorEnv[Array, Array, Array]):
             info["_target"] = self._over.copy()
         if self.render_mode == "human":
             self.render()
-        return self._boards.copy(), info
+        return self._referee.boards.copy(), info

@@ -24,33 +24,37 @@ def small(number):
 
 
 @functools.cache
-def marks(guess, target):
-    not_gold = [t for g, t in zip(guess, target, strict=True) if g != t]
-    pairs = zip(guess, target, strict=True)
-    return "".join("g" if g == t else "s" if g in not_gold else "-" for g, t in pairs)
+def marks(guess, target, uses_up=False):
+    spare = [t for g, t in zip(guess, target, strict=True) if g != t]
+    found = ""
+    for g, t in zip(guess, target, strict=True):
+        found += "g" if g == t else "s" if g in spare else "-"
+        if uses_up and found[-1] == "s":
+            spare.remove(g)
+    return found
 
 
-def split(guess, candidates):
+def split(guess, candidates, uses_up=False):
     parts = {}
     for word in candidates:
-        parts.setdefault(marks(guess, word), []).append(word)
+        parts.setdefault(marks(guess, word, uses_up), []).append(word)
     return parts
 
 
-def exhaustive(dictionary, mask):
+def exhaustive(dictionary, mask, points=POINTS, uses_up=False):
     """Functions for the best total of a candidate set, and of one guess in it."""
 
     @functools.cache
     def best(candidates, turn):
-        if turn == 5:
+        if turn == len(points):
             return 0
         allowed = dictionary if mask == "dictionary" else candidates
         return max(after(candidates, turn, guess) for guess in allowed)
 
     def after(candidates, turn, guess):
         return sum(
-            POINTS[turn] if part == [guess] else best(tuple(part), turn + 1)
-            for part in split(guess, candidates).values()
+            points[turn] if part == [guess] else best(tuple(part), turn + 1)
+            for part in split(guess, candidates, uses_up).values()
         )
 
     return best, after

@@ -7,7 +7,7 @@ import pytest
 import reference
 
 from wordguess.agents import AgentError, FunctionAgent, State, evaluate, load
-from wordguess.agents.statistics import chance_of_cap
+from wordguess.agents.evaluation.statistics import chance_of_cap
 from wordguess.envs import WordGuessEnv
 
 FIRST = SimpleNamespace(guess=lambda state: state.candidates[0])
@@ -101,7 +101,7 @@ def test_intervals_and_paired_differences():
 def test_the_chance_of_100_matches_enumeration():
     points = [150, 120, 100, 90, 85, 85, 0]
     runs = [sum(run) >= 400 for run in itertools.product(points, repeat=4)]
-    assert chance_of_cap(np.array(points), games=4) == pytest.approx(np.mean(runs))
+    assert chance_of_cap(np.array(points), 100, games=4) == pytest.approx(np.mean(runs))
 
 
 def test_after_and_parts_agree():

@@ -20,7 +20,7 @@ SMALL = ["--dictionary", reference.DATA / "3.txt"]
         ("eval --dictionary gone.txt", "cannot read gone.txt"),
         ("eval --games 0", "number of games"),
         ("eval --games many", "invalid int"),
-        ("eval --regret", "needs --all"),
+        ("eval --beam 5", "is for --regret"),
         ("eval --plot gone/plot.png", "no folder gone"),
         ("train --batch-size 1000", "does not divide"),
         ("train --learning-rate nan", "--learning-rate must be"),

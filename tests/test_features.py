@@ -6,9 +6,9 @@ from gymnasium.utils.env_checker import check_env
 from hypothesis import given, strategies
 
 from wordguess.agents import State, load
-from wordguess.agents.policy import measures as m
-from wordguess.agents.policy.funnel import funnel
 from wordguess.agents.policy.shortlist import Shortlister
+from wordguess.agents.splits import measures as m
+from wordguess.agents.splits.funnel import funnel
 from wordguess.agents.wrappers import make_features_env
 
 R = [*reference.POINTS, 0, 0, 0]
@@ -23,7 +23,7 @@ def one_guess(guess, part, turn):
 @given(reference.word_lists(45), strategies.integers(0, 3), strategies.booleans())
 def test_measures_match_the_slow_way(words, turn, probes):
     state = State.start(words[0][0], words)
-    guesses, measures = funnel(state.dictionary.columns, state.indices, turn, probes, True)
+    guesses, measures = funnel(state.puzzle.spec, state.indices, turn, probes, True)
     assert len({row.tobytes() for row in measures}) == len(guesses)
     for index, row in zip(guesses, measures, strict=True):
         guess = words[index]
@@ -42,7 +42,7 @@ def test_measures_match_the_slow_way(words, turn, probes):
 def test_the_deep_estimate_tries_every_follow_up():
     words = reference.small(3)
     state = max((State.start(word[0], words) for word in words), key=lambda s: len(s.indices))
-    guesses, measures = funnel(state.dictionary.columns, state.indices, 0, True, True)
+    guesses, measures = funnel(state.puzzle.spec, state.indices, 0, True, True)
     assert len(guesses) > 1
     for index, row in zip(guesses, measures, strict=True):
         assert row[m.DEEP_ESTIMATE] == sum(

@@ -11,7 +11,7 @@ from wordguess.cli.assistant import assist
 from wordguess.cli.typed_marks import typed_marks
 from wordguess.contest import Contestant
 from wordguess.contest.protocol import answer_lines
-from wordguess.envs import Dictionary, InputError, load_dictionary
+from wordguess.envs import Dictionary, InputError, load_dictionary, load_puzzle
 
 FAMILY = Dictionary(["gates", *(f"sa{letter}es" for letter in "bcdfhj")])
 
@@ -94,9 +94,9 @@ def test_in_a_terminal_it_assists(cli):
 
 @pytest.fixture
 def session(monkeypatch, capsys):
-    def session(typed, agent="parts", dictionary=None):
+    def session(typed, agent="parts", dictionary=None, **puzzle):
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(typed.encode())))
-        assist(load(agent), load_dictionary(dictionary))
+        assist(load(agent), load_puzzle(dictionary, **puzzle))
         guesses, talk = capsys.readouterr()
         return guesses.splitlines(), talk
 
@@ -153,3 +153,10 @@ def test_a_win_with_a_missing_word_has_to_fit(session):
 def test_marks_as_players_type_them(text):
     assert typed_marks(text) == "g-s--"
     assert typed_marks(text + "g") is None and typed_marks(f"q{text[1:]}") is None
+
+
+def test_a_wordle_needs_no_letter_and_may_have_an_answer_that_we_lack(session):
+    lists = {"dictionary": ["kraal", "señal", "cobra"], "answers": ["those", "geese"]}
+    guesses, talk = session("kraal byybb\nggggg\nSEÑAL yybbb\n", rules="wordle", **lists)
+    assert guesses == ["Guess 1: geese", "Guess 2: cobra", "Guess 1: geese", "Guess 2: those"]
+    assert "any dictionary word now counts" in talk and "Won: 5 points" in talk

@@ -14,14 +14,14 @@ from wordguess.agents.training import trainer
 from wordguess.agents.training.run import Run, locked
 from wordguess.agents.training.run_state import load_state
 from wordguess.agents.training.settings import Settings
-from wordguess.envs import Dictionary, InputError, load_dictionary
+from wordguess.envs import Dictionary, InputError, load_dictionary, load_puzzle
 
 WORDS = Dictionary(word for word in load_dictionary().words if word[0] in "kv")
 SETTINGS = Settings(steps=1024, envs=16, rollout_steps=16, batch_size=64, rounds=3, fit_steps=100)
 
 
 def new_run(folder):
-    run = Run(Path(folder), SETTINGS, WORDS)
+    run = Run(Path(folder), SETTINGS, load_puzzle(WORDS))
     run.folder.mkdir(exist_ok=True)
     run.create()
     return run

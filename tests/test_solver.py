@@ -6,24 +6,29 @@ import reference
 from hypothesis import given, strategies
 
 from wordguess.agents import State, evaluate, load
-from wordguess.agents.solver import letters, optimal_value, regret_report, solve_letter
-from wordguess.envs import Dictionary, load_dictionary
+from wordguess.agents.evaluation.regret import regret_report
+from wordguess.agents.solver import best_play, openings, optimal_value, solve
+from wordguess.agents.solver.search import Search
+from wordguess.envs import CONTEST, WORDLE, Dictionary, InputError, Rules, load_puzzle
 
 OPTIMA = {1: (2285, 2175), 2: (2875, 2730), 3: (6845, 6355), 4: (3970, 3685)}
 
 
+@pytest.mark.parametrize("rules", [CONTEST, WORDLE, Rules((40, 9, 9, 2), silver_uses_up=True)])
 @given(reference.word_lists(24), strategies.sampled_from(reference.MASKS), strategies.randoms())
-def test_values_match_plain_recursion(words, mask, random):
-    best, after = reference.exhaustive(words, mask)
-    target = random.choice(words)
-    state = State.start(target[0], words)
+def test_values_match_plain_recursion(rules, words, mask, random):
+    best, after = reference.exhaustive(words, mask, rules.points, rules.silver_uses_up)
+    answers = random.sample(words, random.randint((len(words) + 1) // 2, len(words)))
+    puzzle, target = load_puzzle(words, rules, answers), answers[0]
+    state = State.start(puzzle.initial_of(target), puzzle)
+    assert solve(state, mask, cache=False).total == best(state.candidates, 0)
     while not state.over:
         guess, size = random.choice(words), len(state.candidates)
         assert optimal_value(state, mask=mask) == best(state.candidates, state.turn) / size
         assert (
             optimal_value(state, guess, mask) == after(state.candidates, state.turn, guess) / size
         )
-        state = state.after(guess, reference.marks(guess, target))
+        state = state.after(guess, reference.marks(guess, target, rules.silver_uses_up))
 
 
 @pytest.mark.parametrize("mask", reference.MASKS)
@@ -54,18 +59,46 @@ def test_the_quick_form_finds_the_optimum_and_claims_no_proof(cli):
 
 
 def test_the_cache_is_used_and_damage_is_recomputed(monkeypatch):
-    dictionary, calls, solve = load_dictionary(), [], letters._solve
-    monkeypatch.setattr(letters, "_solve", lambda *args: calls.append(args) or solve(*args))
-    first = solve_letter(dictionary, "q", "dictionary")
-    assert solve_letter(dictionary, "q", "dictionary") == first and len(calls) == 1
+    root, calls = State.start("q"), []
+    monkeypatch.setattr(openings, "Search", lambda *args: calls.append(args) or Search(*args))
+    first = solve(root)
+    assert solve(root) == first and len(calls) == 1
     (path,) = Path().rglob("q")
     good = path.read_bytes()
     for damaged in (b"", good[:200], good.replace(b"6320", b"6325")):
         path.write_bytes(damaged)
-        assert solve_letter(dictionary, "q", "dictionary") == first
+        assert solve(root) == first
         assert path.read_bytes() == good
     assert len(calls) == 4
-    assert solve_letter(dictionary, "q", "consistent").total == 6020
+    assert solve(root, "consistent").total == 6020
+    assert solve(State.start("q", rules=Rules((3, 2, 1)))).total < 200
+
+
+def test_an_interrupted_proof_goes_on(monkeypatch):
+    root, shares = State.start(dictionary=reference.small(3), rules="wordle"), []
+
+    def interrupt(share):
+        shares.append(share)
+        if sum(shares) > 0.5:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(openings, "_SAVE_AFTER_SECONDS", -1)
+    with pytest.raises(KeyboardInterrupt):
+        solve(root, advance=interrupt)
+    shares.clear()
+    assert solve(root, advance=shares.append) == solve(root, cache=False)
+    assert shares[0] > 0.5 and sum(shares) == pytest.approx(1)
+
+
+def test_a_beam_at_most_doubles_among_look_alikes():
+    root = State.start("b", reference.DATA / "look-alikes.txt")
+    standings = list(Search(root.key, "dictionary", beam=3).standings(openings.Standing()))
+    assert standings[-1][0].tried == 6
+
+
+def test_points_that_rise_are_refused():
+    with pytest.raises(InputError, match="never rise"):
+        best_play(State.start("q", rules=Rules((1, 5, 2))))
 
 
 @pytest.mark.parametrize("name", ["random", "entropy", "optimal", "illegal"])

@@ -15,9 +15,10 @@ from wordguess.agents import State, evaluate, load
 from wordguess.agents.policy.agent import Policy
 from wordguess.agents.policy.network import scores
 from wordguess.agents.policy.shortlist import Shortlister
-from wordguess.agents.training.playouts import Playouts
 from wordguess.agents.training.scorer import Scorer, random_weights
-from wordguess.envs import Dictionary, load_dictionary
+from wordguess.agents.training.trainer import train
+from wordguess.agents.training.tree import GameTree
+from wordguess.envs import Dictionary, Rules, load_dictionary, load_puzzle
 
 WORDS = [word for word in load_dictionary().words if word[0] in "hw"]
 
@@ -92,7 +93,7 @@ def test_torch_and_numpy_score_alike():
 
 
 @pytest.mark.parametrize("mask", reference.MASKS)
-def test_playouts_equal_real_games(mask):
+def test_the_trees_values_equal_real_games(mask):
     policy, dictionary = Policy(random_weights(0), Shortlister(mask)), load_dictionary()
     state = State.start("q")
 
@@ -104,5 +105,41 @@ def test_playouts_equal_real_games(mask):
     for index in policy.shortlister.guesses(state):
         opening = dictionary.words[index]
         totals.append(evaluate(Opener(), targets=state.candidates, all_targets=True).total)
-    decision = Playouts(dictionary, "q", policy.shortlister).decisions(policy.weights)[0]
-    assert decision.shortfalls.tolist() == [max(totals) - total for total in totals]
+    decision = GameTree(load_puzzle(answers=state.candidates), policy.shortlister).decisions(
+        policy.weights
+    )[0]
+    assert decision.shortfalls.tolist() == [(max(totals) - total) / 10 for total in totals]
+
+
+@pytest.mark.parametrize("rules", ["contest", "wordle", Rules((9, 4)), Rules((7,))])
+@pytest.mark.parametrize("fallback", [0, 2, 6])
+def test_the_trees_score_equals_real_games(rules, fallback):
+    puzzle, asked = load_puzzle(reference.small(3), rules), []
+    policy = Policy(random_weights(0), Shortlister("consistent", fallback), puzzle.rules)
+
+    class Spy:
+        def guess(self, state):
+            asked.append(len(state.indices) > max(fallback, 2) and state.guesses_left > 1)
+            return policy.guess(state)
+
+    real = evaluate(Spy(), puzzle, all_targets=True)
+    score = GameTree(puzzle, policy.shortlister).score(policy.weights)
+    assert score == (real.wins, real.losses, real.mean, pytest.approx(1 - np.mean(asked)))
+
+
+def test_fine_tuning_with_another_fallback_ends_no_worse(cli):
+    Path("list.txt").write_text("\n".join(WORDS))
+    flags = ["--dictionary", "list.txt", "--out", "run", "--rounds", 1, "--fit-steps", 1]
+    cli("train", "--init", "policy", "--fallback", 100, *flags)
+    start, end = (evaluate(load(name), WORDS, all_targets=True) for name in ("policy", "run"))
+    assert end.total >= start.total
+    assert "--fallback must be from 2" in cli.refuses("train", "--fallback", 1)
+
+
+def test_training_under_ones_own_rules():
+    puzzle = load_puzzle(WORDS, Rules((9, 5, 2, 1), tells_initial=False), answers=WORDS[::5])
+    policy = train("run", puzzle, steps=64, envs=4, batch_size=64, rounds=1, fit_steps=100)
+    assert policy.rules == load("run").rules == puzzle.rules
+    start = Policy(random_weights(0), Shortlister(), puzzle.rules)
+    before, after = (evaluate(agent, puzzle, all_targets=True) for agent in (start, policy))
+    assert after.total > before.total

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from wordguess.agents.policy.network import Weights, choose
 from wordguess.agents.policy.shortlist import Shortlister
 from wordguess.agents.state import State
+from wordguess.envs.errors import InputError
+from wordguess.envs.rules import CONTEST, Rules
 
 
 @dataclass(frozen=True, eq=False)
@@ -13,12 +15,16 @@ class Policy:
 
     weights: Weights
     shortlister: Shortlister
+    rules: Rules = CONTEST
+    """Those that it was trained under, and the only ones that it plays."""
 
     @property
     def mask(self) -> str:
         return self.shortlister.mask
 
     def guess(self, state: State) -> str:
+        if state.rules != self.rules:
+            raise InputError(f"the policy was trained under other rules ({self.rules.name})")
         guesses = self.shortlister.guesses(state)
         choice = choose(self.weights, self.shortlister(state).features) if len(guesses) > 1 else 0
         return state.dictionary.words[int(guesses[choice])]

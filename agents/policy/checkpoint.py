@@ -14,6 +14,8 @@ from wordguess.agents.policy.network import SHAPES, Weights
 from wordguess.agents.policy.shortlist import Shortlister
 from wordguess.agents.tensors import check_version, read_tensors
 from wordguess.envs.errors import InputError, quoted
+from wordguess.envs.puzzle import Puzzle
+from wordguess.envs.rules import Rules, load_rules
 
 FORMAT_VERSION = 1
 BEST, LAST = "best.safetensors", "last.safetensors"
@@ -22,7 +24,7 @@ _MAX_WEIGHT = 1e6
 
 
 def save_checkpoint(
-    path: Path, weights: Weights, settings: dict[str, Any], dictionary_hash: str, step: int
+    path: Path, weights: Weights, settings: dict[str, Any], puzzle: Puzzle, step: int
 ) -> None:
     metadata = {
         "format": "wordguess-checkpoint",
@@ -30,7 +32,9 @@ def save_checkpoint(
         "feature_version": str(FEATURE_VERSION),
         "mask": settings["mask"],
         "settings": json.dumps(settings),
-        "dictionary_hash": dictionary_hash,
+        "rules": json.dumps(puzzle.rules.to_json()),
+        "dictionary_hash": puzzle.dictionary.hash,
+        "answers_hash": puzzle.answer_list.hash,
         "step": str(step),
     }
     write_atomically(path, safetensors.numpy.save(weights, metadata))
@@ -47,7 +51,7 @@ def load_checkpoint(path: Path) -> Policy:
     weights, metadata = read_tensors(path, "checkpoint", FORMAT_VERSION)
     check_version(path, "feature", metadata, FEATURE_VERSION)
     _check_weights(path, weights)
-    return Policy(weights, _shortlister(path, metadata))
+    return Policy(weights, _shortlister(path, metadata), _rules(path, metadata))
 
 
 def _check_weights(path: Path, weights: Weights) -> None:
@@ -63,6 +67,14 @@ def _check_weights(path: Path, weights: Weights) -> None:
             )
         if not (np.abs(tensor) <= _MAX_WEIGHT).all():
             raise InputError(f"{path}: {name} has weights that are not finite, or would overflow")
+
+
+def _rules(path: Path, metadata: dict[str, str]) -> Rules:
+    """A file without rules has the contest's."""
+    try:
+        return load_rules(json.loads(metadata.get("rules", "null")))
+    except (ValueError, RecursionError):
+        raise InputError(f"{path} has no valid rules in its metadata") from None
 
 
 def _shortlister(path: Path, metadata: dict[str, str]) -> Shortlister:

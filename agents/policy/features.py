@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wordguess.agents.policy.measures import (
+from wordguess.agents.splits.measures import (
     BIT,
     BITS_LEFT,
     CAN_WIN,
@@ -11,23 +11,26 @@ from wordguess.agents.policy.measures import (
     MEASURES,
 )
 from wordguess.envs.jit import Array, kernel
-from wordguess.envs.rules import MAX_GUESSES
 
-FEATURE_VERSION = 1
-"""Stored in checkpoints. Any change to the shortlist or the features needs a new one."""
+FEATURE_VERSION = 2
+"""Stored in checkpoints. A change to the shortlist or the features needs a new one, and a setting
+that keeps the old way for the files of earlier versions."""
 
 PRESENT, _SIZE, _GAP, _DEEP_GAP, _TURN = range(2 * MEASURES, 2 * MEASURES + 5)
-FEATURES = _TURN + MAX_GUESSES - 1
+_TURNS = 4
+"""Each has a flag; later turns share the last."""
+FEATURES = _TURN + _TURNS
 LIMIT = 16.0
 """No feature is further from 0."""
 
 
 @kernel
-def encode(measures: Array, size: int, turn: int) -> Array:
+def encode(measures: Array, size: int, turn: int, score: int, mistake: int) -> Array:
     """float32 (guesses, FEATURES) for a state with `size` candidates.
 
     Each measure appears per candidate, and as its distance from the shortlist's mean. Distances
-    grow about as the root of the size, and are divided by that.
+    grow about as the root of the size, and are divided by that. Points are scaled by a typical
+    `score` and `mistake` of the rules.
     """
     features = np.zeros((len(measures), FEATURES), np.float32)
     for column in range(MEASURES):
@@ -39,14 +42,14 @@ def encode(measures: Array, size: int, turn: int) -> Array:
         elif column == BITS_LEFT:
             whole, step = whole * 4 * BIT, step * 2 * BIT
         elif column in (ESTIMATE, DEEP_ESTIMATE):
-            whole, step = whole * 100, step * 10
+            whole, step = whole * score, step * mistake
             gap, best = _GAP if column == ESTIMATE else _DEEP_GAP, values.max()
             for i, value in enumerate(values):
-                features[i, gap] = np.arcsinh((value - best) / 10)
+                features[i, gap] = np.arcsinh((value - best) / mistake)
         for i, value in enumerate(values):
-            features[i, column] = value / whole
+            features[i, column] = min(value / whole, LIMIT)
             features[i, MEASURES + column] = np.arcsinh((value - mean) / step)
     features[:, PRESENT] = 1
     features[:, _SIZE] = np.log(size) / 4
-    features[:, _TURN + min(turn, MAX_GUESSES - 2)] = 1
+    features[:, _TURN + min(turn, _TURNS - 1)] = 1
     return features

@@ -6,16 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordguess.agents.greedy import most_information
 from wordguess.agents.policy.features import encode
-from wordguess.agents.policy.funnel import funnel
-from wordguess.agents.splits import is_settled
-from wordguess.agents.state import State
-from wordguess.envs.dictionary import Dictionary
+from wordguess.agents.splits.funnel import funnel
+from wordguess.agents.splits.greedy import most_information
+from wordguess.agents.splits.points import is_settled
+from wordguess.agents.state import Key, State
 from wordguess.envs.errors import InputError
 from wordguess.envs.jit import Array
-from wordguess.envs.masks import DICTIONARY, allows_probes
+from wordguess.envs.masks import DICTIONARY, allows_probes, checked_mask
 
+LEAST_FALLBACK = 2
+"""Of two candidates, either is the best guess, so a lower fallback plays as this one does."""
 _CACHED_STATES = 40_000
 
 
@@ -31,40 +32,41 @@ class Shortlister:
     """Makes shortlists. One of a single guess leaves the network nothing to decide."""
 
     mask: str = DICTIONARY
-    fallback: int = 2
+    fallback: int = LEAST_FALLBACK
     """With at most this many candidates, or one guess left, the entropy rule plays one."""
     lookahead: bool = True
 
     def __post_init__(self) -> None:
-        allows_probes(self.mask)
+        checked_mask(self.mask)
         if self.fallback < 0:
             raise InputError(f"fallback must be at least 0, not {self.fallback}")
 
-    def falls_back(self, state: State) -> bool:
-        return len(state.indices) <= self.fallback or state.guesses_left == 1
-
     def guesses(self, state: State) -> Array:
         """The shortlist's guesses, without the cost of features where the choice is plain."""
-        if is_settled(state.turn, len(state.indices)):
+        if state.settled:
             return state.indices[:1]
         return self(state).guesses
 
     def __call__(self, state: State) -> Shortlist:
         """The shortlist, shared with other callers and so read-only."""
-        return _cached(self, state.dictionary, state.packed, state.turn)
+        return _cached(self, state.key)
 
-    def build(self, dictionary: Dictionary, packed: bytes, turn: int) -> Shortlist:
+    def cached(self, key: Key) -> Shortlist:
+        return _cached(self, key)
+
+    def build(self, key: Key) -> Shortlist:
         """The shortlist, past the cache."""
-        columns, indices = dictionary.columns, np.frombuffer(packed, np.int32)
+        puzzle, packed, turn = key
+        spec, rules, indices = puzzle.spec, puzzle.rules, np.frombuffer(packed, np.int32)
         size = len(indices)
         offered = indices
-        if is_settled(turn, size):
+        if is_settled(spec.points, turn, size):
             offered = indices[:1]
         elif size <= self.fallback:
-            at = np.searchsorted(indices, most_information(columns, indices, indices))
+            at = np.searchsorted(indices, most_information(spec, indices, indices))
             offered = indices[at : at + 1]
-        guesses, measures = funnel(columns, offered, turn, allows_probes(self.mask), self.lookahead)
-        features = encode(measures, len(offered), turn)
+        guesses, measures = funnel(spec, offered, turn, allows_probes(self.mask), self.lookahead)
+        features = encode(measures, len(offered), turn, rules.typical_points, rules.typical_step)
         guesses.flags.writeable = features.flags.writeable = False
         return Shortlist(guesses, features)
 

@@ -4,19 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordguess.agents.splits import (
-    BLOCK,
-    count_parts,
-    descending,
-    is_settled,
-    own_parts,
-    settled_points,
-    split_points,
-)
+from wordguess.agents.splits.counting import BLOCK, count_pairs, count_parts, descending, own_parts
+from wordguess.agents.splits.points import is_settled, settled_points, split_points
 from wordguess.envs.jit import Array, as_int, inlined, kernel
-from wordguess.envs.rules import MAX_GUESSES
 
 UNKNOWN, BOUND, EXACT = 0, 1, 2
+_TIES_COMPARED = 256
 
 
 class Problem(NamedTuple):
@@ -26,13 +19,16 @@ class Problem(NamedTuple):
     """uint8 (candidates, guesses): the candidates first, then the probes, most parts first."""
     ceilings: Array
     """uint8 (guesses,): the most parts that this guess or a later one makes of any subset."""
+    points: Array
     keys: Array
     """int64 (candidates + turns, 2): random numbers whose XOR names a subset and a turn."""
     memo: Array
     """int64 (a power of two, 3), shared by all threads. New entries replace old ones."""
+    stop: Array
+    """bool (1,). Once it is set, searches return at once, and what they return is void."""
     probes: bool
     beam: int
-    """How many guesses to try in a state, besides those that tie with the last of them."""
+    """How many guesses to try in a state. As many again may tie with the last of them."""
 
 
 @inlined
@@ -48,14 +44,14 @@ def _slot(problem: Problem, rows: Array, turn: int) -> tuple[int, int, int]:
 @kernel
 def recall(problem: Problem, rows: Array, turn: int) -> tuple[int, int]:
     """The best bound known without any work, and what kind it is."""
-    size = len(rows)
-    if is_settled(turn, size):
-        return settled_points(turn, size), EXACT
+    size, points = len(rows), problem.points
+    if is_settled(points, turn, size):
+        return settled_points(points, turn, size), EXACT
     slot, low, high = _slot(problem, rows, turn)
     entry = problem.memo[slot, 2]
     if problem.memo[slot, 0] ^ entry == low and problem.memo[slot, 1] ^ entry == high:
         return entry >> 2, entry & 3
-    return split_points(turn, size, min(size, problem.ceilings[0]), True), UNKNOWN
+    return split_points(points, turn, size, min(size, problem.ceilings[0]), True), UNKNOWN
 
 
 @kernel
@@ -71,34 +67,34 @@ def remember(problem: Problem, rows: Array, turn: int, value: int, kind: int) ->
 @kernel
 def one_guess_bound(problem: Problem, rows: Array, turn: int) -> tuple[int, int]:
     """The best `split_points` of any guess, and its kind."""
-    size, guesses = len(rows), problem.table.shape[1]
+    size, guesses, points = len(rows), problem.table.shape[1], problem.points
     own = own_parts(problem.table, rows, size).max()
-    bound = split_points(turn, size, own, True)
+    bound = split_points(points, turn, size, own, True)
     first = 0
     while problem.probes and first < guesses:
-        if split_points(turn, size, min(size, problem.ceilings[first]), False) <= bound:
+        if split_points(points, turn, size, min(size, problem.ceilings[first]), False) <= bound:
             break
         last = min(first + 4 * BLOCK, guesses)
         parts = count_parts(problem.table, rows, as_int(first), last).max()
-        bound = max(bound, split_points(turn, size, as_int(parts), False))
+        bound = max(bound, split_points(points, turn, size, as_int(parts), False))
         first = last
-    return bound, EXACT if own == size or turn >= MAX_GUESSES - 2 else BOUND
+    return bound, EXACT if own == size or points[turn + 2] == 0 else BOUND
 
 
 @kernel
 def ranked_guesses(problem: Problem, rows: Array, turn: int, floor: int) -> tuple[Array, Array]:
     """The guesses whose bound is above `floor`, best first, and their bounds."""
-    size, width = len(rows), problem.table.shape[1]
+    size, width, points = len(rows), problem.table.shape[1], problem.points
     guesses = np.empty(size + width * problem.probes, np.int64)
     bounds = np.empty_like(guesses)
     kept = 0
     own = own_parts(problem.table, rows, size)
     for i in range(size):
-        guesses[kept], bounds[kept] = rows[i], split_points(turn, size, own[i], True)
+        guesses[kept], bounds[kept] = rows[i], split_points(points, turn, size, own[i], True)
         kept += bounds[kept] > floor
     if problem.probes and own.max() < size:
         fewest = 2  # A probe that splits nothing only wastes a turn.
-        while fewest <= size and split_points(turn, size, fewest, False) <= floor:
+        while fewest <= size and split_points(points, turn, size, fewest, False) <= floor:
             fewest += 1
         last = as_int(np.count_nonzero(problem.ceilings >= fewest)) if fewest <= size else 0
         parts = count_parts(problem.table, rows, as_int(0), last)
@@ -108,9 +104,30 @@ def ranked_guesses(problem: Problem, rows: Array, turn: int, floor: int) -> tupl
         for guess in range(last):
             if parts[guess] >= fewest:
                 guesses[kept] = guess
-                bounds[kept] = split_points(turn, size, as_int(parts[guess]), False)
+                bounds[kept] = split_points(points, turn, size, as_int(parts[guess]), False)
                 kept += 1
     order = descending(bounds[:kept])
     if kept > problem.beam:
-        order = order[bounds[order] >= bounds[order[problem.beam - 1]]]
+        last = _most_even_first(problem, rows, guesses, bounds, order)
+        order = order[: min(last, 2 * problem.beam)]
     return guesses[order], bounds[order]
+
+
+@kernel
+def _most_even_first(
+    problem: Problem, rows: Array, guesses: Array, bounds: Array, order: Array
+) -> int:
+    """Reorder the guesses whose bound ties with the beam's last, and return where they end."""
+    first = last = problem.beam - 1
+    edge = bounds[order[first]]
+    while first and bounds[order[first - 1]] == edge:
+        first -= 1
+    while last < min(len(order), problem.beam + _TIES_COMPARED) and bounds[order[last]] == edge:
+        last += 1
+    tied = order[first:last].copy()
+    evenness = np.empty_like(tied)
+    for i in range(len(tied)):
+        evenness[i] = -count_pairs(problem.table, rows, guesses[tied[i]])
+    for i, place in enumerate(descending(evenness)):
+        order[first + i] = tied[place]
+    return last

@@ -12,9 +12,9 @@ from wordguess.agents.solver.bounds import (
     recall,
     remember,
 )
-from wordguess.agents.splits import descending, partition
+from wordguess.agents.splits.counting import descending, partition
 from wordguess.envs.jit import Array, kernel
-from wordguess.envs.rules import WIN, points
+from wordguess.envs.marks import WIN
 
 
 @kernel
@@ -28,7 +28,7 @@ def best_total(
     """
     best, choice = floor, -1
     for i in range(len(guesses)):
-        if bounds[i] <= best:
+        if bounds[i] <= best or problem.stop[0]:
             break
         guess = guesses[i]
         grouped, edges = partition(problem.table, rows, guess)
@@ -37,7 +37,7 @@ def best_total(
         for p in range(len(values)):
             part = grouped[edges[p] : edges[p + 1]]
             if problem.table[part[0], guess] == WIN:
-                values[p], kinds[p] = points(turn), EXACT
+                values[p], kinds[p] = problem.points[turn], EXACT
             else:
                 values[p], kinds[p] = recall(problem, part, turn + 1)
         total = values.sum()

@@ -1,89 +1,123 @@
 """Searching one state and the states below it."""
 
-from collections.abc import Callable
+import itertools
+from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from typing import NamedTuple
 
 import numpy as np
 
 from wordguess.agents.solver.bounds import Problem, ranked_guesses
 from wordguess.agents.solver.branch import best_total
-from wordguess.agents.splits import count_all_parts, is_settled, marks_table, settled_points
-from wordguess.agents.state import State
+from wordguess.agents.splits.counting import count_all_parts, marks_table
+from wordguess.agents.state import Key
 from wordguess.agents.threads import thread_map
 from wordguess.envs.errors import InputError
 from wordguess.envs.jit import Array
 from wordguess.envs.masks import allows_probes
-from wordguess.envs.rules import MAX_GUESSES
+from wordguess.envs.rules import Rules
 
+MAX_TABLE_BYTES = 4 * 10**9
 _MAX_MEMO_BITS = 23
 _GUESSES_A_TASK = 16
 
 
-class Search:
-    """The best play in `root` and every state that can follow it. Values are total points.
+class Standing(NamedTuple):
+    """How far the search of one state has come."""
 
-    With a `beam`, a state tries only that many guesses and their ties, and nothing is proven.
+    tried: int = 0
+    """How many guesses, in order of their bounds, are dealt with."""
+    total: int = -1
+    guess: int = -1
+    """The best of them, as a position in the dictionary."""
+
+
+def require_searchable(rules: Rules, beam: int | None = None) -> None:
+    if list(rules.points) != sorted(rules.points, reverse=True):
+        raise InputError(
+            f"the solver's bounds need points that never rise with the guesses, not {rules.points}"
+        )
+    if beam is not None and beam < 1:
+        raise InputError(f"the beam must be at least 1, not {beam}")
+
+
+class Search:
+    """The best play in the state `root` and every state that can follow it, in total points.
+
+    With a `beam`, a state tries only that many guesses and some ties, and nothing is proven.
+    Once the flag in `stop`, bool (1,), is set, the search ends with `CancelledError`.
     """
 
-    def __init__(self, root: State, mask: str, beam: int | None = None) -> None:
-        if beam is not None and beam < 1:
-            raise InputError(f"the beam must be at least 1, not {beam}")
-        self._candidates = candidates = root.indices
-        columns, probes = root.dictionary.columns, allows_probes(mask)
-        everything = np.arange(len(root.dictionary), dtype=np.int32)
+    def __init__(
+        self, root: Key, mask: str, beam: int | None = None, stop: Array | None = None
+    ) -> None:
+        puzzle, spec = root[0], root[0].spec
+        require_searchable(puzzle.rules, beam)
+        self._root = root
+        self._candidates = candidates = np.frombuffer(root[1], np.int32)
+        own, probes = len(candidates), allows_probes(mask)
+        everything = np.arange(len(puzzle.dictionary), dtype=np.int32)
         others = np.delete(everything, candidates) if probes else everything[:0]
         guesses = np.concatenate([candidates, others])
-        parts = count_all_parts(columns, candidates, guesses)
-        own = len(candidates)
+        if own * len(guesses) > MAX_TABLE_BYTES:
+            raise InputError(
+                f"{own:,} candidates by {len(guesses):,} guesses are over the solver's limit of "
+                f"{MAX_TABLE_BYTES:,} pairs"
+            )
+        parts = count_all_parts(spec, candidates, guesses)
         order = np.concatenate([np.arange(own), own + np.argsort(~parts[own:], kind="stable")])
         self._guesses = guesses[order]
         bits = min(2 * own.bit_length() + 3, _MAX_MEMO_BITS)
         self._problem = Problem(
-            table=marks_table(columns, candidates, self._guesses),
+            table=marks_table(spec, candidates, self._guesses),
             ceilings=np.maximum.accumulate(parts[order][::-1])[::-1].copy(),
-            keys=np.random.default_rng(0).integers(-(2**63), 2**63, (own + MAX_GUESSES, 2)),
+            points=spec.points,
+            keys=np.random.default_rng(0).integers(-(2**63), 2**63, (own + len(spec.points), 2)),
             memo=np.zeros((1 << bits, 3), np.int64),
+            stop=np.zeros(1, np.bool_) if stop is None else stop,
             probes=probes,
-            beam=beam or len(guesses),
+            beam=min(beam or len(guesses), len(guesses)),
         )
 
-    def best(self, state: State) -> tuple[int, str]:
-        """The best total, and the first guess in order of their bounds that reaches it."""
-        if is_settled(state.turn, len(state.indices)):
-            return settled_points(state.turn, len(state.indices)), state.candidates[0]
-        rows = self._rows(state)
-        guesses, bounds = ranked_guesses(self._problem, rows, state.turn, -1)
-        total, guess = best_total(self._problem, rows, state.turn, guesses, bounds, -1)
-        return total, state.dictionary.words[self._guesses[guess]]
+    def best(self, state: Key) -> tuple[int, int]:
+        """The best total of an unsettled state, and the first guess by bound that reaches it."""
+        rows, turn = self._rows(state), state[2]
+        return self._best_of(rows, turn, *ranked_guesses(self._problem, rows, turn, -1), -1)
 
-    def best_on_all_cores(
-        self, state: State, advance: Callable[[float], None] = lambda share: None
-    ) -> tuple[int, str]:
-        """`best` for a large state. `advance` is told each share of the work that is done."""
-        if is_settled(state.turn, len(state.indices)):
-            advance(1)
-            return self.best(state)
-        rows = self._rows(state)
-        guesses, bounds = ranked_guesses(self._problem, rows, state.turn, -1)
-        best = 0
+    def standings(self, start: Standing) -> Iterator[tuple[Standing, float]]:
+        """Search the root on all cores, from `start` on: each standing, and its share of all."""
+        rows, turn = self._rows(self._root), self._root[2]
+        guesses, bounds = ranked_guesses(self._problem, rows, turn, -1)
+        floor = start.total
 
         def attempt(task: slice) -> tuple[int, int]:
             # One below the best finds ties too, so the answer does not depend on timing.
-            nonlocal best
-            found = best_total(
-                self._problem, rows, state.turn, guesses[task], bounds[task], best - 1
-            )
-            best = max(best, found[0])
+            nonlocal floor
+            found = self._best_of(rows, turn, guesses[task], bounds[task], floor - 1)
+            floor = max(floor, found[0])
             return found
 
         # Single guesses come first: the floor is low then, and so each takes long.
         cuts = [*range(_GUESSES_A_TASK), *range(_GUESSES_A_TASK, len(guesses), _GUESSES_A_TASK)]
-        tasks = [slice(a, b) for a, b in zip(cuts, [*cuts[1:], None], strict=True)]
-        results = []
-        for result in thread_map(attempt, tasks):
-            results.append(result)
-            advance(1 / len(tasks))
-        total, guess = max(results, key=lambda result: result[0])
-        return total, state.dictionary.words[self._guesses[guess]]
+        cuts = [cut for cut in cuts if start.tried <= cut < len(guesses)] + [len(guesses)]
+        tasks = [slice(first, last) for first, last in itertools.pairwise(cuts)]
+        best = start.total, start.guess
+        yield start, start.tried / len(guesses)
+        try:
+            for task, found in zip(tasks, thread_map(attempt, tasks), strict=True):
+                best = max(best, found, key=lambda pair: pair[0])
+                yield Standing(task.stop, *best), task.stop / len(guesses)
+        except BaseException:
+            self._problem.stop[0] = True
+            raise
 
-    def _rows(self, state: State) -> Array:
-        return np.searchsorted(self._candidates, state.indices).astype(np.int32)
+    def _best_of(
+        self, rows: Array, turn: int, guesses: Array, bounds: Array, floor: int
+    ) -> tuple[int, int]:
+        total, guess = best_total(self._problem, rows, turn, guesses, bounds, floor)
+        if self._problem.stop[0]:
+            raise CancelledError
+        return total, int(self._guesses[guess])
+
+    def _rows(self, state: Key) -> Array:
+        return np.searchsorted(self._candidates, np.frombuffer(state[1], np.int32)).astype(np.int32)

@@ -2,31 +2,63 @@
 
 import functools
 
-from wordguess.agents.solver.letters import Solution, solve_letter
-from wordguess.agents.solver.search import Search
-from wordguess.agents.state import State
-from wordguess.envs.dictionary import Dictionary
-from wordguess.envs.masks import DICTIONARY, allows_probes
-from wordguess.envs.rules import points
+import numpy as np
+
+from wordguess.agents.solver.openings import Solution, solve
+from wordguess.agents.solver.search import Search, require_searchable
+from wordguess.agents.state import Key, State
+from wordguess.envs.masks import DICTIONARY, checked_mask
+from wordguess.envs.puzzle import Puzzle
+
+_KEPT_STATES = 200_000
 
 
-@functools.lru_cache(64)
-def proof(dictionary: Dictionary, initial: str, mask: str) -> Solution:
-    return solve_letter(dictionary, initial, mask)
+@functools.lru_cache(256)
+def _proof(root: State, mask: str) -> Solution:
+    return solve(root, mask)
 
 
-@functools.lru_cache(1)
-def _search(dictionary: Dictionary, initial: str, mask: str, beam: int | None) -> Search:
-    return Search(State.start(initial, dictionary), mask, beam)
+class Values:
+    """Total points under the best play. It remembers what it finds, and threads may share it."""
+
+    def __init__(self, mask: str = DICTIONARY, beam: int | None = None) -> None:
+        self._mask, self._beam = checked_mask(mask), beam
+        self._stop = np.zeros(1, np.bool_)
+        self._searched = functools.lru_cache(_KEPT_STATES)(self._search)
+
+    def best(self, state: State) -> tuple[int, str]:
+        """The most that the candidates can total from here, and a guess that gets it."""
+        state.require_unfinished()
+        require_searchable(state.rules, self._beam)
+        if state.settled:
+            return sum(state.rules.points[state.turn :][: len(state.indices)]), state.candidates[0]
+        if state.turn == 0 and self._beam is None:
+            solution = _proof(state, self._mask)
+            return solution.total, solution.opening
+        total, guess = self._searched(state.key)
+        return total, state.dictionary.words[guess]
+
+    def after(self, state: State, guess: str) -> int:
+        """The most that the candidates can total if `guess` is played here."""
+        state.require_unfinished()
+        require_searchable(state.rules, self._beam)
+        now = state.rules.points[state.turn] * (state.dictionary.find(guess) in state.indices)
+        return now + sum(self.best(part)[0] for part in state.parts(guess))
+
+    def cancel(self) -> None:
+        """End its searches, running and to come, with `CancelledError`."""
+        self._stop[0] = True
+
+    def _search(self, key: Key) -> tuple[int, int]:
+        return Search(key, self._mask, self._beam, self._stop).best(key)
+
+
+shared_values = functools.lru_cache(8)(Values)
 
 
 def best_play(state: State, mask: str = DICTIONARY, beam: int | None = None) -> tuple[int, str]:
     """The most points that the candidates can total from here, and a guess that gets them."""
-    state.require_unfinished()
-    if state.turn == 0 and beam is None:
-        solution = proof(state.dictionary, state.initial, mask)
-        return solution.total, solution.opening
-    return _search(state.dictionary, state.initial, mask, beam).best(state)
+    return shared_values(mask, beam).best(state)
 
 
 def optimal_value(
@@ -37,13 +69,8 @@ def optimal_value(
     `guess` may be any dictionary word; the play after it keeps to `mask`. The value is exact
     unless a `beam` asks for the quick search, which gives a value that some play reaches.
     """
-    state.require_unfinished()
-    allows_probes(mask)
-    if guess is None:
-        total = best_play(state, mask, beam)[0]
-    else:
-        total = points(state.turn) * (state.dictionary.find(guess) in state.indices)
-        total += sum(best_play(part, mask, beam)[0] for part in state.parts(guess))
+    values = shared_values(mask, beam)
+    total = values.best(state)[0] if guess is None else values.after(state, guess)
     return total / len(state.indices)
 
 
@@ -52,7 +79,10 @@ class OptimalAgent:
 
     def __init__(self, mask: str = DICTIONARY) -> None:
         self.mask = mask
+        self._trees: dict[tuple[Puzzle, str], dict[str, str]] = {}
 
     def guess(self, state: State) -> str:
-        tree = proof(state.dictionary, state.initial, self.mask).tree
-        return tree.get(state.describe()) or best_play(state, self.mask)[1]
+        game = state.puzzle, state.initial
+        if state.turn == 0:
+            self._trees[game] = _proof(state, self.mask).tree
+        return self._trees.get(game, {}).get(state.describe()) or best_play(state, self.mask)[1]

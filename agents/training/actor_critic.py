@@ -6,8 +6,8 @@ from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor, nn
 
 from wordguess.agents.policy.features import FEATURES
-from wordguess.agents.policy.funnel import SHORTLIST
 from wordguess.agents.policy.network import HIDDEN
+from wordguess.agents.splits.funnel import SHORTLIST
 from wordguess.agents.training.scorer import Scorer
 
 

@@ -7,10 +7,10 @@ import torch
 from torch import Tensor
 
 from wordguess.agents.policy.features import FEATURES, PRESENT
-from wordguess.agents.policy.funnel import SHORTLIST
 from wordguess.agents.policy.network import Weights
-from wordguess.agents.training.playouts import Decision
+from wordguess.agents.splits.funnel import SHORTLIST
 from wordguess.agents.training.scorer import Scorer, arrays_of
+from wordguess.agents.training.tree import Decision
 from wordguess.envs.jit import Array
 
 Examples = dict[str, Array]
@@ -18,8 +18,8 @@ Examples = dict[str, Array]
 
 _VARIED_BATCH, _OWN_BATCH = 128, 64
 _OWN_WEIGHT = 0.3
-_TEMPERATURE = 5
-"""A guess this many points behind the best should be 1/e times as likely."""
+_TEMPERATURE = 0.5
+"""A guess this many typical steps behind the best should be 1/e times as likely."""
 _REDRAW_EVERY = 100
 
 

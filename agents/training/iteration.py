@@ -1,23 +1,16 @@
 """Stage 2: exact policy iteration, on the run's dictionary and on varied lists."""
 
-import functools
-from collections.abc import Callable
-
 import numpy as np
 
 from wordguess.agents.policy.network import Weights
-from wordguess.agents.threads import thread_map
 from wordguess.agents.training.fitting import Examples, fit, stack
-from wordguess.agents.training.playouts import Decision, Playouts
 from wordguess.agents.training.settings import Settings
 from wordguess.agents.training.stage import Tree, Update
+from wordguess.agents.training.tree import GameTree
 from wordguess.agents.training.variations import vary
-from wordguess.envs.dictionary import Dictionary
 
 _RIVAL_OPENINGS = 3
 _KEPT_DECISIONS = 20_000
-_KEEP_STATES_UP_TO = 20_000
-"""On a longer list the states are found again in each round, to bound the memory."""
 
 
 class IterationStage:
@@ -25,21 +18,16 @@ class IterationStage:
 
     name = "iteration"
 
-    def __init__(self, settings: Settings, dictionary: Dictionary, weights: Weights) -> None:
-        self._settings, self._dictionary, self._weights = settings, dictionary, weights
+    def __init__(self, settings: Settings, tree: GameTree, weights: Weights) -> None:
+        self._settings, self._tree, self._weights = settings, tree, weights
         self._varied: Examples = stack([], np.float16)
-        kept = None if len(dictionary) <= _KEEP_STATES_UP_TO else 0
-        self._own_playouts = functools.lru_cache(kept)(
-            lambda initial: Playouts(dictionary, initial, settings.shortlister)
-        )
 
     def update(self, number: int) -> Update:
         settings = self._settings
         generator = np.random.default_rng([settings.seed, 2, number])
-        words = vary(self._dictionary, generator)
-        playouts = functools.partial(Playouts, words, shortlister=settings.shortlister)
-        own = self._decisions(self._own_playouts, self._dictionary.initials, _RIVAL_OPENINGS)
-        new = self._decisions(playouts, words.initials, 0)
+        own = self._tree.decisions(self._weights, _RIVAL_OPENINGS)
+        variation = GameTree(vary(self._tree.puzzle, generator), settings.shortlister)
+        new = variation.decisions(self._weights)
         self._varied = {
             name: np.concatenate([self._varied[name], array])[-_KEPT_DECISIONS:]
             for name, array in stack(new, np.float16).items()
@@ -59,9 +47,3 @@ class IterationStage:
 
     def restore(self, snapshot: Tree) -> None:
         self._varied = snapshot
-
-    def _decisions(
-        self, playouts: Callable[[str], Playouts], initials: str, rivals: int
-    ) -> list[Decision]:
-        found = thread_map(lambda i: playouts(i).decisions(self._weights, rivals), initials)
-        return [decision for decisions in found for decision in decisions]

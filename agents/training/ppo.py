@@ -16,11 +16,9 @@ from wordguess.agents.training.scorer import arrays_of, load_arrays
 from wordguess.agents.training.settings import Settings
 from wordguess.agents.training.stage import Tree, Update
 from wordguess.agents.wrappers import Env, Step, make_features_env
-from wordguess.envs.dictionary import Dictionary
 from wordguess.envs.jit import Array
-from wordguess.envs.rules import CONTEST_CAP
+from wordguess.envs.puzzle import Puzzle
 
-_REWARD_UNIT = 10
 _LOGGED = ("loss", "policy_gradient_loss", "value_loss", "entropy_loss", "approx_kl")
 
 
@@ -45,26 +43,26 @@ class _Replayable(gymnasium.Wrapper[Array, Any, Array, Any]):
         return observation
 
 
-def _make_env(settings: Settings, dictionary: Dictionary, generator: np.random.Generator) -> Env:
+def _make_env(settings: Settings, puzzle: Puzzle, generator: np.random.Generator) -> Env:
     env = make_features_env(
-        dictionary,
+        puzzle,
         mask=settings.mask,
         reward=settings.reward,
-        baseline=CONTEST_CAP,
+        baseline=puzzle.rules.typical_points,
         fallback=settings.fallback,
         lookahead=settings.lookahead,
     )
     env.np_random = generator
-    return TransformReward(env, lambda reward: float(reward) / _REWARD_UNIT)
+    return TransformReward(env, lambda reward: float(reward) / puzzle.rules.typical_step)
 
 
 class PPOStage:
     name = "PPO"
 
-    def __init__(self, settings: Settings, dictionary: Dictionary, weights: Weights) -> None:
+    def __init__(self, settings: Settings, puzzle: Puzzle, weights: Weights) -> None:
         self._settings = settings
         generators = np.random.default_rng(settings.seed).spawn(settings.envs)
-        self._games = [_Replayable(_make_env(settings, dictionary, own)) for own in generators]
+        self._games = [_Replayable(_make_env(settings, puzzle, own)) for own in generators]
         self._rate = settings.learning_rate
         # Seeded here and not by SB3, whose seeds for neighbouring runs' games would overlap.
         torch.manual_seed(settings.seed)

@@ -5,22 +5,26 @@ import secrets
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
 
 from filelock import FileLock, Timeout
 
 from wordguess.agents.files import PARTIAL, write_atomically
+from wordguess.agents.policy.agent import Policy
 from wordguess.agents.policy.checkpoint import load_checkpoint, save_checkpoint
 from wordguess.agents.policy.network import Weights
 from wordguess.agents.tensors import check_version
 from wordguess.agents.training.settings import Settings
 from wordguess.envs.dictionary import Dictionary, load_dictionary
 from wordguess.envs.errors import InputError
+from wordguess.envs.puzzle import Puzzle, load_puzzle
+from wordguess.envs.rules import load_rules
 
-FORMAT_VERSION = 1
-CONFIG, WORDS, START = "config.json", "dictionary.txt", "init.safetensors"
+FORMAT_VERSION = 2
+CONFIG, START = "config.json", "init.safetensors"
+WORDS, ANSWERS = "dictionary.txt", "answers.txt"
 _LOCK = ".lock"
 
 
@@ -28,19 +32,29 @@ _LOCK = ".lock"
 class Run:
     folder: Path
     settings: Settings
-    dictionary: Dictionary
-    init: Weights | None = None
-    """The weights to start from, in place of random ones."""
+    puzzle: Puzzle
+    init: Policy | None = None
+    """The policy to start from, in place of random weights."""
+
+    @property
+    def lists(self) -> dict[str, Dictionary]:
+        """The word lists that the folder keeps copies of, by file name."""
+        words, answers = self.puzzle.dictionary, self.puzzle.answer_list
+        implied = load_puzzle(words, self.puzzle.rules) == self.puzzle
+        return {WORDS: words} if implied and answers == words else {WORDS: words, ANSWERS: answers}
 
     def create(self) -> None:
         """Write all that is needed to go on. The config is last, and marks the folder as a run."""
-        write_atomically(self.folder / WORDS, self.dictionary.text().encode())
+        for name, words in self.lists.items():
+            write_atomically(self.folder / name, words.text().encode())
         if self.init is not None:
-            self.save_weights(START, self.init, 0)
+            self.save_weights(START, self.init.weights, 0, self.init.shortlister.fallback)
         config = {
             "format_version": FORMAT_VERSION,
             "settings": asdict(self.settings),
-            "dictionary_hash": self.dictionary.hash,
+            "rules": self.puzzle.rules.to_json(),
+            "dictionary_hash": self.puzzle.dictionary.hash,
+            "answers_hash": self.puzzle.answer_list.hash if ANSWERS in self.lists else None,
             "init": self.init is not None,
         }
         write_atomically(self.folder / CONFIG, json.dumps(config, indent=2).encode() + b"\n")
@@ -52,19 +66,29 @@ class Run:
             config = json.loads(path.read_bytes())
             version = {"format_version": str(config["format_version"])}
             check_version(path, "format", version, FORMAT_VERSION)
-            settings = Settings(**{f.name: config["settings"][f.name] for f in fields(Settings)})
+            settings = Settings.from_stored(config["settings"])
+            rules, answers_hash = load_rules(config.get("rules")), config.get("answers_hash")
             dictionary_hash, has_init = config["dictionary_hash"], config["init"]
         except (json.JSONDecodeError, UnicodeDecodeError, KeyError, TypeError):
             raise InputError(f"{path} is damaged, or not a wordguess run's") from None
-        dictionary = load_dictionary(folder / WORDS)
-        if dictionary.hash != dictionary_hash:
-            raise InputError(f"{folder / WORDS} has changed since the run began")
-        init = load_checkpoint(folder / START).weights if has_init else None
-        return cls(folder, settings, dictionary, init)
+        words = _read_copy(folder / WORDS, dictionary_hash)
+        answers = _read_copy(folder / ANSWERS, answers_hash) if answers_hash else words
+        init = load_checkpoint(folder / START) if has_init else None
+        return cls(folder, settings, load_puzzle(words, rules, answers), init)
 
-    def save_weights(self, name: str, weights: Weights, step: int) -> None:
-        settings = asdict(self.settings)
-        save_checkpoint(self.folder / name, weights, settings, self.dictionary.hash, step)
+    def save_weights(
+        self, name: str, weights: Weights, step: int, fallback: int | None = None
+    ) -> None:
+        """`fallback` is for weights that play with another one than the run's."""
+        settings = asdict(self.settings) | ({} if fallback is None else {"fallback": fallback})
+        save_checkpoint(self.folder / name, weights, settings, self.puzzle, step)
+
+
+def _read_copy(path: Path, expected_hash: str) -> Dictionary:
+    words = load_dictionary(path, any_letters=True)
+    if words.hash != expected_hash:
+        raise InputError(f"{path} has changed since the run began")
+    return words
 
 
 def holds_run(folder: Path) -> bool:
@@ -76,10 +100,10 @@ def require_unused(run: Run) -> None:
     if holds_run(run.folder):
         raise InputError(f"{run.folder} already holds a run: add --resume, or give another --out")
     for path in sorted(run.folder.glob("*")):
-        if path.name == WORDS:
-            ours = path.read_bytes() == run.dictionary.text().encode()
+        if path.name in run.lists:
+            ours = path.read_bytes() == run.lists[path.name].text().encode()
         elif path.name == START:
-            ours = same_weights(load_checkpoint(path).weights, run.init)
+            ours = same_weights(load_checkpoint(path), run.init)
         else:
             ours = path.name.startswith(".")
         if not ours:
@@ -88,8 +112,10 @@ def require_unused(run: Run) -> None:
             )
 
 
-def same_weights(first: Weights, second: Weights | None) -> bool:
-    return second is not None and all((first[name] == second[name]).all() for name in first)
+def same_weights(first: Policy, second: Policy | None) -> bool:
+    return second is not None and all(
+        (tensor == second.weights[name]).all() for name, tensor in first.weights.items()
+    )
 
 
 def new_folder() -> Path:

@@ -14,8 +14,9 @@ from wordguess.agents.tensors import check_version, read_tensors
 from wordguess.agents.training.stage import Tree
 from wordguess.envs.errors import InputError
 from wordguess.envs.jit import Array
+from wordguess.envs.rules import CONTEST
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def save_state(path: Path, state: Tree) -> None:
@@ -47,6 +48,9 @@ def load_state(path: Path) -> Tree:
         return tensors[value["$tensor"]] if "$tensor" in value else value
 
     state: Tree = json.loads(tensors["json"].tobytes(), object_hook=put_back)
+    if metadata["format_version"] == "1" and "shortfalls" in (state["stage"] or {}):
+        # Format 1 counted them in the contest's points.
+        state["stage"]["shortfalls"] = state["stage"]["shortfalls"] / CONTEST.typical_step
     return state
 
 

@@ -2,9 +2,9 @@
 
 import math
 from dataclasses import dataclass, field, fields
-from typing import Any
+from typing import Any, Self
 
-from wordguess.agents.policy.shortlist import Shortlister
+from wordguess.agents.policy.shortlist import LEAST_FALLBACK, Shortlister
 from wordguess.agents.wrappers import EXPECTED, REWARDS
 from wordguess.envs.errors import InputError, quoted
 from wordguess.envs.masks import DICTIONARY, MASKS
@@ -27,13 +27,19 @@ def flag(name: str) -> str:
 
 @dataclass(frozen=True)
 class Settings:
-    """Each field is also a flag of `wordguess train`."""
+    """Each field is also a flag of `wordguess train`.
+
+    A run that was stored before a setting existed gets its default, or if that would change the
+    run, the value `"before"` of its metadata.
+    """
 
     mask: str = _choice(DICTIONARY, "the words that the policy may guess", MASKS)
     seed: int = _number(0, "seeds everything random in the run", 0, 2**32 - 1)
     stages: str = _choice(BOTH, "PPO, exact policy iteration, or one after the other", STAGES)
     lookahead: bool = field(default=True, metadata={"help": "use the look-ahead features"})
-    fallback: int = _number(2, "the entropy rule plays with at most this many candidates", 0)
+    fallback: int = _number(
+        2, "the entropy rule plays with at most this many candidates", LEAST_FALLBACK
+    )
     save_every: int = _number(0, "also keep a checkpoint every this many steps; 0 for none", 0)
 
     steps: int = _number(245_760, "PPO's environment steps, rounded up to whole rollouts", 1)
@@ -63,6 +69,14 @@ class Settings:
             raise InputError(f"{rollout} is over the limit of {_MAX_ROLLOUT:,}")
         if self.rollout % self.batch_size:
             raise InputError(f"--batch-size {self.batch_size} does not divide {rollout}")
+
+    @classmethod
+    def from_stored(cls, stored: dict[str, Any]) -> Self:
+        """The settings that this or an earlier release wrote."""
+        before = {s.name: s.metadata["before"] for s in fields(cls) if "before" in s.metadata}
+        values = before | stored
+        values["fallback"] = max(values["fallback"], LEAST_FALLBACK)
+        return cls(**values)
 
     @property
     def rollout(self) -> int:

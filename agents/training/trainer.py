@@ -3,26 +3,32 @@
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
 
-from wordguess.agents.baselines import RuleAgent
+from wordguess.agents.baselines import Baseline
+from wordguess.agents.evaluation.playing import evaluate
 from wordguess.agents.files import write_atomically
 from wordguess.agents.policy.agent import Policy
-from wordguess.agents.policy.checkpoint import BEST, LAST
+from wordguess.agents.policy.checkpoint import BEST, LAST, load_checkpoint
 from wordguess.agents.policy.network import Weights
-from wordguess.agents.state import State
+from wordguess.agents.state import openings
+from wordguess.agents.threads import thread_map
 from wordguess.agents.training.curve import draw_curve
 from wordguess.agents.training.events import EventLog
 from wordguess.agents.training.iteration import IterationStage
-from wordguess.agents.training.measuring import measure
 from wordguess.agents.training.ppo import PPOStage
-from wordguess.agents.training.run import Run
+from wordguess.agents.training.run import Run, locked, require_unused
 from wordguess.agents.training.run_state import load_state, save_state
 from wordguess.agents.training.scorer import random_weights
+from wordguess.agents.training.settings import Settings
 from wordguess.agents.training.stage import Stage, Tree
+from wordguess.agents.training.tree import GameTree
 from wordguess.agents.training.variations import vary
+from wordguess.envs.puzzle import Puzzle
 
 STATE, CURVE = "state.safetensors", "curve.png"
 _SAVE_AFTER_SECONDS = 5
@@ -39,7 +45,8 @@ class Progress:
     updates: int = 0
     step: int = 0
     best: Tree = field(default_factory=dict)
-    """The `weights` and `step` with the highest `rank`: the mean, then the validation mean."""
+    """The `weights` and `step` with the highest `rank`: the mean, then the validation mean.
+    A starting policy that has another `fallback` than the run keeps it here."""
     history: list[Tree] = field(default_factory=list)
 
 
@@ -50,6 +57,9 @@ class Trainer:
         self._run = run
         self._stage: Stage | None = None
         settings = run.settings
+        self._tree = GameTree(run.puzzle, settings.shortlister, shared=True)
+        held_out = vary(run.puzzle, np.random.default_rng([settings.seed, 1]))
+        self._validation = GameTree(held_out, settings.shortlister)
         if (run.folder / STATE).exists():
             saved = load_state(run.folder / STATE)
             self.progress = Progress(**saved["progress"])
@@ -57,21 +67,22 @@ class Trainer:
                 self._stage = self._stage_for(self.progress.updates - 1)
                 self._stage.restore(saved["stage"])
         else:
-            self.progress = Progress(run.init or random_weights(settings.seed))
+            self.progress = Progress(
+                run.init.weights if run.init else random_weights(settings.seed)
+            )
         torch.set_num_threads(self.progress.threads)
-        self._validation = vary(run.dictionary, np.random.default_rng([settings.seed, 1]))
         self._log = EventLog(run.folder, self.progress.history)
 
     def has_decisions(self) -> bool:
         """Whether some opening is a choice; if none is, nor is anything after it."""
-        dictionary, shortlister = self._run.dictionary, self._run.settings.shortlister
-        openings = (State.start(initial, dictionary) for initial in dictionary.initials)
-        return any(len(shortlister.guesses(state)) > 1 for state in openings)
+        shortlister = self._run.settings.shortlister
+        return any(len(shortlister.guesses(state)) > 1 for state in openings(self._run.puzzle))
 
     def train(self) -> Iterator[Progress]:
         """Train to the end, yielding at the start and after each update."""
         progress, settings = self.progress, self._run.settings
         if not progress.history:
+            self._enter_start()
             self._record("start", {})
         self._save()
         saved = time.monotonic()
@@ -89,8 +100,18 @@ class Trainer:
 
     def _stage_for(self, update: int) -> Stage:
         run = self._run
-        kind = PPOStage if update < run.settings.ppo_updates else IterationStage
-        return kind(run.settings, run.dictionary, self.progress.weights)
+        if update < run.settings.ppo_updates:
+            return PPOStage(run.settings, run.puzzle, self.progress.weights)
+        return IterationStage(run.settings, self._tree, self.progress.weights)
+
+    def _enter_start(self) -> None:
+        """Let the starting policy compete for the best as it plays, with its own fallback."""
+        init = self._run.init
+        if init and init.shortlister != self._run.settings.shortlister:
+            trees = (GameTree(t.puzzle, init.shortlister) for t in (self._tree, self._validation))
+            rank = [tree.score(init.weights).mean for tree in trees]
+            best = {"rank": rank, "weights": init.weights, "step": 0}
+            self.progress.best = best | {"fallback": init.shortlister.fallback}
 
     def _update(self) -> None:
         progress, settings = self.progress, self._run.settings
@@ -108,14 +129,19 @@ class Trainer:
         self._record(self._stage.name, scalars)
 
     def _record(self, stage: str, scalars: dict[str, float]) -> None:
-        progress, shortlister = self.progress, self._run.settings.shortlister
-        policy = Policy(progress.weights, shortlister)
-        score = measure(policy, self._run.dictionary, shortlister)
-        validation = measure(policy, self._validation, shortlister).mean
+        progress = self.progress
+        score = self._tree.score(progress.weights)
+        validation = self._validation.score(progress.weights).mean
         rank = [score.mean, validation]
         if not progress.best or rank > progress.best["rank"]:
             progress.best = {"rank": rank, "weights": progress.weights, "step": progress.step}
-        scalars = scalars | score.scalars() | {"eval/validation_mean": validation}
+        scalars = scalars | {
+            "eval/mean": score.mean,
+            "eval/validation_mean": validation,
+            "eval/losses": score.losses,
+            "eval/fallback_share": score.fallback_share,
+            **{f"eval/wins_at_{turn}": count for turn, count in enumerate(score.wins, 1)},
+        }
         entry = {"stage": stage, "step": progress.step, "time": time.time(), "scalars": scalars}
         progress.history.append(entry)
         self._log.add(entry)
@@ -126,13 +152,25 @@ class Trainer:
         stage = self._stage.snapshot() if self._stage else None
         save_state(run.folder / STATE, {"progress": vars(progress), "stage": stage})
         run.save_weights(LAST, progress.weights, progress.step)
-        run.save_weights(BEST, progress.best["weights"], progress.best["step"])
+        best = progress.best
+        run.save_weights(BEST, best["weights"], best["step"], best.get("fallback"))
 
     def _draw(self) -> None:
         run, mask = self._run, self._run.settings.mask
-        baselines = {
-            name: measure(RuleAgent(name, mask), run.dictionary, run.settings.shortlister).mean
-            for name in _BASELINES
-        }
-        title = f"mask {mask}, {len(run.dictionary):,} words"
+
+        def mean_of(name: str) -> float:
+            return evaluate(Baseline(name, mask), run.puzzle, all_targets=True).mean
+
+        baselines = dict(zip(_BASELINES, thread_map(mean_of, _BASELINES), strict=True))
+        title = f"{run.puzzle.rules.name} rules, mask {mask}, {len(run.puzzle.answers):,} targets"
         write_atomically(run.folder / CURVE, draw_curve(self.progress.history, baselines, title))
+
+
+def train(out: str | Path, puzzle: Puzzle, **settings: Any) -> Policy:
+    """`wordguess train` from Python, into the new folder `out`. Returns the best policy."""
+    run = Run(Path(out), Settings(**settings), puzzle)
+    require_unused(run)
+    with locked(run.folder):
+        run.create()
+        list(Trainer(run).train())
+    return load_checkpoint(run.folder)

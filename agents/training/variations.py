@@ -1,30 +1,41 @@
 """Other word lists made from the training dictionary, so that the policy learns more than one."""
 
+from itertools import compress
+
 import numpy as np
 
 from wordguess.envs.dictionary import Dictionary
-from wordguess.envs.rules import ALPHABET, WORD_LENGTH
+from wordguess.envs.puzzle import Puzzle
+from wordguess.envs.words import WORD_LENGTH
 
 _MAX_WORDS = 9000
-_MAX_PER_INITIAL = 900
+_MAX_PER_INITIAL, _MAX_IF_UNTOLD = 900, 2000
+"""The most answers in one opening state; a larger one would take most of a round's time."""
 
 
-def vary(dictionary: Dictionary, generator: np.random.Generator) -> Dictionary:
+def vary(puzzle: Puzzle, generator: np.random.Generator) -> Puzzle:
     """A subset with its positions shuffled and some letters replaced by others.
 
     Moving another position to the front deals the words into new games, which still have the
     look-alike families of a real language. Replacing letters makes the list denser. Merely
     renaming them would change nothing, as the features do not see letters.
     """
+    dictionary, alphabet = puzzle.dictionary, puzzle.dictionary.alphabet
     size = min(len(dictionary), _MAX_WORDS)
     chosen = generator.permutation(len(dictionary))[: int(size * generator.uniform(0.4, 1)) + 1]
     order = generator.permutation(WORD_LENGTH)
     if generator.random() < 1 / 3:
         order.sort()
-    letters = np.arange(len(ALPHABET))
+    letters = np.arange(len(alphabet))
     replaced = generator.choice(letters, generator.integers(5))
     letters[replaced] = generator.choice(letters, len(replaced))
     rows = letters[dictionary.columns[order].T[chosen]]
-    # An initial that a third of the words share would take most of the round's time.
-    groups = (rows[rows[:, 0] == initial][:_MAX_PER_INITIAL] for initial in range(len(ALPHABET)))
-    return Dictionary("".join(ALPHABET[i] for i in row) for group in groups for row in group)
+    words = ["".join(alphabet[i] for i in row) for row in rows]
+    is_answer = np.isin(chosen, puzzle.answers)
+    groups: dict[str, list[str]] = {}
+    for word in list(compress(words, is_answer)) or words[:1]:
+        groups.setdefault(puzzle.initial_of(word), []).append(word)
+    most = _MAX_PER_INITIAL if puzzle.rules.tells_initial else _MAX_IF_UNTOLD
+    answers = [word for group in groups.values() for word in group[:most]]
+    others = list(compress(words, ~is_answer))
+    return Puzzle(puzzle.rules, Dictionary(answers + others, True), Dictionary(answers, True))

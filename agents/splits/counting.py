@@ -5,38 +5,18 @@ A *table* is uint8 (targets, guesses) and holds the code of each guess's marks f
 
 import numpy as np
 
-from wordguess.envs.jit import Array, as_int, inlined, kernel
-from wordguess.envs.rules import CODE_COUNT, MAX_GUESSES, mark_code, points, word_at
+from wordguess.envs.feedback import Spec, code_sharing, code_using_up, word_at
+from wordguess.envs.jit import Array, as_int, kernel
+from wordguess.envs.marks import CODE_COUNT
 
 BLOCK = 128
 """How many guesses are counted together; their scratch space fits the first-level cache."""
 _PAIRWISE_UP_TO = 48
 
 
-@inlined
-def split_points(turn: int, size: int, parts: int, can_win: bool) -> int:
-    """The most that a guess with this many parts can total over `size` candidates.
-
-    It wins now if it can, wins once next turn in each other part, and wins the rest a turn later.
-    """
-    now = points(turn) if can_win else points(turn + 1)
-    return now + (parts - 1) * points(turn + 1) + (size - parts) * points(turn + 2)
-
-
-@inlined
-def is_settled(turn: int, size: int) -> bool:
-    """Whether guessing any candidate is best from here on."""
-    return size <= 2 or turn == MAX_GUESSES - 1
-
-
-@inlined
-def settled_points(turn: int, size: int) -> int:
-    """What a settled set of candidates totals."""
-    return points(turn) + (size - 1) * points(turn + 1)
-
-
 @kernel
-def marks_table(columns: Array, targets: Array, guesses: Array) -> Array:
+def marks_table(spec: Spec, targets: Array, guesses: Array) -> Array:
+    columns = spec.columns
     chosen = np.empty((columns.shape[0], len(guesses)), np.uint8)
     for position in range(columns.shape[0]):
         for i in range(len(guesses)):
@@ -44,8 +24,12 @@ def marks_table(columns: Array, targets: Array, guesses: Array) -> Array:
     table = np.empty((len(targets), len(guesses)), np.uint8)
     for row in range(len(targets)):
         target, codes = word_at(columns, targets[row]), table[row]
-        for i in range(len(guesses)):
-            codes[i] = mark_code(word_at(chosen, i), target)
+        if spec.uses_up:
+            for i in range(len(guesses)):
+                codes[i] = code_using_up(word_at(chosen, i), target)
+        else:
+            for i in range(len(guesses)):
+                codes[i] = code_sharing(word_at(chosen, i), target)
     return table
 
 
@@ -110,13 +94,13 @@ def _count_by_flags(table: Array, rows: Array, first: int, counts: Array) -> Non
 
 
 @kernel
-def count_all_parts(columns: Array, candidates: Array, guesses: Array) -> Array:
+def count_all_parts(spec: Spec, candidates: Array, guesses: Array) -> Array:
     """`count_parts` straight from the letters, with no more than a strip of the table at once."""
     counts = np.empty(len(guesses), np.uint8)
     rows = np.arange(len(candidates)).astype(np.int32)
     for start in range(0, len(guesses), 8 * BLOCK):
         strip = guesses[start : start + 8 * BLOCK]
-        table = marks_table(columns, candidates, strip)
+        table = marks_table(spec, candidates, strip)
         found = count_parts(table, rows, as_int(0), len(strip))
         for i in range(len(strip)):
             counts[start + i] = found[i]
@@ -136,6 +120,16 @@ def own_parts(table: Array, rows: Array, tried: int) -> Array:
             seen_by[code] = guess
         counts[i] = count
     return counts
+
+
+@kernel
+def count_pairs(table: Array, rows: Array, guess: int) -> int:
+    """How many pairs of rows the guess leaves together: the fewer, the more even its split."""
+    sizes, pairs = np.zeros(CODE_COUNT, np.int32), 0
+    for row in rows:
+        pairs += sizes[table[row, guess]]
+        sizes[table[row, guess]] += 1
+    return pairs
 
 
 @kernel

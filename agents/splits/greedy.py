@@ -2,21 +2,22 @@
 
 import numpy as np
 
-from wordguess.agents.splits import BLOCK, count_all_parts, marks_table
+from wordguess.agents.splits.counting import BLOCK, count_all_parts, marks_table
+from wordguess.envs.feedback import Spec
 from wordguess.envs.jit import Array, kernel
-from wordguess.envs.rules import CODE_COUNT
+from wordguess.envs.marks import CODE_COUNT
 
 
-def most_parts(columns: Array, candidates: Array, guesses: Array) -> int:
+def most_parts(spec: Spec, candidates: Array, guesses: Array) -> int:
     """The guess with the most distinct feedbacks; on ties a candidate, then the most even."""
-    counts = count_all_parts(columns, candidates, guesses)
+    counts = count_all_parts(spec, candidates, guesses)
     tied = guesses[counts == counts.max()]
     own = tied[np.isin(tied, candidates)]
-    return most_information(columns, candidates, own if len(own) else tied)
+    return most_information(spec, candidates, own if len(own) else tied)
 
 
 @kernel
-def most_information(columns: Array, candidates: Array, guesses: Array) -> int:
+def most_information(spec: Spec, candidates: Array, guesses: Array) -> int:
     """The first of `guesses` whose feedback has the highest entropy."""
     # What one more word adds to a part's size * log(size); in integers, ties are exact.
     sizes = np.arange(len(candidates) + 1)
@@ -25,7 +26,7 @@ def most_information(columns: Array, candidates: Array, guesses: Array) -> int:
     counts = np.zeros(CODE_COUNT, np.int32)
     best, lowest = 0, cost[-1] + 1
     for start in range(0, len(guesses), 2 * BLOCK):
-        table = marks_table(columns, candidates, guesses[start : start + 2 * BLOCK])
+        table = marks_table(spec, candidates, guesses[start : start + 2 * BLOCK])
         for i in range(table.shape[1]):
             counts[:] = 0
             total = 0

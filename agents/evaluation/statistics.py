@@ -6,7 +6,7 @@ from statistics import NormalDist
 import numpy as np
 
 from wordguess.envs.jit import Array
-from wordguess.envs.rules import CONTEST_CAP, CONTEST_GAMES
+from wordguess.envs.rules import CONTEST_GAMES
 
 
 def interval(values: Array, possible: tuple[float, float]) -> tuple[float, float]:
@@ -18,9 +18,9 @@ def interval(values: Array, possible: tuple[float, float]) -> tuple[float, float
     return low, high
 
 
-def chance_of_cap(points: Array, games: int = CONTEST_GAMES) -> float:
+def chance_of_cap(points: Array, cap: int, games: int = CONTEST_GAMES) -> float:
     """The chance that `games` draws from `points` average the cap or more, by convolution."""
     one_game = np.bincount(points) / len(points)
     length = games * (len(one_game) - 1) + 1
     totals = np.fft.irfft(np.fft.rfft(one_game, length) ** games, length)
-    return round(float(np.clip(totals[games * CONTEST_CAP :].sum(), 0, 1)), 9)
+    return round(float(np.clip(totals[games * cap :].sum(), 0, 1)), 9)

@@ -2,15 +2,16 @@
 
 import numpy as np
 
-from wordguess.agents.policy.measures import (
+from wordguess.agents.splits.counting import descending
+from wordguess.agents.splits.measures import (
     DEEP_ESTIMATE,
     ESTIMATE,
     MEASURES,
     measure_follow_ups,
     measure_split,
 )
-from wordguess.agents.policy.pool import Pool, build_pool
-from wordguess.agents.splits import descending
+from wordguess.agents.splits.pool import Pool, build_pool
+from wordguess.envs.feedback import Spec
 from wordguess.envs.jit import Array, kernel
 
 SHORTLIST = 24
@@ -74,18 +75,18 @@ def _follow_up_best(
 
 
 @kernel
-def best_by_estimate(columns: Array, candidates: Array, turn: int, probes: bool) -> int:
+def best_by_estimate(spec: Spec, candidates: Array, turn: int, probes: bool) -> int:
     """The dictionary index of the guess that the own-word look-ahead prices highest."""
-    pool = build_pool(columns, candidates, probes)
+    pool = build_pool(spec, candidates, probes)
     return int(pool.guesses[_measure_best(pool, turn, True)[0][0]])
 
 
 @kernel
 def funnel(
-    columns: Array, candidates: Array, turn: int, probes: bool, lookahead: bool
+    spec: Spec, candidates: Array, turn: int, probes: bool, lookahead: bool
 ) -> tuple[Array, Array]:
     """Up to `SHORTLIST` dictionary indices with distinct measures, and those, the best first."""
-    pool = build_pool(columns, candidates, probes)
+    pool = build_pool(spec, candidates, probes)
     guesses, measures, groupings = _measure_best(pool, turn, lookahead)
     if lookahead:
         guesses, measures = _follow_up_best(pool, turn, guesses, measures, groupings)

@@ -6,10 +6,11 @@ function fills its columns of an int64 row of `MEASURES` numbers.
 
 import numpy as np
 
-from wordguess.agents.policy.pool import Pool
-from wordguess.agents.splits import BLOCK, count_parts, own_parts, partition, split_points
+from wordguess.agents.splits.counting import BLOCK, count_pairs, count_parts, own_parts, partition
+from wordguess.agents.splits.points import split_points
+from wordguess.agents.splits.pool import Pool
 from wordguess.envs.jit import Array, as_int, inlined, kernel
-from wordguess.envs.rules import CODE_COUNT, WIN, points
+from wordguess.envs.marks import WIN
 
 _PART_BINS = (1, 2, 3, 4, 6, 9, 15, 31)
 _PIECE_BINS = (1, 2, 3, 4, 6, 9, 15)
@@ -74,13 +75,13 @@ def measure_split(
         out[BITS_LEFT] += round(BIT * size * np.log2(size))
         out[PART_SIZES + _bin(size, _PART_BINS)] += size
         if pool.table[grouped[edges[p]], guess] == WIN:
-            out[ESTIMATE] += points(turn)
+            out[ESTIMATE] += pool.points[turn]
         elif lookahead:
             pieces = _most_own_pieces(pool, grouped[edges[p] : edges[p + 1]])
             out[OWN_PIECES] += pieces
-            out[ESTIMATE] += split_points(turn + 1, size, pieces, True)
+            out[ESTIMATE] += split_points(pool.points, turn + 1, size, pieces, True)
     if not lookahead:
-        out[ESTIMATE] = split_points(turn, len(rows), len(edges) - 1, guess < pool.own)
+        out[ESTIMATE] = split_points(pool.points, turn, len(rows), len(edges) - 1, guess < pool.own)
     return grouping
 
 
@@ -94,18 +95,18 @@ def _follow_up(pool: Pool, part: Array, turn: int) -> int:
     size = len(part)
     best, ties, tied = -1, np.zeros(2 * _TIES_TRIED, np.int64), 1
     for i, pieces in enumerate(_best_own(pool, part)):
-        value = split_points(turn, size, pieces, True)
+        value = split_points(pool.points, turn, size, pieces, True)
         if value > best:
             best, tied = value, 0
         if value == best and tied < _TIES_TRIED:
             ties[tied] = part[i]
             tied += 1
     for first in range(pool.own, len(pool.guesses), 4 * BLOCK):
-        if split_points(turn, size, min(size, pool.parts[first]), False) < best:
+        if split_points(pool.points, turn, size, min(size, pool.parts[first]), False) < best:
             break
         counts = count_parts(pool.table, part, first, min(first + 4 * BLOCK, len(pool.guesses)))
         most = counts.max()
-        value = split_points(turn, size, as_int(most), False)
+        value = split_points(pool.points, turn, size, as_int(most), False)
         if value > best:
             best, tied = value, 0
         if value == best:
@@ -118,10 +119,7 @@ def _follow_up(pool: Pool, part: Array, turn: int) -> int:
 
     choice, fewest = 0, size * size
     for guess in ties[:tied]:
-        sizes, pairs = np.zeros(CODE_COUNT, np.int32), 0
-        for row in part:
-            pairs += sizes[pool.table[row, guess]]
-            sizes[pool.table[row, guess]] += 1
+        pairs = count_pairs(pool.table, part, guess)
         if pairs < fewest:
             choice, fewest = guess, pairs
     return choice
@@ -134,7 +132,7 @@ def measure_follow_ups(pool: Pool, rows: Array, guess: int, turn: int, out: Arra
     for p in range(len(edges) - 1):
         part = grouped[edges[p] : edges[p + 1]]
         if pool.table[part[0], guess] == WIN:
-            out[DEEP_ESTIMATE] += points(turn)
+            out[DEEP_ESTIMATE] += pool.points[turn]
             continue
         pieces, can_win = len(part), True
         if len(part) <= 2:
@@ -150,7 +148,7 @@ def measure_follow_ups(pool: Pool, rows: Array, guess: int, turn: int, out: Arra
                 out[UNCUT] += size - _most_own_pieces(pool, regrouped[cuts[q] : cuts[q + 1]])
         out[PIECES] += pieces
         out[PROBES] += not can_win
-        out[DEEP_ESTIMATE] += split_points(turn + 1, len(part), pieces, can_win)
+        out[DEEP_ESTIMATE] += split_points(pool.points, turn + 1, len(part), pieces, can_win)
     if len(pool.guesses) == pool.own:
         # With no probe to come, a word that its piece's own words leave uncut waits another turn.
-        out[DEEP_ESTIMATE] -= out[UNCUT] * (points(turn + 3) - points(turn + 4))
+        out[DEEP_ESTIMATE] -= out[UNCUT] * (pool.points[turn + 3] - pool.points[turn + 4])

@@ -4,13 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordguess.agents.splits import count_all_parts, marks_table
+from wordguess.agents.splits.counting import count_all_parts, marks_table
+from wordguess.envs.feedback import Spec
 from wordguess.envs.jit import Array, as_int, kernel
-from wordguess.envs.rules import CODE_COUNT
+from wordguess.envs.marks import CODE_COUNT
 
-# These bound the work on very large lists. A contest-sized list reaches none of them.
-_MAX_CANDIDATES = 2048
-_MAX_PROBES = 12_000
+# The most candidates and probes that count as guesses, which bound the work on very large lists.
+# The contest's list and Wordle's reach none. With no first letter told, one state has all answers.
+_MOST_IF_TOLD = 2048, 12_000
+_MOST_IF_UNTOLD = 4096, 16_000
 _MAX_PROBE_CELLS = 2**27
 
 
@@ -24,6 +26,7 @@ class Pool(NamedTuple):
     table: Array
     """uint8 (candidates, guesses). Below `own`, row `i` and guess `i` are the same word."""
     own: int
+    points: Array
 
 
 @kernel
@@ -44,18 +47,21 @@ def _most_parts_first(parts: Array, fewest: int) -> Array:
 
 
 @kernel
-def build_pool(columns: Array, candidates: Array, probes: bool) -> Pool:
+def build_pool(spec: Spec, candidates: Array, probes: bool) -> Pool:
     """Only one guess is kept if it is a candidate that tells all the others apart."""
     size = len(candidates)
-    parts = count_all_parts(columns, candidates, candidates)
+    most_own, most_probes = _MOST_IF_TOLD if spec.tells_initial else _MOST_IF_UNTOLD
+    parts = count_all_parts(spec, candidates, candidates)
     order = _most_parts_first(parts, as_int(1))
     rows, parts = candidates[order], parts[order]
-    own = 1 if parts[0] == size else min(size, _MAX_CANDIDATES)
+    own = 1 if parts[0] == size else min(size, most_own)
     guesses, parts = rows[:own], parts[:own]
     if probes and own > 1:
-        counts = count_all_parts(columns, candidates, np.arange(columns.shape[1]).astype(np.int32))
+        counts = count_all_parts(
+            spec, candidates, np.arange(spec.columns.shape[1]).astype(np.int32)
+        )
         for candidate in candidates:
             counts[candidate] = 0
-        best = _most_parts_first(counts, as_int(2))[: min(_MAX_PROBES, _MAX_PROBE_CELLS // size)]
+        best = _most_parts_first(counts, as_int(2))[: min(most_probes, _MAX_PROBE_CELLS // size)]
         guesses, parts = np.concatenate((guesses, best)), np.concatenate((parts, counts[best]))
-    return Pool(guesses, parts, marks_table(columns, rows, guesses), own)
+    return Pool(guesses, parts, marks_table(spec, rows, guesses), own, spec.points)

@@ -1,0 +1,1 @@
+"""Playing games, their statistics, and their regret."""

@@ -1,0 +1,141 @@
+"""The points that a player's decisions gave away, as the solver prices them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from wordguess.agents.evaluation.results import Evaluation, Game
+from wordguess.agents.evaluation.statistics import interval
+from wordguess.agents.solver.values import Values, shared_values
+from wordguess.agents.state import State
+from wordguess.agents.threads import thread_map
+from wordguess.envs.masks import DICTIONARY
+from wordguess.envs.puzzle import Puzzle, PuzzleSource, load_puzzle
+
+_COSTLIEST = 10
+
+Decision = tuple[State, str | None]
+"""A state and the guess made in it, `None` for an illegal one."""
+
+
+@dataclass(frozen=True)
+class Move:
+    """One decision and its price."""
+
+    state: State
+    guess: str | None
+    """`None` for an illegal guess."""
+    best: str
+    """A best guess; `guess` itself if that is one."""
+    regret: float
+    """The expected points given away, over the candidates."""
+
+
+def price_moves(
+    game: Game, dictionary: PuzzleSource = None, mask: str = DICTIONARY, beam: int | None = None
+) -> list[Move]:
+    """Each move of one game. Give its `Puzzle` for other rules or answers than the default."""
+    values = shared_values(mask, beam)
+    return [price(values, *decision) for decision in decisions_of(game, load_puzzle(dictionary))]
+
+
+def decisions_of(game: Game, puzzle: Puzzle) -> Iterator[Decision]:
+    state = State.start(puzzle.initial_of(game.target), puzzle)
+    for guess, marks in zip(game.guesses, game.marks, strict=True):
+        yield state, guess
+        state = state.after(guess, marks)
+    if not state.over:
+        yield state, None
+
+
+def price(values: Values, state: State, guess: str | None) -> Move:
+    total, best = values.best(state)
+    # A guess can come out above the best: past a beam's reach, or outside the mask.
+    lost = 0 if guess == best else max(total - (values.after(state, guess) if guess else 0), 0)
+    return Move(state, guess, best if lost or not guess else guess, lost / len(state.indices))
+
+
+def regret_report(
+    evaluation: Evaluation,
+    beam: int | None = None,
+    advance: Callable[[float], None] = lambda share: None,
+) -> dict[str, Any]:
+    """The points given away: a game, in all, by turn, by initial and in the costliest decisions.
+
+    Over each answer once and with no beam, a decision costs what followed from it, so that the
+    costs add up to the optimum less the agent's total even for a random agent.
+    """
+    puzzle = evaluation.puzzle
+    values = shared_values(evaluation.mask, beam)
+    games = [list(decisions_of(game, puzzle)) for game in evaluation.played]
+    moves = _price_all(values, Counter(step for game in games for step in game), advance)
+    costs = [[moves[decision].regret for decision in game] for game in games]
+    targets = sorted(game.target for game in evaluation.played)
+    whole = beam is None and targets == list(puzzle.answer_list.words)
+    if whole:
+        for row, game, played in zip(costs, games, evaluation.played, strict=True):
+            worth = [values.best(state)[0] / len(state.indices) for state, _ in game]
+            row[:] = np.subtract(worth, [*worth[1:], played.points]).tolist()
+
+    by_decision: dict[Decision, float] = defaultdict(float)
+    for game, row in zip(games, costs, strict=True):
+        for decision, cost in zip(game, row, strict=True):
+            by_decision[decision] += cost
+    by_turn, by_initial = [0.0] * puzzle.rules.max_guesses, dict.fromkeys(puzzle.initials, 0.0)
+    for (state, _), cost in by_decision.items():
+        by_turn[state.turn] += cost
+        by_initial[state.initial] += cost
+    total, most = _tidy(sum(by_turn)), max(puzzle.rules.points)
+    by_game = np.array([sum(moves[decision].regret for decision in game) for game in games])
+    costliest = sorted(by_decision, key=lambda decision: -by_decision[decision])[:_COSTLIEST]
+    return {
+        "optimum": evaluation.total + total if whole else None,
+        "total": total,
+        "mean": float(by_game.mean()),
+        "ci95": interval(by_game, (0, most * puzzle.rules.max_guesses)),
+        "beam": beam,
+        "by_turn": [_tidy(cost) for cost in by_turn],
+        "by_initial": {initial: _tidy(cost) for initial, cost in by_initial.items() if initial},
+        "costliest": [
+            _described(moves[decision], cost)
+            for decision in costliest
+            if (cost := _tidy(by_decision[decision])) > 0
+        ],
+    }
+
+
+def _price_all(
+    values: Values, decisions: Counter[Decision], advance: Callable[[float], None]
+) -> dict[Decision, Move]:
+    """Search each state that the prices need once, on all cores, the largest first."""
+    states = {state.key: state for state, _ in decisions}
+    # A proof uses every core by itself, and the best opening's parts need no search.
+    best = {key: values.best(state)[1] for key, state in states.items() if not state.turn}
+    for state, guess in decisions:
+        if guess and not state.settled and guess != best.get(state.key):
+            states |= {part.key: part for part in state.parts(guess) if not part.settled}
+    ordered = sorted(states.values(), key=lambda state: -len(state.packed))
+    work = sum(len(state.packed) for state in ordered)
+    for state, _ in zip(ordered, thread_map(values.best, ordered), strict=True):
+        advance(len(state.packed) / work)
+    return {decision: price(values, *decision) for decision in decisions}
+
+
+def _described(move: Move, cost: float) -> dict[str, Any]:
+    return {
+        "state": move.state.describe(),
+        "turn": move.state.turn + 1,
+        "candidates": len(move.state.indices),
+        "guess": move.guess or "(illegal)",
+        "better": move.best,
+        "regret": cost,
+    }
+
+
+def _tidy(points: float) -> float:
+    """A sum without its rounding error, and as an integer if it is one."""
+    points = round(points, 6)
+    return int(points) if points.is_integer() else points

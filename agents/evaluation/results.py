@@ -1,0 +1,116 @@
+"""Games that were played, and their figures."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from wordguess.agents.evaluation.statistics import chance_of_cap, interval
+from wordguess.envs.dictionary import Dictionary
+from wordguess.envs.errors import InputError
+from wordguess.envs.jit import Array
+from wordguess.envs.puzzle import Puzzle
+from wordguess.envs.rules import Rules
+
+_FIGURES = (
+    *("dictionary_hash", "seed", "games", "total", "mean", "ci95", "contest_score"),
+    *("wins", "losses", "total_guesses", "mean_guesses"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Game:
+    target: str
+    guesses: tuple[str, ...] = ()
+    """The legal guesses, each with its marks."""
+    marks: tuple[str, ...] = ()
+    points: int = 0
+    illegal: str | None = None
+    """The `repr` of the illegal guess that ended the game, if one did."""
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """The games of one agent, and their figures."""
+
+    agent: str
+    mask: str
+    """The mask asked for, or `"dictionary"` if the agent played outside it."""
+    puzzle: Puzzle
+    seed: int
+    played: tuple[Game, ...]
+
+    @property
+    def dictionary(self) -> Dictionary:
+        return self.puzzle.dictionary
+
+    @property
+    def rules(self) -> Rules:
+        return self.puzzle.rules
+
+    @property
+    def dictionary_hash(self) -> str:
+        return self.dictionary.hash
+
+    @cached_property
+    def points(self) -> Array:
+        return np.array([game.points for game in self.played])
+
+    @property
+    def games(self) -> int:
+        return len(self.played)
+
+    @property
+    def total(self) -> int:
+        return int(self.points.sum())
+
+    @property
+    def mean(self) -> float:
+        return self.total / self.games
+
+    @property
+    def ci95(self) -> tuple[float, float]:
+        return interval(self.points, (0, max(self.rules.points)))
+
+    @property
+    def contest_score(self) -> float:
+        """The mean, capped if the rules have a cap."""
+        return min(self.mean, float(self.rules.cap or self.mean))
+
+    @property
+    def wins(self) -> list[int]:
+        turns = [len(game.guesses) - 1 for game in self.played if game.points]
+        return [turns.count(turn) for turn in range(self.rules.max_guesses)]
+
+    @property
+    def losses(self) -> int:
+        return self.games - sum(self.wins)
+
+    @property
+    def total_guesses(self) -> int:
+        """A loss counts as one guess more than the rules allow."""
+        return sum(turn * count for turn, count in enumerate([*self.wins, self.losses], 1))
+
+    @property
+    def mean_guesses(self) -> float:
+        return self.total_guesses / self.games
+
+    @property
+    def chance_of_100(self) -> float | None:
+        """The chance that a contest run drawn from these games reaches the cap, if there is one."""
+        return chance_of_cap(self.points, self.rules.cap) if self.rules.cap else None
+
+    def difference(self, other: "Evaluation") -> tuple[float, tuple[float, float]]:
+        """How far this mean is above the other's on the same targets, with a 95% interval."""
+        if [game.target for game in self.played] != [game.target for game in other.played]:
+            raise InputError("a paired difference needs the same targets")
+        gaps = self.points - other.points
+        return float(gaps.mean()), interval(gaps, (-max(self.rules.points), max(self.rules.points)))
+
+    def summary(self) -> dict[str, Any]:
+        names = {"agent": self.agent, "rules": self.rules.to_json(), "mask": self.mask}
+        return names | {figure: getattr(self, figure) for figure in _FIGURES}
+
+    def __repr__(self) -> str:
+        return f"<Evaluation of {self.agent}: mean {self.mean:.3f} over {self.games:,} games>"

@@ -1,0 +1,39 @@
+"""The proof cache: finished and unfinished proofs on disk."""
+
+import hashlib
+import json
+from contextlib import suppress
+from typing import Any
+
+from platformdirs import user_cache_path
+
+from wordguess.agents.files import write_atomically
+from wordguess.agents.state import State
+
+SOLVER_VERSION = 2
+"""Any change to what is stored, or to the order in which openings are tried, needs a new one."""
+
+
+class ProofFile:
+    """What is known of one opening state under one mask, as JSON behind a checksum."""
+
+    def __init__(self, root: State, mask: str) -> None:
+        self._name = f"v{SOLVER_VERSION}/{root.puzzle.fingerprint}/{mask}/{root.initial or 'all'}"
+        self._path = user_cache_path("wordguess") / "solver" / self._name
+
+    def read(self) -> dict[str, Any]:
+        """Empty if the file is missing, damaged or was written for another game."""
+        try:
+            digest, _, body = self._path.read_bytes().partition(b"\n")
+        except OSError:
+            return {}
+        return dict(json.loads(body)) if digest == self._digest(body) else {}
+
+    def write(self, known: dict[str, Any]) -> None:
+        body = json.dumps(known).encode()
+        with suppress(OSError):  # A cache that cannot be written must not cost the proof.
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(self._path, self._digest(body) + b"\n" + body)
+
+    def _digest(self, body: bytes) -> bytes:
+        return hashlib.sha256(self._name.encode() + body).hexdigest().encode()

@@ -1,0 +1,195 @@
+"""Rules, a dictionary and its answers: all that defines a game."""
+
+import functools
+import hashlib
+import json
+import os
+from typing import Any, Self
+
+import numpy as np
+
+from wordguess.envs.dictionary import (
+    Dictionary,
+    WordSource,
+    built_in,
+    checked_word,
+    load_dictionary,
+)
+from wordguess.envs.errors import InputError, first_few, quoted
+from wordguess.envs.feedback import Spec, letter_bits, mark_targets
+from wordguess.envs.jit import Array
+from wordguess.envs.marks import MARKS
+from wordguess.envs.rules import Rules, RulesSource, load_rules
+
+TRAIN, TEST = SPLITS = ("train", "test")
+_TURNS_AHEAD = 4
+"""How far past the last turn an estimate may look up points."""
+
+
+class Puzzle:
+    """An immutable value, and the key of every cache. Make one with `load_puzzle`.
+
+    Attributes:
+        rules: the `Rules`.
+        dictionary: the legal guesses.
+        answers: int32, the positions in it of the words that can be the target, ascending.
+        initials: what a game can begin with: each first letter, or only `""` if none is told.
+        fingerprint: a SHA-256 of the rules and both lists.
+        spec: the puzzle as kernels see it.
+        starts: int64; the answers with the `i`th letter of the alphabet are
+            `answers[starts[i]:starts[i + 1]]`. If no letter is told, there is one such span.
+    """
+
+    rules: Rules
+    dictionary: Dictionary
+    answers: Array
+    initials: tuple[str, ...]
+    fingerprint: str
+    spec: Spec
+    starts: Array
+
+    def __init__(self, rules: Rules, dictionary: Dictionary, answers: Dictionary) -> None:
+        indices = np.array([dictionary.index[word] for word in answers.words], np.int32)
+        points = np.array(rules.points + (0,) * _TURNS_AHEAD, np.int64)
+        initials, starts = [""], np.array([0, len(answers)])
+        if rules.tells_initial:
+            initials = sorted({word[0] for word in answers.words})
+            letters = np.arange(len(dictionary.alphabet) + 1)
+            starts = np.searchsorted(dictionary.columns[0, indices], letters)
+        indices.flags.writeable = points.flags.writeable = starts.flags.writeable = False
+        identity = json.dumps([rules.to_json(), dictionary.hash, answers.hash])
+        vars(self).update(
+            rules=rules,
+            dictionary=dictionary,
+            answers=indices,
+            initials=tuple(initials),
+            fingerprint=hashlib.sha256(identity.encode()).hexdigest(),
+            spec=Spec(dictionary.columns, points, rules.silver_uses_up, rules.tells_initial),
+            starts=starts,
+        )
+
+    @functools.cached_property
+    def answer_list(self) -> Dictionary:
+        """The answers as words."""
+        if len(self.answers) == len(self.dictionary):
+            return self.dictionary
+        return Dictionary((self.dictionary.words[i] for i in self.answers), any_letters=True)
+
+    @functools.cached_property
+    def bits(self) -> Array:
+        """The answers' letters as bit sets; see `letter_bits`."""
+        return letter_bits(self.dictionary.columns[:, self.answers], len(self.dictionary.alphabet))
+
+    def initial_of(self, target: str) -> str:
+        """What the player is told of this target."""
+        return target[0] if self.rules.tells_initial else ""
+
+    def opening(self, initial: str) -> Array:
+        """The candidates before the first guess, as positions in the dictionary."""
+        if initial not in self.initials:
+            if not self.rules.tells_initial:
+                raise InputError(f"no first letter is told under the {self.rules.name} rules")
+            raise InputError(f"no {self.answer_noun} starts with {quoted(initial)}")
+        span = self.dictionary.alphabet.index(initial)  # 0 for the empty string.
+        return self.answers[self.starts[span] : self.starts[span + 1]]
+
+    @property
+    def answer_noun(self) -> str:
+        """What a message calls a word that can be the target."""
+        every = len(self.answers) == len(self.dictionary)
+        return "word in the dictionary" if every else "word among the answers"
+
+    def codes(self, guess: str, targets: Array) -> Array:
+        """The code of the marks that five lower-case letters get from each of `targets`."""
+        letters = self.dictionary.numbers(guess)
+        return mark_targets(self.spec.columns, self.spec.uses_up, letters, targets)
+
+    def find_target(self, word: str) -> int:
+        """The position in the dictionary of a word that has to be an answer."""
+        index = self.dictionary.find(word)
+        if self.dictionary.words[index] not in self.answer_list:
+            raise InputError(f"{quoted(word)} is not among the answers")
+        return index
+
+    def select(self, targets: WordSource = None, split: str | None = None) -> Array:
+        """The positions of the answers that are in `targets` and `split`; `None` means all."""
+        chosen = self.answer_list
+        if targets is not None:
+            chosen = load_dictionary(targets, self.rules.any_letters)
+            self._require_answers(chosen, targets)
+        elif split is None:
+            return self.answers
+        if split not in (None, *SPLITS):
+            raise InputError(f"the split must be {' or '.join(SPLITS)}, not {quoted(split)}")
+        words = [word for word in chosen.words if split is None or split_of(word) == split]
+        if not words:
+            raise InputError(f"the {split} split holds none of the {len(chosen):,} targets")
+        return np.array([self.dictionary.index[word] for word in words], np.int32)
+
+    def _require_answers(self, targets: Dictionary, source: WordSource) -> None:
+        if missing := [word for word in targets.words if word not in self.answer_list]:
+            file = f"{source}: " if isinstance(source, str | os.PathLike) else ""
+            lacks = "dictionary lacks" if self.answer_list is self.dictionary else "answers lack"
+            raise InputError(
+                f"{file}the {lacks} {len(missing):,} of the {len(targets):,} targets: "
+                f"{first_few(missing)}"
+            )
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("a Puzzle cannot be changed")
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Puzzle) and self.fingerprint == other.fingerprint
+
+    def __hash__(self) -> int:
+        return hash(self.fingerprint)
+
+    def __repr__(self) -> str:
+        sizes = f"{len(self.answers):,} answers in {len(self.dictionary):,} words"
+        return f"<Puzzle: {self.rules.name} rules, {sizes}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Puzzle, (self.rules, self.dictionary, self.answer_list)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self
+
+
+PuzzleSource = Puzzle | WordSource
+
+
+def load_puzzle(
+    dictionary: PuzzleSource = None, rules: RulesSource = None, answers: WordSource = None
+) -> Puzzle:
+    """The puzzle with these lists and rules. The answers are added to the dictionary."""
+    if isinstance(dictionary, Puzzle):
+        if answers is not None or load_rules(rules or dictionary.rules) != dictionary.rules:
+            raise InputError("a Puzzle has its own rules and answers; give no others beside it")
+        return dictionary
+    rules = load_rules(rules)
+    words = load_dictionary(dictionary, rules.any_letters)
+    if answers is not None:
+        return _puzzle(rules, words, load_dictionary(answers, rules.any_letters))
+    common = rules.common_answers and words == built_in("words")
+    return _puzzle(rules, words, built_in("answers") if common else words)
+
+
+@functools.lru_cache(16)
+def _puzzle(rules: Rules, words: Dictionary, answers: Dictionary) -> Puzzle:
+    if not answers.index.keys() <= words.index.keys():
+        words = Dictionary(words.words + answers.words, any_letters=True)
+    return Puzzle(rules, words, answers)
+
+
+def split_of(word: str) -> str:
+    """`"test"` if the word's SHA-256, as a number, is a multiple of ten; else `"train"`."""
+    return TRAIN if int(hashlib.sha256(word.encode()).hexdigest(), 16) % 10 else TEST
+
+
+def mark(guess: str, target: str, rules: RulesSource = None) -> str:
+    """The marks for a guess: `mark("kraal", "cobra") == "-sss-"`."""
+    rules = load_rules(rules)
+    word, hidden = checked_word(guess, rules.any_letters), Dictionary([target], rules.any_letters)
+    only = np.frombuffer(bytes(4), np.int32)
+    codes = mark_targets(hidden.columns, rules.silver_uses_up, hidden.numbers(word), only)
+    return MARKS[int(codes[0])]

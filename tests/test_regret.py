@@ -1,0 +1,63 @@
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+import reference
+
+from wordguess.agents import evaluate, load
+from wordguess.agents.evaluation.regret import price_moves, regret_report
+from wordguess.cli import review
+from wordguess.envs import load_puzzle
+
+WORDS = reference.small(1)
+
+
+@pytest.mark.parametrize("mask", reference.MASKS)
+def test_sampled_games_are_priced_as_plain_recursion_prices_them(mask):
+    best, after = reference.exhaustive(WORDS, mask)
+    result = evaluate(load("random", mask), WORDS, games=40, targets=WORDS[::2])
+    expected = []
+    for game in result.played:
+        left, costs = tuple(word for word in WORDS if word[0] == game.target[0]), []
+        for turn, (guess, marks) in enumerate(zip(game.guesses, game.marks, strict=True)):
+            costs.append((best(left, turn) - after(left, turn, guess)) / len(left))
+            left = tuple(reference.split(guess, left)[marks])
+        assert [move.regret for move in price_moves(game, WORDS, mask)] == costs
+        expected.append(sum(costs))
+    report = regret_report(result)
+    reach = 1.96 * np.std(expected, ddof=1) / 40**0.5
+    assert report["mean"] == pytest.approx(np.mean(expected)) and report["mean"] > 0
+    assert report["ci95"][1] == pytest.approx(np.mean(expected) + reach, rel=1e-3)
+    assert report["optimum"] is None and report["total"] == pytest.approx(sum(expected))
+
+
+def test_the_best_play_gives_nothing_away_whatever_its_luck(cli):
+    flags = ["--dictionary", reference.DATA / "3.txt", "--games", 30, "--regret", "--beam", 20]
+    best, random = (row["regret"] for row in cli.json("eval", "optimal", "random", *flags))
+    assert (best["mean"], best["ci95"], best["beam"]) == (0, [0, 0], 20)
+    assert 0 < random["ci95"][0] < random["mean"] < random["ci95"][1]
+
+
+def test_an_illegal_guess_gives_away_all_that_was_left():
+    (game,) = evaluate(SimpleNamespace(guess=lambda state: "?"), ["apple"], games=1).played
+    (move,) = price_moves(game, ["apple"])
+    assert (move.guess, move.best, move.regret) == (None, "apple", 150)
+
+
+def test_a_review_names_the_moves_that_it_could_not_price(monkeypatch, capsys):
+    puzzle = load_puzzle(WORDS)
+    (game,) = evaluate(SimpleNamespace(guess=lambda state: WORDS[0]), puzzle, games=1).played
+
+    def endless_opening(values, state, guess, price=review.price):
+        while not state.turn:
+            values.best(state)  # Raises once the review cancels the search.
+            values._searched.cache_clear()
+        return price(values, state, guess)
+
+    reviewer = review.Reviewer(puzzle, "dictionary")
+    reviewer.warm_up()
+    monkeypatch.setattr(review, "price", endless_opening)
+    monkeypatch.setattr(review, "SECONDS", 1)
+    reviewer.review(game)
+    printed = capsys.readouterr().out
+    assert f"no time to price guess 1 ({WORDS[0]})" in printed and "unpriced" in printed

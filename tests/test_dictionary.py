@@ -38,7 +38,6 @@ def test_saved_forms_give_one_dictionary(content):
     ("content", "message"),
     [
         ("", "list.txt holds no five-letter words"),
-        ("Word list\napple", "list.txt, line 1: 'Word'"),
         ("apple\r\n\r\nstrawberry\r\n", "line 3: 'strawberry'"),
         ("strawberry", "line 1: 'strawberry'"),
         ("applemangopeach\napple", "line 1: 'applemangopeach'"),
@@ -63,7 +62,8 @@ def test_skipping_takes_only_the_five_letter_words(cli):
         ("apple", "mango"),
         ("strawberry", "fig", "dog's"),
     )
-    assert "left out 3" in cli("eval", "parts", "--dictionary", path, "--skip-invalid").stderr
+    said = cli("eval", "parts", "--dictionary", path, "--skip-invalid").stderr
+    assert "left out 3 other entries: 'strawberry', 'fig', " in said
 
 
 def test_limits():

@@ -36,6 +36,7 @@ def points(tmp_path_factory):
     def play(*lists, **constants):
         text = "\n".join(map("".join, lists))
         env = {name: str(int(value)) for name, value in constants.items()}
+        env["ASAN_OPTIONS"] = "detect_leaks=0"  # It takes seconds, and nothing is freed by hand.
         lines = subprocess.check_output(folder / "a.out", input=text, text=True, env=env).split()
         return [
             {word: [0, *reference.POINTS][int(won)] for word, won in zip(words, line, strict=True)}

@@ -63,10 +63,14 @@ def add_games(parser: ArgumentParser) -> None:
 def read_list(path: Path | None, skip_invalid: bool, any_letters: bool = False) -> Dictionary:
     if path is None:
         return load_dictionary()
+    return Dictionary(read_in_order(path, skip_invalid, any_letters), any_letters)
+
+
+def read_in_order(path: Path, skip_invalid: bool, any_letters: bool = False) -> tuple[str, ...]:
     words, skipped = read_words(path, skip_invalid, any_letters)
     if skip_invalid:
         say(f"{path}: kept {len(words):,} words, {_left_out(skipped)}")
-    return Dictionary(words, any_letters)
+    return words
 
 
 def _left_out(skipped: tuple[str, ...]) -> str:

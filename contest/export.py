@@ -3,15 +3,15 @@
 import base64
 import textwrap
 from collections.abc import Callable
-from pathlib import Path
 from string import Template
 
 from wordguess.agents import Agent, State
-from wordguess.agents.protocol import ask_legal, walk
+from wordguess.agents.protocol import ask_legal, rules_of, walk
+from wordguess.contest.compiler import SOURCES
 from wordguess.envs import POINTS, Dictionary, InputError, load_puzzle
 from wordguess.envs.masks import DICTIONARY, allows_probes
+from wordguess.envs.rules import CONTEST
 
-SOURCES = Path(__file__).with_name("cpp")
 MAX_BYTES = 50_000
 
 
@@ -23,10 +23,11 @@ def export(
     advance: Callable[[float], None] = lambda share: None,
 ) -> str:
     """The source of `word.cpp`. `name` goes into its first comment."""
+    puzzle = load_puzzle(dictionary, rules_of([agent], CONTEST))
     tree: list[tuple[State, str]] = []
-    for initial in load_puzzle(dictionary).initials:
-        tree += walk(agent, State.start(initial, dictionary))
-        advance(1 / len(load_puzzle(dictionary).initials))
+    for initial in puzzle.initials:
+        tree += walk(agent, State.start(initial, puzzle))
+        advance(1 / len(puzzle.initials))
     if any(ask_legal(agent, state) != guess for state, guess in reversed(tree)):
         raise InputError(f"{name} is not deterministic, so it has no decision tree to export")
     lines = textwrap.wrap(_encode(tree), 94)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from wordguess.agents import Agent, State
+from wordguess.agents.protocol import rules_of
 from wordguess.envs import Dictionary, InputError
 from wordguess.envs.marks import BLANK, GOLD, SILVER
 from wordguess.envs.rules import CONTEST
@@ -13,6 +14,7 @@ class Contestant:
     """An agent behind the two functions that a contest entry defines."""
 
     def __init__(self, agent: Agent) -> None:
+        rules_of([agent], CONTEST)  # Refuses an agent of other rules.
         self._agent = agent
         self._dictionary: Dictionary | None = None
         self._last: tuple[State, str] | None = None

@@ -10,7 +10,8 @@ import pytest
 import reference
 
 from wordguess.agents import evaluate, load
-from wordguess.contest.export import SOURCES, export
+from wordguess.contest.compiler import SOURCES
+from wordguess.contest.export import export
 from wordguess.envs import Dictionary, load_dictionary
 
 OWN = Dictionary(reference.small(3))

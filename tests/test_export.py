@@ -6,18 +6,14 @@ import pytest
 import reference
 
 from wordguess.agents import evaluate, load
-from wordguess.contest.export import SOURCES, export
+from wordguess.contest import Contestant
+from wordguess.contest.compiler import SOURCES
+from wordguess.contest.export import export
 from wordguess.contest.judge import judge
 from wordguess.envs import Dictionary, InputError
+from wordguess.envs.rules import WORDLE
 
 SMALL = Dictionary(reference.small(3))
-
-
-def judged(source, dictionary):
-    Path("word.cpp").write_text(source)
-    result, failure = judge(Path("word.cpp"), dictionary, all_targets=True)
-    assert failure is None
-    return result.played
 
 
 def test_the_exported_policy_scores_as_eval_does(cli):
@@ -48,14 +44,23 @@ def test_any_deterministic_agent_and_any_order_of_words():
     agent = SimpleNamespace(
         guess=lambda state: SMALL.words[7 * state.turn + len(state.indices) % 3]
     )
-    shuffling = """
-        void init(int count, const char *scramble) {
-          std::string backwards;
-          for (int i = count; i--;) backwards.append(scramble + 5 * i, 5);
-          real_init(count, backwards.c_str());
-        }"""
-    source = export(agent, SMALL, "odd").replace("void init(", "void real_init(") + shuffling
-    assert judged(source, SMALL) == evaluate(agent, SMALL, all_targets=True).played
+    Path("word.cpp").write_text(export(agent, SMALL, "odd"))
+    verdict = judge(Path("word.cpp"), SMALL.words[::-1], all_targets=True)
+    assert verdict.result.played == evaluate(agent, SMALL, all_targets=True).played
+
+
+def test_on_another_list_it_keeps_to_the_agents_mask():
+    words = reference.small(2)
+    Path("word.cpp").write_text(export(load("parts", "consistent"), SMALL, "parts"))
+    result = judge(Path("word.cpp"), words, all_targets=True, mask="consistent").result
+    assert (result.mask, result.total) == ("consistent", 2730)
+
+
+def test_an_agent_of_other_rules_is_refused():
+    agent = SimpleNamespace(guess=lambda state: state.candidates[0], rules=WORDLE)
+    for use in (Contestant, lambda agent: export(agent, SMALL, "other")):
+        with pytest.raises(InputError, match="wordle rules cannot play under the contest rules"):
+            use(agent)
 
 
 def test_agents_without_a_tree_are_refused():

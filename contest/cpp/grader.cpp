@@ -5,7 +5,6 @@
 // with an empty line, and each call with the guess in hexadecimal, or with "null".
 #include <cstdio>
 #include <cstdlib>
-#include <vector>
 
 #include "word.h"
 
@@ -14,9 +13,9 @@ int main(int, char **argv) {
   std::FILE *answers = fdopen(std::atoi(argv[1]), "w");
   int count;
   if (std::fscanf(calls, "%d ", &count) != 1) return 1;
-  std::vector<char> scramble(5 * count + 1);
-  if (std::fread(scramble.data(), 5, count, calls) != static_cast<size_t>(count)) return 1;
-  init(count, scramble.data());
+  char *scramble = new char[5 * count + 1]();
+  if (std::fread(scramble, 5, count, calls) != static_cast<size_t>(count)) return 1;
+  init(count, scramble);
 
   int game, remaining;
   char initial, marks[6];

@@ -12,13 +12,14 @@ from pathlib import Path
 
 from measured import WORDGUESS, wordguess
 from safetensors import safe_open
+from safetensors.numpy import load_file
 
 alone, *flags = sys.argv[1:]
 
 
 def read(path: Path) -> tuple[int, dict[str, bytes]]:
     with safe_open(path, "numpy") as file:
-        return int(file.metadata()["step"]), {k: v.tobytes() for k, v in file.get_tensors().items()}
+        return int(file.metadata()["step"]), {k: v.tobytes() for k, v in load_file(path).items()}
 
 
 with tempfile.TemporaryDirectory() as folder:

@@ -8,7 +8,7 @@ import reference
 import safetensors.torch
 import torch
 from safetensors import safe_open
-from safetensors.numpy import save
+from safetensors.numpy import load_file, save
 
 from wordguess.agents import evaluate, load
 from wordguess.agents.files import write_atomically
@@ -19,7 +19,7 @@ FIXTURE = reference.DATA / "run-v1" / "best.safetensors"
 
 def altered(tensors=(), **metadata):
     with safe_open(FIXTURE, "numpy") as file:
-        weights = {k: v for k, v in (file.get_tensors() | dict(tensors)).items() if v is not None}
+        weights = {k: v for k, v in (load_file(FIXTURE) | dict(tensors)).items() if v is not None}
         return save(weights, file.metadata() | metadata)
 
 
@@ -30,7 +30,7 @@ class Trap:
 
 def bfloat16():
     with safe_open(FIXTURE, "pt") as file:
-        weights = {name: tensor.to(torch.bfloat16) for name, tensor in file.get_tensors().items()}
+        weights = {name: file.get_tensor(name).to(torch.bfloat16) for name in load_file(FIXTURE)}
         return safetensors.torch.save(weights, file.metadata())
 
 

@@ -23,8 +23,12 @@ def best_total(
 ) -> tuple[int, int]:
     """The best total of these guesses and the first to reach it; `(floor, -1)` if none beats it.
 
-    A guess's parts are tightened in passes, largest part first, and the guess is dropped as soon
-    as their sum no longer beats the best so far. There must be two turns left.
+    A guess's parts are tightened in passes, and the guess is dropped as soon as their sum no
+    longer beats the best so far. There must be two turns left.
+
+    With probes the first bounds are close, and the largest part drops a guess soonest. Without
+    them nearly every part has to be searched, so the largest goes last: the others' losses then
+    give it a high floor, which is far cheaper to refute than its value is to find.
     """
     best, choice = floor, -1
     for i in range(len(guesses)):
@@ -44,7 +48,8 @@ def best_total(
         if total <= best:
             continue
 
-        order = descending((edges[1:] - edges[:-1]).astype(np.int64))
+        sizes = (edges[1:] - edges[:-1]).astype(np.int64)
+        order = descending(sizes if problem.probes else -sizes)
         for stage in (UNKNOWN, BOUND):
             for p in order:
                 if total <= best:

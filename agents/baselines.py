@@ -7,6 +7,7 @@ import numpy as np
 
 from wordguess.agents.splits.funnel import best_by_estimate, funnel
 from wordguess.agents.splits.greedy import most_information, most_parts
+from wordguess.agents.splits.playouts import play_out_funnel
 from wordguess.agents.state import Key, State
 from wordguess.envs.feedback import Spec
 from wordguess.envs.jit import Array
@@ -28,11 +29,16 @@ def _best_by_deep_estimate(spec: Spec, candidates: Array, turn: int, probes: boo
     return int(funnel(spec, candidates, turn, probes, True)[0][0])
 
 
+def _best_by_play_out(spec: Spec, candidates: Array, turn: int, probes: bool) -> int:
+    return int(play_out_funnel(spec, candidates, turn)[0][0])
+
+
 BASELINES: dict[str, Heuristic] = {
     "entropy": _greedy(most_information),
     "parts": _greedy(most_parts),
     "lookahead": best_by_estimate,
     "deep": _best_by_deep_estimate,
+    "playout": _best_by_play_out,
 }
 
 

@@ -92,10 +92,14 @@ class ShortlistFeatures(_StateWrapper, RecordConstructorArgs):
     `action_mask`, int8 (24,); `target` once the game is over.
     """
 
-    def __init__(self, env: Env, fallback: int = 2, lookahead: bool = True) -> None:
-        RecordConstructorArgs.__init__(self, fallback=fallback, lookahead=lookahead)
+    def __init__(
+        self, env: Env, fallback: int = 2, lookahead: bool = True, playout: bool = False
+    ) -> None:
+        RecordConstructorArgs.__init__(
+            self, fallback=fallback, lookahead=lookahead, playout=playout
+        )
         super().__init__(env)
-        self._shortlister = Shortlister(env.get_wrapper_attr("mask"), fallback, lookahead)
+        self._shortlister = Shortlister(env.get_wrapper_attr("mask"), fallback, lookahead, playout)
         self.action_space = Discrete(SHORTLIST)
         self.observation_space = Box(-LIMIT, LIMIT, (SHORTLIST, FEATURES), np.float32)
 
@@ -141,13 +145,14 @@ def make_features_env(
     rules: RulesSource = None,
     answers: WordSource = None,
     split: str | None = None,
+    playout: bool = False,
 ) -> Env:
     """`WordGuessFeatures-v0`."""
     if reward not in REWARDS:
         raise InputError(f"the reward must be {' or '.join(REWARDS)}, not {quoted(reward)}")
     game = WordGuessEnv(dictionary, targets, mask, render_mode, rules, answers, split)
     return ShortlistFeatures(
-        TrainingReward(game, reward == EXPECTED, baseline), fallback, lookahead
+        TrainingReward(game, reward == EXPECTED, baseline), fallback, lookahead, playout
     )
 
 

@@ -17,6 +17,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 as_int = cast(Callable[[Any], int], np.int64)
 """Widens a kernel's argument. Every other integer type, or constant, would compile it anew."""
+as_bool = cast(Callable[[Any], bool], np.bool_)
 
 _IMPORTED = re.compile(rb"^from (wordguess\.\w+\.[\w.]+) import", re.MULTILINE)
 

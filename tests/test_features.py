@@ -8,6 +8,7 @@ from hypothesis import given, strategies
 from wordguess.agents import State, load
 from wordguess.agents.policy.shortlist import Shortlister
 from wordguess.agents.splits import measures as m
+from wordguess.agents.splits import playouts
 from wordguess.agents.splits.funnel import funnel
 from wordguess.agents.wrappers import make_features_env
 
@@ -90,3 +91,31 @@ def test_training_rewards_sum_to_the_real_ones_over_all_targets(mask):
     assert total(reward="expected") == pytest.approx(total())
     for reward in ("sampled", "expected"):
         assert total(reward=reward, baseline=100) == pytest.approx(total() - 100 * len(words))
+
+
+def slow_play_out(guess, words, turn, widths):
+    """The total and the losses, with ties in the order of `words`."""
+    total, lost = R[turn] * (guess in words), 0
+    for part in reference.split(guess, words).values():
+        if part == [guess]:
+            continue
+        if turn == 4:
+            lost += len(part)
+            continue
+        ranked = sorted(part, key=lambda word: -len(reference.split(word, part)))
+        found = [slow_play_out(w, part, turn + 1, [*widths[1:], 1]) for w in ranked[: widths[0]]]
+        best = max(found, key=lambda pair: pair[0])
+        total, lost = total + best[0], lost + best[1]
+    return total, lost
+
+
+@pytest.mark.parametrize("turn", range(4))
+@pytest.mark.parametrize("words", [reference.small(2), State.start("w").candidates[::2]])
+def test_play_outs_match_the_slow_way(words, turn):
+    state = State.start(words[0][0], words)
+    ordered = sorted(state.candidates, key=lambda w: -len(reference.split(w, state.candidates)))
+    guesses, measures = playouts.play_out_funnel(state.puzzle.spec, state.indices, turn)
+    assert len(guesses) > 1
+    for index, row in list(zip(guesses, measures, strict=True))[::4]:
+        expected = slow_play_out(state.dictionary.words[index], ordered, turn, [16, 4])
+        assert (row[playouts.PLAY_OUT], row[playouts.LOST] / 2) == expected

@@ -79,9 +79,13 @@ def _rules(path: Path, metadata: dict[str, str]) -> Rules:
 
 def _shortlister(path: Path, metadata: dict[str, str]) -> Shortlister:
     try:
-        match json.loads(metadata["settings"]):
-            case {"fallback": int(fallback), "lookahead": bool(lookahead)}:
-                return Shortlister(metadata["mask"], fallback, lookahead)
-    except (KeyError, ValueError, RecursionError):
+        match {"playout": False} | json.loads(metadata["settings"]):  # Features 1 had none.
+            case {
+                "fallback": int(fallback),
+                "lookahead": bool(lookahead),
+                "playout": bool(playout),
+            }:
+                return Shortlister(metadata["mask"], fallback, lookahead, playout)
+    except (KeyError, TypeError, ValueError, RecursionError):
         pass
     raise InputError(f"{path} has no valid mask and settings in its metadata")

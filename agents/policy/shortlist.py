@@ -9,6 +9,7 @@ import numpy as np
 from wordguess.agents.policy.features import encode
 from wordguess.agents.splits.funnel import funnel
 from wordguess.agents.splits.greedy import most_information
+from wordguess.agents.splits.playouts import play_out_funnel
 from wordguess.agents.splits.points import is_settled
 from wordguess.agents.state import Key, State
 from wordguess.envs.errors import InputError
@@ -35,6 +36,8 @@ class Shortlister:
     fallback: int = LEAST_FALLBACK
     """With at most this many candidates, or one guess left, the entropy rule plays one."""
     lookahead: bool = True
+    playout: bool = False
+    """Whether play-outs take the deep estimate's place, if it has one and no probe is allowed."""
 
     def __post_init__(self) -> None:
         checked_mask(self.mask)
@@ -65,7 +68,11 @@ class Shortlister:
         elif size <= self.fallback:
             at = np.searchsorted(indices, most_information(spec, indices, indices))
             offered = indices[at : at + 1]
-        guesses, measures = funnel(spec, offered, turn, allows_probes(self.mask), self.lookahead)
+        probes = allows_probes(self.mask)
+        if self.playout and self.lookahead and not probes:
+            guesses, measures = play_out_funnel(spec, offered, turn)
+        else:
+            guesses, measures = funnel(spec, offered, turn, probes, self.lookahead)
         features = encode(measures, len(offered), turn, rules.typical_points, rules.typical_step)
         guesses.flags.writeable = features.flags.writeable = False
         return Shortlist(guesses, features)

@@ -12,7 +12,7 @@ from wordguess.agents.splits.measures import (
 )
 from wordguess.agents.splits.pool import Pool, build_pool
 from wordguess.envs.feedback import Spec
-from wordguess.envs.jit import Array, kernel
+from wordguess.envs.jit import Array, as_bool, kernel
 
 SHORTLIST = 24
 MEASURED_PROBES = 128
@@ -78,7 +78,7 @@ def _follow_up_best(
 def best_by_estimate(spec: Spec, candidates: Array, turn: int, probes: bool) -> int:
     """The dictionary index of the guess that the own-word look-ahead prices highest."""
     pool = build_pool(spec, candidates, probes)
-    return int(pool.guesses[_measure_best(pool, turn, True)[0][0]])
+    return int(pool.guesses[_measure_best(pool, turn, as_bool(True))[0][0]])
 
 
 @kernel
@@ -90,6 +90,12 @@ def funnel(
     guesses, measures, groupings = _measure_best(pool, turn, lookahead)
     if lookahead:
         guesses, measures = _follow_up_best(pool, turn, guesses, measures, groupings)
+    return distinct_best(pool, guesses, measures)
+
+
+@kernel
+def distinct_best(pool: Pool, guesses: Array, measures: Array) -> tuple[Array, Array]:
+    """The first `SHORTLIST` guesses with distinct measures, as dictionary indices."""
     kept = np.zeros(len(guesses), np.bool_)
     count = 0
     for i in range(len(guesses)):

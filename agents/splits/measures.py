@@ -6,9 +6,9 @@ function fills its columns of an int64 row of `MEASURES` numbers.
 
 import numpy as np
 
-from wordguess.agents.splits.counting import BLOCK, count_pairs, count_parts, own_parts, partition
+from wordguess.agents.splits.counting import BLOCK, count_pairs, count_parts, partition
 from wordguess.agents.splits.points import split_points
-from wordguess.agents.splits.pool import Pool
+from wordguess.agents.splits.pool import Pool, pooled_own_parts
 from wordguess.envs.jit import Array, as_int, inlined, kernel
 from wordguess.envs.marks import WIN
 
@@ -38,20 +38,11 @@ def _bin(size: int, tops: tuple[int, ...]) -> int:
 
 
 @kernel
-def _best_own(pool: Pool, part: Array) -> Array:
-    """`own_parts` for those of the part's words that are in the pool."""
-    tried = len(part)
-    while tried and part[tried - 1] >= pool.own:
-        tried -= 1
-    return own_parts(pool.table, part, tried)
-
-
-@kernel
 def _most_own_pieces(pool: Pool, part: Array) -> int:
     if len(part) <= 2:
         return len(part)
     most = 2
-    for pieces in _best_own(pool, part):
+    for pieces in pooled_own_parts(pool, part):
         most = max(most, pieces)
     return most
 
@@ -94,7 +85,7 @@ def _follow_up(pool: Pool, part: Array, turn: int) -> int:
     """
     size = len(part)
     best, ties, tied = -1, np.zeros(2 * _TIES_TRIED, np.int64), 1
-    for i, pieces in enumerate(_best_own(pool, part)):
+    for i, pieces in enumerate(pooled_own_parts(pool, part)):
         value = split_points(pool.points, turn, size, pieces, True)
         if value > best:
             best, tied = value, 0

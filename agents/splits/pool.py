@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordguess.agents.splits.counting import count_all_parts, marks_table
+from wordguess.agents.splits.counting import count_all_parts, marks_table, own_parts
 from wordguess.envs.feedback import Spec
 from wordguess.envs.jit import Array, as_int, kernel
 from wordguess.envs.marks import CODE_COUNT
@@ -65,3 +65,12 @@ def build_pool(spec: Spec, candidates: Array, probes: bool) -> Pool:
         best = _most_parts_first(counts, as_int(2))[: min(most_probes, _MAX_PROBE_CELLS // size)]
         guesses, parts = np.concatenate((guesses, best)), np.concatenate((parts, counts[best]))
     return Pool(guesses, parts, marks_table(spec, rows, guesses), own, spec.points)
+
+
+@kernel
+def pooled_own_parts(pool: Pool, part: Array) -> Array:
+    """`own_parts` for those of the part's words that are guesses of the pool. They come first."""
+    tried = len(part)
+    while tried and part[tried - 1] >= pool.own:
+        tried -= 1
+    return own_parts(pool.table, part, tried)

@@ -51,6 +51,7 @@ def _make_env(settings: Settings, puzzle: Puzzle, generator: np.random.Generator
         baseline=puzzle.rules.typical_points,
         fallback=settings.fallback,
         lookahead=settings.lookahead,
+        playout=settings.playout,
     )
     env.np_random = generator
     return TransformReward(env, lambda reward: float(reward) / puzzle.rules.typical_step)

@@ -37,6 +37,10 @@ class Settings:
     seed: int = _number(0, "seeds everything random in the run", 0, 2**32 - 1)
     stages: str = _choice(BOTH, "PPO, exact policy iteration, or one after the other", STAGES)
     lookahead: bool = field(default=True, metadata={"help": "use the look-ahead features"})
+    playout: bool = field(
+        default=True,
+        metadata={"help": "with consistent words, look ahead by play-outs", "before": False},
+    )
     fallback: int = _number(
         2, "the entropy rule plays with at most this many candidates", LEAST_FALLBACK
     )
@@ -93,4 +97,4 @@ class Settings:
 
     @property
     def shortlister(self) -> Shortlister:
-        return Shortlister(self.mask, self.fallback, self.lookahead)
+        return Shortlister(self.mask, self.fallback, self.lookahead, self.playout)

@@ -28,11 +28,15 @@ from wordguess.agents.training.settings import Settings
 from wordguess.agents.training.stage import Stage, Tree
 from wordguess.agents.training.tree import GameTree
 from wordguess.agents.training.variations import vary
+from wordguess.envs.masks import CONSISTENT, DICTIONARY
 from wordguess.envs.puzzle import Puzzle
 
 STATE, CURVE = "state.safetensors", "curve.png"
 _SAVE_AFTER_SECONDS = 5
-_BASELINES = ("entropy", "lookahead", "deep")
+_BASELINES = {
+    DICTIONARY: ("entropy", "lookahead", "deep"),
+    CONSISTENT: ("entropy", "deep", "playout"),
+}
 
 
 @dataclass
@@ -161,7 +165,7 @@ class Trainer:
         def mean_of(name: str) -> float:
             return evaluate(Baseline(name, mask), run.puzzle, all_targets=True).mean
 
-        baselines = dict(zip(_BASELINES, thread_map(mean_of, _BASELINES), strict=True))
+        baselines = dict(zip(_BASELINES[mask], thread_map(mean_of, _BASELINES[mask]), strict=True))
         title = f"{run.puzzle.rules.name} rules, mask {mask}, {len(run.puzzle.answers):,} targets"
         write_atomically(run.folder / CURVE, draw_curve(self.progress.history, baselines, title))
 

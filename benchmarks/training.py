@@ -9,12 +9,10 @@ from wordguess.agents.training.run_state import load_state
 
 folder, *flags = sys.argv[1:]
 cost = wordguess("train", "--out", folder, *flags)
-(best,) = wordguess(
-    "eval", folder, "--all", "--json", "--dictionary", f"{folder}/dictionary.txt"
-).json()
+lists = [part for path in Path(folder).glob("*.txt") for part in (f"--{path.stem}", path)]
+(best,) = wordguess("eval", folder, "--all", "--json", *lists).json()
 history = load_state(Path(folder, "state.safetensors"))["progress"]["history"]
 ends = {entry["stage"]: entry["scalars"]["eval/mean"] for entry in history}
 stages = ", ".join(f"{stage} {mean:.3f}" for stage, mean in ends.items())
-print(
-    f"{' '.join(flags)}: {cost}; last means: {stages}; best {best['mean']:.4f} ({best['total']:,})"
-)
+totals = f"{best['total']:,} points, {best['total_guesses']:,} guesses, {best['losses']} lost"
+print(f"{' '.join(flags)}: {cost}; last means: {stages}; best {best['mean']:.4f} ({totals})")

@@ -105,6 +105,7 @@ class Trainer:
     def _stage_for(self, update: int) -> Stage:
         run = self._run
         if update < run.settings.ppo_updates:
+            self._tree.prepare_openings()  # PPO would ask for them one at a time.
             return PPOStage(run.settings, run.puzzle, self.progress.weights)
         return IterationStage(run.settings, self._tree, self.progress.weights)
 

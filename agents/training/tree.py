@@ -79,6 +79,14 @@ class GameTree:
         self._make = shortlister.cached if shared else shortlister.build
         self._nodes: dict[tuple[bytes, int], _Node] = {}
 
+    def prepare_openings(self) -> None:
+        """Make the shortlists after every opening, on all cores, if they can be kept."""
+        if len(self.puzzle.answers) <= _KEEP_STATES_UP_TO:
+            (roots,) = self._roots()
+            self._prepare(roots)
+            pairs = [(root, i) for root in roots for i in range(len(self._features(root)))]
+            self._prepare(list({part for pair in pairs for part in self._outcome(*pair)[1]}))
+
     def score(self, weights: Weights) -> Score:
         """The policy's result over every answer."""
         rules, words = self.puzzle.rules, len(self.puzzle.answers)

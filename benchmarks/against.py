@@ -1,0 +1,39 @@
+"""The same commands in another checkout and this one, in turns: python against.py CHECKOUT"""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from measured import Measured, wordguess
+
+CHECKOUTS = [Path(sys.argv[1]), Path(__file__).parent.parent]
+REPEATS = {
+    "eval": 3,
+    "eval --all": 3,
+    "eval entropy parts lookahead deep --all": 1,
+    "solve --beam 20": 3,
+    "solve --no-cache": 1,
+    "solve --no-cache --mask consistent": 1,
+}
+
+
+def run(checkout: Path, command: str, compiled: Path) -> Measured:
+    os.environ["PYTHONPATH"] = str(checkout.absolute() / "typings")
+    os.environ["NUMBA_CACHE_DIR"] = str(compiled)
+    return wordguess(*command.split())
+
+
+def compare(command: str, repeats: int, compiled: Path, label: str = "") -> None:
+    turns = [[run(checkout, command, compiled) for checkout in CHECKOUTS] for _ in range(repeats)]
+    theirs, ours = (min(runs, key=lambda done: done.seconds) for runs in zip(*turns, strict=True))
+    print(f"{command}{label}: {theirs} -> {ours}: {ours.seconds / theirs.seconds:.2f}", flush=True)
+
+
+with tempfile.TemporaryDirectory() as folder:
+    for command in ("eval --games 1", "solve --letters q --no-cache"):
+        compare(command, 1, Path(folder), ", compiling")
+    for checkout in CHECKOUTS:
+        run(checkout, "eval entropy parts lookahead deep --games 1", Path(folder))
+    for command, repeats in REPEATS.items():
+        compare(command, repeats, Path(folder))

@@ -1,0 +1,108 @@
+import json
+import unicodedata
+
+import pytest
+import reference
+from hypothesis import given, strategies
+
+from wordguess.envs.replies import read_reply
+
+CASES = [json.loads(line) for line in (reference.DATA / "replies.jsonl").read_text().splitlines()]
+MARKUP = [
+    "{}",
+    "**{}**",
+    "_{}_",
+    "`{}`",
+    "<{}>",
+    "'{}'",
+    "“{}”",
+    " {} ",
+    "<b>{}</b>",
+    "\\text{{{}}}",
+]
+FORMS = [
+    "{}",
+    "{}!",
+    "Few words fit.\n\n{}",
+    "I pick [{}] now",
+    "I pick [guess: {}] now",
+    "So <guess>{}</guess> it is",
+    "So <ANSWER>\n{}\n</ANSWER> it is",
+    "So [guess]{}[/guess] it is",
+    "So $\\boxed{{{}}}$ it is",
+    "**Guess:** {}",
+    "Guess 2: {}",
+    "My next guess is {}, which has five different letters.",
+    "Final answer: {}",
+    '```json\n{{"guess": "{}"}}\n```',
+]
+REASONING = [
+    ("<think>", "</think>"),
+    ("<Thinking>", "</Thinking>"),
+    ("<reasoning>", "</reasoning>"),
+    ("<seed:think>", "</seed:think>"),
+    ("[THINK]", "[/THINK]"),
+    ("◁think▷", "◁/think▷"),
+    ("<|channel|>analysis<|message|>", "<|end|><|channel|>final<|message|>"),
+]
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["reply"])
+def test_replies_as_models_write_them(case):
+    assert read_reply(case["reply"]) == (case["guess"] or "")
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_neither_markup_nor_a_bracket_of_the_wrong_length_matters(form):
+    for markup in MARKUP:
+        reply = form.format(markup.format("Cobra"))
+        assert read_reply(reply) == "cobra", reply
+        assert read_reply(f"Like [word]:\n{reply}\n[END] [cobras]") == "cobra", reply
+
+
+@pytest.mark.parametrize(("opens", "closes"), REASONING)
+def test_reasoning_is_never_played(opens, closes):
+    for form in FORMS:
+        thought, answer = f"Hm.\n{form.format('crane')}", form.format("cobra")
+        assert read_reply(f"{opens}{thought}{closes}{answer}") == "cobra"
+        assert read_reply(f"{thought}{closes}{answer}") == "cobra"
+        for reply in (opens + thought, thought + closes, opens + thought + closes):
+            assert read_reply(reply) == "", reply
+
+
+@pytest.mark.parametrize(
+    ("reply", "guess"),
+    [
+        ("[cobra] <think>or [crane]?</think>", "cobra"),
+        ("[cobra] <think>or [crane]?", "cobra"),
+        ("<think>a <think>b</think> [crane] </think>", ""),
+        ("<think>", ""),
+        ("[THINK]", "think"),
+        ("[think] is my guess", "think"),
+        ("[cobra]. My last guess: crane.", "cobra"),
+        ("Guess 1: crane, marks: g - - - -", ""),
+        ("My guess is based on the marks", ""),
+        ("Guess: crane or cobra", ""),
+        ("[crane, cobra]", ""),
+        ("[g s - - s]", ""),
+        ("These fit:\n- crane\n- cobra", ""),
+        ("I pick <guess>cobra", "cobra"),
+        ("<reply>cobra</reply>", "cobra"),
+        ("cobra<|im_end|>", "cobra"),
+        ("[guess]", "guess"),
+        ("[cobras]", "cobras"),
+        (unicodedata.normalize("NFD", "[SEÑOR]"), "señor"),
+    ],
+)
+def test_near_misses(reply, guess):
+    assert read_reply(reply) == guess
+
+
+@given(strategies.text())
+def test_a_last_bracket_wins_after_any_text_without_reasoning(text):
+    assert read_reply(f"{text.replace('<', '')}\n[cobra]") == "cobra"
+
+
+@pytest.mark.parametrize("piece", ["[", "[ ", "*", " ", "<think ", "guess: ", "\\", "<a", "a "])
+def test_a_model_that_repeats_itself_has_no_guess(piece):
+    assert read_reply(piece * 50_000 + "1") in ("", "guess")

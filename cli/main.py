@@ -10,6 +10,7 @@ from wordguess.cli.exits import clean_exits, fail
 COMMANDS = {
     "train": "train a policy",
     "eval": "score agents on the same targets",
+    "dataset": "write an agent's decisions as rows to train a language model on",
     "solve": "prove the best possible score",
     "play": "speak the contest's text protocol, or assist in a live game",
     "export": "write an agent as a contest entry, word.cpp",

@@ -82,6 +82,16 @@ def summaries(results: Sequence[Evaluation], all_targets: bool) -> list[dict[str
     return found
 
 
+def print_replies(name: str, figures: dict[str, Any]) -> None:
+    row = {"model": name, "replies": f"{figures['replies']:,}"}
+    row["invalid"] = f"{figures['invalid_share']:.1%}"
+    row |= {fault: f"{count:,}" for fault, count in figures["invalid"].items()}
+    for tokens in ("prompt_tokens", "completion_tokens"):
+        row[tokens] = f"{figures[tokens]:,}" if figures[tokens] else "not told"
+    print()
+    print_table([head.replace("_", " ") for head in row], [list(row.values())])
+
+
 def print_regret(name: str, report: dict[str, Any], exact: bool) -> None:
     span = "exact" if exact else "95% interval {:.3f} to {:.3f}".format(*report["ci95"])
     if report["beam"]:

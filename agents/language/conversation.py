@@ -1,0 +1,88 @@
+"""A chat model as the agent of one game."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from wordguess.agents.evaluation.playing import play_game
+from wordguess.agents.evaluation.results import Game
+from wordguess.agents.state import State
+from wordguess.envs.prompts import BOARD, NO_GUESS, NOT_IN_DICTIONARY, Dialogue, Form
+from wordguess.envs.puzzle import Puzzle
+from wordguess.envs.replies import read_reply
+
+NULL, CUT_OFF = "null", "cut_off"
+FAULTS = (NO_GUESS, NOT_IN_DICTIONARY, NULL, CUT_OFF)
+
+Message = dict[str, str]
+
+
+@dataclass(frozen=True)
+class Reply:
+    """What a model sent."""
+
+    text: str | None
+    reasoning: str | None = None
+    """If the server gave it apart from the text."""
+    cut_off: bool = False
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+
+
+Chat = Callable[[list[Message]], Reply]
+
+
+@dataclass(frozen=True)
+class Turn:
+    reply: Reply
+    guess: str
+    invalid: str
+    """One of `FAULTS`, or empty."""
+
+
+@dataclass(frozen=True)
+class Transcript:
+    game: Game
+    turns: tuple[Turn, ...]
+
+
+def messages(state: State, system: str | None = None, brief: bool = False) -> list[Message]:
+    """The chat that asks for a guess in this state, as a dataset's row has it."""
+    prompt = Dialogue(state.puzzle, Form(brief=brief)).prompt(state.board)
+    return [*_opening(system), {"role": "user", "content": prompt}]
+
+
+def converse(chat: Chat, puzzle: Puzzle, target: str, form: Form, system: str | None) -> Transcript:
+    """Play one game. The model is told what the text environment would tell it."""
+    agent = _Conversation(chat, puzzle, form, system)
+    return Transcript(play_game(agent, puzzle, target)[0], tuple(agent.turns))
+
+
+class _Conversation:
+    def __init__(self, chat: Chat, puzzle: Puzzle, form: Form, system: str | None) -> None:
+        self.turns: list[Turn] = []
+        self._chat, self._form = chat, form
+        self._dialogue = Dialogue(puzzle, form)
+        self._history = _opening(system)
+
+    def guess(self, state: State) -> str:
+        while True:
+            turn = self._ask(self._dialogue.prompt(state.board))
+            self.turns.append(turn)
+            if not turn.invalid or self._dialogue.forfeited:
+                return turn.guess
+
+    def _ask(self, prompt: str) -> Turn:
+        sent = [*self._history, {"role": "user", "content": prompt}]
+        reply = self._chat(sent)
+        if self._form.observation != BOARD:
+            # Some servers refuse a chat with an empty message in it.
+            self._history = [*sent, {"role": "assistant", "content": reply.text or "(no reply)"}]
+        # A word in a reply that was cut off may be one that the model was about to reject.
+        unusable = CUT_OFF if reply.cut_off else NULL if reply.text is None else ""
+        guess = "" if unusable else read_reply(reply.text or "")
+        invalid = self._dialogue.judge(guess)
+        return Turn(reply, guess, unusable or invalid)
+
+
+def _opening(system: str | None) -> list[Message]:
+    return [{"role": "system", "content": system}] if system else []

@@ -1,0 +1,102 @@
+"""An agent's decisions as rows to train on, and the way back from a row to its state."""
+
+import functools
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from wordguess.agents.evaluation.playing import play_game
+from wordguess.agents.language.conversation import messages
+from wordguess.agents.protocol import Agent, ask_legal
+from wordguess.agents.state import State
+from wordguess.envs.errors import InputError
+from wordguess.envs.puzzle import Puzzle, load_puzzle
+from wordguess.envs.rules import PRESETS
+from wordguess.envs.wordlist import read_words
+
+STATE_COLUMNS = ("state", "rules", "dictionary", "answers", "fingerprint")
+
+
+def dataset_rows(
+    agent: Agent,
+    puzzle: Puzzle,
+    targets: Iterable[str],
+    *,
+    explore: float = 0.0,
+    seed: int = 0,
+    system: str | None = None,
+    brief: bool = False,
+    files: tuple[Path | None, Path | None] = (None, None),
+) -> Iterator[dict[str, Any]]:
+    """A row for each decision of `agent` in a game against each target.
+
+    A share `explore` of the guesses played are random; the completion is always the agent's.
+    `files` are where the puzzle's dictionary and answers came from, for `state_of` to read.
+    """
+    if not 0 <= explore <= 1:
+        raise InputError(f"the share of random guesses must be from 0 to 1, not {explore}")
+    dictionary, answers = (str(path.resolve()) if path else "" for path in files)
+    # The seed itself draws the targets, and its first child is the random agent's.
+    generator = np.random.default_rng(seed).spawn(2)[1]
+    for target in targets:
+        recorder = _Recorder(agent, explore, generator)
+        puzzle.find_target(target)
+        play_game(recorder, puzzle, target)
+        for state, guess in recorder.decisions:
+            yield {
+                "prompt": messages(state, system, brief),
+                "completion": [{"role": "assistant", "content": f"[{guess}]"}],
+                "state": state.describe(),
+                "rules": puzzle.rules.name,
+                "dictionary": dictionary,
+                "answers": answers,
+                "fingerprint": puzzle.fingerprint,
+            }
+
+
+def state_of(row: Mapping[str, Any], puzzle: Puzzle | None = None) -> State:
+    """The state that a row asks about. Give `puzzle` if the row cannot lead to its own."""
+    if missing := [name for name in STATE_COLUMNS if name not in row]:
+        raise InputError(f"the rows lack the columns {', '.join(missing)} of `wordguess dataset`")
+    puzzle = puzzle or _puzzle_of(row["rules"], row["dictionary"], row["answers"])
+    if puzzle.fingerprint != row["fingerprint"]:
+        raise InputError(
+            "the rows were made under other rules or word lists: pass their Puzzle as puzzle="
+        )
+    words = row["state"].split()
+    state = State.start(words.pop(0) if puzzle.rules.tells_initial else "", puzzle)
+    for guess, marks in zip(words[::2], words[1::2], strict=True):
+        state = state.after(guess, marks)
+    return state
+
+
+@functools.lru_cache(16)
+def _puzzle_of(rules: str, *files: str) -> Puzzle:
+    if rules not in PRESETS:
+        raise InputError("the rows were made under custom rules: pass their Puzzle as puzzle=")
+    for file in files:
+        if file and not Path(file).is_file():
+            raise InputError(f"the rows' word list {file} is gone: pass their Puzzle as puzzle=")
+    # Skipping changes nothing in a list that was read without it.
+    dictionary, answers = (
+        read_words(Path(file), True, PRESETS[rules].any_letters)[0] if file else None
+        for file in files
+    )
+    return load_puzzle(dictionary, rules, answers)
+
+
+class _Recorder:
+    def __init__(self, expert: Agent, explore: float, generator: np.random.Generator) -> None:
+        self.decisions: list[tuple[State, str]] = []
+        self._expert, self._explore, self._generator = expert, explore, generator
+
+    def guess(self, state: State) -> str:
+        guess = ask_legal(self._expert, state)
+        self.decisions.append((state, guess))
+        if self._generator.random() >= self._explore:
+            return guess
+        # A weak player makes both mistakes: a poor candidate, and a word that ignores the marks.
+        words = state.candidates if self._generator.random() < 0.5 else state.dictionary.words
+        return words[self._generator.integers(len(words))]

@@ -1,0 +1,44 @@
+"""The solver's price for a reply, as a reward function for TRL."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from wordguess.agents.evaluation.regret import price
+from wordguess.agents.language.dataset import STATE_COLUMNS, state_of
+from wordguess.agents.solver.values import shared_values
+from wordguess.agents.state import State
+from wordguess.envs.masks import DICTIONARY
+from wordguess.envs.puzzle import Puzzle
+from wordguess.envs.replies import read_reply
+
+BEAM = 20
+
+Completion = str | Sequence[Mapping[str, Any]]
+
+
+def reward(
+    completions: Sequence[Completion],
+    *,
+    beam: int | None = BEAM,
+    puzzle: Puzzle | None = None,
+    **columns: Any,
+) -> list[float]:
+    """Minus the expected points that each reply's guess gives away, so 0 for a best guess.
+
+    An invalid reply gets one less than minus the most that a game can pay. `columns` are those of
+    the rows, each a list with an entry for every completion; others are ignored. With
+    `beam=None` the prices are exact. `puzzle` is as for `state_of`.
+    """
+    present = [name for name in STATE_COLUMNS if name in columns]
+    return [
+        _reward(state_of(dict(zip(present, row, strict=True)), puzzle), completion, beam)
+        for completion, *row in zip(completions, *(columns[name] for name in present), strict=True)
+    ]
+
+
+def _reward(state: State, completion: Completion, beam: int | None) -> float:
+    text = completion if isinstance(completion, str) else completion[-1].get("content")
+    guess = read_reply(text or "")
+    if guess not in state.dictionary:
+        return -max(state.rules.points) - 1.0
+    return 0.0 - price(shared_values(DICTIONARY, beam), state, guess).regret

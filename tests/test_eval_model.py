@@ -1,0 +1,238 @@
+import json
+import signal
+import sys
+import threading
+from pathlib import Path
+
+import in_process
+import pytest
+from chat_stub import Stub, completion
+
+from wordguess.agents import evaluate, load
+from wordguess.agents.language.endpoint import EndpointError
+from wordguess.envs import InputError, WordGuessTextEnv, load_puzzle
+
+KEY = "sk-test/0123456789"
+GAMES = Path("games.jsonl")
+
+
+@pytest.fixture
+def stub(monkeypatch, tmp_path):
+    for name in ("OPENAI_API_KEY", "OPENAI_BASE_URL"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    server = Stub()
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def run(stub, capsys):
+    def run(*args, games=6, as_json=True):
+        model = ["--model", "stub", "--base-url", stub.url, "--games", games]
+        in_process.run("eval", *model, *args, *["--json"] * as_json)
+        output = capsys.readouterr().out
+        return json.loads(output) if as_json else output
+
+    return run
+
+
+def saved():
+    return [json.loads(line) for line in GAMES.read_text().splitlines()]
+
+
+def decisions(result, numbers):
+    return sum(len(result.played[number - 1].guesses) for number in numbers)
+
+
+@pytest.mark.parametrize(
+    ("agent", "rules", "form"), [("policy", "contest", "board"), ("parts", "wordle", "feedback")]
+)
+def test_a_server_that_plays_an_agent_gets_its_games_despite_failures(
+    stub, run, agent, rules, form
+):
+    stub.play(load(agent, rules=rules), load_puzzle(rules=rules))
+    evaluate(stub.agent, stub.puzzle, games=20)  # Compiles, which would time requests out.
+    stub.mishap = lambda n: stub.hang() if n in (5, 9) else (429, {}) if n % 7 == 0 else None
+    flags = ["--rules", rules, "--observation", form, "--timeout", 0.5, "--games-out", GAMES]
+    own, model = run(agent, *flags, games=20)
+    assert model["total"] == own["total"] and model["difference"]["ci95"] == [0, 0]
+    games = saved()
+    assert [g["guesses"] for g in games[20:]] == [g["guesses"] for g in games[:20]]
+    replies = [reply for game in games[20:] for reply in game["replies"]]
+    assert any(reply["text"].startswith("<think>") for reply in replies)
+    assert (model["replies"], model["invalid_share"]) == (len(replies), 0)
+    assert model["prompt_tokens"] == 100 * len(replies) < 100 * len(stub.requests)
+
+
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
+def test_a_stopped_run_resumes_with_only_the_rest(stub, run, cli, how):
+    expected, stuck = evaluate(load(), games=16), threading.Semaphore(0)
+    stub.mishap = lambda n: n > 24 and (stuck.release() or stub.hang())
+    flags = ["--games-out", GAMES, "--concurrency", 2]
+    process = cli.start("eval", "--model", "stub", "--base-url", stub.url, "--games", 16, *flags)
+    assert stuck.acquire(timeout=120) and stuck.acquire(timeout=120)
+    with pytest.raises(InputError, match="another run is writing"):
+        run(*flags, "--resume", games=16)
+    process.send_signal(how)
+    said = process.communicate()[1]
+    kept = {game["game"] for game in saved()}
+    assert 4 < len(kept) < 16
+    assert how == signal.SIGKILL or f"{len(kept)} of 16 games are kept" in said
+    with GAMES.open("a") as file:
+        file.write('{"agent": "stub", "ga')
+
+    stub.mishap, stub.requests = lambda n: None, []
+    (model,) = run(*flags, "--resume", games=16)
+    assert model["total"] == expected.total
+    assert len(stub.requests) == decisions(expected, set(range(1, 17)) - kept)
+    assert [game["target"] for game in saved()] == [game.target for game in expected.played]
+
+
+@pytest.mark.parametrize(
+    ("failure", "said"),
+    [
+        ((500, {"error": "overloaded"}), "answered 500.*overloaded"),
+        ((401, {}), "OPENAI_API_KEY is not set"),
+        ((307, {}), "answered 307"),
+        ((200, "<html>Sign in</html>"), "sent no chat completion: <html>"),
+        ((200, {"choices": []}), "sent no chat completion"),
+        (completion(5), "sent no chat completion"),
+        (completion("", "error"), "sent no chat completion"),
+    ],
+)
+def test_a_failure_is_no_loss_and_loses_no_game_even_without_a_file(stub, run, failure, said):
+    expected = evaluate(load(), games=3)
+    stub.mishap = lambda n: n > decisions(expected, [1, 2]) and failure
+    with pytest.raises(EndpointError, match=said) as raised:
+        run("--concurrency", 1, "--request-retries", 0, games=3)
+    assert "2 of 3 games are kept" in raised.value.__notes__[0]
+    assert len(stub.requests) == decisions(expected, [1, 2]) + 1
+    stub.mishap, stub.requests = lambda n: None, []
+    with pytest.raises(InputError, match="add --resume"):
+        run(games=3)
+    assert run("--resume", games=3)[0]["total"] == expected.total
+    assert len(stub.requests) == decisions(expected, [3])
+    assert not list(Path("state").rglob("*.jsonl"))
+
+
+def test_invalid_replies_are_counted_by_kind(stub, run):
+    bad = [completion(None), completion("[crane]", "length"), completion("?"), completion("zzzzz")]
+    stub.mishap = lambda n: n <= 4 and bad[n - 1]
+    (model,) = run("--concurrency", 1)
+    assert model["invalid"] == {"no_guess": 1, "not_in_dictionary": 1, "null": 1, "cut_off": 1}
+    assert model["losses"] == 4 and model["invalid_share"] == 4 / len(stub.requests)
+    stub.requests = []
+    assert run("--retries", 4)[0]["total"] == evaluate(load(), games=6).total
+
+
+@pytest.mark.parametrize("form", ["board", "feedback"])
+def test_the_model_is_told_what_the_environment_tells(stub, run, form):
+    stub.mishap = lambda n: n == 2 and completion("zzzzz")
+    settings = ["--system", "Be good.", "--temperature", 0, "--max-tokens", 7]
+    run("--observation", form, "--retries", 1, "--games-out", GAMES, *settings, games=1)
+    (game,) = saved()
+    env = WordGuessTextEnv(observation=form, retries=1)
+    text, chat = env.reset(options={"target": game["target"]})[0], []
+    for request, reply in zip(stub.requests, game["replies"], strict=True):
+        chat = [*(chat if form == "feedback" else []), {"role": "user", "content": text}]
+        sent = [{"role": "system", "content": "Be good."}, *chat]
+        options = {"model": "stub", "temperature": 0, "max_completion_tokens": 7}
+        assert request == {"messages": sent, **options}
+        chat.append({"role": "assistant", "content": reply["text"]})
+        text, points, *_ = env.step(reply["text"])
+    assert points == game["points"] > 0
+
+
+def test_games_run_at_once(stub, run):
+    together = threading.Barrier(4, timeout=30)
+    stub.mishap = lambda n: n <= 4 and together.wait() is None
+    run("--concurrency", 4, "--request-retries", 0)
+    assert not together.broken
+
+
+def test_the_table_the_regret_and_the_plot(stub, run):
+    Path("words.txt").write_text("bills bolls bulls cobra crane")
+    stub.play(load("parts"), load_puzzle("words.txt"))
+    stub.mishap = lambda n: n == 1 and completion(None)
+    flags = ["--dictionary", "words.txt", "--regret", "--plot", "plot.svg"]
+    table = run("parts", *flags, as_json=False)
+    assert "stub - parts" in table and "(illegal)" in table and Path("plot.svg").exists()
+    count = len(stub.requests)
+    row = f"stub {count} {1 / count:.1%} 0 0 1 0 {100 * count:,} {3 * count}"
+    assert row in " ".join(table.split())
+
+
+def test_the_key_is_sent_and_written_nowhere(stub, run, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY + "\n")
+    stub.mishap = lambda n: completion(f"Your key is {KEY}") if n == 1 else (401, {"bad key": KEY})
+    with pytest.raises(EndpointError, match=r"bad key.*\*\*\*") as raised:
+        run("--concurrency", 1, "--games-out", GAMES)
+    assert stub.keys == [f"Bearer {KEY}"] * 2
+    assert "0123" not in str(raised.value) and "0123456789" not in GAMES.read_text()
+
+
+def test_a_server_that_is_down_leaves_an_old_file_alone(stub, run):
+    GAMES.write_text("old")
+    stub.stop()
+    with pytest.raises(EndpointError, match=r"127.0.0.1:\d+ cannot be reached"):
+        run("--games-out", GAMES, "--force", "--request-retries", 0)
+    assert GAMES.read_text() == "old"
+
+
+def test_only_the_same_run_is_resumed_and_it_can_be_made_longer(stub, run):
+    run("parts", "--games-out", GAMES)
+    before, stub.requests = GAMES.read_text(), []
+    for flags, said in [
+        ([], "exists; add --resume"),
+        (["--resume", "--temperature", 1], "had temperature None, not 1.0"),
+        (["--resume", "--model", "other"], "had model 'stub'"),
+        (["--resume", "--rules", "wordle"], "other rules or word lists"),
+        (["--resume", "--seed", 1], "other targets"),
+        (["--resume", "--games", 5], "only 5 games"),
+    ]:
+        with pytest.raises(InputError, match=said):
+            run("--games-out", GAMES, *flags)
+    assert GAMES.read_text() == before and not stub.requests
+
+    for content, said in [
+        (before.replace('"text"', '"txet"'), "line 7"),
+        ("crane\n", "line 1"),
+        (before.partition("\n")[0], "no model's games"),
+    ]:
+        Path("other.jsonl").write_text(content)
+        with pytest.raises(InputError, match=said):
+            run("--games-out", "other.jsonl", "--resume")
+
+    GAMES.write_text(before, encoding="utf-8-sig", newline="\r\n")
+    expected = evaluate(load(), games=8)
+    assert run("--games-out", GAMES, "--resume", games=8)[0]["total"] == expected.total
+    assert len(stub.requests) == decisions(expected, [7, 8])
+
+
+@pytest.mark.parametrize(
+    ("flags", "said"),
+    [
+        (["--base-url", ""], "needs --base-url"),
+        (["--base-url", "127.0.0.1:1/v1"], "must look like"),
+        (["--concurrency", 0], "--concurrency must be"),
+        (["--temperature", "nan"], "--temperature must be"),
+        (["--retries", -1], "retries must be"),
+        (["--resume"], "no games"),
+        (["--games-out", "missing/games.jsonl"], "no folder"),
+        (["--games-out", "a.png", "--plot", "a.png"], "same file"),
+    ],
+)
+def test_bad_flags_are_refused_before_any_request(stub, run, flags, said):
+    with pytest.raises(InputError, match=said):
+        run(*flags)
+    assert not stub.requests
+
+
+def test_a_flag_without_a_model_and_a_model_without_the_extra(run, monkeypatch):
+    with pytest.raises(InputError, match="--resume is for --model"):
+        in_process.run("eval", "--resume")
+    monkeypatch.setitem(sys.modules, "openai", None)
+    with pytest.raises(InputError, match=r"pip install .*\[llm\]"):
+        run()

@@ -87,6 +87,7 @@ class ShortlistFeatures(_StateWrapper, RecordConstructorArgs):
 
     ## Steps
     A step goes on through every state whose shortlist is one guess, and sums the rewards.
+    It stops where the inner environment is truncated, and passes that on.
 
     ## Info
     `action_mask`, int8 (24,); `target` once the game is over.
@@ -114,11 +115,11 @@ class ShortlistFeatures(_StateWrapper, RecordConstructorArgs):
             raise InvalidAction(f"{quoted(action)} is not in {self.action_space}")
         total = 0.0
         while True:
-            _, reward, over, _, info = super().step(guesses[action % len(guesses)])
+            _, reward, over, truncated, info = super().step(guesses[action % len(guesses)])
             total += float(reward)
-            if over or len(guesses := self._shortlister.guesses(self.state)) > 1:
+            if over or truncated or len(guesses := self._shortlister.guesses(self.state)) > 1:
                 observation, info = self._observe(info)
-                return observation, total, over, False, info
+                return observation, total, over, truncated, info
 
     def action_masks(self) -> Array:
         """bool (24,). Once the game is over, only the first is set."""

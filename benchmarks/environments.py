@@ -30,8 +30,8 @@ def single(env: gymnasium.Env) -> Callable[[], int]:
     return run
 
 
-def vector(mask: str) -> Callable[[], int]:
-    envs = gymnasium.make_vec(ID, SLOTS, mask=mask)
+def vector(mask: str, **arguments: str) -> Callable[[], int]:
+    envs = gymnasium.make_vec(ID, SLOTS, mask=mask, **arguments)
     actions = generator.integers(envs.single_action_space.n, size=(600, SLOTS))
     envs.reset(seed=0)
 
@@ -77,16 +77,19 @@ def main() -> None:
                 "Taxi-v4": single(gymnasium.make("Taxi-v4")),
                 "single": single(gymnasium.make(ID)),
                 "single, tenfold": single(gymnasium.make(ID, dictionary=large)),
+                "single, Wordle": single(gymnasium.make(ID, rules="wordle")),
                 "bare masks": bare_masks,
                 "vector": vector("consistent"),
                 "vector, dictionary mask": vector("dictionary"),
+                "vector, same step": vector("consistent", autoreset_mode="SameStep"),
+                "vector, Wordle": vector("consistent", rules="wordle"),
             }
         )
         for name, value in rate.items():
             print(f"{name}: {value:,.0f} steps/s")
         print(f"single / Taxi-v4: {rate['single'] / rate['Taxi-v4']:.2f}")
-        for name in ("vector", "vector, dictionary mask"):
-            print(f"{name} / bare masks: {rate[name] / rate['bare masks']:.0%}")
+        for name in (name for name in rate if name.startswith("vector")):
+            print(f"{name} / bare masks: {rate[name] / rate['bare masks']:.1%}")
         print(f"cost of a step, tenfold: {rate['single'] / rate['single, tenfold']:.2f} times")
         print("environment, tenfold:", measure(sys.executable, __file__, large))
         print("wordguess eval, tenfold:", wordguess("eval", "--dictionary", large))

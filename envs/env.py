@@ -16,12 +16,19 @@ from wordguess.envs.puzzle import PuzzleSource, load_puzzle
 from wordguess.envs.rules import RulesSource
 
 
-def target_option(options: dict[str, Any] | None) -> Any:
-    """What `reset` was given as `options["target"]`, the only option."""
+def check_options(options: dict[str, Any] | None, *known: str) -> dict[str, Any]:
+    """What `reset` was given as `options`, if it has only known keys."""
     for key in options or ():
-        if key != "target":
-            raise InputError(f"unknown option {quoted(key)}; the only one is 'target'")
-    return options.get("target") if options else None
+        if key not in known:
+            raise InputError(f"unknown option {quoted(key)}; reset takes {' and '.join(known)}")
+    return options or {}
+
+
+def checked_action(action: Any, words: int) -> int:
+    try:
+        return range(words).index(action.__index__())
+    except (AttributeError, TypeError, ValueError):
+        raise InvalidAction(f"{quoted(action)} is not in {Discrete(words)}") from None
 
 
 class WordGuessEnv(gymnasium.Env[Array, Any]):
@@ -77,9 +84,8 @@ class WordGuessEnv(gymnasium.Env[Array, Any]):
         self.render_mode = render.checked_mode(render_mode)
         self.action_space = Discrete(len(self.words))
         self.observation_space = board.board_space(self.puzzle)
-        self._probes = allows_probes(mask)
         self._targets = self.puzzle.select(targets, split)
-        self._referee = games.Referee(self.puzzle)
+        self._referee = games.Referee(self.puzzle, probes=allows_probes(mask))
         self._target = -1
         self._over = True
 
@@ -87,9 +93,9 @@ class WordGuessEnv(gymnasium.Env[Array, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Array, dict[str, Any]]:
         super().reset(seed=seed)
-        word = target_option(options)
+        word = check_options(options, "target").get("target")
         if word is None:
-            self._target = int(self._targets[self.np_random.integers(len(self._targets))])
+            self._target = self._targets.item(self.np_random.integers(len(self._targets)))
         else:
             self._target = self.puzzle.find_target(word)
         self._over = False
@@ -99,10 +105,7 @@ class WordGuessEnv(gymnasium.Env[Array, Any]):
     def step(self, action: Any) -> tuple[Array, float, bool, bool, dict[str, Any]]:
         if self._over:
             raise ResetNeeded("no game is in progress: call reset()")
-        try:
-            guess = range(len(self.words)).index(action.__index__())
-        except (AttributeError, TypeError, ValueError):
-            raise InvalidAction(f"{quoted(action)} is not in {self.action_space}") from None
+        guess = checked_action(action, len(self.words))
         reward, self._over, _ = self._referee.play(self._target, guess)
         observation, info = self._observe()
         return observation, float(reward), self._over, False, info
@@ -116,7 +119,7 @@ class WordGuessEnv(gymnasium.Env[Array, Any]):
     def action_masks(self) -> Array:
         """A fresh copy of the mask: bool (N,)."""
         self._require_reset()
-        return self._action_mask().view(np.bool_)
+        return self._referee.mask().view(np.bool_)
 
     def render(self) -> Any:
         self._require_reset()
@@ -126,12 +129,8 @@ class WordGuessEnv(gymnasium.Env[Array, Any]):
         if self._target < 0:
             raise ResetNeeded("no game has begun: call reset()")
 
-    def _action_mask(self) -> Array:
-        mask: Array = self._referee.masks(self._probes)[0]
-        return mask
-
     def _observe(self) -> tuple[Array, dict[str, Any]]:
-        info: dict[str, Any] = {"action_mask": self._action_mask()}
+        info: dict[str, Any] = {"action_mask": self._referee.mask()}
         if self._over:
             info["target"] = self.words[self._target]
         if self.render_mode == "human":

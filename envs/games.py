@@ -1,7 +1,8 @@
 """The referee: it marks, scores and ends every game, in the environments and in evaluation.
 
 Each game has a *slot*: a row of `boards`, its observation, and a row of `alive`, its candidates.
-Those are bit sets, one for each block of 64 answers from the first block that has its initial.
+The answers lie in blocks of 64. A row of `alive` is the count of the blocks that still hold a
+candidate, then a pair for each: the block's number and its candidates as a bit set.
 Slots are indexed and never sliced, as a slice costs more than the filter itself.
 """
 
@@ -9,108 +10,149 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from wordguess.envs.board import DTYPE, INITIAL, LEFT, LETTERS, board_size
-from wordguess.envs.feedback import mark_code, marked_alike, word_at
+from wordguess.envs.feedback import Five, mark_code, marked_alike, word_at
 from wordguess.envs.jit import Array, as_int, inlined, kernel
-from wordguess.envs.marks import SYMBOLS, WIN
+from wordguess.envs.marks import MARKS, SYMBOLS, WIN
 from wordguess.envs.puzzle import Puzzle
 from wordguess.envs.words import WORD_LENGTH
 
-_BASE = len(SYMBOLS)
+_CELLS = np.array([[SYMBOLS.index(mark) + 1 for mark in marks] for marks in MARKS], DTYPE)
+"""What the board shows for each code."""
+_SPREAD = np.unpackbits(np.arange(256, dtype=np.uint8), bitorder="little").view("<i8")
+"""For each byte, a number whose eight bytes are its bits."""
+_ROWS_IN_CACHE = 64
 
 
 class Referee:
-    """`slots` games of one puzzle. Targets and guesses are positions in its dictionary."""
+    """`slots` games of one puzzle. Targets and guesses are positions in its dictionary.
 
-    def __init__(self, puzzle: Puzzle, slots: int = 1) -> None:
-        self.puzzle = puzzle
+    Where `probes` are allowed the masks hold every word, so no candidates are kept.
+    """
+
+    def __init__(self, puzzle: Puzzle, slots: int = 1, probes: bool = True) -> None:
+        self._puzzle, self._probes = puzzle, probes
+        self._words = len(puzzle.dictionary)
+        blocks = 0 if probes else np.diff(puzzle.starts).max() // 64 + 2
         self.boards = np.zeros((slots, board_size(puzzle)), DTYPE)
-        self.alive = np.zeros((slots, np.diff(puzzle.starts).max() // 64 + 2), np.int64)
+        self._alive = np.zeros((slots, 1 + 2 * blocks), np.int64)
 
     def begin(self, target: int) -> None:
         """Begin a game in the first slot."""
-        _begin(self.puzzle.spec.columns, self.puzzle.starts, self.boards, self.alive, 0, target)
+        _begin(self._puzzle.spec.columns, self._puzzle.starts, self.boards, self._alive, 0, target)
 
     def play(self, target: int, guess: int) -> tuple[int, bool, int]:
         """Play in the first slot: the points, whether the game is over, and the marks' code."""
-        puzzle = self.puzzle
-        columns, points, uses_up, _ = puzzle.spec
-        bits, starts, boards, alive = puzzle.bits, puzzle.starts, self.boards, self.alive
-        return _play(columns, points, uses_up, bits, starts, boards, alive, 0, target, guess)
+        puzzle = self._puzzle
+        columns, uses_up, bits = puzzle.spec.columns, puzzle.rules.silver_uses_up, puzzle.bits
+        turn, over, code = _play(columns, uses_up, bits, self.boards, self._alive, target, guess)
+        return puzzle.rules.points[turn] if code == WIN else 0, over, code
 
-    def advance(self, over: Array, targets: Array, guesses: Array) -> Array:
-        """Begin each game that is `over` and play in the others; update it, return the points."""
-        columns, points, uses_up, _ = self.puzzle.spec
-        tables = columns, points, uses_up, self.puzzle.bits, self.puzzle.starts
-        return _advance_all(*tables, self.boards, self.alive, over, targets, guesses)
+    def begin_all(self, begins: Array, targets: Array) -> None:
+        """Begin a game in each flagged slot."""
+        puzzle = self._puzzle
+        _begin_all(puzzle.spec.columns, puzzle.starts, self.boards, self._alive, begins, targets)
 
-    def masks(self, probes: bool) -> Array:
-        """int8 (slots, words): every word if `probes` are allowed, otherwise the candidates."""
-        puzzle = self.puzzle
-        shape = len(self.boards), len(puzzle.dictionary.words)
-        if probes:
-            return np.ones(shape, np.int8)
-        masks = np.zeros(shape, np.int8)
-        _flag_candidates(puzzle.answers, puzzle.starts, self.boards, self.alive, masks)
+    def advance(self, begins: Array, targets: Array, guesses: Array) -> tuple[Array, Array]:
+        """Begin the flagged games and play in the others: the points, and which are over."""
+        columns, points, uses_up, _ = self._puzzle.spec
+        tables = columns, points, uses_up, self._puzzle.bits, self._puzzle.starts
+        return _advance_all(*tables, self.boards, self._alive, begins, targets, guesses)
+
+    def mask(self) -> Array:
+        """int8 (words,): that of the only slot."""
+        if self._probes:
+            return np.ones(self._words, np.int8)
+        mask = np.empty(self._words, np.int8)
+        _write_masks(self._puzzle.answers, self._alive, mask)
+        return mask
+
+    def masks(self, wanted: Array | None = None) -> Array:
+        """int8 (slots, words). Given flags, the rows of the other slots are zeros."""
+        shape = len(self.boards), self._words
+        if self._probes:
+            if wanted is None:
+                return np.ones(shape, np.int8)
+            return np.repeat(wanted.view(np.int8), self._words).reshape(shape)
+        alive = self._alive if wanted is None else self._alive * wanted[:, None]
+        masks = np.empty(shape, np.int8)
+        _write_masks(self._puzzle.answers, alive, masks.reshape(-1))
         return masks
 
 
-@inlined
-def _turns(boards: Array) -> int:
-    return int(boards.shape[1] - LETTERS) // (2 * WORD_LENGTH)
+@kernel
+def all_legal(guesses: Array, words: int) -> bool:
+    illegal = 0
+    for i in range(len(guesses)):
+        illegal += (guesses[i] < 0) | (guesses[i] >= words)
+    return not illegal
 
 
 @inlined
-def _blocks(starts: Array, initial: int) -> tuple[int, int]:
-    """The first block with this initial, and how many there are."""
-    first = starts[initial] >> 6
-    return first, (starts[initial + 1] + 63 >> 6) - first
+def _turns(cells: int) -> int:
+    return (cells - LETTERS) // (2 * WORD_LENGTH)
 
 
 @inlined
 def _begin(
     columns: Array, starts: Array, boards: Array, alive: Array, slot: int, target: int
 ) -> None:
+    initial = as_int(columns[0, target]) * (len(starts) > 2)
+    first, last = starts[initial], starts[initial + 1] - 1
     for cell in range(boards.shape[1]):
         boards[slot, cell] = 0
-    if len(starts) > 2:
-        boards[slot, INITIAL] = columns[0, target]
-    boards[slot, LEFT] = _turns(boards)
-    initial = boards[slot, INITIAL]
-    count = _blocks(starts, initial)[1]
+    boards[slot, INITIAL], boards[slot, LEFT] = initial, _turns(boards.shape[1])
+    alive[slot, 0] = count = min((last >> 6) - (first >> 6) + 1, alive.shape[1] // 2)
     for i in range(count):
-        alive[slot, i] = -1
-    alive[slot, 0] <<= starts[initial] & 63
-    alive[slot, count - 1] &= ~(-2 << (starts[initial + 1] - 1 & 63))
+        block = (first >> 6) + i
+        below, above = max(first - 64 * block, 0), min(last - 64 * block, 63)
+        alive[slot, 2 * i + 1], alive[slot, 2 * i + 2] = block, -1 << below & ~(-2 << above)
+
+
+@inlined
+def _mark(bits: Array, alive: Array, slot: int, guess: Five, target: Five, uses_up: bool) -> int:
+    """Keep the candidates that mark the guess as the target does, and return those marks' code."""
+    code, kept = as_int(mark_code(guess, target, uses_up)), 0
+    if alive[slot, 0] == 1 and not alive[slot, 2] & alive[slot, 2] - 1:  # Only the target is left.
+        return code
+    for i in range(alive[slot, 0]):
+        block = alive[slot, 2 * i + 1]
+        left = alive[slot, 2 * i + 2] & marked_alike(bits, block, guess, target, uses_up)
+        alive[slot, 2 * kept + 1], alive[slot, 2 * kept + 2] = block, left
+        kept += left != 0
+    alive[slot, 0] = kept
+    return code
+
+
+@inlined
+def _record(boards: Array, slot: int, guess: Five, code: int) -> int:
+    """Write a guess and its marks on the board, and return its turn."""
+    turns = _turns(boards.shape[1])
+    turn: int = turns - boards[slot, LEFT]
+    for position in range(WORD_LENGTH):
+        cell = np.uint64(LETTERS + turn * WORD_LENGTH + position)
+        boards[slot, cell] = guess[position] + 1
+        boards[slot, cell + np.uint64(turns * WORD_LENGTH)] = _CELLS[code, position]
+    boards[slot, LEFT] -= 1
+    return turn
 
 
 @inlined
 def _play(
-    columns: Array,
-    points: Array,
-    uses_up: bool,
-    bits: Array,
-    starts: Array,
-    boards: Array,
-    alive: Array,
-    slot: int,
-    target: int,
-    guess: int,
+    columns: Array, uses_up: bool, bits: Array, boards: Array, alive: Array, target: int, guess: int
 ) -> tuple[int, bool, int]:
+    """In the first slot: the turn, whether the game is over, and the marks' code."""
     guessed, hidden = word_at(columns, guess), word_at(columns, target)
-    first, count = _blocks(starts, boards[slot, INITIAL])
-    for i in range(count):
-        if alive[slot, i]:
-            alive[slot, i] &= marked_alike(bits, first + i, guessed, hidden, uses_up)
+    code = _mark(bits, alive, 0, guessed, hidden, uses_up)
+    return _record(boards, 0, guessed, code), code == WIN or boards[0, LEFT] == 0, code
 
-    turn = _turns(boards) - boards[slot, LEFT]
-    digits = code = as_int(mark_code(guessed, hidden, uses_up))
-    for position in range(WORD_LENGTH):
-        cell = LETTERS + turn * WORD_LENGTH + position
-        boards[slot, cell] = guessed[position] + 1
-        boards[slot, cell + _turns(boards) * WORD_LENGTH] = digits % _BASE + 1
-        digits //= _BASE
-    boards[slot, LEFT] -= 1
-    return points[turn] * (code == WIN), code == WIN or boards[slot, LEFT] == 0, code
+
+@kernel
+def _begin_all(
+    columns: Array, starts: Array, boards: Array, alive: Array, begins: Array, targets: Array
+) -> None:
+    for slot in range(len(begins)):
+        if begins[slot]:
+            _begin(columns, starts, boards, alive, slot, targets[slot])
 
 
 @kernel
@@ -122,37 +164,42 @@ def _advance_all(
     starts: Array,
     boards: Array,
     alive: Array,
-    over: Array,
+    begins: Array,
     targets: Array,
     guesses: Array,
-) -> Array:
-    rewards = np.zeros(len(targets))
-    for i in range(len(targets)):
-        if over[i]:
-            _begin(columns, starts, boards, alive, i, targets[i])
-            over[i] = False
+) -> tuple[Array, Array]:
+    rewards, over = np.zeros(len(targets)), np.zeros(len(targets), np.bool_)
+    for slot in range(len(targets)):
+        if begins[slot]:
+            _begin(columns, starts, boards, alive, slot, targets[slot])
         else:
-            rewards[i], over[i], _ = _play(
-                columns, points, uses_up, bits, starts, boards, alive, i, targets[i], guesses[i]
-            )
-    return rewards
+            guessed, hidden = word_at(columns, guesses[slot]), word_at(columns, targets[slot])
+            if uses_up:  # As a constant, the rule is chosen outside the loop over the blocks.
+                code = _mark(bits, alive, slot, guessed, hidden, True)
+            else:
+                code = _mark(bits, alive, slot, guessed, hidden, False)
+            rewards[slot] = points[_record(boards, slot, guessed, code)] * (code == WIN)
+            over[slot] = (code == WIN) | (boards[slot, LEFT] == 0)
+    return rewards, over
 
 
-@kernel
-def _flag_candidates(
-    answers: Array, starts: Array, boards: Array, alive: Array, masks: Array
-) -> None:
-    """Set the candidates' flags in masks that are all zeros."""
-    for slot in range(len(boards)):
-        initial = boards[slot, INITIAL]
-        if boards[slot, LEFT] == _turns(boards) and len(answers) == masks.shape[1]:
-            for word in range(starts[initial], starts[initial + 1]):
-                masks[slot, np.uint64(word)] = 1
-            continue
-        first, count = _blocks(starts, initial)
-        for i in range(count):
-            left = alive[slot, i]
+@inlined
+def _write_masks(answers: Array, alive: Array, cells: Array) -> None:
+    """Clear a few rows at a time, and flag their candidates while they are still in the cache."""
+    slots, words = len(alive), len(cells) // len(alive)
+    for slot in range(slots):
+        if slot % _ROWS_IN_CACHE == 0:
+            for cell in range(slot * words, min(slot + _ROWS_IN_CACHE, slots) * words):
+                cells[np.uint64(cell)] = 0
+        for i in range(alive[slot, 0]):
+            first, left = 64 * alive[slot, 2 * i + 1], alive[slot, 2 * i + 2]
+            if len(answers) == words and first + 64 <= words:  # Eight stores, and no branch.
+                for byte in range(8):
+                    spread = _SPREAD[left >> 8 * byte & 255]
+                    for bit in range(8):
+                        cells[np.uint64(slot * words + first + 8 * byte + bit)] = spread >> 8 * bit
+                continue
             while left:
-                answer = np.uint64(64 * (first + i) + trailing_zeros(left))
-                masks[slot, np.uint64(answers[answer])] = 1
+                word = answers[np.uint64(first + trailing_zeros(left))]
+                cells[np.uint64(slot * words + word)] = 1
                 left &= left - 1

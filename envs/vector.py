@@ -11,42 +11,29 @@ from gymnasium.vector.utils import batch_space
 
 from wordguess.envs import board, games, render
 from wordguess.envs.dictionary import WordSource
-from wordguess.envs.env import WordGuessEnv, target_option
-from wordguess.envs.errors import InputError
+from wordguess.envs.env import WordGuessEnv, check_options, checked_action
+from wordguess.envs.errors import InputError, quoted
 from wordguess.envs.jit import Array
 from wordguess.envs.masks import CONSISTENT, allows_probes
+from wordguess.envs.objects import Objects, at_slots
 from wordguess.envs.puzzle import PuzzleSource, load_puzzle
 from wordguess.envs.rules import RulesSource
+from wordguess.envs.streams import TargetStreams
 
-_DRAWN_AHEAD = 256
-
-
-class TargetStreams:
-    """A stream of targets for each slot: those that a single environment draws from its seed."""
-
-    def __init__(self, targets: Array, count: int) -> None:
-        self._targets = targets
-        self._generators = np.random.default_rng().spawn(count)
-        self._drawn = np.zeros((count, _DRAWN_AHEAD), np.int32)
-        self._used = np.full(count, _DRAWN_AHEAD)
-
-    def seed(self, slot: int, seed: int) -> None:
-        self._generators[slot] = np.random.default_rng(seed)
-        self._used[slot] = _DRAWN_AHEAD
-
-    def draw(self, slots: Array) -> Array:
-        for slot in slots[self._used[slots] == _DRAWN_AHEAD]:
-            picks = self._generators[slot].integers(len(self._targets), size=_DRAWN_AHEAD)
-            self._drawn[slot], self._used[slot] = self._targets[picks], 0
-        targets: Array = self._drawn[slots, self._used[slots]]
-        self._used[slots] += 1
-        return targets
+Info = dict[str, Any]
 
 
 class WordGuessVectorEnv(VectorEnv[Array, Array, Array]):
-    """`num_envs` games of `WordGuessEnv`, whose arguments it takes, moved by one kernel call.
+    """`num_envs` games of `WordGuessEnv`, moved by one kernel call.
 
-    The step after a game's end ignores that slot's action and begins its next game.
+    It returns what a `SyncVectorEnv` of single environments would.
+
+    ## Arguments
+    Those of `WordGuessEnv`, and:
+    - `autoreset_mode`: when a finished slot begins its next game. `NEXT_STEP`: in the next step,
+      which ignores its action. `SAME_STEP`: at once, leaving the end in `info["final_obs"]` and
+      `info["final_info"]`. `DISABLED`: on `reset(options={"reset_mask": flags})`.
+    - `max_episode_steps`: a game is truncated after this many guesses.
     """
 
     metadata = WordGuessEnv.metadata | {"autoreset_mode": AutoresetMode.NEXT_STEP}
@@ -61,10 +48,12 @@ class WordGuessVectorEnv(VectorEnv[Array, Array, Array]):
         rules: RulesSource = None,
         answers: WordSource = None,
         split: str | None = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        max_episode_steps: int | None = None,
     ) -> None:
-        if num_envs < 1:
-            raise InputError(f"num_envs must be at least 1, not {num_envs}")
-        self.num_envs = num_envs
+        self.num_envs = _at_least(1, num_envs, "num_envs")
+        self.autoreset_mode = _checked_autoreset(autoreset_mode)
+        self.metadata = self.metadata | {"autoreset_mode": self.autoreset_mode}
         self.puzzle = load_puzzle(dictionary, rules, answers)
         self.dictionary = self.puzzle.dictionary
         self.words = self.dictionary.words
@@ -72,90 +61,163 @@ class WordGuessVectorEnv(VectorEnv[Array, Array, Array]):
         self.render_mode = render.checked_mode(render_mode)
         self.single_action_space = Discrete(len(self.words))
         self.single_observation_space = board.board_space(self.puzzle)
-        self.action_space = batch_space(self.single_action_space, num_envs)
-        self.observation_space = batch_space(self.single_observation_space, num_envs)
-        self._probes = allows_probes(mask)
-        self._streams = TargetStreams(self.puzzle.select(targets, split), num_envs)
-        self._names = np.array([*self.words, None], object)
-        self._referee = games.Referee(self.puzzle, num_envs)
-        self._targets = np.full(num_envs, -1)
-        self._over = np.ones(num_envs, np.bool_)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self._limit = None
+        if max_episode_steps not in (None, -1):  # Either is no limit to `gymnasium.make`.
+            self._limit = _at_least(1, max_episode_steps, "max_episode_steps")
+        self._streams = TargetStreams(self.puzzle.select(targets, split), self.num_envs)
+        self._names = np.array([*self.words, None], object).view(Objects)
+        self._referee = games.Referee(self.puzzle, self.num_envs, allows_probes(mask))
+        self._targets = np.full(self.num_envs, -1)
+        self._finished = np.zeros(self.num_envs, np.bool_)
+        self._every = ~self._finished
+
+    @property  # type: ignore[misc]
+    def np_random(self) -> Any:
+        """Each slot's generator."""
+        return tuple(self._streams.generators)
+
+    @property
+    def np_random_seed(self) -> Any:
+        """Each slot's seed, given or not. `reset` takes the tuple, to replay the run."""
+        return tuple(self._streams.seeds)
 
     def reset(
-        self,
-        *,
-        seed: int | Sequence[int | None] | None = None,
-        options: dict[str, Any] | None = None,
-    ) -> tuple[Array, dict[str, Any]]:
-        """Begin every game. Slot `i` gets `seed + i`; a target is one word or one a slot."""
-        if isinstance(seed, int | np.integer):
-            super().reset(seed=int(seed))
-            seed = range(seed, seed + self.num_envs)
-        if seed is not None:
-            for slot, own in enumerate(self._one_a_slot(seed, "seeds")):
-                if own is not None:
-                    self._streams.seed(slot, own)
-        words = target_option(options)
-        if words is None:
-            self._targets[:] = self._streams.draw(np.arange(self.num_envs))
-        elif isinstance(words, str):
-            self._targets[:] = self.puzzle.find_target(words)
-        else:
-            self._targets[:] = [
-                self.puzzle.find_target(w) for w in self._one_a_slot(words, "targets")
-            ]
-        self._over[:] = True
-        self._advance(np.zeros(self.num_envs, np.int64))
-        return self._observe()
+        self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
+    ) -> tuple[Array, Info]:
+        """Begin every game, or those flagged in `options["reset_mask"]`.
 
-    def step(self, actions: Array) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
+        Slot `i` gets `seed + i`. `options["target"]` is one word, or one a slot.
+        """
+        options = check_options(options, "target", "reset_mask")
+        flags = self._checked_flags(options.get("reset_mask", self._every))
+        slots, words = np.flatnonzero(flags), options.get("target")
+        if isinstance(seed, int | np.integer):
+            seed = range(seed, seed + self.num_envs)
+        seeds = {
+            slot: _at_least(0, own, "a seed")
+            for slot, own in zip(slots, self._for_slots(slots, seed, "seeds"), strict=True)
+            if own is not None
+        }
+        if words is not None:
+            chosen = self._for_slots(slots, words, "targets")
+            self._targets[slots] = [self.puzzle.find_target(word) for word in chosen]
+        for slot, own in seeds.items():
+            self._streams.seed(int(slot), own)
+        if words is None:
+            self._streams.draw(flags, self._targets)
+        self._referee.begin_all(flags, self._targets)
+        self._finished[flags] = False
+        return self._observe(), self._info(None if flags.all() else flags)
+
+    def step(self, actions: Any) -> tuple[Array, Array, Array, Array, Info]:
         self._require_reset()
-        guesses = np.asarray(actions)
-        if (
-            guesses.shape != (self.num_envs,)
-            or guesses.dtype.kind not in "iu"
-            or guesses.min() < 0
-            or guesses.max() >= len(self.words)
-        ):
-            raise InvalidAction(f"expected {self.num_envs} actions in {self.single_action_space}")
-        ended = np.flatnonzero(self._over)
-        if len(ended):
-            self._targets[ended] = self._streams.draw(ended)
-        rewards = self._advance(guesses.astype(np.int64))
-        observations, info = self._observe()
-        return observations, rewards, self._over.copy(), np.zeros_like(self._over), info
+        if self.autoreset_mode is AutoresetMode.DISABLED and self._finished.any():
+            slot = self._finished.argmax()
+            raise ResetNeeded(f"slot {slot} has finished: call reset() with a reset_mask")
+        guesses = self._checked_actions(actions)
+        self._streams.draw(self._finished, self._targets)
+        rewards, terminated = self._referee.advance(self._finished, self._targets, guesses)
+        truncated = self._truncated()
+        finished, observations = terminated | truncated, self._observe()
+        ending = self._targets_info(terminated)
+        if self.autoreset_mode is AutoresetMode.SAME_STEP and finished.any():
+            ending = {
+                "final_obs": at_slots(finished, observations[finished]),
+                "_final_obs": finished,
+                "final_info": self._info(finished) | ending,
+                "_final_info": finished.copy(),
+            }
+            self._streams.draw(finished, self._targets)
+            self._referee.begin_all(finished, self._targets)
+            observations = self._observe()
+        else:
+            self._finished = finished
+        return observations, rewards, terminated, truncated, self._info() | ending
 
     def action_masks(self) -> Array:
         """A fresh copy of the masks: bool (num_envs, N)."""
         self._require_reset()
-        return self._action_masks().view(np.bool_)
+        return self._referee.masks().view(np.bool_)
 
     def render(self) -> Any:
         self._require_reset()
-        return tuple(
-            render.render(game, self.puzzle, self.render_mode) for game in self._referee.boards
-        )
-
-    def _one_a_slot(self, values: Sequence[Any], name: str) -> Sequence[Any]:
-        if len(values) != self.num_envs:
-            raise InputError(f"expected {self.num_envs} {name}, not {len(values)}")
-        return values
+        boards = self._referee.boards
+        return tuple(render.render(game, self.puzzle, self.render_mode) for game in boards)
 
     def _require_reset(self) -> None:
         if self._targets[0] < 0:
             raise ResetNeeded("no game has begun: call reset()")
 
-    def _advance(self, guesses: Array) -> Array:
-        return self._referee.advance(self._over, self._targets, guesses)
+    def _checked_flags(self, flags: Any) -> Array:
+        if not isinstance(flags, np.ndarray) or flags.dtype != np.bool_:
+            raise InputError(f"the reset_mask must be a NumPy array of bool, not {quoted(flags)}")
+        if flags.shape != (self.num_envs,):
+            raise InputError(
+                f"the reset_mask must have shape {(self.num_envs,)}, not {flags.shape}"
+            )
+        if not flags.any():
+            raise InputError("the reset_mask must flag at least one slot")
+        if not flags.all():
+            self._require_reset()
+        return flags.copy()
 
-    def _action_masks(self) -> Array:
-        return self._referee.masks(self._probes)
+    def _for_slots(self, slots: Array, values: Any, name: str) -> list[Any]:
+        """The slots' own values, from one a slot or from a word or `None` for all."""
+        if isinstance(values, str) or not hasattr(values, "__len__"):
+            return [values] * len(slots)
+        if len(values) != self.num_envs:
+            raise InputError(f"expected {self.num_envs} {name}, not {len(values)}")
+        return [values[slot] for slot in slots]
 
-    def _observe(self) -> tuple[Array, dict[str, Any]]:
-        info = {"action_mask": self._action_masks(), "_action_mask": np.ones_like(self._over)}
-        if self._over.any():
-            info["target"] = self._names[np.where(self._over, self._targets, -1)]
-            info["_target"] = self._over.copy()
+    def _checked_actions(self, actions: Any) -> Array:
+        """int64 (num_envs,). Those of finished slots may be anything."""
+        given = np.asarray(actions, object if isinstance(actions, list) else None)
+        if given.shape != (self.num_envs,):
+            raise InvalidAction(
+                f"the actions must have shape {(self.num_envs,)}, not {given.shape}"
+            )
+        words = len(self.words)
+        if given.dtype.kind in "iu":
+            guesses = given.astype(np.int64)
+            if games.all_legal(guesses, words):
+                return guesses
+        guesses = np.zeros(self.num_envs, np.int64)
+        guesses[~self._finished] = [checked_action(each, words) for each in given[~self._finished]]
+        return guesses
+
+    def _truncated(self) -> Array:
+        if self._limit is None:
+            return np.zeros(self.num_envs, np.bool_)
+        return self._referee.boards[:, board.LEFT] <= self.puzzle.rules.max_guesses - self._limit
+
+    def _observe(self) -> Array:
         if self.render_mode == "human":
             self.render()
-        return self._referee.boards.copy(), info
+        return self._referee.boards.copy()
+
+    def _info(self, flags: Array | None = None) -> Info:
+        """The masks of all slots, or of the flagged ones among rows of zeros."""
+        given = self._every if flags is None else flags
+        return {"action_mask": self._referee.masks(flags), "_action_mask": given.copy()}
+
+    def _targets_info(self, over: Array) -> Info:
+        if not np.count_nonzero(over):
+            return {}
+        names = self._names.take(np.where(over, self._targets, -1))
+        return {"target": names, "_target": over.copy()}
+
+
+def _at_least(least: int, value: Any, name: str) -> int:
+    if not isinstance(value, int | np.integer) or value < least:
+        raise InputError(f"{name} must be a whole number, at least {least}, not {quoted(value)}")
+    return int(value)
+
+
+def _checked_autoreset(mode: AutoresetMode | str) -> AutoresetMode:
+    try:
+        return AutoresetMode(mode)
+    except ValueError:
+        names = ", ".join(known.value for known in AutoresetMode)
+        raise InputError(f"autoreset_mode must be one of {names}, not {quoted(mode)}") from None

@@ -1,0 +1,137 @@
+"""`MaskInObservation`, for the libraries that look for the mask in the observation."""
+
+from typing import Any, SupportsFloat
+
+import gymnasium
+import numpy as np
+from gymnasium.spaces import Box, Dict, Discrete, Space, flatten, flatten_space
+from gymnasium.utils import RecordConstructorArgs
+from gymnasium.vector import VectorEnv, VectorWrapper
+from gymnasium.vector.utils import batch_space
+from numpy.typing import DTypeLike
+
+from wordguess.envs.board import board_space
+from wordguess.envs.candidates import CandidateFlags
+from wordguess.envs.errors import InputError, quoted
+from wordguess.envs.jit import Array
+from wordguess.envs.objects import at_slots
+from wordguess.envs.puzzle import Puzzle
+from wordguess.envs.vector import WordGuessVectorEnv
+
+CANDIDATES = "candidates"
+
+Info = dict[str, Any]
+Packed = dict[str, Array]
+
+
+class MaskInObservation(gymnasium.Wrapper[Any, Any, Any, Any], RecordConstructorArgs):
+    """Makes the observation a `Dict` that holds the mask. `env` may be a vector environment.
+
+    ## Arguments, by keyword
+    - `observation_key`, `mask_key`: the names of the two entries.
+    - `flat`: make every entry a float32 vector. The board becomes one-hot.
+    - `candidates`: add the candidates' flags under `"candidates"`, whatever the mask.
+    - `mask_dtype`: that of the mask and the flags; int8 by default, or float32 if `flat`.
+
+    ## Info
+    A single environment's `target` is `""` until the game is over, because Tianshou and Minari
+    need the same keys at every step.
+    """
+
+    def __new__(cls, env: Any = None, **options: Any) -> Any:
+        if isinstance(env, VectorEnv):
+            return _VectorMaskInObservation(env, **options)
+        return super().__new__(cls)
+
+    def __init__(self, env: Any, **options: Any) -> None:
+        RecordConstructorArgs.__init__(self, **options)
+        super().__init__(env)
+        puzzle = env.get_wrapper_attr("puzzle")
+        self._packer = _Packer(puzzle, env.observation_space, env.action_space, **options)
+        self.observation_space = self._packer.space
+
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Packed, Info]:
+        return self._observe(*self.env.reset(seed=seed, options=options))
+
+    def step(self, action: Any) -> tuple[Packed, SupportsFloat, bool, bool, Info]:
+        observation, reward, terminated, truncated, info = self.env.step(action)
+        packed, info = self._observe(observation, info)
+        return packed, reward, terminated, truncated, info
+
+    def _observe(self, observation: Array, info: Info) -> tuple[Packed, Info]:
+        return self._packer.one(observation, info["action_mask"]), {"target": ""} | info
+
+
+class _VectorMaskInObservation(VectorWrapper):
+    def __init__(self, env: VectorEnv[Any, Any, Any], **options: Any) -> None:
+        super().__init__(env)
+        base: Any = env.unwrapped
+        puzzle = base.puzzle if isinstance(base, WordGuessVectorEnv) else base.call("puzzle")[0]
+        spaces = env.single_observation_space, env.single_action_space
+        self._packer = _Packer(puzzle, *spaces, **options)
+        self.single_observation_space = self._packer.space
+        self.observation_space = batch_space(self._packer.space, self.num_envs)
+        self._masks = np.empty(0)
+
+    def reset(self, *, seed: Any = None, options: Info | None = None) -> tuple[Packed, Info]:
+        observations, info = self.env.reset(seed=seed, options=options)
+        masks, given = info["action_mask"], info["_action_mask"]
+        # After a `reset_mask`, the info speaks only of the slots that were reset.
+        self._masks = masks if given.all() else np.where(given[:, None], masks, self._masks)
+        return self._packer.many(observations, self._masks), info
+
+    def step(self, actions: Any) -> tuple[Packed, Any, Any, Any, Info]:
+        observations, rewards, terminated, truncated, info = self.env.step(actions)
+        self._masks = info["action_mask"]
+        if "final_obs" in info:
+            ended = info["_final_obs"]
+            boards = np.stack(list(info["final_obs"][ended]))
+            finals = self._packer.many(boards, info["final_info"]["action_mask"][ended])
+            info["final_obs"] = at_slots(ended, _rows(finals))
+        return self._packer.many(observations, self._masks), rewards, terminated, truncated, info
+
+
+class _Packer:
+    """Packs observations with their masks, as the wrapper's arguments ask."""
+
+    def __init__(
+        self,
+        puzzle: Puzzle,
+        observations: Space[Any],
+        actions: Space[Any],
+        observation_key: str = "observation",
+        mask_key: str = "action_mask",
+        flat: bool = False,
+        candidates: bool = False,
+        mask_dtype: DTypeLike | None = None,
+    ) -> None:
+        if not isinstance(actions, Discrete):
+            raise InputError(f"a mask needs Discrete actions, not {type(actions).__name__}")
+        if candidates and observations != board_space(puzzle):
+            raise InputError("the candidates' flags need the raw environment's own observations")
+        self._keys = [observation_key, mask_key, *[CANDIDATES] * bool(candidates)]
+        if len(set(self._keys)) < len(self._keys):
+            raise InputError(f"the keys must differ, unlike {quoted(self._keys)}")
+        self._inner, self._flat = observations, flat
+        self._candidates = CandidateFlags(puzzle) if candidates else None
+        dtype: Any = mask_dtype or (np.float32 if flat else np.int8)
+        self._dtype = dtype
+        if flat:
+            box: Any = flatten_space(observations)
+            observations = Box(box.low.astype(np.float32), box.high.astype(np.float32))
+        flags = [Box(0, 1, (int(actions.n),), self._dtype) for _ in self._keys[1:]]
+        self.space: Any = Dict(dict(zip(self._keys, [observations, *flags], strict=True)))
+
+    def one(self, observation: Array, mask: Array) -> Packed:
+        return _rows(self.many(observation[None], mask[None]))[0]
+
+    def many(self, observations: Array, masks: Array) -> Packed:
+        flags = [masks, self._candidates(observations)] if self._candidates else [masks]
+        if self._flat:
+            observations = np.array([flatten(self._inner, row) for row in observations], np.float32)
+        values = [observations, *(each.astype(self._dtype, copy=False) for each in flags)]
+        return dict(zip(self._keys, values, strict=True))
+
+
+def _rows(batch: Packed) -> list[Packed]:
+    return [dict(zip(batch, row, strict=True)) for row in zip(*batch.values(), strict=True)]

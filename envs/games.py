@@ -6,6 +6,8 @@ candidate, then a pair for each: the block's number and its candidates as a bit 
 Slots are indexed and never sliced, as a slice costs more than the filter itself.
 """
 
+import functools
+
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
@@ -55,8 +57,13 @@ class Referee:
     def advance(self, begins: Array, targets: Array, guesses: Array) -> tuple[Array, Array]:
         """Begin the flagged games and play in the others: the points, and which are over."""
         columns, points, uses_up, _ = self._puzzle.spec
-        tables = columns, points, uses_up, self._puzzle.bits, self._puzzle.starts
+        tables = columns, points, uses_up, self._bits_by_letter, self._puzzle.starts
         return _advance_all(*tables, self.boards, self._alive, begins, targets, guesses)
+
+    @functools.cached_property
+    def _bits_by_letter(self) -> Array:
+        """The puzzle's bit sets with each letter's together, so a guess reads fewer cache lines."""
+        return self._puzzle.bits.swapaxes(0, 1).copy()
 
     def mask(self) -> Array:
         """int8 (words,): that of the only slot."""
@@ -160,7 +167,7 @@ def _advance_all(
     columns: Array,
     points: Array,
     uses_up: bool,
-    bits: Array,
+    by_letter: Array,
     starts: Array,
     boards: Array,
     alive: Array,
@@ -168,6 +175,7 @@ def _advance_all(
     targets: Array,
     guesses: Array,
 ) -> tuple[Array, Array]:
+    bits = by_letter.transpose(1, 0, 2)
     rewards, over = np.zeros(len(targets)), np.zeros(len(targets), np.bool_)
     for slot in range(len(targets)):
         if begins[slot]:

@@ -9,7 +9,6 @@ from wordguess.agents import load
 from wordguess.agents.evaluation.playing import draw_targets
 from wordguess.agents.language import dataset_rows, reward, state_of
 from wordguess.agents.language.rewards import BEAM
-from wordguess.agents.solver.values import shared_values
 from wordguess.envs import load_puzzle
 
 GROUPS, GROUP = 32, 8
@@ -43,8 +42,7 @@ def timed(label, replies, columns, **options):
 
 batches = [batch(seed) for seed in range(3)]
 replies, columns = batches[0]
-reward(replies[:32], **{name: column[:32] for name, column in columns.items()})  # Compiles.
-shared_values.cache_clear()
+reward(replies[:32], **{name: column[:32] for name, column in columns.items()}, beam=1)  # Compiles.
 quick = np.array([timed(f"batch {i}", *one, beam=args.beam) for i, one in enumerate(batches, 1)])
 if args.exact:
     exact = np.array([timed(f"exact {i}", *one, beam=None) for i, one in enumerate(batches, 1)])

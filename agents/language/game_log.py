@@ -38,7 +38,7 @@ class GameLog:
         self.path, self.conditions = path, conditions
         self.games: dict[int, Transcript] = {}
         """By their numbers, counted from 1."""
-        self._begun = False
+        self._begun, self._existed = False, path.exists()
         self._lock = threading.Lock()
 
     def add(self, number: int, transcript: Transcript) -> None:
@@ -49,7 +49,8 @@ class GameLog:
                     file.flush()
                     os.fsync(file.fileno())
             else:
-                write_atomically(self.path, self.lines() + self._line(number, transcript))
+                content = self.lines() + self._line(number, transcript)
+                write_atomically(self.path, content, replace=self._existed)
                 self._begun = True
             self.games[number] = transcript
 

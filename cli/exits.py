@@ -65,6 +65,9 @@ def clean_exits() -> Iterator[None]:
 
 
 def _explain(error: BaseException) -> None:
+    # Before the import below, which could fail in the same way.
+    if isinstance(error, MemoryError) or _failed_to_map(error):
+        _leave(1, "out of memory", error)
     from wordguess.envs.errors import InputError  # Not above: it would slow `--help` down.
 
     match error:
@@ -74,8 +77,13 @@ def _explain(error: BaseException) -> None:
             _leave(1, str(error), error)
         case OSError(strerror=str(cause), filename=name):
             _leave(1, f"{name}: {cause}" if name else cause, error)
-        case MemoryError():
-            _leave(1, "out of memory", error)
+
+
+def _failed_to_map(error: BaseException | None) -> bool:
+    """Whether a library could not be loaded for lack of memory, as under `ulimit -v`."""
+    return error is not None and (
+        "failed to map" in str(error) or _failed_to_map(error.__context__)
+    )
 
 
 def _leave(status: int, message: str, error: BaseException) -> NoReturn:

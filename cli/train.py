@@ -75,7 +75,7 @@ def _plan(args: Namespace, given: dict[str, Any]) -> runs.Run:
                 raise InputError(f"{args.init} was trained with the other {flag(name)} setting")
         own["fallback"] = max(own["fallback"], LEAST_FALLBACK)
         given = {"stages": ITERATION} | own | given
-    settings, puzzle = Settings(**given), inputs.puzzle_under(rules, args)
+    settings, puzzle = Settings.with_defaults(given), inputs.puzzle_under(rules, args)
     planned = runs.Run(args.out or runs.new_folder(), settings, puzzle, policy)
     runs.require_unused(planned)
     return planned

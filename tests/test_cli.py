@@ -1,5 +1,6 @@
 import json
 import os
+import resource
 import subprocess
 import sys
 from pathlib import Path
@@ -98,3 +99,10 @@ def test_a_person_plays_and_is_reviewed(cli):
     assert "[B]  I  [L] [L] [S]" in done.stdout and "Score after game 1: 100" in done.stdout
     # Repeating a guess with two candidates left gives up (120 + 100) / 2 for (100 + 90) / 2.
     assert ["bills", "bolls", "2", "15.00"] in [line.split() for line in done.stdout.splitlines()]
+
+
+def test_too_little_memory_for_the_libraries_gets_one_line(cli):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_AS, (60 * 2**20, 60 * 2**20))
+
+    assert "out of memory" in cli.refuses("judge", "word.cpp", preexec_fn=limit)

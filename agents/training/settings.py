@@ -7,10 +7,12 @@ from typing import Any, Self
 from wordguess.agents.policy.shortlist import LEAST_FALLBACK, Shortlister
 from wordguess.agents.wrappers import EXPECTED, REWARDS
 from wordguess.envs.errors import InputError, quoted
-from wordguess.envs.masks import DICTIONARY, MASKS
+from wordguess.envs.masks import CONSISTENT, DICTIONARY, MASKS
 
 BOTH, PPO, ITERATION = STAGES = ("both", "ppo", "iteration")
 _MAX_ROLLOUT = 2**17
+_CONSISTENT_ROUNDS = 12
+"""With consistent words more decisions are close, and the optimum takes longer."""
 
 
 def _number(default: float, text: str, least: float, most: float = 10**9) -> Any:
@@ -46,7 +48,7 @@ class Settings:
     )
     save_every: int = _number(0, "also keep a checkpoint every this many steps; 0 for none", 0)
 
-    steps: int = _number(245_760, "PPO's environment steps, rounded up to whole rollouts", 1)
+    steps: int = _number(16_384, "PPO's environment steps, rounded up to whole rollouts", 1)
     reward: str = _choice(EXPECTED, "pay PPO a game's points, or each guess's expected", REWARDS)
     envs: int = _number(256, "games that PPO plays at once", 1, 4096)
     rollout_steps: int = _number(32, "steps of each game between PPO's updates", 1)
@@ -55,7 +57,9 @@ class Settings:
     gae_lambda: float = _number(0.5, "PPO's lambda for advantages", 0, 1)
     learning_rate: float = _number(1e-3, "PPO's first rate; it falls to 0", 1e-9, 0.1)
 
-    rounds: int = _number(12, "rounds of policy iteration", 1, 200)
+    rounds: int = _number(
+        3, f"rounds of policy iteration; {_CONSISTENT_ROUNDS} if consistent", 1, 200
+    )
     fit_steps: int = _number(600, "minibatches that each round fits", 1)
     fit_rate: float = _number(2e-3, "the first rate of each round's fit", 1e-9, 0.1)
 
@@ -73,6 +77,13 @@ class Settings:
             raise InputError(f"{rollout} is over the limit of {_MAX_ROLLOUT:,}")
         if self.rollout % self.batch_size:
             raise InputError(f"--batch-size {self.batch_size} does not divide {rollout}")
+
+    @classmethod
+    def with_defaults(cls, given: dict[str, Any]) -> Self:
+        """The settings of a new run, with the defaults for its mask."""
+        if given.get("mask") == CONSISTENT:
+            given = {"rounds": _CONSISTENT_ROUNDS} | given
+        return cls(**given)
 
     @classmethod
     def from_stored(cls, stored: dict[str, Any]) -> Self:

@@ -10,11 +10,11 @@ import numpy as np
 import torch
 
 from wordguess.agents.baselines import Baseline
-from wordguess.agents.evaluation.playing import evaluate
 from wordguess.agents.files import write_atomically
 from wordguess.agents.policy.agent import Policy
 from wordguess.agents.policy.checkpoint import BEST, LAST, load_checkpoint
 from wordguess.agents.policy.network import Weights
+from wordguess.agents.protocol import walk
 from wordguess.agents.state import openings
 from wordguess.agents.threads import thread_map
 from wordguess.agents.training.curve import draw_curve
@@ -164,7 +164,10 @@ class Trainer:
         run, mask = self._run, self._run.settings.mask
 
         def mean_of(name: str) -> float:
-            return evaluate(Baseline(name, mask), run.puzzle, all_targets=True).mean
+            agent, points = Baseline(name, mask), run.puzzle.rules.points
+            moves = (move for root in openings(run.puzzle) for move in walk(agent, root))
+            total = sum(points[state.turn] for state, guess in moves if guess in state.candidates)
+            return total / len(run.puzzle.answers)
 
         baselines = dict(zip(_BASELINES[mask], thread_map(mean_of, _BASELINES[mask]), strict=True))
         title = f"{run.puzzle.rules.name} rules, mask {mask}, {len(run.puzzle.answers):,} targets"
@@ -173,7 +176,7 @@ class Trainer:
 
 def train(out: str | Path, puzzle: Puzzle, **settings: Any) -> Policy:
     """`wordguess train` from Python, into the new folder `out`. Returns the best policy."""
-    run = Run(Path(out), Settings(**settings), puzzle)
+    run = Run(Path(out), Settings.with_defaults(settings), puzzle)
     require_unused(run)
     with locked(run.folder):
         run.create()

@@ -117,5 +117,5 @@ def test_play_outs_match_the_slow_way(words, turn):
     guesses, measures = playouts.play_out_funnel(state.puzzle.spec, state.indices, turn)
     assert len(guesses) > 1
     for index, row in list(zip(guesses, measures, strict=True))[::4]:
-        expected = slow_play_out(state.dictionary.words[index], ordered, turn, [16, 4])
+        expected = slow_play_out(state.dictionary.words[index], ordered, turn, [32, 4])
         assert (row[playouts.PLAY_OUT], row[playouts.LOST] / 2) == expected

@@ -23,7 +23,7 @@ from wordguess.envs.jit import Array, as_bool, as_int, kernel
 from wordguess.envs.marks import WIN
 
 _FINALISTS = 40
-_WIDTH, _LATER_WIDTH = 16, 4
+_WIDTH, _LATER_WIDTH = 32, 4
 _SCREENED_CELLS = 2**22
 """Candidates times guesses. It bounds the work on very large states; the contest's reach none."""
 

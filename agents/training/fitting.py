@@ -20,6 +20,8 @@ _VARIED_BATCH, _OWN_BATCH = 128, 64
 _OWN_WEIGHT = 0.3
 _TEMPERATURE = 0.5
 """A guess this many typical steps behind the best should be 1/e times as likely."""
+_SHARPNESS = 10
+"""The best guess needs to lead only narrowly: a wide lead would bend the scores of other lists."""
 _REDRAW_EVERY = 100
 
 
@@ -38,10 +40,11 @@ def _losses(scorer: Scorer, examples: Examples, rows: Array | slice) -> tuple[Te
     features = torch.from_numpy(examples["features"][rows]).float()
     shortfalls = torch.from_numpy(examples["shortfalls"][rows])
     padding = 1e6 * (1 - features[..., PRESENT])
-    log_chances = (scorer(features) - padding).log_softmax(-1)
+    scores = scorer(features) - padding
     wanted = (-shortfalls / _TEMPERATURE - padding).log_softmax(-1)
-    soft = (wanted.exp() * (wanted - log_chances)).sum(-1)
-    return soft, -log_chances.masked_fill(shortfalls > 0, -1e6).logsumexp(-1)
+    soft = (wanted.exp() * (wanted - scores.log_softmax(-1))).sum(-1)
+    log_chances = (scores * _SHARPNESS).log_softmax(-1)
+    return soft, -log_chances.masked_fill(shortfalls > 0, -1e6).logsumexp(-1) / _SHARPNESS
 
 
 def fit(
@@ -70,7 +73,7 @@ def fit(
         if (row := step % _REDRAW_EVERY) == 0:
             with torch.no_grad():
                 wrong = _losses(scorer, own, slice(None))[1].double().numpy()
-            own_rows = draw(wrong + 0.01, _OWN_BATCH)
+            own_rows = draw(wrong + 0.01 / _SHARPNESS, _OWN_BATCH)
             varied_rows = draw(np.sqrt(varied["candidates"]), _VARIED_BATCH)
         loss = _OWN_WEIGHT * _losses(scorer, own, own_rows[row])[1].mean()
         loss = loss + _losses(scorer, varied, varied_rows[row])[0].mean()

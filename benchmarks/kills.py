@@ -25,7 +25,7 @@ def read(path: Path) -> tuple[int, dict[str, bytes]]:
 with tempfile.TemporaryDirectory() as folder:
     arguments, reached = ["train", "--resume", "--out", folder, *flags], {}
     for kill in range(1, 11):
-        seconds = random.uniform(2, 35)
+        seconds = random.uniform(2, 16)
         with suppress(subprocess.TimeoutExpired):  # Which sends SIGKILL.
             subprocess.run([*WORDGUESS, *arguments], capture_output=True, timeout=seconds)
             print("the run ended before the kill")

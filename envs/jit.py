@@ -36,6 +36,7 @@ def _compile(function: Function, **options: Any) -> Function:
     # Numba notices a change only in a kernel's own file, and would run stale copies of what it
     # calls. It names the cache after the function, so the name carries a hash of the sources.
     function.__qualname__ += f"_{_sources_hash(function.__module__):08x}"
+    options["no_cfunc_wrapper"] = True  # No kernel is passed as a value, and it costs time.
     try:
         return cast(Function, numba.njit(cache=True, **options)(function))
     except RuntimeError:  # No folder can be written, so each process compiles for itself.

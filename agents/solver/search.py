@@ -54,7 +54,7 @@ class Search:
         puzzle, spec = root[0], root[0].spec
         require_searchable(puzzle.rules, beam)
         self._root = root
-        self._candidates = candidates = np.frombuffer(root[1], np.int32)
+        self._candidates = candidates = np.frombuffer(root[1], np.int32).copy()
         own, probes = len(candidates), allows_probes(mask)
         everything = np.arange(len(puzzle.dictionary), dtype=np.int32)
         others = np.delete(everything, candidates) if probes else everything[:0]

@@ -49,6 +49,7 @@ def _most_parts_first(parts: Array, fewest: int) -> Array:
 @kernel
 def build_pool(spec: Spec, candidates: Array, probes: bool) -> Pool:
     """Only one guess is kept if it is a candidate that tells all the others apart."""
+    candidates = candidates.copy()  # A read-only array would compile each kernel once more.
     size = len(candidates)
     most_own, most_probes = _MOST_IF_TOLD if spec.tells_initial else _MOST_IF_UNTOLD
     parts = count_all_parts(spec, candidates, candidates)

@@ -46,8 +46,9 @@ class Dictionary:
         self.alphabet = "".join(sorted({*string.ascii_lowercase, *letters}))
         if len(self.alphabet) > MAX_LETTERS:
             raise InputError(f"the word list is over the limit of {MAX_LETTERS} different letters")
-        self._numbers = {letter: number for number, letter in enumerate(self.alphabet)}
-        rows = np.frombuffer(self.numbers(letters), np.uint8).reshape(-1, WORD_LENGTH)
+        self._numbers = {ord(letter): number for number, letter in enumerate(self.alphabet)}
+        numbers = letters.translate(self._numbers).encode("latin-1")
+        rows = np.frombuffer(numbers, np.uint8).reshape(-1, WORD_LENGTH)
         self.columns = rows.T.copy()
         self.columns.flags.writeable = False
 
@@ -57,7 +58,7 @@ class Dictionary:
 
     def numbers(self, letters: str) -> bytes:
         """Lower-case letters as their positions in `alphabet`."""
-        return bytes([self._numbers.get(letter, _FOREIGN) for letter in letters])
+        return bytes([self._numbers.get(ord(letter), _FOREIGN) for letter in letters])
 
     def find(self, word: str) -> int:
         """The index of a word that has to be in the dictionary, in any letter case."""

@@ -49,13 +49,15 @@ class Puzzle:
     starts: Array
 
     def __init__(self, rules: Rules, dictionary: Dictionary, answers: Dictionary) -> None:
-        indices = np.array([dictionary.index[word] for word in answers.words], np.int32)
+        indices = np.arange(len(dictionary), dtype=np.int32)
+        if answers != dictionary:
+            indices = np.array([dictionary.index[word] for word in answers.words], np.int32)
         points = np.array(rules.points + (0,) * _TURNS_AHEAD, np.int64)
         initials, starts = [""], np.array([0, len(answers)])
         if rules.tells_initial:
-            initials = sorted({word[0] for word in answers.words})
             letters = np.arange(len(dictionary.alphabet) + 1)
             starts = np.searchsorted(dictionary.columns[0, indices], letters)
+            initials = [dictionary.alphabet[i] for i in np.flatnonzero(np.diff(starts))]
         indices.flags.writeable = points.flags.writeable = starts.flags.writeable = False
         identity = json.dumps([rules.to_json(), dictionary.hash, answers.hash])
         vars(self).update(
@@ -176,7 +178,7 @@ def load_puzzle(
 
 @functools.lru_cache(16)
 def _puzzle(rules: Rules, words: Dictionary, answers: Dictionary) -> Puzzle:
-    if not answers.index.keys() <= words.index.keys():
+    if answers != words and not answers.index.keys() <= words.index.keys():
         words = Dictionary(words.words + answers.words, any_letters=True)
     return Puzzle(rules, words, answers)
 

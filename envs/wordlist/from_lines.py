@@ -25,11 +25,14 @@ Splitter = Callable[[str], list[str]]
 
 _TITLE_LINES = 6
 _LONG_LINE = 1000
+_PLAIN = re.compile(r"(?:[a-z]{5}(?:\n|\Z)){1,100000}+")
 
 
 def text_entries(text: str, limit: int) -> Iterator[Entry]:
     """`limit` is the number of words past which the caller will not read."""
     lines = text.split("\n")
+    if _PLAIN.fullmatch(text):  # The usual file, at a fraction of the cost.
+        return (Entry(line, i, on_top=i == 1) for i, line in enumerate(lines, 1) if line)
     titled = _blank_titles(lines)
     found = tokens("\n".join(lines) if titled else text)
     if len(found) == 1 and _is_run_together(run := normalize("NFC", unquoted(found[0]))):

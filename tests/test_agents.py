@@ -30,10 +30,26 @@ def test_baselines_land_on_known_scores(name, mask, mean, within):
     assert (result.mean, result.mask) == (pytest.approx(mean, abs=within), mask)
 
 
-def test_the_shipped_policies():
-    assert evaluate(load(), all_targets=True).total == 889_900
-    consistent = evaluate(load(mask="consistent"), all_targets=True)
-    assert consistent.mean >= 94.8 and consistent.mask == "consistent"
+@pytest.mark.parametrize(
+    ("rules", "mask", "optimum"),
+    [
+        ("contest", "dictionary", 889_900),
+        ("contest", "consistent", 843_130),
+        ("wordle", "dictionary", 7 * 2048 - 6941),
+        ("wordle", "consistent", 7 * 2048 - 7128),
+    ],
+)
+def test_the_shipped_policies_reach_the_optimum(rules, mask, optimum):
+    result = evaluate(load("policy", mask, rules=rules), all_targets=True)
+    assert (result.total, result.mask, result.rules.name) == (optimum, mask, rules)
+
+
+def test_play_outs_beat_the_deep_estimate_among_look_alikes():
+    words = State.start("h").candidates
+    deep, playout = (
+        evaluate(load(name, "consistent"), words, all_targets=True) for name in ("deep", "playout")
+    )
+    assert deep.total < playout.total <= 32_870
 
 
 def test_a_state_is_the_same_for_every_target_that_fits_and_cannot_change():

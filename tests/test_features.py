@@ -68,9 +68,12 @@ def test_the_fallback_setting_hands_states_to_the_entropy_rule():
 
 
 @pytest.mark.filterwarnings("error", "ignore:.*different from the unwrapped")
-@pytest.mark.parametrize("words", [["apple"], None])
-def test_the_features_environment_passes_check_env(words):
-    env = gymnasium.make("wordguess.agents:WordGuessFeatures-v0", dictionary=words)
+@pytest.mark.parametrize(
+    "arguments",
+    [{"dictionary": ["apple"]}, {}, {"rules": "wordle"}, {"mask": "consistent", "playout": True}],
+)
+def test_the_features_environment_passes_check_env(arguments):
+    env = gymnasium.make("wordguess.agents:WordGuessFeatures-v0", **arguments)
     check_env(env, skip_render_check=True)
     assert env.observation_space.shape == (24, 64)
 

@@ -101,13 +101,27 @@ def test_two_processes_cannot_write_to_one_run(cli):
         assert "another process" in cli.refuses("train", "--out", "run", "--resume")
 
 
-@pytest.mark.parametrize("state", ["state.safetensors", "state-iteration.safetensors"])
-def test_run_states_of_format_1_go_on(state):
-    shutil.copytree(reference.DATA / "run-v1", "run")
+@pytest.mark.parametrize(
+    ("folder", "state"),
+    [
+        ("run-v1", "state.safetensors"),
+        ("run-v1", "state-iteration.safetensors"),
+        ("run-v2", "state.safetensors"),
+    ],
+)
+def test_stored_runs_go_on(folder, state):
+    shutil.copytree(reference.DATA / folder, "run")
     Path("run", state).replace("run/state.safetensors")
     run = Run.open(Path("run"))
     updates = [progress.updates for progress in trainer.Trainer(run).train()]
     assert updates[0] > 0 and updates[-1] == run.settings.updates > updates[0]
+
+
+def test_the_shortfalls_of_format_1_are_migrated():
+    path = reference.DATA / "run-v1/state-iteration.safetensors"
+    (stored,) = [t for t in load_file(path).values() if t.shape[1:] == (24,)]
+    assert stored.any()
+    np.testing.assert_allclose(load_state(path)["stage"]["shortfalls"] * 10, stored, rtol=1e-6)
 
 
 def test_a_damaged_state_is_noticed():

@@ -1,4 +1,5 @@
 import json
+import signal
 import subprocess
 import sys
 
@@ -28,6 +29,8 @@ class Command:
         return subprocess.run(self.line(*args), capture_output=True, text=True, **options)
 
     def start(self, *args, **options):
+        # Under nohup the command would inherit a deafness to SIGHUP, and its tests would hang.
+        options.setdefault("preexec_fn", lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL))
         pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
         return subprocess.Popen(self.line(*args), text=True, **pipes | options)
 

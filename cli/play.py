@@ -8,7 +8,7 @@ from wordguess.cli import inputs
 from wordguess.cli.assistant import assist
 from wordguess.cli.prompts import standard_input
 from wordguess.contest.protocol import answer_lines
-from wordguess.envs import CONTEST, InputError
+from wordguess.envs import CONTEST
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -20,11 +20,9 @@ def run(args: Namespace) -> None:
     stream = standard_input()
     agent = inputs.agent_of(args)
     puzzle = inputs.puzzle_of(args, [agent])
-    if stream.isatty():
+    if stream.isatty() or puzzle.rules != CONTEST:  # Only the contest has a text protocol.
         assist(agent, puzzle)
         return
-    if puzzle.rules != CONTEST:
-        raise InputError("the text protocol is the contest's: under other rules, use a terminal")
     lines = io.TextIOWrapper(stream, "utf-8-sig", errors="replace")
     results = sys.stdout
     with inputs.prints_aside():

@@ -103,6 +103,6 @@ def test_a_person_plays_and_is_reviewed(cli):
 
 def test_too_little_memory_for_the_libraries_gets_one_line(cli):
     def limit():
-        resource.setrlimit(resource.RLIMIT_AS, (60 * 2**20, 60 * 2**20))
+        resource.setrlimit(resource.RLIMIT_AS, (40 * 2**20, 40 * 2**20))
 
     assert "out of memory" in cli.refuses("judge", "word.cpp", preexec_fn=limit)

@@ -13,21 +13,27 @@ from wordguess.envs import WordGuessEnv
 FIRST = SimpleNamespace(guess=lambda state: state.candidates[0])
 
 
-@pytest.mark.parametrize(
-    ("name", "mask", "mean", "within"),
-    [
-        ("random", "consistent", 81, 1),
-        ("entropy", "dictionary", 99.73, 0.01),
-        ("parts", "dictionary", 99.97, 0.02),
-        ("lookahead", "dictionary", 100.30, 0.02),
-        ("entropy", "consistent", 91.91, 0.1),
-        ("parts", "consistent", 92.35, 0.01),
-        ("lookahead", "consistent", 93.00, 0.1),
-    ],
-)
-def test_baselines_land_on_known_scores(name, mask, mean, within):
-    result = evaluate(load(name, mask), all_targets=True)
-    assert (result.mean, result.mask) == (pytest.approx(mean, abs=within), mask)
+BASELINE_TOTALS = {
+    # Points under the contest's rules and guesses under Wordle's: any word, then consistent.
+    "random": (714_835, 714_835, 8237, 8237),
+    "entropy": (884_495, 815_330, 7062, 7293),
+    "parts": (886_715, 819_045, 6955, 7180),
+    "lookahead": (889_670, 824_575, 6945, 7142),
+    "deep": (889_860, 834_940, 6942, 7140),
+    "playout": (842_945, 842_945, 7128, 7128),
+}
+
+
+@pytest.mark.parametrize("name", BASELINE_TOTALS)
+def test_baselines_land_on_known_totals(name):
+    results = [
+        evaluate(load(name, mask), rules=rules, all_targets=True)
+        for rules in ("contest", "wordle")
+        for mask in reference.MASKS
+    ]
+    totals = [result.total for result in results[:2]] + [r.total_guesses for r in results[2:]]
+    assert tuple(totals) == BASELINE_TOTALS[name]
+    assert [result.mask for result in results] == reference.MASKS * 2
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,5 @@
 import json
+import shutil
 import signal
 import sys
 import threading
@@ -6,6 +7,7 @@ from pathlib import Path
 
 import in_process
 import pytest
+import reference
 from chat_stub import Stub, completion
 
 from wordguess.agents import evaluate, load
@@ -88,6 +90,16 @@ def test_a_stopped_run_resumes_with_only_the_rest(stub, run, cli, how):
     assert model["total"] == expected.total
     assert len(stub.requests) == decisions(expected, set(range(1, 17)) - kept)
     assert [game["target"] for game in saved()] == [game.target for game in expected.played]
+
+
+def test_a_half_finished_file_of_release_0_2_goes_on(stub, run):
+    shutil.copy(reference.DATA / "release-0.2/model-games.jsonl", GAMES)
+    before, expected = saved(), evaluate(load("parts"), games=8)
+    stub.play(load("parts"), load_puzzle())
+    (model,) = run("--games-out", GAMES, "--resume", "--retries", 1, "--temperature", 0.5, games=8)
+    assert model["total"] == expected.total and model["invalid"]["not_in_dictionary"] == 1
+    assert len(stub.requests) == decisions(expected, [5, 6, 7, 8])
+    assert all(old.items() <= new.items() for old, new in zip(before, saved()[:4], strict=True))
 
 
 @pytest.mark.parametrize(

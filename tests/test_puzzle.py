@@ -97,21 +97,9 @@ def test_other_alphabets_work_whole(form, case):
         load_puzzle(env.dictionary)
 
 
-@pytest.mark.parametrize(
-    ("name", "mask", "guesses"),
-    [
-        ("entropy", "dictionary", 7062),
-        ("parts", "dictionary", 6955),
-        ("deep", "dictionary", 6942),
-        ("entropy", "consistent", 7293),
-        ("parts", "consistent", 7180),
-        ("deep", "consistent", 7140),
-        ("optimal", "consistent", 7128),
-    ],
-)
-def test_known_scores_under_wordles_rules(name, mask, guesses):
-    result = evaluate(load(name, mask), rules="wordle", all_targets=True)
-    assert (result.total_guesses, result.total) == (guesses, 7 * 2048 - guesses)
+def test_the_optimum_with_consistent_words_under_wordles_rules():
+    result = evaluate(load("optimal", "consistent"), rules="wordle", all_targets=True)
+    assert (result.total_guesses, result.total) == (7128, 7 * 2048 - 7128)
 
 
 def test_the_commands_take_rules_and_answers(cli):

@@ -1,4 +1,4 @@
-"""What release 0.1.0 stored, and how it played. Its fixtures are never regenerated."""
+"""What earlier releases stored, and how they played. Their fixtures are never regenerated."""
 
 import dataclasses
 import json
@@ -9,19 +9,31 @@ import reference
 from safetensors.numpy import load_file
 
 from wordguess.agents import State, evaluate, load
+from wordguess.agents.language import messages, reward, state_of
 from wordguess.agents.training.run import Run
 from wordguess.agents.training.settings import Settings
-from wordguess.envs import CONTEST
+from wordguess.envs import CONTEST, Rules, load_puzzle
 
 RELEASE = reference.DATA / "release-0.1"
 WORDS = RELEASE / "words.txt"
+SECOND = reference.DATA / "release-0.2"
+CUSTOM = load_puzzle(reference.small(3), Rules((10, 6, 3, 1), silver_uses_up=True))
 
 
-@pytest.mark.parametrize("mask", reference.MASKS)
-def test_released_checkpoints_play_the_same_games(mask):
-    played = evaluate(load(RELEASE / f"{mask}.safetensors"), WORDS, all_targets=True).played
+def rows_in(name):
+    return [json.loads(line) for line in (SECOND / name).read_text().splitlines()]
+
+
+@pytest.mark.parametrize(
+    "path",
+    sorted(reference.DATA.glob("release-*/*-games.txt")),
+    ids=lambda path: f"{path.parent.name}/{path.stem}",
+)
+def test_released_checkpoints_play_the_same_games(path):
+    agent = load(path.with_name(path.name.replace("-games.txt", ".safetensors")))
+    played = evaluate(agent, WORDS, all_targets=True).played
     games = sorted(" ".join([game.target, *game.guesses]) for game in played)
-    assert games == (RELEASE / f"{mask}-games.txt").read_text().splitlines()
+    assert games == path.read_text().splitlines()
 
 
 @pytest.mark.parametrize("name", sorted(load_file(RELEASE / "shortlists.safetensors")))
@@ -47,3 +59,25 @@ def test_a_stored_run_opens_after_a_setting_is_added():
     assert dataclasses.asdict(opened).items() >= stored.items()
     assert (opened.harmless, opened.changing) == (3, False)
     assert Run.open(reference.DATA / "run-v1").puzzle.rules == CONTEST
+
+
+def test_fingerprints_stay():
+    puzzles = [load_puzzle(), load_puzzle(rules="wordle"), CUSTOM]
+    assert [puzzle.fingerprint for puzzle in puzzles] == [
+        "4cc248fb393a92eaf27985b554d61ed1b6cd6439f8c3907c97a603fa481e446a",
+        "086bd9192871e9659b7174009db2e01210413a5cbef9984eb676d2ab23fd4538",
+        "9a757571f59307594cd1b80ae24724fd09c59fe8946e2fe99280086a8f480c3f",
+    ]
+
+
+@pytest.mark.parametrize(("name", "puzzle"), [("rows.jsonl", None), ("custom-rows.jsonl", CUSTOM)])
+def test_stored_rows_lead_back_to_their_states(name, puzzle):
+    for row in rows_in(name):
+        state = state_of(row, puzzle)
+        assert (state.describe(), messages(state)) == (row["state"], row["prompt"])
+
+
+def test_stored_rows_get_the_same_rewards():
+    rows = [row for row in rows_in("rows.jsonl") if len(row["state"].split()) in (2, 3)]
+    columns = {name: [row[name] for row in rows] for name in rows[0]}
+    assert reward(["[crane]"] * 4, **columns) == pytest.approx([-12.5, -5, -10 / 11, -19 / 23])

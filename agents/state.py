@@ -96,14 +96,14 @@ class State:
 
     def after(self, guess: str, marks: str) -> "State":
         """The state once `guess`, a dictionary word, has got `marks`."""
-        return self._after(self._spelled(guess), marks)
+        return self._after(self._listed(guess), marks)
 
     def after_any(self, guess: str, marks: str) -> "State":
         """`after` for any five letters, as a game played elsewhere may have other words.
 
         A win with a word that is no answer here leaves no candidates.
         """
-        word = checked_word(guess, self.rules.any_letters)
+        word = self.spelled(guess)
         if marks != MARKS[WIN] or word in self.puzzle.answer_list:
             return self._after(word, marks)
         self.require_unfinished()
@@ -112,10 +112,15 @@ class State:
             raise InputError(f"{quoted(word)} cannot be the target after '{self.describe()}'")
         return self._child(word, marks, self.indices[:0])
 
+    def spelled(self, text: str) -> str:
+        """Any five letters that the rules allow, as the dictionary would write them."""
+        word = checked_word(text, self.rules.any_letters, self.dictionary.turkish)
+        return self.dictionary.spelled(word) or word
+
     def parts(self, guess: str) -> Iterator["State"]:
         """Each state in which the game goes on after `guess`, in the order of the marks' codes."""
         if self.guesses_left > 1 and (len(self.indices) > 1 or guess != self.candidates[0]):
-            guess, indices = self._spelled(guess), self.indices
+            guess, indices = self._listed(guess), self.indices
             codes = self.puzzle.codes(guess, indices)
             for code in sorted(set(codes.tolist()) - {WIN}):
                 yield self._child(guess, MARKS[code], indices[codes == code])
@@ -129,7 +134,7 @@ class State:
         rows = zip(self.guesses, self.marks, strict=True)
         return " ".join([self.initial, *(f"{guess} {marks}" for guess, marks in rows)]).lstrip()
 
-    def _spelled(self, guess: str) -> str:
+    def _listed(self, guess: str) -> str:
         """The word as the dictionary has it."""
         words = self.puzzle.dictionary
         return guess if guess in words else words.words[words.find(guess)]

@@ -12,7 +12,7 @@ from wordguess.cli.prompts import ask_until_valid
 from wordguess.cli.typed_marks import typed_marks
 from wordguess.envs import InputError, Puzzle, load_puzzle
 from wordguess.envs.errors import quoted
-from wordguess.envs.words import normal_word
+from wordguess.envs.words import lower_case, normal_word
 
 _LISTED = 8
 _HELP = """\
@@ -20,7 +20,7 @@ Enter each guess's marks, as in g-s--, or paste its row of squares. ggggg is a w
   g: gold or green    s or y: silver or yellow    - . b or x: blank or grey
 If you played another word, put it first: crane g-s--.
 undo takes back your last entry, and list shows all candidates.
-new begins another game. Ctrl-D quits."""
+new begins another game, help shows this again, and quit or Ctrl-D ends."""
 
 
 @dataclass(frozen=True)
@@ -34,10 +34,14 @@ class _Step:
 
 
 def assist(agent: Agent, puzzle: Puzzle) -> None:
-    for line in _HELP.splitlines():
-        say(line)
+    _help()
     with suppress(EOFError):
         _Assistant(agent, puzzle).run()
+
+
+def _help() -> None:
+    for line in _HELP.splitlines():
+        say(line)
 
 
 class _Assistant:
@@ -63,18 +67,23 @@ class _Assistant:
         _describe(step.state, guess)
         return "Marks: "
 
-    def _enter(self, line: str) -> None:
-        step = self._steps[-1]
-        if line == "undo":
+    def _enter(self, typed: str) -> None:
+        step, line = self._steps[-1], lower_case(typed, self._puzzle.dictionary.turkish)
+        command = typed.lower()
+        if command == "quit":
+            raise EOFError
+        if command == "help":
+            _help()
+        elif command == "undo":
             if len(self._steps) == 1:
                 raise InputError("there is nothing to undo")
             self._steps.pop()
-        elif line == "list":
+        elif command == "list":
             if step.state is None:
                 raise InputError("there are no candidates until a game begins")
             for row in textwrap.wrap(" ".join(step.state.candidates), 78):
                 say(row)
-        elif line == "new":
+        elif command == "new":
             self._steps.append(_new_game(self._puzzle))
         elif step.state is None or (len(line) == 1 and self._puzzle.rules.tells_initial):
             self._steps.append(_Step(State.start(line, self._puzzle)))
@@ -100,7 +109,7 @@ def _next_step(state: State, guess: str, line: str) -> _Step | None:
         first, *rest = line.split()
         word, marks = normal_word(first, state.rules.any_letters), typed_marks("".join(rest))
         if word and not rest:
-            return _Step(state, word, own=True)
+            return _Step(state, state.spelled(word), own=True)
         if not word or not marks:
             raise InputError(f"{quoted(line)} is not five marks, nor a word and its five marks")
         guess = word

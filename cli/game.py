@@ -40,7 +40,7 @@ def run(args: Namespace) -> None:
     scores: list[int] = []
     while True:
         target = puzzle.dictionary.words[puzzle.answers[generator.integers(len(puzzle.answers))]]
-        initial = puzzle.initial_of(target).upper()
+        initial = puzzle.dictionary.capitals(puzzle.initial_of(target))
         print(f"\nGame {len(scores) + 1}{f': the target starts with {initial}' if initial else ''}")
         try:
             game = play_game(_Person(), puzzle, target, _show)[0]
@@ -49,10 +49,10 @@ def run(args: Namespace) -> None:
                 return
             raise error.__cause__ or error from None
         scores.append(game.points)
-        print(f"\nThe target was {target.upper()}: {game.points} points\n")
+        print(f"\nThe target was {puzzle.dictionary.capitals(target)}: {game.points} points\n")
         reviewer.review(game)
         print(f"\nScore after game {len(scores)}: {sum(scores)}, mean {np.mean(scores):.1f}")
 
 
 def _show(state: State) -> None:
-    Console().print(tiles(state.guesses[-1], state.marks[-1], state.rules))
+    Console().print(tiles(state.guesses[-1], state.marks[-1], state.puzzle))

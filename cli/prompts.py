@@ -27,6 +27,6 @@ def ask_until_valid(question: str, understand: Callable[[str], Answer]) -> Answe
             raise EOFError
         try:
             if line.strip():
-                return understand(line.strip().lower())
+                return understand(line.strip())
         except InputError as error:
             say(f"  {error}")

@@ -48,7 +48,10 @@ def read_board(board: Array, puzzle: Puzzle) -> Board:
         return [text[i : i + WORD_LENGTH] for i in range(0, len(text), WORD_LENGTH)]
 
     initial = puzzle.initial_of(alphabet[cells[INITIAL]])
-    return Board(initial, rows(LETTERS, alphabet), rows(LETTERS + _cells(puzzle), SYMBOLS))
+    guesses = rows(LETTERS, alphabet)
+    if puzzle.dictionary.joins_finals:  # The board has their usual shapes.
+        guesses = [puzzle.dictionary.spelled(guess) or guess for guess in guesses]
+    return Board(initial, guesses, rows(LETTERS + _cells(puzzle), SYMBOLS))
 
 
 def write_board(game: Board, puzzle: Puzzle) -> Array:
@@ -56,9 +59,9 @@ def write_board(game: Board, puzzle: Puzzle) -> Array:
     board, alphabet = np.zeros(board_size(puzzle), DTYPE), puzzle.dictionary.alphabet
     board[INITIAL] = alphabet.index(game.initial)
     board[LEFT] = puzzle.rules.max_guesses - len(game.guesses)
-    played = zip("".join(game.guesses), "".join(game.marks), strict=True)
-    for cell, (letter, mark) in enumerate(played, LETTERS):
-        board[cell] = alphabet.find(letter) + 1
+    played = zip(puzzle.dictionary.numbers("".join(game.guesses)), "".join(game.marks), strict=True)
+    for cell, (number, mark) in enumerate(played, LETTERS):
+        board[cell] = number + 1 if number < len(alphabet) else 0
         board[cell + _cells(puzzle)] = SYMBOLS.index(mark) + 1
     return board
 

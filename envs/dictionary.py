@@ -13,7 +13,14 @@ import numpy as np
 
 from wordguess.envs.errors import InputError, quoted
 from wordguess.envs.wordlist import MAX_WORDS, read_words
-from wordguess.envs.words import WORD_LENGTH, normal_word
+from wordguess.envs.words import (
+    WORD_LENGTH,
+    capitals,
+    is_turkish,
+    normal_word,
+    usual_shapes,
+    why_no_word,
+)
 
 MAX_LETTERS = 250
 _FOREIGN = 254
@@ -23,30 +30,41 @@ _FOREIGN = 254
 class Dictionary:
     """The legal guesses. With `any_letters`, they may have letters beyond a-z.
 
+    A final form is the same letter as its usual shape. `finals_apart` marks it as another, which
+    only the rows that release 0.2 stored need.
+
     Attributes:
         words: the words in lower case, sorted, each once.
         index: each word's position in `words`.
         alphabet: a to z, then the other letters that occur, in the order of their code points.
         hash: the SHA-256 of the words in UTF-8, each followed by a line feed.
         columns: uint8 (5, words), each letter's position in `alphabet`.
+        turkish: whether capitals are read and written as in Turkish.
+        joins_finals: whether some final form is marked as its usual shape.
     """
 
-    def __init__(self, words: Iterable[str], any_letters: bool = False) -> None:
-        distinct = set()
-        for word in words:
-            distinct.add(checked_word(word, any_letters))
-            if len(distinct) > MAX_WORDS:
-                raise InputError(f"the word list is over the limit of {MAX_WORDS:,} words")
-        if not distinct:
-            raise InputError("the word list is empty")
-        self.words = tuple(sorted(distinct))
+    def __init__(
+        self, words: Iterable[str], any_letters: bool = False, finals_apart: bool = False
+    ) -> None:
+        self.words = _distinct_words(words, any_letters)
+        letters = "".join(self.words)
+        self._usual = str if finals_apart else usual_shapes
+        self.joins_finals = self._usual(letters) != letters
+        self._spellings = {}
+        if self.joins_finals:
+            self._spellings = {usual_shapes(word): word for word in reversed(self.words)}
+            self.words = tuple(sorted(self._spellings.values()))
+            letters = "".join(self.words)
         self.index = MappingProxyType({word: i for i, word in enumerate(self.words)})
         self.hash = hashlib.sha256(self.text().encode()).hexdigest()
-        letters = "".join(self.words)
-        self.alphabet = "".join(sorted({*string.ascii_lowercase, *letters}))
+        occurring = "".join(set(letters))
+        self.alphabet = "".join(
+            sorted({*string.ascii_lowercase, *occurring, *self._usual(occurring)})
+        )
         if len(self.alphabet) > MAX_LETTERS:
             raise InputError(f"the word list is over the limit of {MAX_LETTERS} different letters")
-        self._numbers = {ord(letter): number for number, letter in enumerate(self.alphabet)}
+        self.turkish = is_turkish(self.alphabet)
+        self._numbers = {ord(c): self.alphabet.index(self._usual(c)) for c in self.alphabet}
         numbers = letters.translate(self._numbers).encode("latin-1")
         rows = np.frombuffer(numbers, np.uint8).reshape(-1, WORD_LENGTH)
         self.columns = rows.T.copy()
@@ -58,11 +76,23 @@ class Dictionary:
 
     def numbers(self, letters: str) -> bytes:
         """Lower-case letters as their positions in `alphabet`."""
-        return bytes([self._numbers.get(ord(letter), _FOREIGN) for letter in letters])
+        usual = letters if letters.isascii() else self._usual(letters)
+        return bytes([self._numbers.get(ord(letter), _FOREIGN) for letter in usual])
+
+    def spelled(self, text: object) -> str | None:
+        """Five letters in any case and shape, as this list writes them; else `None`."""
+        word = normal_word(text, any_letters=True, turkish=self.turkish)
+        if word is None or word in self.index:
+            return word
+        usual = self._usual(word)
+        return self._spellings.get(usual, usual if usual in self.index else word)
+
+    def capitals(self, text: str) -> str:
+        return capitals(text, self.turkish)
 
     def find(self, word: str) -> int:
         """The index of a word that has to be in the dictionary, in any letter case."""
-        index = self.index.get(normal_word(word, any_letters=True) or "")
+        index = self.index.get(self.spelled(word) or "")
         if index is None:
             raise InputError(f"{quoted(word)} is not in the dictionary")
         return index
@@ -74,7 +104,10 @@ class Dictionary:
         return isinstance(word, str) and word in self.index
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Dictionary) and self.hash == other.hash
+        return isinstance(other, Dictionary) and (self.hash, self.joins_finals) == (
+            other.hash,
+            other.joins_finals,
+        )
 
     def __hash__(self) -> int:
         return hash(self.hash)
@@ -83,31 +116,53 @@ class Dictionary:
         return f"<Dictionary of {len(self):,} words, {self.hash[:12]}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Dictionary, (self.words, True)
+        return Dictionary, (self.words, True, self._usual is str)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self
 
 
-def checked_word(text: object, any_letters: bool) -> str:
+def _distinct_words(texts: Iterable[str], any_letters: bool) -> tuple[str, ...]:
+    read: dict[str, str] = {}
+    words = set()
+    for text in texts:
+        read[text] = word = checked_word(text, any_letters)
+        words.add(word)
+        if len(words) > MAX_WORDS:
+            raise InputError(f"the word list is over the limit of {MAX_WORDS:,} words")
+    if not words:
+        raise InputError("the word list is empty")
+    if is_turkish("".join(read)):
+        words = {checked_word(text, any_letters, turkish=True) for text in read}
+    return tuple(sorted(words))
+
+
+def checked_word(text: object, any_letters: bool, turkish: bool = False) -> str:
     """The word that `text` has to spell."""
-    word = normal_word(text, any_letters)
+    word = normal_word(text, any_letters, turkish)
     if word is None:
-        raise InputError(f"{quoted(text)} is not five letters{'' if any_letters else ' a-z'}")
+        raise InputError(why_no_word(text, any_letters))
     return word
 
 
 WordSource = Dictionary | str | os.PathLike[str] | Iterable[str] | None
 
 
-def load_dictionary(source: WordSource = None, any_letters: bool = False) -> Dictionary:
-    """A dictionary from a path or a sequence of words; the built-in one for `None`."""
+def load_dictionary(
+    source: WordSource = None, any_letters: bool = False, *, turkish: bool = False
+) -> Dictionary:
+    """A dictionary from a path or a sequence of words; the built-in one for `None`.
+
+    `turkish` is for a list that goes with a Turkish one, and may be too short to show it.
+    """
     if source is None:
         return built_in("words")
     if isinstance(source, str | os.PathLike):
         source = read_words(Path(source), any_letters=any_letters).words
     if not isinstance(source, Dictionary):
-        return Dictionary(source, any_letters)
+        return Dictionary(
+            (checked_word(w, True, True) for w in source) if turkish else source, any_letters
+        )
     return source if any_letters or source.alphabet.isascii() else Dictionary(source.words)
 
 

@@ -8,13 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from wordguess.envs.dictionary import (
-    Dictionary,
-    WordSource,
-    built_in,
-    checked_word,
-    load_dictionary,
-)
+from wordguess.envs.dictionary import Dictionary, WordSource, built_in, load_dictionary
 from wordguess.envs.errors import InputError, first_few, quoted
 from wordguess.envs.feedback import Spec, letter_bits, mark_targets
 from wordguess.envs.jit import Array
@@ -59,13 +53,14 @@ class Puzzle:
             starts = np.searchsorted(dictionary.columns[0, indices], letters)
             initials = [dictionary.alphabet[i] for i in np.flatnonzero(np.diff(starts))]
         indices.flags.writeable = points.flags.writeable = starts.flags.writeable = False
-        identity = json.dumps([rules.to_json(), dictionary.hash, answers.hash])
+        identity = [rules.to_json(), dictionary.hash, answers.hash]
+        identity += ["finals joined"] * dictionary.joins_finals  # Release 0.2 marked them apart.
         vars(self).update(
             rules=rules,
             dictionary=dictionary,
             answers=indices,
             initials=tuple(initials),
-            fingerprint=hashlib.sha256(identity.encode()).hexdigest(),
+            fingerprint=hashlib.sha256(json.dumps(identity).encode()).hexdigest(),
             spec=Spec(dictionary.columns, points, rules.silver_uses_up, rules.tells_initial),
             starts=starts,
         )
@@ -84,7 +79,8 @@ class Puzzle:
 
     def initial_of(self, target: str) -> str:
         """What the player is told of this target."""
-        return target[0] if self.rules.tells_initial else ""
+        words = self.dictionary
+        return words.alphabet[words.numbers(target[0])[0]] if self.rules.tells_initial else ""
 
     def opening(self, initial: str) -> Array:
         """The candidates before the first guess, as positions in the dictionary."""
@@ -117,7 +113,9 @@ class Puzzle:
         """The positions of the answers that are in `targets` and `split`; `None` means all."""
         chosen = self.answer_list
         if targets is not None:
-            chosen = load_dictionary(targets, self.rules.any_letters)
+            chosen = load_dictionary(
+                targets, self.rules.any_letters, turkish=self.dictionary.turkish
+            )
             self._require_answers(chosen, targets)
         elif split is None:
             return self.answers
@@ -171,16 +169,23 @@ def load_puzzle(
     rules = load_rules(rules)
     words = load_dictionary(dictionary, rules.any_letters)
     if answers is not None:
-        return _puzzle(rules, words, load_dictionary(answers, rules.any_letters))
+        return _puzzle(
+            rules, words, load_dictionary(answers, rules.any_letters, turkish=words.turkish)
+        )
     common = rules.common_answers and words == built_in("words")
     return _puzzle(rules, words, built_in("answers") if common else words)
 
 
-@functools.lru_cache(16)
-def _puzzle(rules: Rules, words: Dictionary, answers: Dictionary) -> Puzzle:
+def joined(rules: Rules, words: Dictionary, answers: Dictionary) -> Puzzle:
+    """The puzzle whose dictionary has the words of both lists."""
     if answers != words and not answers.index.keys() <= words.index.keys():
         words = Dictionary(words.words + answers.words, any_letters=True)
+        # The two lists may write one word with and without a final form.
+        answers = Dictionary((words.words[words.find(w)] for w in answers.words), any_letters=True)
     return Puzzle(rules, words, answers)
+
+
+_puzzle = functools.lru_cache(16)(joined)
 
 
 def split_of(word: str) -> str:
@@ -191,7 +196,7 @@ def split_of(word: str) -> str:
 def mark(guess: str, target: str, rules: RulesSource = None) -> str:
     """The marks for a guess: `mark("kraal", "cobra") == "-sss-"`."""
     rules = load_rules(rules)
-    word, hidden = checked_word(guess, rules.any_letters), Dictionary([target], rules.any_letters)
-    only = np.frombuffer(bytes(4), np.int32)
-    codes = mark_targets(hidden.columns, rules.silver_uses_up, hidden.numbers(word), only)
-    return MARKS[int(codes[0])]
+    both = Dictionary([guess, target], rules.any_letters)
+    letters, only = both.columns[:, both.find(guess)].tobytes(), np.int32(both.find(target))
+    targets = np.frombuffer(only.tobytes(), np.int32)  # Read-only, as every caller's are.
+    return MARKS[int(mark_targets(both.columns, rules.silver_uses_up, letters, targets)[0])]

@@ -37,22 +37,22 @@ def checked_mode(mode: str | None) -> str | None:
 def render(observation: Array, puzzle: Puzzle, mode: str | None) -> Any:
     board = read_board(observation, puzzle)
     if mode == "rgb_array":
-        return _picture(board, puzzle.rules)
+        return _picture(board, puzzle)
     if mode == "ansi":
         console = Console(force_terminal=True, color_system="256")
         with console.capture() as capture:
-            console.print(_text(board, puzzle.rules))
+            console.print(_text(board, puzzle))
         return capture.get()
     if mode == "human":
-        Console().print(_text(board, puzzle.rules), end="\n\n")
+        Console().print(_text(board, puzzle), end="\n\n")
     return None
 
 
-def tiles(guess: str, marks: str, rules: Rules) -> Text:
+def tiles(guess: str, marks: str, puzzle: Puzzle) -> Text:
     """One guess as a row of terminal tiles."""
     return Text(" ").join(
-        Text(_SHAPES[mark].format(_capital(letter)), _STYLES.get(_colour(mark, rules), "none"))
-        for letter, mark in zip(guess, marks, strict=True)
+        Text(_SHAPES[mark].format(letter), _STYLES.get(_colour(mark, puzzle.rules), "none"))
+        for letter, mark in zip(puzzle.dictionary.capitals(guess), marks, strict=True)
     )
 
 
@@ -60,34 +60,31 @@ def _colour(mark: str, rules: Rules) -> str:
     return rules.colours[(GOLD, SILVER, BLANK).index(mark)]
 
 
-def _capital(letter: str) -> str:
-    """A tile has room for one letter, and the capital of ß is two."""
-    return letter.upper() if len(letter.upper()) == 1 else letter
+def _title(board: Board, puzzle: Puzzle) -> str:
+    initial = puzzle.dictionary.capitals(board.initial)
+    return f"Starts with {initial}" if initial else "Find the word"
 
 
-def _title(board: Board) -> str:
-    return f"Starts with {_capital(board.initial)}" if board.initial else "Find the word"
+def _text(board: Board, puzzle: Puzzle) -> Text:
+    rows = [tiles(*row, puzzle) for row in zip(board.guesses, board.marks, strict=True)]
+    empty = [Text(" ".join([" . "] * WORD_LENGTH))] * (puzzle.rules.max_guesses - len(rows))
+    return Text("\n").join([Text(_title(board, puzzle)), *rows, *empty])
 
 
-def _text(board: Board, rules: Rules) -> Text:
-    rows = [tiles(*row, rules) for row in zip(board.guesses, board.marks, strict=True)]
-    empty = [Text(" ".join([" . "] * WORD_LENGTH))] * (rules.max_guesses - len(rows))
-    return Text("\n").join([Text(_title(board)), *rows, *empty])
-
-
-def _picture(board: Board, rules: Rules) -> Array:
+def _picture(board: Board, puzzle: Puzzle) -> Array:
     """uint8 (height, 320, 3), with 64 pixels of height for the title and for each guess."""
     # Matplotlib takes longer to import than the rest of the environment together.
     from matplotlib.backends.backend_agg import FigureCanvasAgg
     from matplotlib.figure import Figure
     from matplotlib.patches import Circle, Rectangle
 
+    rules = puzzle.rules
     figure = Figure(figsize=(WORD_LENGTH, rules.max_guesses + 1), dpi=64, facecolor="white")
     axes = figure.add_axes((0, 0, 1, 1))
     axes.set(xlim=(-0.6, WORD_LENGTH - 0.4), ylim=(rules.max_guesses - 0.36, -1.6))
     axes.set_axis_off()
     font: dict[str, Any] = {"ha": "center", "va": "center_baseline", "color": _INK}
-    axes.text(WORD_LENGTH // 2, -1, _title(board), size=26, **font)
+    axes.text(WORD_LENGTH // 2, -1, _title(board, puzzle), size=26, **font)
     for y, x in np.ndindex(rules.max_guesses, WORD_LENGTH):
         if y >= len(board.guesses):
             axes.add_patch(Circle((x, y), 0.06, color=_FAINT))
@@ -99,7 +96,8 @@ def _picture(board: Board, rules: Rules) -> Array:
             axes.add_patch(Rectangle((x - 0.43, y - 0.43), 0.86, 0.86, **edge))
         elif mark == SILVER:
             axes.add_patch(Circle((x, y), 0.43, **edge))
-        axes.text(x, y, _capital(board.guesses[y][x]), size=32, weight="bold", **font)
+        letter = puzzle.dictionary.capitals(board.guesses[y][x])
+        axes.text(x, y, letter, size=32, weight="bold", **font)
     canvas: Any = FigureCanvasAgg(figure)
     canvas.draw()
     return np.array(canvas.buffer_rgba())[..., :3].copy()

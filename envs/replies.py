@@ -3,7 +3,8 @@
 import re
 import unicodedata
 
-from wordguess.envs.words import WORD_LENGTH, normal_word
+from wordguess.envs.dictionary import Dictionary
+from wordguess.envs.words import WORD_LENGTH, lower_case, normal_word
 
 _THOUGHT = r"(?:\w+:)?(?:think|thinking|thoughts?|reasoning|reflection|analysis|scratchpad)"
 _OPENS = (
@@ -33,17 +34,20 @@ _LABELLED = re.compile(
 _ALONE = re.compile(rf"\W*+{_WORD}\W*+")
 
 
-def read_reply(reply: str) -> str:
+def read_reply(reply: str, dictionary: Dictionary | None = None) -> str:
     """The word that a reply guesses, in lower case, or `""` if it names none.
 
     Reasoning is left out and markup ignored. The guess is then the last word in square brackets,
     a guess tag or a box; failing that, the last after a label such as `Guess:`; failing that, a
     word alone on the last line. A word of the wrong length counts only if there is no other.
+    With a `dictionary`, capitals and final forms are read as its language has them.
     """
     text = _plain(_without_reasoning(unicodedata.normalize("NFC", reply)))
     words = [*_lone_word(text), *_LABELLED.findall(text), *map("".join, _BRACKETED.findall(text))]
-    fitting = [found for word in words if (found := normal_word(word, any_letters=True))]
-    return fitting[-1] if fitting else str(words[-1]).lower() if words else ""
+    fitting = [word for word in words if normal_word(word, any_letters=True)] or words
+    if not fitting:
+        return ""
+    return (dictionary and dictionary.spelled(fitting[-1])) or lower_case(fitting[-1])
 
 
 def _without_reasoning(reply: str) -> str:

@@ -84,7 +84,7 @@ class WordGuessTextEnv(gymnasium.Env[str, str]):
             raise ResetNeeded("no game is in progress: call reset()")
         if not isinstance(action, str):
             raise InvalidAction(f"a reply is a string, not {type(action).__name__}")
-        guess = read_reply(action)
+        guess = read_reply(action, self.dictionary)
         invalid = self._dialogue.judge(guess)
         if not invalid:
             board, reward, over, _, info = self._game.step(self.dictionary.index[guess])

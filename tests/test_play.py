@@ -166,3 +166,14 @@ def test_piped_marks_get_help_under_wordles_rules(cli):
     opening = load(rules="wordle").guess(State.start(rules="wordle"))
     done = cli("play", "--rules", "wordle", input="intro \N{LARGE GREEN SQUARE}bbbb\nggggg\n")
     assert done.stdout.startswith(f"Guess 1: {opening}\nGuess 2: ") and "Won: 5" in done.stderr
+
+
+def test_help_repeats_the_instructions_and_quit_ends(session):
+    guesses, talk = session("a\nHELP\nquit\nb\n")
+    assert talk.count("paste its row of squares") == 2 and len(set(guesses)) == 1
+
+
+def test_turkish_capitals_can_be_typed(session):
+    words = ["kal\u0131p", "sinir", "s\u0131n\u0131r"]
+    talk = session("SINIR g-g-g\nLIST\n", dictionary=words, rules="wordle")[1]
+    assert "1 candidate left: sinir" in talk and "not five marks" not in talk

@@ -60,7 +60,7 @@ def converse(chat: Chat, puzzle: Puzzle, target: str, form: Form, system: str | 
 class _Conversation:
     def __init__(self, chat: Chat, puzzle: Puzzle, form: Form, system: str | None) -> None:
         self.turns: list[Turn] = []
-        self._chat, self._form = chat, form
+        self._chat, self._form, self._dictionary = chat, form, puzzle.dictionary
         self._dialogue = Dialogue(puzzle, form)
         self._history = _opening(system)
 
@@ -79,7 +79,7 @@ class _Conversation:
             self._history = [*sent, {"role": "assistant", "content": reply.text or "(no reply)"}]
         # A word in a reply that was cut off may be one that the model was about to reject.
         unusable = CUT_OFF if reply.cut_off else NULL if reply.text is None else ""
-        guess = "" if unusable else read_reply(reply.text or "")
+        guess = "" if unusable else read_reply(reply.text or "", self._dictionary)
         invalid = self._dialogue.judge(guess)
         return Turn(reply, guess, unusable or invalid)
 

@@ -11,6 +11,7 @@ from wordguess.agents.evaluation.playing import play_game
 from wordguess.agents.language.conversation import messages
 from wordguess.agents.protocol import Agent, ask_legal
 from wordguess.agents.state import State
+from wordguess.envs.dictionary import Dictionary
 from wordguess.envs.errors import InputError
 from wordguess.envs.puzzle import Puzzle, load_puzzle
 from wordguess.envs.rules import PRESETS
@@ -61,6 +62,8 @@ def state_of(row: Mapping[str, Any], puzzle: Puzzle | None = None) -> State:
     if missing := [name for name in STATE_COLUMNS if name not in row]:
         raise InputError(f"the rows lack the columns {', '.join(missing)} of `wordguess dataset`")
     puzzle = puzzle or _puzzle_of(row["rules"], row["dictionary"], row["answers"])
+    if puzzle.fingerprint != row["fingerprint"] and puzzle.dictionary.joins_finals:
+        puzzle = _with_finals_apart(puzzle)
     if puzzle.fingerprint != row["fingerprint"]:
         raise InputError(
             "the rows were made under other rules or word lists: pass their Puzzle as puzzle="
@@ -85,6 +88,13 @@ def _puzzle_of(rules: str, *files: str) -> Puzzle:
         for file in files
     )
     return load_puzzle(dictionary, rules, answers)
+
+
+@functools.lru_cache(4)
+def _with_finals_apart(puzzle: Puzzle) -> Puzzle:
+    """The game that the prompts of release 0.2 show."""
+    words = Dictionary(puzzle.dictionary.words, any_letters=True, finals_apart=True)
+    return Puzzle(puzzle.rules, words, puzzle.answer_list)
 
 
 class _Recorder:

@@ -33,7 +33,7 @@ def reward(
     """
     present = [name for name in STATE_COLUMNS if name in columns]
     moves = [
-        (state_of(dict(zip(present, row, strict=True)), puzzle), _guess_of(completion))
+        _move(state_of(dict(zip(present, row, strict=True)), puzzle), completion)
         for completion, *row in zip(completions, *(columns[name] for name in present), strict=True)
     ]
     legal = sorted(
@@ -55,9 +55,9 @@ def reward(
     return [rewards.get(move, -max(move[0].rules.points) - 1.0) for move in moves]
 
 
-def _guess_of(completion: Completion) -> str:
+def _move(state: State, completion: Completion) -> tuple[State, str]:
     text = completion if isinstance(completion, str) else completion[-1].get("content")
-    return read_reply(text or "")
+    return state, read_reply(text or "", state.dictionary)
 
 
 @functools.lru_cache(100_000)

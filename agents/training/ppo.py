@@ -39,7 +39,9 @@ class _Replayable(gymnasium.Wrapper[Array, Any, Array, Any]):
         self.np_random.bit_generator.state = record["generator"]
         observation = self.reset()[0]
         for action in record["actions"]:
-            observation = self.step(action)[0]
+            observation, _, over, _, _ = self.step(action)
+            if over:  # Only in a run of release 0.2, whose marks for final letters differ.
+                return self.reset()[0]
         return observation
 
 

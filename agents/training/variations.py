@@ -5,7 +5,7 @@ from itertools import compress
 import numpy as np
 
 from wordguess.envs.dictionary import Dictionary
-from wordguess.envs.puzzle import Puzzle
+from wordguess.envs.puzzle import Puzzle, joined
 from wordguess.envs.words import WORD_LENGTH
 
 _MAX_WORDS = 9000
@@ -38,4 +38,4 @@ def vary(puzzle: Puzzle, generator: np.random.Generator) -> Puzzle:
     most = _MAX_PER_INITIAL if puzzle.rules.tells_initial else _MAX_IF_UNTOLD
     answers = [word for group in groups.values() for word in group[:most]]
     others = list(compress(words, ~is_answer))
-    return Puzzle(puzzle.rules, Dictionary(answers + others, True), Dictionary(answers, True))
+    return joined(puzzle.rules, Dictionary(answers + others, True), Dictionary(answers, True))

@@ -28,13 +28,22 @@ def build(source: Path, folder: Path) -> None:
     # Ours first, so that the entry is not blamed for a compiler that cannot work here.
     _compile("the judge's own code", folder / "keeper", SOURCES / "keeper.cpp")
     # An absolute path cannot be taken for an option.
-    _compile(str(source), folder / "entry", source.absolute(), SOURCES / "grader.cpp")
+    _compile(str(source), folder / "entry.o", "-c", "-x", "c++", source.absolute())
+    parts = folder / "entry.o", SOURCES / "grader.cpp"
+    try:
+        _compile(str(source), folder / "entry", '-DLINKAGE="C"', *parts)
+    except CompileError as error:
+        try:
+            _compile(str(source), folder / "entry", '-DLINKAGE="C++"', *parts)
+        except CompileError as other:
+            # The wrong linkage only adds complaints, about functions that the entry does define.
+            raise min(error, other, key=lambda failure: failure.output.count("\n")) from None
 
 
-def _compile(name: str, program: Path, *files: Path) -> None:
+def _compile(name: str, program: Path, *arguments: str | Path) -> None:
     """However this ends, it leaves no process, and no file outside the program's folder."""
     with subprocess.Popen(
-        ["g++", "-O2", "-I", SOURCES, "-o", program, "-x", "c++", *files],
+        ["g++", "-O2", "-I", SOURCES, "-o", program, *arguments],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,

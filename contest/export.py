@@ -13,6 +13,14 @@ from wordguess.envs.masks import DICTIONARY, allows_probes
 from wordguess.envs.rules import CONTEST
 
 MAX_BYTES = 50_000
+_INCLUDE = '#include "word.h"\n'
+_INCLUDE_IF_THERE = f"""
+// The contest's header gives init and guess C linkage. Luogu has no header.
+#if defined(__has_include)
+#if __has_include("word.h")
+{_INCLUDE}#endif
+#endif
+"""
 
 
 def export(
@@ -35,7 +43,7 @@ def export(
         agent=_comment_text(name),
         words=len(dictionary),
         hash=dictionary.hash[:12],
-        header='#include "word.h"\n' if with_header else "",
+        header=_INCLUDE if with_header else _INCLUDE_IF_THERE,
         fingerprint=_fingerprint(dictionary),
         points=", ".join(map(str, POINTS)),
         probes=str(allows_probes(getattr(agent, "mask", DICTIONARY))).lower(),

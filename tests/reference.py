@@ -1,8 +1,10 @@
 """The game written the slow way, from its rules alone, and inputs that tests share."""
 
 import functools
+import sys
 from pathlib import Path
 
+import pytest
 from hypothesis import strategies
 
 ROOT = Path(__file__).parent.parent
@@ -12,6 +14,10 @@ MASKS = ["dictionary", "consistent"]
 
 words = strategies.text("abcd", min_size=5, max_size=5)
 look_alikes = strategies.from_regex(r"[ab][a-h][ab]e[a-f]", fullmatch=True)
+
+
+def needs_linux(reason):
+    return pytest.mark.skipif(sys.platform != "linux", reason=f"needs Linux, for {reason}")
 
 
 def word_lists(most):

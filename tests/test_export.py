@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 from pathlib import Path
 from types import SimpleNamespace
@@ -13,14 +14,16 @@ from wordguess.contest.judge import judge
 from wordguess.envs import Dictionary, InputError
 from wordguess.envs.rules import WORDLE
 
+NEEDS_GCC = reference.needs_linux("g++ and the judge")
 SMALL = Dictionary(reference.small(3))
 
 
+@NEEDS_GCC
 def test_the_exported_policy_scores_as_eval_does(cli):
     done = cli("export", "-o", "word.cpp")
     source = Path("word.cpp").read_text()
     assert f"{len(source):,} bytes" in done.stdout and "stand-in" in done.stderr
-    assert len(source) <= 50_000 and "word.h" not in source and "rand" not in source
+    assert len(source) <= 50_000 and "rand" not in source
     assert (
         cli.json("judge", "word.cpp", "--all")[0]["total"] == cli.json("eval", "--all")[0]["total"]
     )
@@ -28,6 +31,7 @@ def test_the_exported_policy_scores_as_eval_does(cli):
     assert Path("word.cpp").read_text() == source
 
 
+@NEEDS_GCC
 @pytest.mark.parametrize("standard", [14, 17, 20])
 def test_it_builds_without_warnings_whatever_the_agent_is_called(standard):
     name = "*/ ??/\n#error out\r\u202e\\"
@@ -40,6 +44,22 @@ def test_it_builds_without_warnings_whatever_the_agent_is_called(standard):
     assert outside == {"init", "guess"}
 
 
+@NEEDS_GCC
+@pytest.mark.parametrize("handout", [True, False])
+def test_the_default_entry_links_beside_the_contests_header_and_with_none(handout):
+    Path("word.cpp").write_text(export(load("parts"), SMALL, "parts"))
+    declared = "void init(int, const char *); const char *guess(int, int, char, bool *, bool *);"
+    if handout:
+        shutil.copy(reference.DATA / "entries/handout/word.h", ".")
+    Path("grader.cpp").write_text(
+        ('#include "word.h"' if handout else declared)
+        + "\nint main() { init(1, \"cobra\"); return *guess(1, 5, 'c', 0, 0); }"
+    )
+    subprocess.run(["g++", "word.cpp", "grader.cpp", "-o", "entry"], check=True)
+    assert subprocess.run("./entry").returncode == ord("c")
+
+
+@NEEDS_GCC
 def test_any_deterministic_agent_and_any_order_of_words():
     agent = SimpleNamespace(
         guess=lambda state: SMALL.words[7 * state.turn + len(state.indices) % 3]
@@ -49,6 +69,7 @@ def test_any_deterministic_agent_and_any_order_of_words():
     assert verdict.result.played == evaluate(agent, SMALL, all_targets=True).played
 
 
+@NEEDS_GCC
 def test_on_another_list_it_keeps_to_the_agents_mask():
     words = reference.small(2)
     Path("word.cpp").write_text(export(load("parts", "consistent"), SMALL, "parts"))

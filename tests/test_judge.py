@@ -1,6 +1,5 @@
 import json
 import os
-import resource
 import signal
 import time
 from contextlib import suppress
@@ -9,7 +8,11 @@ from pathlib import Path
 import pytest
 import reference
 
+from wordguess.contest.compiler import CompileError
 from wordguess.contest.judge import judge
+
+resource = pytest.importorskip("resource", reason="the judge needs Linux")
+pytestmark = reference.needs_linux("the judge")
 
 ENTRIES = reference.DATA / "entries"
 SPIN = "for (;;) spin = 1;"
@@ -73,6 +76,22 @@ def test_printing_does_no_harm_and_the_peak_is_the_entrys_own():
     found = verdict(entry('printf("zzzzz\\n"); fflush(stdout); fputs("x", stderr);', 'puts("hi");'))
     assert found.result.mean == 150
     assert 0 < found.usage.peak_mib < 10
+
+
+def test_the_contests_sample_runs_beside_its_header():
+    assert judge(ENTRIES / "handout/word.cpp", ["cobra"], games=3).result.mean == 150
+
+
+@pytest.mark.parametrize("linkage", ["", 'extern "C"'])
+def test_an_entry_without_a_header_may_have_either_linkage(linkage):
+    init = f"{linkage} void init(int, const char *) {{}}\n"
+    guess = f'{linkage} const char *guess(int, int, char, bool *, bool *) {{ return "apple"; }}'
+    Path("word.cpp").write_text(init + guess)
+    assert verdict(Path("word.cpp")).result.mean == 150
+    Path("word.cpp").write_text(init)
+    with pytest.raises(CompileError) as caught:
+        verdict(Path("word.cpp"))
+    assert "`guess" in caught.value.output and "`init" not in caught.value.output
 
 
 def test_init_gets_the_files_order(cli):

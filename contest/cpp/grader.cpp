@@ -6,7 +6,9 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "word.h"
+// The contest's header gives C linkage, and entries for Luogu have that of C++.
+extern LINKAGE void init(int, const char *);
+extern LINKAGE const char *guess(int, int, char, bool *, bool *);
 
 int main(int, char **argv) {
   std::FILE *calls = fdopen(std::atoi(argv[1]), "r");

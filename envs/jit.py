@@ -5,12 +5,15 @@ import re
 import sys
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from numpy.typing import NDArray
+
+from wordguess.envs.kernel_cache import KernelCache
 
 Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -37,10 +40,10 @@ def _compile(function: Function, **options: Any) -> Function:
     # calls. It names the cache after the function, so the name carries a hash of the sources.
     function.__qualname__ += f"_{_sources_hash(function.__module__):08x}"
     options["no_cfunc_wrapper"] = True  # No kernel is passed as a value, and it costs time.
-    try:
-        return cast(Function, numba.njit(cache=True, **options)(function))
-    except RuntimeError:  # No folder can be written, so each process compiles for itself.
-        return cast(Function, numba.njit(**options)(function))
+    compiled = numba.njit(**options)(function)
+    with suppress(RuntimeError):  # No folder can be written, so each process compiles for itself.
+        compiled._cache = KernelCache(function)  # As `cache=True` would; there is no public hook.
+    return cast(Function, compiled)
 
 
 @functools.cache

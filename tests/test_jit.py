@@ -19,12 +19,15 @@ def envs():
     return Path(shutil.copytree(reference.ROOT / "envs", "wordguess/envs", ignore=ignored))
 
 
-def run(**variables):
+def run(before="", **variables):
     Path("wordguess/__init__.py").touch()
     environment = {k: v for k, v in os.environ.items() if k != "NUMBA_CACHE_DIR"} | variables
-    return subprocess.check_output([sys.executable, "-c", MARK], text=True, env=environment).strip()
+    return subprocess.check_output(
+        [sys.executable, "-c", before + MARK], text=True, env=environment
+    ).strip()
 
 
+@reference.needs_linux("symlinks")
 def test_it_runs_with_no_cache_folder_and_beside_an_editors_lock(envs):
     (envs / "__pycache__").touch()  # A file in a folder's place stops root too.
     (envs / ".#rules.py").symlink_to("someone@somewhere.1234")
@@ -37,3 +40,21 @@ def test_a_kernel_is_compiled_anew_when_what_it_imports_changes(envs):
         file.write("\n")
     assert run() == "-sss-"
     assert len(list(envs.glob("__pycache__/*mark_targets*.nbi"))) == 2
+
+
+def test_a_damaged_cache_is_compiled_again_and_mended(envs):
+    assert run() == "-sss-"
+    index, code = (next(envs.glob(f"__pycache__/*mark_targets*.{end}")) for end in ("nbi", "nbc"))
+    good = code.read_bytes()
+    at = good.index(b"ELF" if sys.platform == "linux" else b"mark_targets") + 100
+    for path, damaged in [(index, b""), (code, good[:at] + bytes(999) + good[at + 999 :])]:
+        path.write_bytes(damaged)
+        assert run() == "-sss-"
+        assert path.read_bytes() != damaged
+    assert "data loaded" in run(NUMBA_DEBUG_CACHE="1")
+
+
+@reference.needs_linux("limits on files")
+def test_it_runs_with_a_full_cache(envs):
+    limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (99, 99)); "
+    assert run(limit, PYTHONDONTWRITEBYTECODE="1") == "-sss-"

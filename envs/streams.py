@@ -13,20 +13,24 @@ class TargetStreams:
 
     def __init__(self, pool: Array, count: int) -> None:
         self._pool = pool
-        fresh = [seeding.np_random() for _ in range(count)]
-        self.generators = [generator for generator, _ in fresh]
-        self.seeds = [seed for _, seed in fresh]
+        self._streams: dict[int, tuple[np.random.Generator, int]] = {}
         self._drawn = np.zeros((_DRAWN_AHEAD, count), np.int32)
         self._used = np.full(count, _DRAWN_AHEAD)
 
+    def stream(self, slot: int) -> tuple[np.random.Generator, int]:
+        """A slot's generator and its seed. Made on first use, so that earlier copies differ."""
+        if slot not in self._streams:
+            self._streams[slot] = seeding.np_random()
+        return self._streams[slot]
+
     def seed(self, slot: int, seed: int) -> None:
-        self.generators[slot], self.seeds[slot] = seeding.np_random(seed)
+        self._streams[slot] = seeding.np_random(seed)
         self._used[slot] = _DRAWN_AHEAD
 
     def draw(self, flags: Array, targets: Array) -> None:
         """Put the flagged slots' next targets in `targets`."""
         for slot in _take(self._drawn, self._used, flags, targets):
-            picks = self.generators[slot].integers(len(self._pool), size=_DRAWN_AHEAD)
+            picks = self.stream(slot)[0].integers(len(self._pool), size=_DRAWN_AHEAD)
             self._drawn[:, slot] = self._pool[picks]
             targets[slot], self._used[slot] = self._drawn[0, slot], 1
 

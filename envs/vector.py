@@ -76,12 +76,12 @@ class WordGuessVectorEnv(VectorEnv[Array, Array, Array]):
     @property  # type: ignore[misc]
     def np_random(self) -> Any:
         """Each slot's generator."""
-        return tuple(self._streams.generators)
+        return tuple(self._streams.stream(slot)[0] for slot in range(self.num_envs))
 
     @property
     def np_random_seed(self) -> Any:
         """Each slot's seed, given or not. `reset` takes the tuple, to replay the run."""
-        return tuple(self._streams.seeds)
+        return tuple(self._streams.stream(slot)[1] for slot in range(self.num_envs))
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None

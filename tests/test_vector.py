@@ -83,6 +83,26 @@ def test_it_can_be_copied_mid_game():
     assert_same(runs[:2], runs[1:])
 
 
+def test_copies_of_an_unseeded_one_draw_their_own_targets():
+    env = WordGuessVectorEnv(64)
+    copies = [copy.deepcopy(env), pickle.loads(pickle.dumps(env)), env]
+    assert len({each.reset()[0].tobytes() for each in copies}) == 3
+
+
+def test_the_manuals_first_example_counts_whole_games():
+    page = (reference.ROOT / "docs/vector.md").read_text("utf-8")
+    exec(page.split("```python")[1].partition("```")[0], variables := {})
+    envs, points = vector.RecordEpisodeStatistics(variables["envs"]), set()
+    assert envs.metadata["autoreset_mode"] is AutoresetMode.NEXT_STEP
+    info = envs.reset(seed=0)[1]
+    for _ in range(20):
+        info = envs.step(info["action_mask"].argmax(axis=1))[4]
+        if "episode" in info:
+            games = (info["episode"][key][info["_episode"]].tolist() for key in "lr")
+            points |= set(zip(*games, strict=True))
+    assert points == {*enumerate(reference.POINTS, 1), (5, 0)}
+
+
 def test_what_it_returns_is_the_callers_to_change():
     native, singles = twins(dictionary=WORDS, max_episode_steps=3)
     assert_same(native.reset(seed=0), singles.reset(seed=0))

@@ -1,15 +1,18 @@
 """What an agent is, and how to call one that somebody else wrote."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
 from wordguess.agents.state import State
 from wordguess.envs.board import write_board
+from wordguess.envs.dictionary import WordSource
 from wordguess.envs.errors import InputError, quoted
 from wordguess.envs.jit import Array
+from wordguess.envs.lists import describe
 from wordguess.envs.masks import CONSISTENT, allows_probes
+from wordguess.envs.puzzle import Puzzle, PuzzleSource, load_puzzle
 from wordguess.envs.rules import Rules, RulesSource, load_rules
 
 
@@ -45,10 +48,12 @@ class AgentError(InputError):
     """An agent raised, or broke a rule where that cannot simply cost a game."""
 
 
-def rules_of(agents: Iterable[Agent], asked: RulesSource = None) -> Rules:
-    """The rules to play under: those asked for, else the agents' own, else the contest's."""
+def rules_of(
+    agents: Iterable[Agent], asked: RulesSource = None, usual: RulesSource = None
+) -> Rules:
+    """The rules to play under: those asked for, else the agents' own, else the `usual` ones."""
     own = [rules for agent in agents if isinstance(rules := getattr(agent, "rules", None), Rules)]
-    chosen = load_rules(asked or next(iter(own), None))
+    chosen = load_rules(asked or next(iter(own), usual))
     for rules in own:
         if rules != chosen:
             raise InputError(
@@ -56,6 +61,28 @@ def rules_of(agents: Iterable[Agent], asked: RulesSource = None) -> Rules:
                 f"{'other' if rules.name == chosen.name else 'the'} {chosen.name} rules"
             )
     return chosen
+
+
+def puzzle_for(
+    agents: Sequence[Agent],
+    dictionary: PuzzleSource = None,
+    rules: RulesSource = None,
+    answers: WordSource = None,
+) -> Puzzle:
+    """The puzzle to play: that of the lists named, else the agents' own, else the built-in one."""
+    if rules is None and isinstance(dictionary, Puzzle):
+        rules = dictionary.rules
+    rules = rules_of(agents, rules)
+    if dictionary is not None:
+        return load_puzzle(dictionary, rules, answers)
+    own = dict.fromkeys(filter(None, (getattr(agent, "own_puzzle", None) for agent in agents)))
+    first, *others = own or [load_puzzle(rules=rules)]
+    if others:
+        raise InputError(
+            f"the agents have different lists ({describe(first)}; {describe(others[0])}): "
+            "name those to play, with --lists or --dictionary"
+        )
+    return first if answers is None else load_puzzle(first.dictionary, rules, answers)
 
 
 def ask(agent: Agent, state: State) -> str:

@@ -159,15 +159,9 @@ def openings(puzzle: Puzzle) -> list[State]:
     return [State.start(initial, puzzle) for initial in puzzle.initials]
 
 
-def state_from_observation(
-    observation: Array,
-    dictionary: PuzzleSource = None,
-    rules: RulesSource = None,
-    answers: WordSource = None,
-) -> State:
-    """The state that an observation of `WordGuess-v0` or `Wordle-v0` shows, under either mask."""
-    puzzle = load_puzzle(dictionary, rules, answers)
-    return _replay(np.asarray(observation, DTYPE).tobytes(), puzzle)
+def state_from_observation(observation: Array, puzzle: Puzzle) -> State:
+    """The state that an observation shows, under either mask. Give `env.unwrapped.puzzle`."""
+    return _replay(np.asarray(observation, DTYPE).tobytes(), load_puzzle(puzzle))
 
 
 @lru_cache(50_000)

@@ -5,3 +5,7 @@ from pathlib import Path
 
 def shipped(mask: str, rules: str = "contest") -> Path:
     return Path(__file__).with_name(f"{rules}-{mask}.safetensors")
+
+
+def is_shipped(path: Path) -> bool:
+    return path.parent == Path(__file__).parent

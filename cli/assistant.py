@@ -12,6 +12,7 @@ from wordguess.cli.prompts import ask_until_valid
 from wordguess.cli.typed_marks import typed_marks
 from wordguess.envs import InputError, Puzzle, load_puzzle
 from wordguess.envs.errors import quoted
+from wordguess.envs.lists import describe
 from wordguess.envs.words import lower_case, normal_word
 
 _LISTED = 8
@@ -34,6 +35,7 @@ class _Step:
 
 
 def assist(agent: Agent, puzzle: Puzzle) -> None:
+    say(f"Playing under {describe(puzzle)}")
     _help()
     with suppress(EOFError):
         _Assistant(agent, puzzle).run()

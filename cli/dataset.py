@@ -13,6 +13,7 @@ from wordguess.cli.model import add_prompt
 from wordguess.cli.outputs import Outputs, add_force
 from wordguess.cli.progress import progress
 from wordguess.envs import InputError
+from wordguess.envs.lists import describe
 from wordguess.envs.puzzle import TRAIN
 
 _MAX_GAMES = 100_000
@@ -37,10 +38,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     if not 1 <= args.games <= _MAX_GAMES:
         raise InputError(f"the number of games must be from 1 to {_MAX_GAMES:,}, not {args.games}")
-    files = args.dictionary, args.answers
-    for path in files:
-        if path and path.exists() and not path.is_file():
-            raise InputError(f"{path} must be a plain file, as the reward function reads it again")
     agent = inputs.agent_of(args)
     puzzle = inputs.puzzle_of(args, [agent])
     targets = inputs.targets_of(args, puzzle)
@@ -55,11 +52,11 @@ def run(args: Namespace) -> None:
                 seed=args.seed,
                 system=args.system,
                 brief=args.brief,
-                files=files,
             )
             lines = [json.dumps(row).encode() + b"\n" for row in rows]
-        path = printable(str(outputs.write(args.out, b"".join(lines))))
-        print(f"{path}: {len(lines):,} rows from {len(drawn):,} games, {args.split} split")
+        path = outputs.write(args.out, b"".join(lines))
+        games = f"{len(drawn):,} games, {args.split} split, {describe(puzzle)}"
+        print(printable(f"{path}: {len(lines):,} rows from {games}"))
 
 
 def _counted(drawn: Sequence[str], advance: Callable[[float], None]) -> Iterator[str]:

@@ -1,11 +1,12 @@
 """How every command ends: with one line at most, and never a traceback for bad input."""
 
+import io
 import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NoReturn
+from typing import NoReturn, cast
 
 from wordguess.cli.interrupts import Interrupts
 
@@ -49,6 +50,8 @@ def clean_exits() -> Iterator[None]:
     sys.stderr = sys.stderr or Path(os.devnull).open("w")  # noqa: SIM115
     if not sys.stdout:
         fail("standard output is closed")
+    for stream in (sys.stdout, sys.stderr):  # A pipe on Windows would lack most letters.
+        cast(io.TextIOWrapper, stream).reconfigure(encoding="utf-8", errors="backslashreplace")
     interrupts = Interrupts(lambda: _last_line("interrupted", _notes))
     try:
         try:

@@ -9,9 +9,11 @@ from rich.console import Console
 from wordguess.agents import AgentError, State
 from wordguess.agents.evaluation.playing import play_game
 from wordguess.cli import inputs
+from wordguess.cli.exits import printable
 from wordguess.cli.prompts import ask_until_valid, standard_input
 from wordguess.cli.review import Reviewer
 from wordguess.envs import InputError
+from wordguess.envs.lists import describe
 from wordguess.envs.masks import DICTIONARY
 from wordguess.envs.render import tiles
 
@@ -35,6 +37,7 @@ def run(args: Namespace) -> None:
     puzzle, generator = inputs.puzzle_of(args), np.random.default_rng(args.seed)
     reviewer, (gold, silver, _) = Reviewer(puzzle, args.mask), puzzle.rules.colours
     threading.Thread(target=reviewer.warm_up, daemon=True).start()
+    print(printable(f"Playing under {describe(puzzle)}"))
     print(puzzle.rules.text)
     print(f"{gold.capitalize()} tiles look like [A] and {silver} ones like (A). Ctrl-D quits.")
     scores: list[int] = []

@@ -2,28 +2,37 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import redirect_stdout
 from pathlib import Path
 
 from wordguess.agents import Agent, load
 from wordguess.agents.loading import NAMES
-from wordguess.agents.protocol import rules_of
+from wordguess.agents.protocol import puzzle_for, rules_of
 from wordguess.cli.exits import say
-from wordguess.envs import Dictionary, InputError, Puzzle, Rules, load_dictionary, load_puzzle
+from wordguess.envs import Dictionary, Puzzle, Rules, load_dictionary
 from wordguess.envs.errors import first_few
+from wordguess.envs.lists import BUILT_IN, PUBLISHED, published
 from wordguess.envs.masks import MASKS
 from wordguess.envs.puzzle import SPLITS
 from wordguess.envs.rules import CONTEST_GAMES, PRESETS
-from wordguess.envs.wordlist import read_words
 
 AGENT_HELP = f"{', '.join(NAMES)}, a checkpoint, a run's folder or module:name (default: policy)"
 
 
-def add_dictionary(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("--dictionary", type=Path, metavar="FILE", help="a word list (default: the built-in one)")
-    add("--skip-invalid", action="store_true", help="take just the list's five-letter words")
+def add_dictionary(parser: ArgumentParser, names: Iterable[str] = PUBLISHED) -> None:
+    add = parser.add_mutually_exclusive_group().add_argument
+    text = "published lists, downloaded once (default: a run's own, or else built-in)"
+    add("--lists", choices=[*names, BUILT_IN], help=text)
+    add("--dictionary", type=Path, metavar="FILE", help="a word list of your own")
+    text = "take just the list's five-letter words"
+    parser.add_argument("--skip-invalid", action="store_true", help=text)
+
+
+def add_contest_lists(parser: ArgumentParser) -> None:
+    """For the commands that know only the contest's rules, where every word is an answer."""
+    add_dictionary(parser, [name for name, game in PUBLISHED.items() if game.rules == "contest"])
+    parser.set_defaults(rules="contest", answers=None)
 
 
 def add_puzzle(parser: ArgumentParser) -> None:
@@ -60,52 +69,39 @@ def add_games(parser: ArgumentParser) -> None:
     add("--json", action="store_true", help="print JSON instead of tables")
 
 
-def read_list(path: Path | None, skip_invalid: bool, any_letters: bool = False) -> Dictionary:
+def read_list(
+    path: Path | None, args: Namespace, rules: Rules, beside: Dictionary | None = None
+) -> Dictionary | None:
     if path is None:
-        return load_dictionary()
-    return Dictionary(read_in_order(path, skip_invalid, any_letters), any_letters)
-
-
-def read_in_order(path: Path, skip_invalid: bool, any_letters: bool = False) -> tuple[str, ...]:
-    words, skipped = read_words(path, skip_invalid, any_letters)
-    if skip_invalid:
-        say(f"{path}: kept {len(words):,} words, {_left_out(skipped)}")
+        return None
+    turkish = beside is not None and beside.turkish
+    words = load_dictionary(
+        path, rules.any_letters, skip_invalid=args.skip_invalid, turkish=turkish
+    )
+    if args.skip_invalid:
+        skipped = words.skipped
+        others = f"{len(skipped):,} other entr{'ies' if skipped[1:] else 'y'}: {first_few(skipped)}"
+        say(f"{path}: kept {len(words):,} words, left out {others if skipped else 'nothing'}")
     return words
 
 
-def _left_out(skipped: tuple[str, ...]) -> str:
-    if not skipped:
-        return "left out nothing"
-    return (
-        f"left out {len(skipped):,} other entr{'ies' if skipped[1:] else 'y'}: {first_few(skipped)}"
-    )
-
-
-def dictionary_of(args: Namespace) -> Dictionary:
-    """For the commands that know only the contest's rules."""
-    return read_list(args.dictionary, args.skip_invalid)
+def rules_for(args: Namespace, agents: Sequence[Agent]) -> Rules:
+    """`--rules`, or else the agents' own, or else those of `--lists`."""
+    usual = PUBLISHED[args.lists].rules if args.lists in PUBLISHED else None
+    return rules_of(agents, args.rules, usual)
 
 
 def puzzle_of(args: Namespace, agents: Sequence[Agent] = ()) -> Puzzle:
-    """Under `--rules`, or else the rules that the agents were made for."""
-    return puzzle_under(rules_of(agents, args.rules), args)
-
-
-def puzzle_under(rules: Rules, args: Namespace) -> Puzzle:
-    words = read_list(args.dictionary, args.skip_invalid, rules.any_letters)
-    answers = args.answers and read_list(args.answers, args.skip_invalid, rules.any_letters)
-    return load_puzzle(words, rules, answers)
+    rules = rules_for(args, agents)
+    if args.lists and not args.answers:
+        return published(args.lists, rules)
+    named = published(args.lists, rules).dictionary if args.lists else None
+    words = named or read_list(args.dictionary, args, rules)
+    return puzzle_for(agents, words, rules, read_list(args.answers, args, rules, words))
 
 
 def targets_of(args: Namespace, puzzle: Puzzle) -> Dictionary | None:
-    if args.targets is None:
-        return None
-    targets = read_list(args.targets, args.skip_invalid, puzzle.rules.any_letters)
-    try:
-        puzzle.select(targets)
-    except InputError as error:
-        raise InputError(f"{args.targets}: {error}") from None
-    return targets
+    return read_list(args.targets, args, puzzle.rules, puzzle.dictionary)
 
 
 def prints_aside() -> redirect_stdout:  # type: ignore[type-arg]
@@ -115,10 +111,10 @@ def prints_aside() -> redirect_stdout:  # type: ignore[type-arg]
 
 def agents_of(args: Namespace, names: Sequence[str]) -> list[Agent]:
     """`policy` is the shipped one for `--rules`, or else for the other agents' rules."""
-    seed, asked = getattr(args, "seed", 0), getattr(args, "rules", None)
+    seed = getattr(args, "seed", 0)
     with prints_aside():
-        agents = [None if n == "policy" else load(n, args.mask, seed, asked) for n in names]
-    rules = rules_of([agent for agent in agents if agent is not None], asked)
+        agents = [None if n == "policy" else load(n, args.mask, seed, args.rules) for n in names]
+    rules = rules_for(args, [agent for agent in agents if agent is not None])
     return [load("policy", args.mask, rules=rules) if a is None else a for a in agents]
 
 

@@ -8,13 +8,13 @@ from wordguess.cli.exits import fail, say
 from wordguess.cli.progress import progress
 from wordguess.contest.compiler import CompileError
 from wordguess.contest.judge import SECONDS, judge
-from wordguess.envs import load_dictionary
+from wordguess.envs import CONTEST
 from wordguess.envs.masks import DICTIONARY
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("source", type=Path, metavar="word.cpp", help="the entry")
-    inputs.add_dictionary(parser)
+    inputs.add_contest_lists(parser)
     inputs.add_mask(parser, DICTIONARY)
     inputs.add_games(parser)
     text = "CPU seconds for each 1,000 games (default: %(default)s)"
@@ -22,8 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    path = args.dictionary
-    words = inputs.read_in_order(path, args.skip_invalid) if path else load_dictionary().words
+    words = inputs.read_list(args.dictionary, args, CONTEST) or inputs.puzzle_of(args).dictionary
     try:
         with progress(str(args.source)) as advance:
             result, failure, usage, limit = judge(

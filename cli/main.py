@@ -5,6 +5,7 @@ import importlib
 import sys
 from typing import NoReturn
 
+from wordguess.cli import VERSION
 from wordguess.cli.exits import clean_exits, fail
 
 COMMANDS = {
@@ -28,6 +29,7 @@ def main(argv: list[str] | None = None) -> None:
     argv = sys.argv[1:] if argv is None else argv
     with clean_exits():
         parser = _Parser(prog="wordguess", description="The WC2022 word-guessing game.")
+        parser.add_argument("--version", action="version", version=f"wordguess {VERSION}")
         commands = parser.add_subparsers(required=True, metavar="COMMAND")
         for name, text in COMMANDS.items():
             commands.add_parser(name, help=text)

@@ -10,8 +10,10 @@ from pathlib import Path
 from typing import Self
 
 from wordguess.agents.files import write_atomically
+from wordguess.agents.policy.origin import ANSWERS, WORDS
 from wordguess.checkpoints import shipped
 from wordguess.envs import InputError, data
+from wordguess.envs.lists import PUBLISHED
 from wordguess.envs.masks import MASKS
 from wordguess.envs.rules import PRESETS
 
@@ -92,11 +94,15 @@ class Outputs:
             yield Path(agent)
             for pattern in _RUN_FILES:
                 yield from Path(agent).glob(pattern)
+            if Path(agent).is_file():
+                yield from (Path(agent).with_name(name) for name in (WORDS, ANSWERS))
         # A user's agent may be spread over any number of modules.
         for module in list(sys.modules.values()):
             if source := getattr(module, "__dict__", {}).get("__file__"):
                 yield Path(source)
         yield from (shipped(mask, rules) for mask in MASKS for rules in PRESETS)
+        for game in PUBLISHED.values():
+            yield from (game.answers.path, game.allowed.path)
         yield from Path(data.__file__).parent.glob("*.txt")
 
 

@@ -4,8 +4,10 @@ import io
 import sys
 from argparse import ArgumentParser, Namespace
 
+from wordguess.agents.solver import OptimalAgent
 from wordguess.cli import inputs
 from wordguess.cli.assistant import assist
+from wordguess.cli.progress import announced
 from wordguess.cli.prompts import standard_input
 from wordguess.contest.protocol import answer_lines
 from wordguess.envs import CONTEST
@@ -20,6 +22,8 @@ def run(args: Namespace) -> None:
     stream = standard_input()
     agent = inputs.agent_of(args)
     puzzle = inputs.puzzle_of(args, [agent])
+    if isinstance(agent, OptimalAgent):
+        agent.progress = announced
     if stream.isatty() or puzzle.rules != CONTEST:  # Only the contest has a text protocol.
         assist(agent, puzzle)
         return

@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 
 from wordguess.agents import Evaluation
 from wordguess.cli.exits import printable
+from wordguess.envs.lists import describe
 
 
 def draw_results(results: Sequence[Evaluation], exact: Sequence[bool], file_format: str) -> bytes:
@@ -38,6 +39,7 @@ def draw_results(results: Sequence[Evaluation], exact: Sequence[bool], file_form
     means.set(ylim=(len(results) - 0.5, -0.7), xlabel="points", title=title)
     for axes in (wins, means):
         axes.spines[["top", "right"]].set_visible(False)
+    figure.suptitle(printable(describe(results[0].puzzle))[-120:], parse_math=False)
     picture = io.BytesIO()
     figure.savefig(picture, format=file_format)
     return picture.getvalue()

@@ -1,12 +1,13 @@
 """Progress bars."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
-from wordguess.cli.exits import printable
+from wordguess.agents.progress import Advance
+from wordguess.cli.exits import printable, say
 from wordguess.cli.interrupts import if_cut_short
 
 
@@ -29,8 +30,14 @@ def progress_bar() -> Iterator[Progress]:
 
 
 @contextmanager
-def progress(description: str) -> Iterator[Callable[[float], None]]:
+def progress(description: str) -> Iterator[Advance]:
     """A bar, as a function to be told each share of the work done."""
     with progress_bar() as bar:
         task = bar.add_task(printable(description), total=1)
         yield lambda share: bar.advance(task, share)
+
+
+def announced(description: str) -> AbstractContextManager[Advance]:
+    """`progress` for a wait that nobody asked for, with a line that also shows in a pipe."""
+    say(f"{description.capitalize()}, which is done only once")
+    return progress(description)

@@ -5,8 +5,10 @@ from argparse import ArgumentParser, Namespace
 from wordguess.agents import State
 from wordguess.agents.solver import Solution, solve
 from wordguess.cli import inputs, tables
-from wordguess.cli.progress import progress_bar
-from wordguess.envs import InputError, Rules
+from wordguess.cli.exits import printable
+from wordguess.cli.progress import progress
+from wordguess.envs import InputError, Puzzle
+from wordguess.envs.lists import describe, name_of
 from wordguess.envs.masks import DICTIONARY
 
 
@@ -26,20 +28,11 @@ def run(args: Namespace) -> None:
         raise InputError("--letters names no letter")
     initials = sorted(set(args.letters.lower())) if args.letters else puzzle.initials
     roots = [State.start(initial, puzzle) for initial in initials]
-    found = {}
-    with progress_bar() as bar:
-        task = bar.add_task("", total=sum(len(root.indices) ** 2 for root in roots))
-
-        def advance(share: float) -> None:
-            bar.advance(task, share * len(root.indices) ** 2)
-
-        for root in roots:
-            bar.update(task, description=f"letter {root.initial}" if root.initial else "openings")
-            found[root.initial] = solve(root, args.mask, args.beam, not args.no_cache, advance)
-    _report(found, puzzle.rules, args.beam is None, args.json)
+    found = {r.initial: solve(r, args.mask, args.beam, not args.no_cache, progress) for r in roots}
+    _report(found, puzzle, args.beam is None, args.json)
 
 
-def _report(found: dict[str, Solution], rules: Rules, proven: bool, as_json: bool) -> None:
+def _report(found: dict[str, Solution], puzzle: Puzzle, proven: bool, as_json: bool) -> None:
     total, words, guesses, losses = (
         sum(getattr(solution, figure) for solution in found.values())
         for figure in ("total", "words", "guesses", "losses")
@@ -48,7 +41,8 @@ def _report(found: dict[str, Solution], rules: Rules, proven: bool, as_json: boo
     opening = None if letters else found[""].opening
     if as_json:
         tables.print_json(
-            {"rules": rules.name, "total": total, "words": words, "mean": total / words}
+            {"rules": puzzle.rules.name, "lists": name_of(puzzle)}
+            | {"total": total, "words": words, "mean": total / words}
             | {"total_guesses": guesses, "mean_guesses": guesses / words, "losses": losses}
             | {"proven": proven, "opening": opening}
             | {
@@ -59,6 +53,7 @@ def _report(found: dict[str, Solution], rules: Rules, proven: bool, as_json: boo
             }
         )
         return
+    print(printable(describe(puzzle)), end="\n\n")
     if letters:
         rows = (
             [initial, s.opening, f"{s.words:,}", f"{s.total:,}", f"{s.total / s.words:.3f}"]

@@ -10,6 +10,7 @@ from rich.table import Table
 
 from wordguess.agents import Evaluation
 from wordguess.cli.exits import printable
+from wordguess.envs.lists import describe
 
 
 def print_json(result: Any) -> None:
@@ -35,11 +36,7 @@ def print_evaluations(
     """`exact` says for each result whether its mean is, and so has no interval; by default none."""
     first, exact = results[0], exact or [False] * len(results)
     drawn = "each target once" if all_targets else f"seed {first.seed}"
-    puzzle = first.puzzle
-    lists = f"dictionary of {len(puzzle.dictionary):,} words"
-    if len(puzzle.answers) < len(puzzle.dictionary):
-        lists += f" with {len(puzzle.answers):,} answers"
-    print(f"{first.games:,} games, {drawn}, {puzzle.rules.name} rules, {lists}\n")
+    print(printable(f"{first.games:,} games, {drawn}, {describe(first.puzzle)}"), end="\n\n")
     precision = "precision" if all(exact) else "95% interval"
     rows, differences = [], []
     for result, is_exact in zip(results, exact, strict=True):

@@ -9,14 +9,15 @@ from typing import Any
 from wordguess.agents import evaluate
 from wordguess.agents.loading import load_policy
 from wordguess.agents.policy.checkpoint import BEST
+from wordguess.agents.policy.origin import ANSWERS
 from wordguess.agents.policy.shortlist import LEAST_FALLBACK
 from wordguess.agents.training import run as runs
 from wordguess.agents.training.settings import ITERATION, Settings, flag
 from wordguess.cli import inputs, tables
 from wordguess.cli.exits import parting_note, printable, say
 from wordguess.cli.progress import progress_bar
-from wordguess.envs import Dictionary, InputError, load_dictionary, load_puzzle
-from wordguess.envs.rules import load_rules
+from wordguess.envs import InputError, load_puzzle
+from wordguess.envs.lists import describe, published
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -53,29 +54,27 @@ def run(args: Namespace) -> None:
 
 
 def _announce(args: Namespace, current: runs.Run, resuming: bool) -> None:
-    words, rules = current.puzzle.dictionary, current.puzzle.rules
-    source = "the built-in dictionary" if words == load_dictionary() else "the dictionary"
-    if args.dictionary:
-        source = f"the dictionary {args.dictionary}"
-    say(
-        f"Training under the {rules.name} rules with the mask {current.settings.mask} "
-        f"on {source} ({len(words):,} words, {words.hash[:12]}), in {current.folder}"
-    )
+    game, mask = describe(current.puzzle), current.settings.mask
+    say(f"Training under {game} with the mask {mask}, in {current.folder}")
     if args.resume and not resuming:
         say(f"{args.out} holds no run yet, so this one starts afresh")
 
 
 def _plan(args: Namespace, given: dict[str, Any]) -> runs.Run:
-    policy, rules = None, load_rules(args.rules)
+    policy = None
     if args.init:
-        policy = load_policy(args.init, given.get("mask"), args.rules)
-        own, rules = asdict(policy.shortlister), policy.rules
+        rules = inputs.rules_for(args, []) if args.init == "policy" else args.rules
+        policy = load_policy(args.init, given.get("mask"), rules)
+        own = asdict(policy.shortlister)
         for name in sorted(own.keys() & given.keys() - {"fallback"}):
             if given[name] != own[name]:
                 raise InputError(f"{args.init} was trained with the other {flag(name)} setting")
         own["fallback"] = max(own["fallback"], LEAST_FALLBACK)
         given = {"stages": ITERATION} | own | given
-    settings, puzzle = Settings.with_defaults(given), inputs.puzzle_under(rules, args)
+    settings, puzzle = (
+        Settings.with_defaults(given),
+        inputs.puzzle_of(args, [policy] if policy else []),
+    )
     planned = runs.Run(args.out or runs.new_folder(), settings, puzzle, policy)
     runs.require_unused(planned)
     return planned
@@ -89,14 +88,16 @@ def _reopen(args: Namespace, given: dict[str, Any]) -> runs.Run:
     puzzle, rules = saved.puzzle, saved.puzzle.rules
     if args.rules not in (None, rules.name):
         raise InputError(f"the run in {args.out} has --rules {rules.name}, not {args.rules}")
-
-    def read(path: Path) -> Dictionary:
-        return inputs.read_list(path, args.skip_invalid, rules.any_letters)
-
-    if args.answers and read(args.answers) != puzzle.answer_list:
+    words = inputs.read_list(args.dictionary, args, rules)
+    if args.lists and not args.answers and published(args.lists, rules) != puzzle:
+        raise InputError(f"the run in {args.out} has other lists than {args.lists}")
+    if (
+        args.answers
+        and inputs.read_list(args.answers, args, rules, puzzle.dictionary) != puzzle.answer_list
+    ):
         raise InputError(f"the run in {args.out} has other answers than {args.answers}")
-    answers = saved.lists.get(runs.ANSWERS)
-    if args.dictionary and load_puzzle(read(args.dictionary), rules, answers) != puzzle:
+    answers = saved.lists.get(ANSWERS)
+    if words and load_puzzle(words, rules, answers) != puzzle:
         raise InputError(f"the run in {args.out} has another dictionary than {args.dictionary}")
     start = args.init and load_policy(args.init, saved.settings.mask, rules)
     if start and not runs.same_weights(start, saved.init):
@@ -107,21 +108,20 @@ def _reopen(args: Namespace, given: dict[str, Any]) -> runs.Run:
 def _train(current: runs.Run) -> None:
     from wordguess.agents.training.trainer import Trainer  # Torch loads once the input is sound.
 
+    rules = current.puzzle.rules
     with progress_bar() as bar:
         task = bar.add_task("starting", total=current.settings.updates)
         trainer = Trainer(current)
         for progress in trainer.train():
-            latest, best = progress.history[-1], progress.best["rank"][0]
-            status = (
-                f"{latest['stage']}, step {progress.step:,}: "
-                f"mean {latest['scalars']['eval/mean']:.3f}, best {best:.3f}"
-            )
+            latest, best = progress.history[-1], rules.show_mean(progress.best["rank"][0])
+            mean = rules.show_mean(latest["scalars"]["eval/mean"])
+            status = f"{latest['stage']}, step {progress.step:,}: mean {mean}, best {best}"
             bar.update(task, completed=progress.updates, description=status)
             if bar.disable:
                 say(f"{progress.updates}/{current.settings.updates} {status}")
     if not trainer.has_decisions():
         say("There is nothing to learn: the fallback or a one-guess shortlist plays every game")
-    say(f"The best mean over all targets is {best:.4f}, at step {progress.best['step']:,}")
+    say(f"The best mean over all targets is {best}, at step {progress.best['step']:,}")
 
 
 def _report(current: runs.Run) -> None:
@@ -129,7 +129,4 @@ def _report(current: runs.Run) -> None:
     result = evaluate(load_policy(best), current.puzzle, name=BEST)
     tables.print_evaluations([result], all_targets=False)
     command = ["wordguess", "eval", str(best)]
-    if current.puzzle != load_puzzle(rules=current.puzzle.rules):
-        for name in current.lists:
-            command += [f"--{Path(name).stem}", str(current.folder / name)]
     print(f"\nTo repeat this evaluation: {printable(shlex.join(command))}")

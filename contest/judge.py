@@ -1,13 +1,15 @@
 """Playing anyone's entry under the contest's limits. This is no sandbox."""
 
-from collections.abc import Callable, Sequence
+import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 from wordguess.agents import Evaluation, Game
 from wordguess.agents.evaluation.playing import draw_targets, play_games
 from wordguess.contest.process import EntryFailure, Usage, running, shortfalls
-from wordguess.envs import InputError, load_puzzle
+from wordguess.envs import InputError, load_dictionary, load_puzzle
+from wordguess.envs.dictionary import WordSource
 from wordguess.envs.masks import DICTIONARY, checked_mask
 from wordguess.envs.rules import CONTEST, CONTEST_GAMES
 
@@ -25,7 +27,7 @@ class Verdict(NamedTuple):
 
 def judge(
     source: Path,
-    words: Sequence[str],
+    words: WordSource = None,
     *,
     games: int = CONTEST_GAMES,
     seed: int = 0,
@@ -35,13 +37,17 @@ def judge(
     advance: Callable[[float], None] = lambda share: None,
     warn: Callable[[str], None] = lambda line: None,
 ) -> Verdict:
-    """`init` gets `words` in this order. The entry has `seconds` of CPU time for each 1,000 games,
-    and no less for fewer; `warn` is told where inherited limits leave it less than the contest's.
+    """`init` gets `words` in their own order.
+
+    The entry has `seconds` of CPU time for each 1,000 games, and no less for fewer. `warn` is told
+    where inherited limits leave it less than the contest's.
     """
+    if sys.platform != "linux":
+        raise InputError("the judge needs Linux; on Windows, use WSL")
     if not 0 < seconds <= 3600:
         raise InputError(f"the time limit must be above 0 and at most 3600 s, not {seconds}")
     checked_mask(mask)
-    puzzle = load_puzzle(words, CONTEST)
+    puzzle = load_puzzle(dictionary := load_dictionary(words), CONTEST)
     targets = draw_targets(puzzle, games, seed, all_targets)
     limit = seconds * max(len(targets) / CONTEST_GAMES, 1)
     for line in shortfalls(limit):
@@ -49,7 +55,7 @@ def judge(
     with running(source, limit) as entry:
         try:
             where = f"{source}, in init, "
-            entry.init(words)
+            entry.init(dictionary.in_order)
             where = ""  # `play_games` names the entry and the game.
             result = play_games(entry, puzzle, targets, seed, mask, str(source), advance)
             where = f"{source} "

@@ -1,7 +1,6 @@
 """An entry in a process of its own, seen as an agent. `cpp/keeper.cpp` holds it to its limits."""
 
 import os
-import resource
 import signal
 import socket
 import subprocess
@@ -100,6 +99,8 @@ class Entry:
 
 def shortfalls(seconds: float) -> Iterator[str]:
     """A line for each inherited limit that leaves an entry less than the contest gives it."""
+    import resource  # Windows has none, and must still import this module.
+
     for kind, flag, wanted, scale, unit in [
         (resource.RLIMIT_STACK, "-s", MEMORY_BYTES, 2**20, "MiB of stack"),
         (resource.RLIMIT_AS, "-v", MEMORY_BYTES, 2**20, "MiB of memory"),

@@ -5,6 +5,7 @@ import gymnasium
 from wordguess.envs.dictionary import Dictionary, load_dictionary
 from wordguess.envs.env import WordGuessEnv
 from wordguess.envs.errors import InputError
+from wordguess.envs.lists import published
 from wordguess.envs.puzzle import Puzzle, load_puzzle, mark
 from wordguess.envs.rules import CONTEST, POINTS, WORDLE, Rules
 from wordguess.envs.text import WordGuessTextEnv
@@ -24,6 +25,7 @@ __all__ = [
     "load_dictionary",
     "load_puzzle",
     "mark",
+    "published",
 ]
 
 for _name, _arguments in {"WordGuess": {}, "Wordle": {"rules": "wordle"}}.items():

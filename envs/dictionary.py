@@ -35,18 +35,28 @@ class Dictionary:
 
     Attributes:
         words: the words in lower case, sorted, each once.
+        in_order: the same in the order in which they were given.
         index: each word's position in `words`.
         alphabet: a to z, then the other letters that occur, in the order of their code points.
         hash: the SHA-256 of the words in UTF-8, each followed by a line feed.
         columns: uint8 (5, words), each letter's position in `alphabet`.
         turkish: whether capitals are read and written as in Turkish.
         joins_finals: whether some final form is marked as its usual shape.
+        path: the file that it was read from, if any. It is no part of the value.
+        skipped: the entries of that file that `skip_invalid` left out.
     """
 
     def __init__(
-        self, words: Iterable[str], any_letters: bool = False, finals_apart: bool = False
+        self,
+        words: Iterable[str],
+        any_letters: bool = False,
+        finals_apart: bool = False,
+        path: Path | None = None,
+        skipped: tuple[str, ...] = (),
     ) -> None:
-        self.words = _distinct_words(words, any_letters)
+        self.path, self.skipped = path, skipped
+        self.in_order = _distinct_words(words, any_letters)
+        self.words = tuple(sorted(self.in_order))
         letters = "".join(self.words)
         self._usual = str if finals_apart else usual_shapes
         self.joins_finals = self._usual(letters) != letters
@@ -124,17 +134,17 @@ class Dictionary:
 
 def _distinct_words(texts: Iterable[str], any_letters: bool) -> tuple[str, ...]:
     read: dict[str, str] = {}
-    words = set()
+    words: dict[str, None] = {}
     for text in texts:
         read[text] = word = checked_word(text, any_letters)
-        words.add(word)
+        words[word] = None
         if len(words) > MAX_WORDS:
             raise InputError(f"the word list is over the limit of {MAX_WORDS:,} words")
     if not words:
         raise InputError("the word list is empty")
     if is_turkish("".join(read)):
-        words = {checked_word(text, any_letters, turkish=True) for text in read}
-    return tuple(sorted(words))
+        words = {checked_word(text, any_letters, turkish=True): None for text in read}
+    return tuple(words)
 
 
 def checked_word(text: object, any_letters: bool, turkish: bool = False) -> str:
@@ -149,16 +159,22 @@ WordSource = Dictionary | str | os.PathLike[str] | Iterable[str] | None
 
 
 def load_dictionary(
-    source: WordSource = None, any_letters: bool = False, *, turkish: bool = False
+    source: WordSource = None,
+    any_letters: bool = False,
+    *,
+    skip_invalid: bool = False,
+    turkish: bool = False,
 ) -> Dictionary:
     """A dictionary from a path or a sequence of words; the built-in one for `None`.
 
-    `turkish` is for a list that goes with a Turkish one, and may be too short to show it.
+    `skip_invalid` leaves out a file's entries that are not five letters. `turkish` is for a list
+    that goes with a Turkish one, and may be too short to show it.
     """
     if source is None:
         return built_in("words")
     if isinstance(source, str | os.PathLike):
-        source = read_words(Path(source), any_letters=any_letters).words
+        words, skipped = read_words(Path(source), skip_invalid, any_letters)
+        return Dictionary(words, any_letters, path=Path(source).absolute(), skipped=skipped)
     if not isinstance(source, Dictionary):
         return Dictionary(
             (checked_word(w, True, True) for w in source) if turkish else source, any_letters

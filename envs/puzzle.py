@@ -3,13 +3,13 @@
 import functools
 import hashlib
 import json
-import os
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
 from wordguess.envs.dictionary import Dictionary, WordSource, built_in, load_dictionary
-from wordguess.envs.errors import InputError, first_few, quoted
+from wordguess.envs.errors import InputError, first_few, quoted, shown_path
 from wordguess.envs.feedback import Spec, letter_bits, mark_targets
 from wordguess.envs.jit import Array
 from wordguess.envs.marks import MARKS
@@ -18,6 +18,8 @@ from wordguess.envs.rules import Rules, RulesSource, load_rules
 TRAIN, TEST = SPLITS = ("train", "test")
 _TURNS_AHEAD = 4
 """How far past the last turn an estimate may look up points."""
+
+Files = tuple[Path | None, Path | None]
 
 
 class Puzzle:
@@ -29,6 +31,8 @@ class Puzzle:
         answers: int32, the positions in it of the words that can be the target, ascending.
         initials: what a game can begin with: each first letter, or only `""` if none is told.
         fingerprint: a SHA-256 of the rules and both lists.
+        lists_hash: a short hash of both lists alone.
+        files: where the dictionary and the answers were read from, or `None` for either.
         spec: the puzzle as kernels see it.
         starts: int64; the answers with the `i`th letter of the alphabet are
             `answers[starts[i]:starts[i + 1]]`. If no letter is told, there is one such span.
@@ -39,10 +43,14 @@ class Puzzle:
     answers: Array
     initials: tuple[str, ...]
     fingerprint: str
+    lists_hash: str
+    files: Files
     spec: Spec
     starts: Array
 
-    def __init__(self, rules: Rules, dictionary: Dictionary, answers: Dictionary) -> None:
+    def __init__(
+        self, rules: Rules, dictionary: Dictionary, answers: Dictionary, files: Files = (None, None)
+    ) -> None:
         indices = np.arange(len(dictionary), dtype=np.int32)
         if answers != dictionary:
             indices = np.array([dictionary.index[word] for word in answers.words], np.int32)
@@ -61,6 +69,8 @@ class Puzzle:
             answers=indices,
             initials=tuple(initials),
             fingerprint=hashlib.sha256(json.dumps(identity).encode()).hexdigest(),
+            lists_hash=hash_of_lists(dictionary.hash, answers.hash),
+            files=files,
             spec=Spec(dictionary.columns, points, rules.silver_uses_up, rules.tells_initial),
             starts=starts,
         )
@@ -116,7 +126,7 @@ class Puzzle:
             chosen = load_dictionary(
                 targets, self.rules.any_letters, turkish=self.dictionary.turkish
             )
-            self._require_answers(chosen, targets)
+            self._require_answers(chosen)
         elif split is None:
             return self.answers
         if split not in (None, *SPLITS):
@@ -126,9 +136,9 @@ class Puzzle:
             raise InputError(f"the {split} split holds none of the {len(chosen):,} targets")
         return np.array([self.dictionary.index[word] for word in words], np.int32)
 
-    def _require_answers(self, targets: Dictionary, source: WordSource) -> None:
+    def _require_answers(self, targets: Dictionary) -> None:
         if missing := [word for word in targets.words if word not in self.answer_list]:
-            file = f"{source}: " if isinstance(source, str | os.PathLike) else ""
+            file = f"{shown_path(targets.path)}: " if targets.path else ""
             lacks = "dictionary lacks" if self.answer_list is self.dictionary else "answers lack"
             raise InputError(
                 f"{file}the {lacks} {len(missing):,} of the {len(targets):,} targets: "
@@ -159,7 +169,10 @@ PuzzleSource = Puzzle | WordSource
 
 
 def load_puzzle(
-    dictionary: PuzzleSource = None, rules: RulesSource = None, answers: WordSource = None
+    dictionary: PuzzleSource = None,
+    rules: RulesSource = None,
+    answers: WordSource = None,
+    skip_invalid: bool = False,
 ) -> Puzzle:
     """The puzzle with these lists and rules. The answers are added to the dictionary."""
     if isinstance(dictionary, Puzzle):
@@ -167,25 +180,32 @@ def load_puzzle(
             raise InputError("a Puzzle has its own rules and answers; give no others beside it")
         return dictionary
     rules = load_rules(rules)
-    words = load_dictionary(dictionary, rules.any_letters)
+    words = load_dictionary(dictionary, rules.any_letters, skip_invalid=skip_invalid)
     if answers is not None:
-        return _puzzle(
-            rules, words, load_dictionary(answers, rules.any_letters, turkish=words.turkish)
+        chosen = load_dictionary(
+            answers, rules.any_letters, skip_invalid=skip_invalid, turkish=words.turkish
         )
+        return _puzzle(rules, words, chosen, (words.path, chosen.path))
     common = rules.common_answers and words == built_in("words")
-    return _puzzle(rules, words, built_in("answers") if common else words)
+    return _puzzle(rules, words, built_in("answers") if common else words, (words.path, None))
 
 
-def joined(rules: Rules, words: Dictionary, answers: Dictionary) -> Puzzle:
+def joined(
+    rules: Rules, words: Dictionary, answers: Dictionary, files: Files = (None, None)
+) -> Puzzle:
     """The puzzle whose dictionary has the words of both lists."""
     if answers != words and not answers.index.keys() <= words.index.keys():
         words = Dictionary(words.words + answers.words, any_letters=True)
         # The two lists may write one word with and without a final form.
         answers = Dictionary((words.words[words.find(w)] for w in answers.words), any_letters=True)
-    return Puzzle(rules, words, answers)
+    return Puzzle(rules, words, answers, files)
 
 
 _puzzle = functools.lru_cache(16)(joined)
+
+
+def hash_of_lists(dictionary_hash: str, answers_hash: str) -> str:
+    return hashlib.sha256(f"{dictionary_hash} {answers_hash}".encode()).hexdigest()[:12]
 
 
 def split_of(word: str) -> str:

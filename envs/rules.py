@@ -60,6 +60,18 @@ class Rules:
         return len(self.points)
 
     @property
+    def unit(self) -> str:
+        """What a score is told in: `"guesses"` if each guess costs one point, else `"points"`."""
+        return "guesses" if self.points == tuple(range(self.max_guesses, 0, -1)) else "points"
+
+    def in_unit(self, mean: float) -> float:
+        """A game's mean points in `unit`. A loss counts as one guess more than is allowed."""
+        return self.max_guesses + 1 - mean if self.unit == "guesses" else mean
+
+    def show_mean(self, mean: float) -> str:
+        return f"{self.in_unit(mean):.{4 if self.unit == 'guesses' else 3}f} {self.unit}"
+
+    @property
     def typical_points(self) -> int:
         """The points of the middle guess: the size of a game's score, for scaling."""
         return self.points[(self.max_guesses - 1) // 2]

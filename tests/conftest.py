@@ -12,10 +12,11 @@ settings.load_profile("quick")
 
 @pytest.fixture(autouse=True)
 def own_folders(tmp_path, monkeypatch):
-    """Each test has its own working folder and proof cache."""
+    """Each test has its own working folder and caches."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("WORDGUESS_DATA", str(tmp_path / "lists"))
 
 
 class Command:
@@ -26,13 +27,14 @@ class Command:
 
     def run(self, *args, **options):
         options.setdefault("input", "")
-        return subprocess.run(self.line(*args), capture_output=True, text=True, **options)
+        return subprocess.run(self.line(*args), capture_output=True, encoding="utf-8", **options)
 
     def start(self, *args, **options):
         # Under nohup the command would inherit a deafness to SIGHUP, and its tests would hang.
-        options.setdefault("preexec_fn", lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL))
+        if sys.platform != "win32":
+            options.setdefault("preexec_fn", lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL))
         pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-        return subprocess.Popen(self.line(*args), text=True, **pipes | options)
+        return subprocess.Popen(self.line(*args), encoding="utf-8", **pipes | options)
 
     def __call__(self, *args, **options):
         done = self.run(*args, **options)

@@ -12,7 +12,7 @@ from safetensors.numpy import load_file, save
 
 from wordguess.agents import evaluate, load
 from wordguess.agents.files import write_atomically
-from wordguess.envs import InputError
+from wordguess.envs import InputError, load_puzzle
 
 FIXTURE = reference.DATA / "run-v1" / "best.safetensors"
 
@@ -63,7 +63,7 @@ def test_a_strangers_file_gets_one_line(message):
 
 
 def test_a_checkpoint_of_format_1_plays_as_it_always_has():
-    assert evaluate(load(FIXTURE), all_targets=True).total == 832_840
+    assert evaluate(load(FIXTURE), load_puzzle(), all_targets=True).total == 832_840
 
 
 def test_a_contradicting_mask_is_refused():

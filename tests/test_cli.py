@@ -1,12 +1,16 @@
+import importlib.metadata
 import json
 import os
-import resource
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
+import in_process
 import pytest
 import reference
+
+from wordguess.envs import InputError
 
 SMALL = ["--dictionary", reference.DATA / "3.txt"]
 
@@ -28,7 +32,11 @@ SMALL = ["--dictionary", reference.DATA / "3.txt"]
         ("train --resume", "needs --out"),
         ("solve --beam 0", "at least 1"),
         ("solve --letters a1", "starts with '1'"),
-        ("judge gone.cpp", "no file gone.cpp"),
+        pytest.param(
+            "judge gone.cpp", "no file gone.cpp", marks=reference.needs_linux("the judge")
+        ),
+        ("eval --lists wc2022 --dictionary mine.txt", "not allowed with"),
+        ("export --lists wordle-2021", "invalid choice"),
     ],
 )
 def test_bad_input_gets_one_line_and_leaves_nothing(cli, arguments, message):
@@ -72,6 +80,7 @@ def test_help_imports_nothing_heavy():
     assert "judge" in done.stdout and "numpy" not in done.stderr
 
 
+@reference.needs_linux("the error of a closed pipe")
 @pytest.mark.parametrize("command", ["eval parts", "solve", "play parts", "game"])
 def test_a_closed_pipe_is_quiet(cli, command):
     reader, writer = os.pipe()
@@ -82,6 +91,7 @@ def test_a_closed_pipe_is_quiet(cli, command):
     assert process.returncode == 141 and "Error" not in errors
 
 
+@reference.needs_linux("a child with closed streams")
 @pytest.mark.parametrize(
     ("command", "number", "stream"), [("play", 0, "input"), ("solve", 1, "output")]
 )
@@ -101,8 +111,30 @@ def test_a_person_plays_and_is_reviewed(cli):
     assert ["bills", "bolls", "2", "15.00"] in [line.split() for line in done.stdout.splitlines()]
 
 
+@reference.needs_linux("limits on memory")
 def test_too_little_memory_for_the_libraries_gets_one_line(cli):
+    import resource
+
     def limit():
         resource.setrlimit(resource.RLIMIT_AS, (40 * 2**20, 40 * 2**20))
 
     assert "out of memory" in cli.refuses("judge", "word.cpp", preexec_fn=limit)
+
+
+def test_the_version(cli):
+    assert cli("--version").stdout == f"wordguess {importlib.metadata.version('wordguess')}\n"
+
+
+def test_the_judge_has_help_where_it_cannot_run(monkeypatch):
+    code = "import sys; sys.modules['resource'] = None; import wordguess.cli.__main__"
+    assert b"--time-limit" in subprocess.check_output([sys.executable, "-c", code, "judge", "-h"])
+    monkeypatch.setattr("wordguess.contest.judge.sys", SimpleNamespace(platform="win32"))
+    with pytest.raises(InputError, match="needs Linux"):
+        in_process.run("judge", "word.cpp")
+
+
+def test_every_letter_survives_a_narrow_encoding(cli):
+    Path("list.txt").write_text("слово", "utf-8")
+    flags = ["--rules", "wordle", "--dictionary", "list.txt"]
+    done = cli("play", "parts", *flags, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert done.stdout == "Guess 1: слово\n" and "left: слово" in done.stderr

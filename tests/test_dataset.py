@@ -115,5 +115,5 @@ def test_bad_flags_write_nothing(flags):
 def test_the_command(cli):
     said = cli("dataset", "-o", "rows.jsonl", "--games", 2, "--brief").stdout
     rows = [json.loads(line) for line in Path("rows.jsonl").read_text().splitlines()]
-    assert said == f"rows.jsonl: {len(rows)} rows from 2 games, train split\n"
+    assert said.startswith(f"rows.jsonl: {len(rows)} rows from 2 games, train split, contest rules")
     assert rows[0]["prompt"][0]["content"].startswith("First letter: ")

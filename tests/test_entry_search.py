@@ -14,6 +14,8 @@ from wordguess.contest.compiler import SOURCES
 from wordguess.contest.export import export
 from wordguess.envs import Dictionary, load_dictionary
 
+pytestmark = reference.needs_linux("g++ with the sanitizers")
+
 OWN = Dictionary(reference.small(3))
 
 

@@ -68,7 +68,8 @@ def test_a_server_that_plays_an_agent_gets_its_games_despite_failures(
     assert model["prompt_tokens"] == 100 * len(replies) < 100 * len(stub.requests)
 
 
-@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
+@reference.needs_linux("its signals")
+@pytest.mark.parametrize("how", ["SIGKILL", "SIGINT"])
 def test_a_stopped_run_resumes_with_only_the_rest(stub, run, cli, how):
     expected, stuck = evaluate(load(), games=16), threading.Semaphore(0)
     stub.mishap = lambda n: n > 24 and (stuck.release() or stub.hang())
@@ -77,11 +78,11 @@ def test_a_stopped_run_resumes_with_only_the_rest(stub, run, cli, how):
     assert stuck.acquire(timeout=120) and stuck.acquire(timeout=120)
     with pytest.raises(InputError, match="another run is writing"):
         run(*flags, "--resume", games=16)
-    process.send_signal(how)
+    process.send_signal(signal.Signals[how])
     said = process.communicate()[1]
     kept = {game["game"] for game in saved()}
     assert 4 < len(kept) < 16
-    assert how == signal.SIGKILL or f"{len(kept)} of 16 games are kept" in said
+    assert how == "SIGKILL" or f"{len(kept)} of 16 games are kept" in said
     with GAMES.open("a") as file:
         file.write('{"agent": "stub", "ga')
 

@@ -1,5 +1,4 @@
 import os
-import pty
 import signal
 import subprocess
 import sys
@@ -7,6 +6,10 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
+import reference
+
+pty = pytest.importorskip("pty", reason="the signals need Linux")
+pytestmark = reference.needs_linux("its signals")
 
 # Like a kernel, PBKDF2 releases the GIL and never looks for signals. This one would take an hour.
 STUCK = """

@@ -48,7 +48,9 @@ def run(line):
     command.run(parser.parse_args([*arguments, "--dictionary", "list.txt"]))
 
 
-@pytest.mark.parametrize("link", [None, os.symlink, os.link])
+@pytest.mark.parametrize(
+    "link", [None, pytest.param(os.symlink, marks=reference.needs_linux("symlinks")), os.link]
+)
 @pytest.mark.parametrize(
     ("line", "source"),
     [

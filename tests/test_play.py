@@ -1,6 +1,5 @@
 import io
 import os
-import pty
 import sys
 
 import pytest
@@ -80,8 +79,9 @@ def test_bad_lines_are_named(text, message):
         answers(text)
 
 
+@reference.needs_linux("a pseudo-terminal")
 def test_in_a_terminal_it_assists(cli):
-    keyboard, terminal = pty.openpty()
+    keyboard, terminal = os.openpty()
     with cli.start("play", "parts", stdin=terminal) as process:
         os.write(keyboard, b"a\nnonsense\napple -----\npaper ssgs-\napple\nggggg\n\x04")
         guesses, talk = process.communicate()
@@ -177,3 +177,9 @@ def test_turkish_capitals_can_be_typed(session):
     words = ["kal\u0131p", "sinir", "s\u0131n\u0131r"]
     talk = session("SINIR g-g-g\nLIST\n", dictionary=words, rules="wordle")[1]
     assert "1 candidate left: sinir" in talk and "not five marks" not in talk
+
+
+def test_the_optimal_agent_says_when_it_proves(cli):
+    first, again = (cli("play", "optimal", input="1\nq\n") for _ in range(2))
+    assert "Proving the first letter q" in first.stderr and not again.stderr
+    assert first.stdout == again.stdout

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 import reference
 
-from wordguess.agents import evaluate, load
+from wordguess.agents import evaluate, load, state_from_observation
 from wordguess.agents.evaluation.regret import price_moves, regret_report
 from wordguess.cli import review
-from wordguess.envs import load_puzzle
+from wordguess.envs import InputError, load_puzzle
 
 WORDS = reference.small(1)
 
@@ -42,6 +42,15 @@ def test_an_illegal_guess_gives_away_all_that_was_left():
     (game,) = evaluate(SimpleNamespace(guess=lambda state: "?"), ["apple"], games=1).played
     (move,) = price_moves(game, ["apple"])
     assert (move.guess, move.best, move.regret) == (None, "apple", 150)
+
+
+def test_no_puzzle_is_assumed():
+    (game,) = evaluate(load("parts"), WORDS, rules="wordle", games=1).played
+    for call in (lambda: price_moves(game), lambda: state_from_observation(np.zeros(52))):
+        with pytest.raises(TypeError, match="puzzle"):
+            call()
+    with pytest.raises(InputError, match="other rules or lists"):
+        price_moves(game, load_puzzle(WORDS))
 
 
 def test_a_review_names_the_moves_that_it_could_not_price(monkeypatch, capsys):

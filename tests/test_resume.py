@@ -1,4 +1,3 @@
-import resource
 import shutil
 import signal
 from pathlib import Path
@@ -54,7 +53,10 @@ def test_stopping_after_every_update_changes_nothing(undisturbed, monkeypatch):
     np.testing.assert_equal(outcome("run"), undisturbed)
 
 
+@reference.needs_linux("its signals and limits")
 def test_signals_and_a_full_disk_change_nothing(undisturbed, cli):
+    import resource
+
     def little_room():
         resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
 

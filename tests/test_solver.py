@@ -1,3 +1,4 @@
+from contextlib import nullcontext
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -84,9 +85,9 @@ def test_an_interrupted_proof_goes_on(monkeypatch):
 
     monkeypatch.setattr(openings, "_SAVE_AFTER_SECONDS", -1)
     with pytest.raises(KeyboardInterrupt):
-        solve(root, advance=interrupt)
+        solve(root, progress=lambda _: nullcontext(interrupt))
     shares.clear()
-    assert solve(root, advance=shares.append) == solve(root, cache=False)
+    assert solve(root, progress=lambda _: nullcontext(shares.append)) == solve(root, cache=False)
     assert shares[0] > 0.5 and sum(shares) == pytest.approx(1)
 
 

@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import in_process
 import numpy as np
 import pytest
 import reference
@@ -134,6 +135,16 @@ def test_fine_tuning_with_another_fallback_ends_no_worse(cli):
     start, end = (evaluate(load(name), WORDS, all_targets=True) for name in ("policy", "run"))
     assert end.total >= start.total
     assert "--fallback must be from 2" in cli.refuses("train", "--fallback", 1)
+
+
+def test_wordles_scores_are_told_in_guesses(capsys):
+    flags = ["--rules", "wordle", "--dictionary", reference.DATA / "3.txt", "--out", "run"]
+    in_process.run("train", *flags, "--stages", "iteration", "--rounds", 1, "--fit-steps", 5)
+    guesses = evaluate(load("run"), all_targets=True).mean_guesses
+    said = capsys.readouterr().err
+    assert f"best {guesses:.4f} guesses" in said and "points" not in said
+    logged = EventAccumulator("run").Reload().Scalars("eval/mean_guesses")
+    assert min(event.value for event in logged) == pytest.approx(guesses)
 
 
 def test_training_under_ones_own_rules():

@@ -5,14 +5,14 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from wordguess.agents.evaluation.results import Evaluation, Game
-from wordguess.agents.protocol import Agent, AgentError, ask, rules_of
+from wordguess.agents.protocol import Agent, AgentError, ask, puzzle_for
 from wordguess.agents.state import State
 from wordguess.envs.dictionary import WordSource
 from wordguess.envs.errors import InputError, quoted
 from wordguess.envs.games import Referee
 from wordguess.envs.marks import MARKS
 from wordguess.envs.masks import DICTIONARY, checked_mask
-from wordguess.envs.puzzle import Puzzle, PuzzleSource, load_puzzle
+from wordguess.envs.puzzle import Puzzle, PuzzleSource
 from wordguess.envs.rules import CONTEST_GAMES, RulesSource
 
 MAX_GAMES = 1_000_000
@@ -100,10 +100,9 @@ def evaluate(
     """Play `games` seeded games, or with `all_targets` each target once.
 
     `targets` and `split` limit the words that targets are drawn from. `mask` labels the result.
-    By default it and `rules` are the agent's own. `advance` is told each share of the games played.
+    By default it, the rules and the lists are the agent's own. `advance` is told each share of the
+    games played.
     """
-    if rules is None and isinstance(dictionary, Puzzle):
-        rules = dictionary.rules
-    puzzle = load_puzzle(dictionary, rules_of([agent], rules), answers)
+    puzzle = puzzle_for([agent], dictionary, rules, answers)
     drawn = draw_targets(puzzle, games, seed, all_targets, targets, split)
     return play_games(agent, puzzle, drawn, seed, mask, name, advance)

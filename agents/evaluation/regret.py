@@ -12,8 +12,9 @@ from wordguess.agents.evaluation.statistics import interval
 from wordguess.agents.solver.values import Values, shared_values
 from wordguess.agents.state import State
 from wordguess.agents.threads import thread_map
+from wordguess.envs.errors import InputError, quoted
 from wordguess.envs.masks import DICTIONARY
-from wordguess.envs.puzzle import Puzzle, PuzzleSource, load_puzzle
+from wordguess.envs.puzzle import Puzzle, load_puzzle
 
 _COSTLIEST = 10
 
@@ -35,11 +36,11 @@ class Move:
 
 
 def price_moves(
-    game: Game, dictionary: PuzzleSource = None, mask: str = DICTIONARY, beam: int | None = None
+    game: Game, puzzle: Puzzle, mask: str = DICTIONARY, beam: int | None = None
 ) -> list[Move]:
-    """Each move of one game. Give its `Puzzle` for other rules or answers than the default."""
+    """Each move of one game, which was played under `puzzle`."""
     values = shared_values(mask, beam)
-    return [price(values, *decision) for decision in decisions_of(game, load_puzzle(dictionary))]
+    return [price(values, *decision) for decision in decisions_of(game, load_puzzle(puzzle))]
 
 
 def decisions_of(game: Game, puzzle: Puzzle) -> Iterator[Decision]:
@@ -47,6 +48,8 @@ def decisions_of(game: Game, puzzle: Puzzle) -> Iterator[Decision]:
     for guess, marks in zip(game.guesses, game.marks, strict=True):
         yield state, guess
         state = state.after(guess, marks)
+    if game.target not in state.candidates or game.points != state.points:
+        raise InputError(f"the game against {quoted(game.target)} had other rules or lists")
     if not state.over:
         yield state, None
 

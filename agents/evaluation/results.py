@@ -10,11 +10,22 @@ from wordguess.agents.evaluation.statistics import chance_of_cap, interval
 from wordguess.envs.dictionary import Dictionary
 from wordguess.envs.errors import InputError
 from wordguess.envs.jit import Array
+from wordguess.envs.lists import name_of
 from wordguess.envs.puzzle import Puzzle
 from wordguess.envs.rules import Rules
 
 _FIGURES = (
-    *("dictionary_hash", "seed", "games", "total", "mean", "ci95", "contest_score"),
+    *(
+        "lists",
+        "dictionary_hash",
+        "answers_hash",
+        "seed",
+        "games",
+        "total",
+        "mean",
+        "ci95",
+        "contest_score",
+    ),
     *("wins", "losses", "total_guesses", "mean_guesses"),
 )
 
@@ -52,6 +63,15 @@ class Evaluation:
     @property
     def dictionary_hash(self) -> str:
         return self.dictionary.hash
+
+    @property
+    def answers_hash(self) -> str:
+        return self.puzzle.answer_list.hash
+
+    @property
+    def lists(self) -> str | None:
+        """`"built-in"`, a published name, or `None` for a user's own."""
+        return name_of(self.puzzle)
 
     @cached_property
     def points(self) -> Array:

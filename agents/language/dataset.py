@@ -13,9 +13,9 @@ from wordguess.agents.protocol import Agent, ask_legal
 from wordguess.agents.state import State
 from wordguess.envs.dictionary import Dictionary
 from wordguess.envs.errors import InputError
+from wordguess.envs.lists import BUILT_IN, PUBLISHED, name_of, published
 from wordguess.envs.puzzle import Puzzle, load_puzzle
 from wordguess.envs.rules import PRESETS
-from wordguess.envs.wordlist import read_words
 
 STATE_COLUMNS = ("state", "rules", "dictionary", "answers", "fingerprint")
 
@@ -29,16 +29,14 @@ def dataset_rows(
     seed: int = 0,
     system: str | None = None,
     brief: bool = False,
-    files: tuple[Path | None, Path | None] = (None, None),
 ) -> Iterator[dict[str, Any]]:
     """A row for each decision of `agent` in a game against each target.
 
     A share `explore` of the guesses played are random; the completion is always the agent's.
-    `files` are where the puzzle's dictionary and answers came from, for `state_of` to read.
     """
     if not 0 <= explore <= 1:
         raise InputError(f"the share of random guesses must be from 0 to 1, not {explore}")
-    dictionary, answers = (str(path.resolve()) if path else "" for path in files)
+    dictionary, answers = _sources(puzzle)
     # The seed itself draws the targets, and its first child is the random agent's.
     generator = np.random.default_rng(seed).spawn(2)[1]
     for target in targets:
@@ -75,19 +73,27 @@ def state_of(row: Mapping[str, Any], puzzle: Puzzle | None = None) -> State:
     return state
 
 
+def _sources(puzzle: Puzzle) -> list[str]:
+    """Where `state_of` will find the dictionary and the answers."""
+    if name := name_of(puzzle):
+        return ["" if name == BUILT_IN else name, ""]
+    for path in filter(None, puzzle.files):
+        if not path.is_file():
+            raise InputError(f"{path} must be a plain file, as the reward function reads it again")
+    return [str(path.resolve()) if path else "" for path in puzzle.files]
+
+
 @functools.lru_cache(16)
 def _puzzle_of(rules: str, *files: str) -> Puzzle:
     if rules not in PRESETS:
         raise InputError("the rows were made under custom rules: pass their Puzzle as puzzle=")
+    if files[0] in PUBLISHED:
+        return published(files[0], rules)
     for file in files:
         if file and not Path(file).is_file():
             raise InputError(f"the rows' word list {file} is gone: pass their Puzzle as puzzle=")
     # Skipping changes nothing in a list that was read without it.
-    dictionary, answers = (
-        read_words(Path(file), True, PRESETS[rules].any_letters)[0] if file else None
-        for file in files
-    )
-    return load_puzzle(dictionary, rules, answers)
+    return load_puzzle(files[0] or None, rules, files[1] or None, skip_invalid=True)
 
 
 @functools.lru_cache(4)

@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 
 from wordguess.agents.policy.network import Weights, choose
+from wordguess.agents.policy.origin import Origin
 from wordguess.agents.policy.shortlist import Shortlister
 from wordguess.agents.state import State
+from wordguess.checkpoints import is_shipped
 from wordguess.envs.errors import InputError
+from wordguess.envs.puzzle import Puzzle
 from wordguess.envs.rules import CONTEST, Rules
 
 
@@ -17,6 +20,14 @@ class Policy:
     shortlister: Shortlister
     rules: Rules = CONTEST
     """Those that it was trained under, and the only ones that it plays."""
+    origin: Origin | None = None
+
+    @property
+    def own_puzzle(self) -> Puzzle | None:
+        """What it was trained on. A shipped policy is meant for any lists, and has none."""
+        if self.origin is None or is_shipped(self.origin.path):
+            return None
+        return self.origin.puzzle(self.rules)
 
     @property
     def mask(self) -> str:

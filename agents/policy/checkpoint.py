@@ -11,6 +11,7 @@ from wordguess.agents.files import write_atomically
 from wordguess.agents.policy.agent import Policy
 from wordguess.agents.policy.features import FEATURE_VERSION
 from wordguess.agents.policy.network import SHAPES, Weights
+from wordguess.agents.policy.origin import Origin
 from wordguess.agents.policy.shortlist import Shortlister
 from wordguess.agents.tensors import check_version, read_tensors
 from wordguess.envs.errors import InputError, quoted
@@ -51,7 +52,9 @@ def load_checkpoint(path: Path) -> Policy:
     weights, metadata = read_tensors(path, "checkpoint", FORMAT_VERSION)
     check_version(path, "feature", metadata, FEATURE_VERSION)
     _check_weights(path, weights)
-    return Policy(weights, _shortlister(path, metadata), _rules(path, metadata))
+    words = metadata.get("dictionary_hash", "")
+    origin = Origin(path.absolute(), words, metadata.get("answers_hash", words))
+    return Policy(weights, _shortlister(path, metadata), _rules(path, metadata), origin)
 
 
 def _check_weights(path: Path, weights: Weights) -> None:

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 
+from wordguess.agents.progress import Progress, silent
 from wordguess.agents.solver.proofs import ProofFile
 from wordguess.agents.solver.search import Search, Standing, require_searchable
 from wordguess.agents.state import State
@@ -32,29 +33,29 @@ def solve(
     mask: str = DICTIONARY,
     beam: int | None = None,
     cache: bool = True,
-    advance: Callable[[float], None] = lambda share: None,
+    progress: Progress = silent,
 ) -> Solution:
     """Prove an opening state, or with a `beam` search it quickly. Only proofs touch the cache."""
     require_searchable(root.rules, beam)
     if root.turn:
         raise InputError("solve takes a state before the first guess; best_play takes any")
     if root.settled:
-        advance(1)
         return _solution(root, root.candidates[0], lambda state: state.candidates[0])
     file = ProofFile(root, mask) if cache and beam is None else None
     known = file.read() if file else {}
     if "solution" in known:
-        advance(1)
         return Solution(**known["solution"])
 
     search, words = Search(root.key, mask, beam), root.dictionary.words
     done, saved = 0.0, time.monotonic()
-    for standing, share in search.standings(Standing(*known.get("standing", ()))):
-        if file and time.monotonic() - saved > _SAVE_AFTER_SECONDS:
-            file.write({"standing": standing})
-            saved = time.monotonic()
-        advance(share - done)
-        done = share
+    where = f"first letter {root.initial}" if root.initial else "opening"
+    with progress(f"{'searching' if beam else 'proving'} the {where}") as advance:
+        for standing, share in search.standings(Standing(*known.get("standing", ()))):
+            if file and time.monotonic() - saved > _SAVE_AFTER_SECONDS:
+                file.write({"standing": standing})
+                saved = time.monotonic()
+            advance(share - done)
+            done = share
 
     def follow_up(state: State) -> str:
         return state.candidates[0] if state.settled else words[search.best(state.key)[1]]

@@ -4,18 +4,25 @@ import functools
 
 import numpy as np
 
+from wordguess.agents.progress import Progress, silent
 from wordguess.agents.solver.openings import Solution, solve
 from wordguess.agents.solver.search import Search, require_searchable
 from wordguess.agents.state import Key, State
 from wordguess.envs.masks import DICTIONARY, checked_mask
 from wordguess.envs.puzzle import Puzzle
 
-_KEPT_STATES = 200_000
+_KEPT_STATES, _KEPT_PROOFS = 200_000, 256
 
 
-@functools.lru_cache(256)
-def _proof(root: State, mask: str) -> Solution:
-    return solve(root, mask)
+_proofs: dict[tuple[State, str], Solution] = {}
+
+
+def _proof(root: State, mask: str, progress: Progress = silent) -> Solution:
+    if (found := _proofs.get((root, mask))) is None:
+        if len(_proofs) >= _KEPT_PROOFS:
+            _proofs.clear()
+        found = _proofs[root, mask] = solve(root, mask, progress=progress)
+    return found
 
 
 class Values:
@@ -77,12 +84,12 @@ def optimal_value(
 class OptimalAgent:
     """Plays the proven tree, and searches afresh in a state outside it."""
 
-    def __init__(self, mask: str = DICTIONARY) -> None:
-        self.mask = mask
+    def __init__(self, mask: str = DICTIONARY, progress: Progress = silent) -> None:
+        self.mask, self.progress = mask, progress
         self._trees: dict[tuple[Puzzle, str], dict[str, str]] = {}
 
     def guess(self, state: State) -> str:
         game = state.puzzle, state.initial
         if state.turn == 0:
-            self._trees[game] = _proof(state, self.mask).tree
+            self._trees[game] = _proof(state, self.mask, self.progress).tree
         return self._trees.get(game, {}).get(state.describe()) or best_play(state, self.mask)[1]

@@ -15,16 +15,16 @@ from wordguess.agents.files import PARTIAL, write_atomically
 from wordguess.agents.policy.agent import Policy
 from wordguess.agents.policy.checkpoint import load_checkpoint, save_checkpoint
 from wordguess.agents.policy.network import Weights
+from wordguess.agents.policy.origin import ANSWERS, WORDS, Origin
 from wordguess.agents.tensors import check_version
 from wordguess.agents.training.settings import Settings
-from wordguess.envs.dictionary import Dictionary, load_dictionary
+from wordguess.envs.dictionary import Dictionary
 from wordguess.envs.errors import InputError
 from wordguess.envs.puzzle import Puzzle, load_puzzle
 from wordguess.envs.rules import load_rules
 
 FORMAT_VERSION = 2
 CONFIG, START = "config.json", "init.safetensors"
-WORDS, ANSWERS = "dictionary.txt", "answers.txt"
 _LOCK = ".lock"
 
 
@@ -71,10 +71,15 @@ class Run:
             dictionary_hash, has_init = config["dictionary_hash"], config["init"]
         except (json.JSONDecodeError, UnicodeDecodeError, KeyError, TypeError):
             raise InputError(f"{path} is damaged, or not a wordguess run's") from None
-        words = _read_copy(folder / WORDS, dictionary_hash)
-        answers = _read_copy(folder / ANSWERS, answers_hash) if answers_hash else words
+        try:
+            origin = Origin(path.absolute(), dictionary_hash, answers_hash or dictionary_hash)
+            puzzle = origin.puzzle(rules)
+        except InputError:
+            raise InputError(
+                f"the word lists in {folder} have changed since the run began"
+            ) from None
         init = load_checkpoint(folder / START) if has_init else None
-        return cls(folder, settings, load_puzzle(words, rules, answers), init)
+        return cls(folder, settings, puzzle, init)
 
     def save_weights(
         self, name: str, weights: Weights, step: int, fallback: int | None = None
@@ -82,13 +87,6 @@ class Run:
         """`fallback` is for weights that play with another one than the run's."""
         settings = asdict(self.settings) | ({} if fallback is None else {"fallback": fallback})
         save_checkpoint(self.folder / name, weights, settings, self.puzzle, step)
-
-
-def _read_copy(path: Path, expected_hash: str) -> Dictionary:
-    words = load_dictionary(path, any_letters=True)
-    if words.hash != expected_hash:
-        raise InputError(f"{path} has changed since the run began")
-    return words
 
 
 def holds_run(folder: Path) -> bool:

@@ -28,6 +28,7 @@ from wordguess.agents.training.settings import Settings
 from wordguess.agents.training.stage import Stage, Tree
 from wordguess.agents.training.tree import GameTree
 from wordguess.agents.training.variations import vary
+from wordguess.envs.lists import describe
 from wordguess.envs.masks import CONSISTENT, DICTIONARY
 from wordguess.envs.puzzle import Puzzle
 
@@ -142,6 +143,7 @@ class Trainer:
             progress.best = {"rank": rank, "weights": progress.weights, "step": progress.step}
         scalars = scalars | {
             "eval/mean": score.mean,
+            "eval/mean_guesses": score.mean_guesses,
             "eval/validation_mean": validation,
             "eval/losses": score.losses,
             "eval/fallback_share": score.fallback_share,
@@ -170,8 +172,9 @@ class Trainer:
             return total / len(run.puzzle.answers)
 
         baselines = dict(zip(_BASELINES[mask], thread_map(mean_of, _BASELINES[mask]), strict=True))
-        title = f"{run.puzzle.rules.name} rules, mask {mask}, {len(run.puzzle.answers):,} targets"
-        write_atomically(run.folder / CURVE, draw_curve(self.progress.history, baselines, title))
+        title = f"{describe(run.puzzle)}, mask {mask}"
+        picture = draw_curve(self.progress.history, baselines, run.puzzle.rules, title)
+        write_atomically(run.folder / CURVE, picture)
 
 
 def train(out: str | Path, puzzle: Puzzle, **settings: Any) -> Policy:

@@ -58,6 +58,12 @@ class Score(NamedTuple):
     fallback_share: float
     """Of all guesses, those that the entropy rule played."""
 
+    @property
+    def mean_guesses(self) -> float:
+        """A loss counts as one guess more than the rules allow."""
+        outcomes = [*self.wins, self.losses]
+        return sum(turn * count for turn, count in enumerate(outcomes, 1)) / sum(outcomes)
+
 
 @dataclass(eq=False, slots=True)
 class _Node:

@@ -1,0 +1,112 @@
+"""Published lists, with small files on a loopback server in place of the real ones."""
+
+import functools
+import hashlib
+import json
+import threading
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import in_process
+import pytest
+import reference
+
+from wordguess.agents import evaluate, load
+from wordguess.agents.language import state_of
+from wordguess.envs import CONTEST, WORDLE, InputError, lists, load_puzzle, published
+
+WORDS = reference.small(3)
+
+
+@pytest.fixture(autouse=True)
+def server(own_folders, monkeypatch):
+    class Handler(SimpleHTTPRequestHandler):
+        def log_request(self, *args):
+            server.asked.append(self.path)
+
+        def log_error(self, *args):
+            pass
+
+    def file(name, words):
+        Path("served", name).write_bytes(data := "\n".join(words).encode())
+        address = f"http://127.0.0.1:{server.server_port}/{name}"
+        return lists.File(address, hashlib.sha256(data).hexdigest())
+
+    Path("served").mkdir()
+    server = ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Handler, directory="served"))
+    server.asked = []
+    threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    every, some = file("all", WORDS), file("hidden", WORDS[::2])
+    for name, game in lists.PUBLISHED.items():
+        answers, words = (every, WORDS) if game.rules == "contest" else (some, WORDS[::2])
+        hashed = load_puzzle(WORDS, answers=words).lists_hash
+        monkeypatch.setitem(
+            lists.PUBLISHED, name, lists.Published(game.rules, answers, every, hashed)
+        )
+    yield server
+    server.shutdown()
+    server.server_close()
+
+
+def test_only_named_lists_are_downloaded_and_only_once(server, capsys):
+    evaluate(load("parts"), published("built-in"), games=1)
+    assert not server.asked
+    assert published("wordle-2021") == load_puzzle(WORDS, WORDLE, WORDS[::2])
+    assert published("wordle-2021", "contest").rules == published("wc2022").rules == CONTEST
+    assert sorted(server.asked) == ["/all", "/hidden"]
+    assert sorted(path.name for path in Path("lists").iterdir()) == ["all", "hidden"]
+    assert "100%" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("cause", ["no connection", "status 404", "another hash"])
+def test_a_failure_gives_the_address_and_the_folder(server, cause):
+    if cause == "no connection":
+        server.shutdown()
+        server.server_close()
+    Path("served/all").write_text("apple")
+    if cause == "status 404":
+        Path("served/all").unlink()
+    with pytest.raises(InputError, match=rf"127.0.0.1:\d+/all.*{cause}.* in \S+lists$"):
+        published("wc2022")
+    assert not list(Path("lists").iterdir())
+
+
+def test_a_file_with_another_hash_is_neither_used_nor_replaced(server):
+    Path("lists").mkdir()
+    Path("lists/all").write_text("apple")
+    with pytest.raises(InputError, match="another hash"):
+        published("wc2022")
+    assert Path("lists/all").read_text() == "apple" and not server.asked
+
+
+def test_an_unknown_name():
+    with pytest.raises(InputError, match="one of wc2022, wordle-2021"):
+        published("wordle")
+
+
+@pytest.mark.parametrize(
+    ("line", "heading"),
+    [
+        ("eval --lists wordle-2021", "wordle rules, lists wordle-2021 (59 words, 30 answers)"),
+        ("eval --lists wordle-2021 --rules contest", "contest rules, lists wordle-2021"),
+        ("eval --dictionary served/all", "contest rules, lists wc2022 (59 words)"),
+        ("eval --lists built-in", "the built-in stand-in lists (8,869 words)"),
+        ("solve --lists wc2022", "lists wc2022"),
+        ("export --lists wc2022", "lists wc2022"),
+    ],
+)
+def test_commands_take_the_names_and_say_them(line, heading, capsys):
+    in_process.run(*line.split())
+    assert heading in capsys.readouterr().out.splitlines()[0]
+
+
+def test_rows_name_their_lists_and_so_work_on_any_machine():
+    in_process.run("dataset", "--lists", "wordle-2021", "--games", 1, "-o", "rows.jsonl")
+    row = json.loads(Path("rows.jsonl").read_text().splitlines()[0])
+    assert row["dictionary"] == "wordle-2021" and state_of(row).puzzle == published("wordle-2021")
+
+
+def test_an_output_never_replaces_a_downloaded_list():
+    with pytest.raises(InputError, match="is an input"):
+        in_process.run("export", "--lists", "wc2022", "-o", "lists/all", "--force")

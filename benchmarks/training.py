@@ -9,8 +9,7 @@ from wordguess.agents.training.run_state import load_state
 
 folder, *flags = sys.argv[1:]
 cost = wordguess("train", "--out", folder, *flags)
-lists = [part for path in Path(folder).glob("*.txt") for part in (f"--{path.stem}", path)]
-(best,) = wordguess("eval", folder, "--all", "--json", *lists).json()
+(best,) = wordguess("eval", folder, "--all", "--json").json()
 history = load_state(Path(folder, "state.safetensors"))["progress"]["history"]
 ends = {entry["stage"]: entry["scalars"]["eval/mean"] for entry in history}
 stages = ", ".join(f"{stage} {mean:.3f}" for stage, mean in ends.items())

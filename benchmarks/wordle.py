@@ -1,13 +1,15 @@
-"""Scores and costs under Wordle's rules: python wordle.py [ANSWERS ALLOWED]
+"""Scores and costs under Wordle's rules: python wordle.py [LISTS]
 
-Without the two lists it uses the built-in ones.
+Without a name such as wordle-2021 it uses the built-in ones.
 """
 
 import sys
 
 from measured import wordguess
 
-lists = ["--answers", sys.argv[1], "--dictionary", sys.argv[2]] if sys.argv[1:] else []
+from wordguess.envs import published
+
+lists = ["--lists", sys.argv[1]] if sys.argv[1:] else []
 wordle = ["--rules", "wordle", "--json"]
 
 for mask in ("dictionary", "consistent"):
@@ -21,6 +23,6 @@ for mask in ("dictionary", "consistent"):
         (found,) = done.json()
         print(f"{mask}, {agent}: {found['total_guesses']:,}, {found['losses']} lost; {done}")
     if lists:
-        every = ["--answers", sys.argv[2], "--dictionary", sys.argv[1], "--mask", mask]
+        every = ["--dictionary", published(sys.argv[1]).dictionary.path, "--mask", mask]
         done = wordguess("eval", "--all", *wordle, *every)
         print(f"{mask}, every word an answer: {done.json()[0]['mean_guesses']:.4f}; {done}")

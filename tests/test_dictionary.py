@@ -41,13 +41,14 @@ def test_saved_forms_give_one_dictionary(content):
         ("apple\r\n\r\nstrawberry\r\n", "line 3: 'strawberry'"),
         ("strawberry", "line 1: 'strawberry'"),
         ("applemangopeach\napple", "line 1: 'applemangopeach'"),
-        ("applem4ngopeach", "word 2 of its only line: 'm4ngo'"),
+        ("applem4ngopeach", "line 1: in words run together, 'm4ngo'"),
         ("apple\napp", "line 2: 'app'"),
         ("apple\ncafés", "line 2: 'cafés'"),
         ("apple\n\u212aiosk", "line 2"),
         ("apple\n\x1b[31m", r"line 2: '\x1b[31m'"),
-        ("apple\ncafés\n".encode("latin-1"), r"line 2: 'caf\xe9s' is not UTF-8"),
-        ("apple\n".encode("utf-16"), "is not UTF-8"),
+        ("apple\ncafés\n".encode("latin-1"), "line 2: this is not UTF-8"),
+        ("apple\n".encode("utf-16"), "save the file as UTF-8"),
+        ("apple\n".encode("utf-16-le"), "save the file as UTF-8"),
     ],
 )
 def test_bad_files_name_the_cause(content, message):
@@ -69,6 +70,10 @@ def test_skipping_takes_only_the_five_letter_words(cli):
 def test_limits():
     words = ["".join(w) for w in itertools.product("abcdefghijk", repeat=5)]
     assert len(load_dictionary(saved("\n".join(words[:100_000])))) == 100_000
+    with pytest.raises(InputError, match="100,000"):
+        load_dictionary(saved("\n".join(f"{w}\t{w[::-1].replace('a', 'z')}\t1" for w in words)))
+    with pytest.raises(InputError, match="100,000"):
+        load_dictionary(saved("".join(words)))
     for source in (saved("\n".join(words[:100_001])), words):
         with pytest.raises(InputError, match="100,000"):
             load_dictionary(source)

@@ -4,19 +4,18 @@ A file's structure decides what its entries are, before any is judged. So `skip_
 entries out, but never makes a word of anything else in the file.
 """
 
-from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from wordguess.envs.errors import InputError, quoted
+from wordguess.envs.errors import InputError
 from wordguess.envs.wordlist.entries import Entry, ListError, is_word
 from wordguess.envs.wordlist.from_json import json_entries
 from wordguess.envs.wordlist.from_lines import text_entries
-from wordguess.envs.wordlist.headings import is_heading
-from wordguess.envs.wordlist.text import read_text, refuse_source_code, without_comments
-from wordguess.envs.words import normal_word
+from wordguess.envs.wordlist.text import has_more_words, read_text
+from wordguess.envs.words import is_turkish, normal_word, why_no_word
 
 MAX_WORDS = 100_000
+_TOO_MANY = f"is over the limit of {MAX_WORDS:,} five-letter words"
 
 
 class WordList(NamedTuple):
@@ -26,61 +25,37 @@ class WordList(NamedTuple):
     """The entries that `skip_invalid` left out, each once."""
 
 
-def read_words(path: Path, skip_invalid: bool = False, any_letters: bool = False) -> WordList:
-    """The words of a file. `any_letters` allows other letters than a-z."""
+def read_words(
+    path: Path, skip_invalid: bool = False, any_letters: bool = False, turkish: bool = False
+) -> WordList:
+    """`any_letters` allows more than a-z, and `turkish` says so where the words do not show it."""
+    is_json = False
     try:
-        text = without_comments(read_text(path))
-        if text.lstrip().startswith(("[", "{")):
-            return _collect(json_entries(text), skip_invalid, any_letters)
-        refuse_source_code(text)
-        return _collect(text_entries(text, MAX_WORDS), skip_invalid, any_letters)
+        text = read_text(path)
+        if has_more_words(text, 2 * MAX_WORDS):  # With room for those in a table's other columns.
+            raise ListError(_TOO_MANY)
+        is_json = text.lstrip().startswith(("[", "{"))
+        entries = json_entries(text) if is_json else text_entries(text, MAX_WORDS)
+        return _judge(entries, skip_invalid, any_letters, turkish)
     except ListError as error:
-        where = f", {error.place}:" if error.place else ""
+        where = f", {'item' if is_json else 'line'} {error.number}:" if error.number else ""
         raise InputError(f"{path}{where} {error.cause}") from None
 
 
-def _collect(entries: Iterable[Entry], skip_invalid: bool, any_letters: bool) -> WordList:
-    words: dict[str, None] = {}
-    skipped: dict[str, None] = {}
-    on_top = first_bad = None
-    for entry in entries:
-        if entry.on_top and is_word(entry.text):
-            on_top = entry
-        elif entry.text in words:
-            continue
-        elif word := normal_word(entry.text, any_letters):
-            words[word] = None
-            _check_count(len(words))
-        else:
-            skipped[entry.text] = None
-            first_bad = first_bad or entry
-        if first_bad and not skip_invalid and (words or len(skipped) > MAX_WORDS):
-            break  # It went on only to see whether skipping would help.
-    if first_bad and not skip_invalid:
-        raise _refusal(first_bad, any_letters, skipping_helps=bool(words or on_top))
-    if on_top and not is_heading(on_top, list(words), alone=not words and not skipped):
-        if word := normal_word(on_top.text, any_letters):
-            words = {word: None} | words
-            _check_count(len(words))
-        elif skip_invalid:
-            skipped = {on_top.text: None} | skipped
-        else:
-            raise _refusal(on_top, any_letters, skipping_helps=bool(words))
+def _judge(entries: list[Entry], skip_invalid: bool, any_letters: bool, turkish: bool) -> WordList:
+    texts = dict.fromkeys(text for _, text in entries if text)
+    if any_letters and not turkish:
+        turkish = is_turkish("".join(t for t in texts if not t.isascii() and is_word(t)))
+    spelt = [normal_word(text, any_letters, turkish) for text in texts]
+    words = tuple(dict.fromkeys(filter(None, spelt)))
+    skipped = tuple(text for text, word in zip(texts, spelt, strict=True) if not word)
+    if len(words) > MAX_WORDS:
+        raise ListError(_TOO_MANY)
+    if skipped and not skip_invalid:
+        hint = "; --skip-invalid leaves such entries out" if words else ""
+        number = next(number for number, text in entries if text == skipped[0])
+        raise ListError(why_no_word(skipped[0], any_letters) + hint, number)
     if not words:
-        only = f", only entries such as {quoted(first_bad.text)}" if first_bad else ""
-        raise ListError(f"holds no five-letter words{only}")
-    return WordList(tuple(words), tuple(skipped))
-
-
-def _refusal(entry: Entry, any_letters: bool, skipping_helps: bool) -> ListError:
-    cause = f"{quoted(entry.text)} is not five letters{'' if any_letters else ' a-z'}"
-    if is_word(entry.text):
-        cause += "; other letters need Wordle's rules (--rules wordle)"
-    if skipping_helps:
-        cause += "; --skip-invalid leaves such entries out"
-    return ListError(cause, entry.place)
-
-
-def _check_count(count: int) -> None:
-    if count > MAX_WORDS:
-        raise ListError(f"is over the limit of {MAX_WORDS:,} five-letter words")
+        why = f": {why_no_word(skipped[0], any_letters)}" if skipped else ""
+        raise ListError(f"holds no five-letter words{why}")
+    return WordList(words, skipped)

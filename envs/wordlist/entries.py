@@ -1,37 +1,22 @@
-"""What the readers of each structure have in common."""
+"""What the readers of each form have in common."""
 
-import re
-from collections.abc import Callable, Sequence
-from typing import NamedTuple, TypeVar
+from collections.abc import Iterable
 
 from wordguess.envs.words import normal_word
 
-Item = TypeVar("Item")
+Entry = tuple[int, str]
+"""The number of a line or item, and the text that stands there in place of a word."""
+Row = tuple[int, list[str]]
+"""The number of a line or item, and its cells."""
 
 _QUOTES = ('""', "''", "\u201c\u201d", "\u2018\u2019")
-_SEPARATORS = str.maketrans(",;", "  ")
-_SAMPLE = 2000
-
-
-class Entry(NamedTuple):
-    """Text that stands where a word should."""
-
-    text: str
-    number: int
-    unit: str = "line {}"
-    on_top: bool = False
-    """Whether it stands where a heading could."""
-
-    @property
-    def place(self) -> str:
-        return self.unit.format(self.number)
 
 
 class ListError(Exception):
-    """Without a `place`, the `cause` reads on from the file's name."""
+    """Without the `number` of a place, the `cause` reads on from the file's name."""
 
-    def __init__(self, cause: str, place: str = "") -> None:
-        self.cause, self.place = cause, place
+    def __init__(self, cause: str, number: int = 0) -> None:
+        self.cause, self.number = cause, number
 
 
 def is_word(text: object) -> bool:
@@ -39,9 +24,8 @@ def is_word(text: object) -> bool:
     return normal_word(text, any_letters=True) is not None
 
 
-def is_figure(text: str) -> bool:
-    """Whether `text` is a number, a date, a bullet or the like."""
-    return bool(re.search(r"\d", text)) or not any(map(str.isalpha, text))
+def has_letters(text: str) -> bool:
+    return any(map(str.isalpha, text))
 
 
 def unquoted(text: str) -> str:
@@ -49,15 +33,12 @@ def unquoted(text: str) -> str:
     return text[1:-1].strip() if len(text) > 1 and text[0] + text[-1] in _QUOTES else text
 
 
-def tokens(text: str) -> list[str]:
-    """What stands between commas, semicolons and white space."""
-    return text.translate(_SEPARATORS).split()
+def tokens(line: str) -> list[str]:
+    """What stands between white space, commas, semicolons and bars."""
+    parts = line.replace(",", " ").replace(";", " ").replace("|", " ").split()
+    return [text for part in parts if (text := unquoted(part))]
 
 
-def mostly(test: Callable[[Item], object], items: Sequence[Item], share: float = 0.5) -> bool:
-    return sum(bool(test(item)) for item in items) > share * len(items)
-
-
-def sample(items: Sequence[Item]) -> Sequence[Item]:
-    """Enough to tell a structure by, spread evenly."""
-    return items[:: len(items) // _SAMPLE | 1]  # An odd step, as every other line may be blank.
+def most(truths: Iterable[bool]) -> bool:
+    """Whether more are true than false."""
+    return sum(1 if truth else -1 for truth in truths) > 0

@@ -1,87 +1,89 @@
 """The entries of a JSON file."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
 from wordguess.envs.errors import first_few
-from wordguess.envs.wordlist.columns import word_column
-from wordguess.envs.wordlist.entries import Entry, ListError, is_word, sample
+from wordguess.envs.wordlist.entries import Entry, ListError, has_letters, is_word
+from wordguess.envs.wordlist.headings import LABELS, NAMES
+from wordguess.envs.wordlist.table import by_column, table_entries, word_column
 
 _MANY_KEYS = 20
-"""So many words as keys are the list, and not the names of its groups."""
+"""So many words as keys are the list, and not the names of its parts."""
 
 
-def json_entries(text: str) -> Iterator[Entry]:
+def json_entries(text: str) -> list[Entry]:
     try:
-        return _entries(json.loads(text, parse_int=str, parse_float=str))
+        return _entries(json.loads(text, parse_int=float))
     except json.JSONDecodeError as error:
-        cause = f"this begins like JSON, but is not valid: {error.msg.removesuffix(' at')}"
-        raise ListError(cause, f"line {error.lineno}") from None
+        why = error.msg.removesuffix(" at")
+        raise ListError(f"begins like JSON, but line {error.lineno} is not valid: {why}") from None
     except RecursionError:
         raise ListError("is nested too deeply for a word list") from None
 
 
-def _entries(value: list[Any] | dict[str, Any]) -> Iterator[Entry]:
+def _entries(value: list[Any] | dict[str, Any]) -> list[Entry]:
     if isinstance(value, dict):
-        key = _key_of_list(value)
-        return _numbered(value, "key {}") if key is None else _entries(value[key])
-    if not any(isinstance(item, list | dict) for item in value):
-        return _numbered(value, "item {}")
-    if all(isinstance(item, list) for item in value):
-        rows = [dict(enumerate(item)) for item in value]
-    elif all(isinstance(item, dict) for item in value):
-        rows = value
-    else:
+        return _of_object(value)
+    items = [(number, item) for number, item in enumerate(value, 1) if item not in (None, [], {})]
+    kinds = {type(item) for _, item in items}
+    if not kinds & {list, dict}:
+        return _numbered(value)
+    if len(kinds) > 1:
         raise ListError("mixes arrays, objects or single values in one array")
-    return _numbered(_cells(rows), "item {}")
-
-
-def _cells(rows: list[dict[Any, Any]]) -> Iterator[Any]:
-    """The cells of the records' column of words, or all those of a grid."""
-    seen = sample(rows)
-    names = list({name: None for row in seen for name in row})
-    if any(isinstance(cell, list) and _holds_words(cell) for row in seen for cell in row.values()):
+    keys = list({key: None for _, item in items for key in item}) if dict in kinds else []
+    inner = (cell for _, item in items for cell in (item.values() if keys else item))
+    if "word" not in keys and any(isinstance(cell, list) and _holds_words(cell) for cell in inner):
         raise ListError("holds lists of words inside its items; save the words as one array")
-    column = word_column({name: [_text(row.get(name)) for row in seen] for name in names})
-    if column is None:
-        return (cell for row in rows for cell in row.values())
-    return (row.get(column) for row in rows)
+    if not keys:
+        return table_entries([(number, list(map(_text, item))) for number, item in items], [])
+    index = {key: i for i, key in enumerate(keys)}
+    columns = by_column(((index[k], _text(v)) for k, v in item.items()) for _, item in items)
+    key = keys[word_column(columns, keys, items[0][0]) or 0]
+    return [(number, _text(item.get(key))) for number, item in items]
 
 
-def _key_of_list(members: dict[str, Any]) -> str | None:
-    """The key under which an object has its words, or `None` if they are the keys."""
-    values = sample(list(members.values()))
-    records = [value for value in values if isinstance(value, dict)]
-    if sum(map(is_word, sample(list(members)))) >= _MANY_KEYS:
-        return None
-    if len(records) == len(values) > 1 and set.intersection(*map(set, records)):
-        return None
-    holders = [key for key, value in members.items() if _holds_words(value)]
-    lists = [key for key, value in members.items() if isinstance(value, list)]
-    groups = list(dict.fromkeys(holders + lists))
-    if holders and len(groups) > 1:
-        raise ListError(f"holds several lists, under {first_few(groups)}; save the one you mean")
-    if holders or len(members) == len(lists) == 1:
-        return groups[0]
-    return None
+def _of_object(members: dict[str, Any]) -> list[Entry]:
+    """The words are its keys, or stand under one of them."""
+    members = {key: value for key, value in members.items() if key not in ("meta", "metadata")}
+    words = [key.lower() for key in members if is_word(key)]
+    values = [value for value in members.values() if value is not None]
+    kinds = set(map(type, values))
+    fields = set.intersection(*map(set, values)) if kinds == {dict} and len(values) > 1 else set()
+    records = any(map(has_letters, fields)) and not fields & {"word", "words"}
+    if len(words) >= _MANY_KEYS or (words and records):
+        return _numbered(members)
+    lists = [key for key, value in members.items() if _holds_words(value)]
+    if any(key.lower() in NAMES for key in lists):  # Then other objects only describe the list.
+        lists = [key for key in lists if key.lower() in NAMES or isinstance(members[key], list)]
+    alike = len(kinds) == 1 and len(words) == len(members) and not LABELS.issuperset(words)
+    if lists and alike and not any(float in map(type, value) for value in values):
+        lists = list(members)  # The keys may just as well be the words.
+    if len(lists) > 1:
+        raise ListError(f"holds several lists, under {first_few(lists)}; save the one you mean")
+    if lists:
+        return _entries(members[lists[0]])
+    mixed = len(kinds) > 1 and (kinds & {list, dict} or not LABELS.isdisjoint(words))
+    if words and (mixed or (LABELS.issuperset(words) and kinds - {float, bool})):
+        raise ListError(f"holds no list of five-letter words under {first_few(list(members))}")
+    return _numbered(members)
 
 
 def _holds_words(value: Any) -> bool:
-    if not isinstance(value, list | dict):
-        return False
-    inner = list(value.values()) if isinstance(value, dict) else value
-    return any(map(is_word, sample(list(value)))) or any(map(_holds_words, sample(inner)))
+    """Whether an array or object has a word anywhere in it, other than a label as a key."""
+    if isinstance(value, dict):
+        keyed = any(is_word(key) and key.lower() not in LABELS for key in value)
+        return keyed or _holds_words(list(value.values()))
+    return isinstance(value, list) and any(is_word(v) or _holds_words(v) for v in value)
 
 
-def _numbered(values: Iterable[Any], unit: str) -> Iterator[Entry]:
-    for number, value in enumerate(values, 1):
-        if text := _text(value):
-            yield Entry(text, number, unit)
+def _numbered(values: Iterable[Any]) -> list[Entry]:
+    return list(enumerate(map(_text, values), 1))
 
 
 def _text(value: Any) -> str:
     """Never a word unless `value` is one, as `false` would be."""
     if value is None or isinstance(value, str):
         return (value or "").strip()
-    return f"<{json.dumps(value)}>"
+    return str(value).removesuffix(".0") if isinstance(value, float) else f"<{json.dumps(value)}>"

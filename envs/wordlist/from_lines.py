@@ -1,163 +1,145 @@
 """The entries of a text file: a list, a grid or a table."""
 
-import itertools
+import csv
 import re
 import statistics
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from unicodedata import normalize
 
-from wordguess.envs.errors import quoted
-from wordguess.envs.wordlist.entries import (
-    Entry,
-    ListError,
-    is_figure,
-    is_word,
-    mostly,
-    sample,
-    tokens,
-    unquoted,
+from wordguess.envs.wordlist.entries import Entry, ListError, Row, is_word, most, tokens, unquoted
+from wordguess.envs.wordlist.headings import NAMES, check_first_line, count_titles, without_heading
+from wordguess.envs.wordlist.table import every_cell, is_flag_column, is_value, table_entries
+from wordguess.envs.words import WORD_LENGTH, why_no_word
+
+_SEPARATORS = ("\t", "|", ";", ",", ":", " - ", " ")
+_PLAIN = re.compile(r"(?:[a-z]{5}(?:\n|\Z))++")
+_BLANK = re.compile(r"""[-=_+:|,;"\s]*+""")
+_HUNSPELL = re.compile(r"\s*+\d++ *+\n(?:.*+\n)*?[^\W\d]++/\w")
+_SOURCE_CODE = re.compile(
+    r"""^[ \t]*+ [A-Za-z_$][\w$.:<>\[\]*&\ \t]{0,80}+ = [ \t]*+ [\w%!.:]{0,20}+ [\[{("'`]  # a = [
+    | ^[ \t]*+ (?:export|import|const|let|var|def|function)\ \w.{0,200} [;{\[(`]$ | ^[\]})]++;$
+    | [\[{(] \s*+ ["'`]\w{5}["'`] \s*+ (?:[,:]|[\]})];)  # ("cobra",""",
+    re.MULTILINE | re.VERBOSE,
 )
-from wordguess.envs.wordlist.from_table import DELIMITERS, SPACES, split_row, table_entries
-from wordguess.envs.wordlist.headings import is_title
-from wordguess.envs.words import WORD_LENGTH
-
-Splitter = Callable[[str], list[str]]
-
-_TITLE_LINES = 6
-_LONG_LINE = 1000
-_PLAIN = re.compile(r"(?:[a-z]{5}(?:\n|\Z)){1,100000}+")
 
 
-def text_entries(text: str, limit: int) -> Iterator[Entry]:
-    """`limit` is the number of words past which the caller will not read."""
-    lines = text.split("\n")
+def text_entries(text: str, limit: int) -> list[Entry]:
+    """`limit` is the number of words past which the caller refuses the file."""
     if _PLAIN.fullmatch(text):  # The usual file, at a fraction of the cost.
-        return (Entry(line, i, on_top=i == 1) for i, line in enumerate(lines, 1) if line)
-    titled = _blank_titles(lines)
-    found = tokens("\n".join(lines) if titled else text)
-    if len(found) == 1 and _is_run_together(run := normalize("NFC", unquoted(found[0]))):
-        return _cut(run)
-    if _are_words(found, limit):
-        return _split(lines, tokens)
-    seen = [line for line in sample(list(filter(str.strip, lines))) if tokens(line)]
-    delimiter = _delimiter(seen)
-    if delimiter is None:
-        return _split(lines, _whole_line)
-    one_row = len(found) < 10 and sum(map(is_word, found)) == 1 and any(map(is_figure, found))
-    if (len(seen) > 1 or one_row) and (
-        delimiter != SPACES or _has_figures(seen) or _has_tags(seen)
-    ):
-        return table_entries(lines, seen, delimiter, titled)
-    if delimiter != SPACES:
-        return _split(lines, lambda line: re.split(r"[,;\t]", line))
-    return _split(lines, _spaced_splitter(seen))
+        return without_heading(list(enumerate(text.split(), 1)))
+    if any(sign in text for sign in "=[{(`") and (code := _SOURCE_CODE.search(text)):
+        cause = "this looks like source code; save just the words, one a line or as a JSON array"
+        raise ListError(cause, text.count("\n", 0, code.start()) + 1)
+    if _HUNSPELL.match(text):
+        text = re.sub(r"[/\t].*", "", text)
+    numbered = enumerate(text.split("\n"), 1)
+    lines = [(number, line.strip(" ")) for number, line in numbered if not _BLANK.fullmatch(line)]
+    if not lines:
+        return []
+    separator, above = _separator(lines), ""
+    if count := count_titles(lines, separator):
+        separator, above, lines = _separator(lines[count:]), lines[count - 1][1], lines[count:]
+    header = [unquoted(cell) for cell in above.split(separator)] if separator.strip() else []
+    named = sum(map(bool, header)) > 1 and not NAMES.isdisjoint(map(str.lower, header))
+    if not named and (entries := _run_together(lines, limit) or _only_words(lines)):
+        return entries
+    if separator == " ":
+        return _spaced(lines)
+    return table_entries(list(_rows(lines, separator)), header) if separator else _one_a_line(lines)
 
 
-def _blank_titles(lines: list[str]) -> bool:
-    """Empty the lines of a title or header, and say whether there were any."""
-    titled = False
-    filled = (i for i, line in enumerate(lines) if line.strip(" \t,;") and not line.isspace())
-    for i in itertools.islice(filled, _TITLE_LINES):
-        below = [line[:_LONG_LINE] for line in lines[i + 1 : i + 21]]
-        if len(lines[i]) > _LONG_LINE or not is_title(lines[i], below):
+def _separator(lines: list[Entry]) -> str:
+    """Of those that half the lines have, the one that sets most words apart. Spaces come last."""
+    texts = [line for _, line in lines]
+    found = [s for s in _SEPARATORS if 2 * len([t for t in texts if s in t]) >= len(texts)]
+
+    def gives_words(separator: str) -> Iterator[bool]:
+        return (any(is_word(unquoted(cell)) for cell in text.split(separator)) for text in texts)
+
+    useful = [s for s in found if s != " " and any(gives_words(s))]
+    if not useful:  # The comma in `cobra 1,200` divides nothing.
+        return next((s for s in found if not re.search(rf" \d+[{s[0]}]\d", texts[-1])), "")
+    return max(useful, key=lambda s: sum(gives_words(s))) if len(useful) > 1 else useful[0]
+
+
+def _run_together(lines: list[Entry], limit: int) -> list[Entry]:
+    """Three or more words without separators, if that is all. Ten letters are one long word."""
+    parts = tokens(lines[0][1]) if len(lines) == 1 else []
+    run = normalize("NFC", parts[0]) if len(parts) == 1 else ""
+    if len(run) <= 2 * WORD_LENGTH or len(run) % WORD_LENGTH:
+        return []
+    words: dict[str, str] = {}
+    for i in range(0, len(run), WORD_LENGTH):
+        word = run[i : i + WORD_LENGTH]
+        words.setdefault(word.lower(), word)
+        if not word.isalpha():  # Never skipped: the words after it may be cut out of step.
+            raise ListError(f"in words run together, {why_no_word(word, True)}", lines[0][0])
+        if len(words) > limit:
             break
-        lines[i], titled = "", True
-    return titled
+    return [(lines[0][0], word) for word in words.values()]
 
 
-def _are_words(found: Iterable[str], limit: int) -> bool:
-    distinct = set()
-    for token in found:
-        if token not in distinct:
-            if unquoted(token) and not is_word(unquoted(token)):
-                return False
-            distinct.add(token)
-            if len(distinct) > 4 * limit:  # With room for the same word in other cases.
-                break
-    return True
+def _only_words(lines: list[Entry]) -> list[Entry]:
+    """Every word, if there is nothing else in the file and no column of flags."""
+    rows = []
+    for number, line in lines:
+        rows.append((number, [line] if line.isalpha() else tokens(line)))
+        if not all(map(is_word, rows[-1][1])):
+            return []
+    top, *below = (cells for _, cells in rows)
+    if below and len(top) > 1:
+        body = below if len(below) > 1 else [top, *below]
+        if any(map(is_flag_column, zip(*body, strict=False))):
+            return []
+        check_first_line(lines, top, below)
+    return without_heading(every_cell(rows)) if len(top) == 1 else every_cell(rows)
 
 
-def _delimiter(seen: Sequence[str]) -> str | None:
-    """What divides most lines into cells, if anything does."""
-    seen = [line[:_LONG_LINE] for line in seen]
-    rows_with_words = {
-        delimiter: sum(any(map(is_word, split_row(line, delimiter))) for line in seen)
-        for delimiter in DELIMITERS
-        if sum(delimiter in line.strip(" ") for line in seen) > len(seen) / 2
-    }
-    if any(rows_with_words.values()):
-        return max(rows_with_words, key=rows_with_words.__getitem__)
-    return SPACES if mostly(lambda line: len(line.split()) > 1, seen) else None
-
-
-def _has_figures(seen: Sequence[str]) -> bool:
-    """Whether most lines begin or end with a figure, or have one in second place."""
-    rows = [line.split() for line in seen]
-    return any(
-        mostly(is_figure, ["".join(row[place:][:1]) or "none" for row in rows])
-        for place in (0, 1, -1)
-    )
-
-
-def _has_tags(seen: Sequence[str]) -> bool:
-    """Whether each line is a word and one thing that is mostly not, as in `cobra noun`."""
-    rows = [line.split() for line in seen]
-    if len(rows) < 3 or not all(len(row) == 2 and is_word(row[0]) for row in rows):
-        return False
-    return not mostly(is_word, [tag for _, tag in rows])
-
-
-def _spaced_splitter(seen: Sequence[str]) -> Splitter:
-    """For lines with spaces and no figures: a grid, words with definitions, or phrases."""
-    rows = [[unquoted(token) for token in tokens(line[:_LONG_LINE])] for line in seen]
-    all_wide = mostly(lambda row: len(row) > 1, rows[:-1], 0.9)
-    if len(rows) == 1 or (all_wide and mostly(is_word, list(itertools.chain(*rows)), 0.75)):
-        return tokens
-    if not all_wide or statistics.median(map(len, rows)) < 3:
-        return _whole_line
-    firsts = [row[0].lower() for row in rows if row]
-    if all(map(is_word, firsts)) and not mostly(is_word, [t for row in rows for t in row[1:]]):
-        raise ListError(
-            "has words followed by other text; put a tab or a comma after each word, "
-            "or save just the words"
-        )
-    return tokens
-
-
-def _whole_line(line: str) -> list[str]:
-    """A line as one entry, unless it is several words with commas or the like between them."""
-    if line.isalpha():
-        return [line]
-    cells = list(filter(None, map(unquoted, re.split(r"[,;\t]", line))))
-    return cells if len(cells) == 1 or all(map(is_word, cells)) else [line]
-
-
-def _split(lines: Iterable[str], splitter: Splitter) -> Iterator[Entry]:
-    """The entries of each distinct line. The first line counts again if it is repeated."""
-    first, done = True, {""}
-    for number, line in enumerate(lines, 1):
-        if line in done:
+def _one_a_line(lines: list[Entry]) -> list[Entry]:
+    """Each line as one entry, unless it is several words with commas or the like between them."""
+    entries = []
+    for number, line in lines:
+        if line.isalpha():
+            entries.append((number, line))
             continue
-        if not first:
-            done.add(line)
-        cells = splitter(line)
-        for cell in cells:
-            if text := unquoted(cell):
-                yield Entry(text, number, on_top=first and len(cells) == 1)
-                first = False
+        cells = [text for cell in re.split("[,;\t|]", line) if (text := unquoted(cell))]
+        whole = len(cells) > 1 and not all(map(is_word, cells))
+        entries += [(number, text) for text in ([line] if whole else cells)]
+    return without_heading(entries)
 
 
-def _is_run_together(entry: str) -> bool:
-    """Whether a file's only entry is the contest's form without separators.
+def _spaced(lines: list[Entry]) -> list[Entry]:
+    """For lines that only spaces divide: a table, a list of phrases, or a grid."""
+    rows = [(number, [unquoted(cell) for cell in line.split()]) for number, line in lines]
+    width = min(statistics.multimode(len(cells) for _, cells in rows))
+    usual = [cells for _, cells in rows if len(cells) == width]
+    columns = list(zip(*usual, strict=True))
+    figures = any(most(is_value(c) or not any(map(str.isalpha, c)) for c in cs) for cs in columns)
+    figures = figures or any(map(is_flag_column, columns))
+    led_by_words = len(rows) > 1 and all(is_word(cells[0]) for _, cells in rows)
+    grid = len(rows) == 1 or most(is_word(cell) for cells in usual for cell in cells[1:])
+    if width > 1 and (figures or (led_by_words and width == 2 and not grid)):
+        # A row of another width is kept whole: its word may be half of a phrase.
+        rows = [(n, cells if len(cells) == width else [" ".join(cells)]) for n, cells in rows]
+        return table_entries(rows, [])
+    pairs = width == 2 and len(rows) > 1 and not most(all(map(is_word, row)) for row in usual)
+    if pairs or any(len(cells) == 1 for _, cells in rows[:-1]):
+        return _one_a_line(lines)
+    if led_by_words and not grid:
+        raise ListError("a word is followed by other text; put a tab after each word", rows[0][0])
+    return every_cell([(number, tokens(line)) for number, line in lines])
 
-    Ten letters are more likely one long word than a dictionary of two, so they do not count.
-    """
-    return len(entry) > 2 * WORD_LENGTH and len(entry) % WORD_LENGTH == 0
 
-
-def _cut(run: str) -> Iterator[Entry]:
-    for number, start in enumerate(range(0, len(run), WORD_LENGTH), 1):
-        entry = Entry(run[start : start + WORD_LENGTH], number, "word {} of its only line")
-        if not is_word(entry.text):  # Never skipped: the words after it may be cut out of step.
-            raise ListError(f"{quoted(entry.text)} is not five letters", entry.place)
-        yield entry
+def _rows(lines: list[Entry], separator: str) -> Iterator[Row]:
+    if separator not in ",;|":  # In other files a lone quotation mark is just text.
+        yield from ((n, [unquoted(cell) for cell in line.split(separator)]) for n, line in lines)
+        return
+    tight = (line.replace(f'" {separator}', f'"{separator}').rstrip() + "\n" for _, line in lines)
+    reader = csv.reader(tight, delimiter=separator, skipinitialspace=True, strict=True)
+    start = 0
+    try:
+        for cells in reader:
+            yield lines[start][0], [unquoted(cell) for cell in cells]
+            start = reader.line_num
+    except csv.Error:
+        raise ListError("the table's quotes do not pair up", lines[start][0]) from None

@@ -1,95 +1,98 @@
-"""Telling what stands above a list from its first words."""
+"""Telling a title or a heading from a list's first words."""
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 from wordguess.envs.errors import quoted
-from wordguess.envs.wordlist.entries import Entry, ListError, is_word, mostly, tokens, unquoted
-
-_USUAL = {"words", "guess", "vocab"}
-"""Words that on a first line are as likely a heading as not."""
-_LABELS = _USUAL | set(
-    re.findall(
-        r"\w+",
-        """
-        word wordle wordlist list letter letters dictionary vocabulary answer answers solution
-        solutions guesses target targets term terms entry entries token lemma title name value
-        text label count frequency freq rank score weight index id sep
-        palabra palabras mot mots wort worte wörter woord parola parole слово слова
-        """,
-    )
-)
-_ENOUGH_TO_BE_SORTED = 3
+from wordguess.envs.wordlist.entries import Entry, ListError, has_letters, is_word, most, tokens
 
 
-def has_label(text: str) -> bool:
-    return not _LABELS.isdisjoint(_terms(text))
-
-
-def is_title(line: str, below: Sequence[str]) -> bool:
-    """Whether a line at the top is a title or a header. One that may hold an entry never is."""
-    cells = [unquoted(cell) for cell in re.split(r"[,;\t|]", line) if cell.strip()]
-    parts = [unquoted(token) for token in tokens(line.replace("|", " "))]
-    words = [part.lower() for part in parts if is_word(part)]
-    if any(is_word(cell) and cell.lower() not in _LABELS for cell in cells):
-        return False
-    filled = [other for other in below if tokens(other)]
-    one_a_line = bool(filled) and mostly(lambda other: len(other.split()) == 1, filled)
-    one_a_line = one_a_line and mostly(lambda other: len(tokens(other)) == 1, filled)
-    set_apart = len(below) > 2 and not re.search(r"\w", below[0]) and all(map(tokens, below[1:3]))
-    if len(words) == len(parts):
-        labels = len(words) > 1 and _LABELS.issuperset(words) and not is_all_words(filled)
-        named = "words" in words and (set_apart or len(words) > 1) and len(filled) > 1
-        return labels or (named and one_a_line)
-    if words and not one_a_line:
-        # It could be a row of a table or a grid, so it has to be labels and little else.
-        labels = len(_LABELS.intersection(_terms(line))) > 1 or set_apart
-        return labels and _LABELS.issuperset(words) and not re.search(r"\d", line)
-    if len(cells) > 1 and re.search(r"\d", line):
-        return False
-    phrase = line.lstrip()[0].isupper() and " " in cells[0] and not re.search(r"\d$", cells[0])
-    return (
-        has_label(line)
-        or not any(map(str.isalpha, line))
-        or (not mostly(is_word, parts) and (set_apart or phrase or line.rstrip().endswith(":")))
-    )
-
-
-def is_all_words(lines: Sequence[str]) -> bool:
-    parts = (unquoted(token) for line in lines for token in tokens(line))
-    return all(is_word(part) for part in parts if part)
-
-
-def is_heading(entry: Entry, below: Sequence[str], alone: bool) -> bool:
-    """Whether a word that has the first line to itself is a heading over the words `below`."""
-    word = entry.text.lower()
-    if word not in _LABELS or word in below or alone:
-        return False
-    if not below:
-        return True
-    if _is_sorted([word, *below]):
-        return False
-    if _is_sorted(below) and len(below) >= _ENOUGH_TO_BE_SORTED:
-        return True
-    if word in _USUAL:
-        raise undecided(entry, "a heading")
-    return False
-
-
-def undecided(entry: Entry, role: str) -> ListError:
-    return ListError(
-        f"cannot tell whether {quoted(entry.text)} is {role} or a word: put # before it to "
-        "leave it out, or move it to the middle of the list to keep it",
-        entry.place,
-    )
-
-
-def _terms(text: str) -> list[str]:
+def terms(text: str) -> list[str]:
     return re.findall(r"[^\W\d_]+", text.lower())
 
 
-def _is_sorted(words: Sequence[str]) -> bool:
+NAMES = frozenset(
+    terms("""word words guess guesses vocab vocabulary answer answers solution solutions target
+    targets term terms entry entries token lemma title wordle wordlist dictionary palabra palabras
+    mot mots wort worte wörter woord parola parole слово слова""")
+)
+"""What people call the words themselves."""
+LABELS = NAMES.union(
+    terms("""list letter letters name value text label count frequency freq rank score weight index
+    id sep date definition meaning hint clue notes pos type category class level
+    difficulty valid""")
+)
+"""These, and what they call a list or its other columns."""
+
+
+def undecided(number: int, text: str, role: str) -> ListError:
+    advice = "remove it if so, or else move it to the middle of the list"
+    return ListError(f"cannot tell whether {quoted(text)} is {role}; {advice}", number)
+
+
+def stands_out(text: str, others: Iterable[str]) -> bool:
+    """Whether `text` has capitals, and none of the `others` has them in the same way."""
+    case = text.islower(), text.isupper()
+    return text != text.lower() and all((o.islower(), o.isupper()) != case for o in others)
+
+
+def count_titles(lines: list[Entry], separator: str) -> int:
+    """How many lines at the top of a file with that `separator` are titles."""
+    for i, (number, line) in enumerate(lines[:-1]):
+        after = [n for n, _ in lines[i + 1 : i + 3]]
+        set_apart = after[0] > number + 1 and after[1:] == [after[0] + 1]
+        if not _is_title(line.rstrip(",;\t"), separator, set_apart):
+            return i
+    return len(lines) - 1
+
+
+def _is_title(line: str, separator: str, set_apart: bool) -> bool:
+    parts = tokens(line)
+    words = [part.lower() for part in parts if is_word(part)]
+    if len(words) == len(parts):
+        return not separator and "words" in words and (len(words) > 1 or set_apart)
+    cells = re.split("[,;\t|]", line.replace(separator.strip() or ",", ","))
+    cells = [cell.strip(" \"'") for cell in cells]
+    if any(is_word(cell) and (separator or cell.lower() not in LABELS) for cell in cells):
+        return False
+    labelled = any(term in LABELS and not is_word(term) for term in terms(line))
+    marked = labelled or set_apart or line.endswith(":")
+    phrase = cells[0][:1].isupper() and sum(map(has_letters, cells[0].split())) > 1
+    if separator == " " and words:  # It could be a row, so one sign is not enough.
+        if LABELS.issuperset(words):
+            return labelled or (len(parts) > 2 and parts[-1].lower() == "words" and phrase)
+        return phrase and marked and not most(map(is_word, parts))
+    return marked or phrase or "words" in words or not has_letters(line)
+
+
+def without_heading(entries: list[Entry]) -> list[Entry]:
+    """The entries, less a first one that is a heading although it has five letters."""
+    first = entries[0][1].lower() if entries else ""
+    if first not in LABELS or not is_word(first):
+        return entries
+    below = list(dict.fromkeys(text.lower() for _, text in entries[1:] if is_word(text)))
+    if first in below or _is_sorted([first, *below]):
+        return entries
+    out_of_place = len(below) >= 3 and _is_sorted(below)
+    if out_of_place and first in NAMES:
+        return entries[1:]
+    if out_of_place or first in ("words", "guess", "vocab"):
+        raise undecided(*entries[0], "a heading")
+    return entries
+
+
+def check_first_line(lines: list[Entry], top: list[str], below: list[list[str]]) -> None:
+    """Refuse a file of nothing but words if its first line is unlike the lines below."""
+    labels = [word.lower() in LABELS for word in top]
+    first, second = (set(line) & set(",;|\t") for _, line in lines[:2])
+    shape = first < second or len(top) < len(below[0]) or len(below[0]) == 1 < len(below)
+    capitals = [stands_out(word, (other for row in below for other in row)) for word in top[:2]]
+    if all(labels) or all(capitals) or sum([any(labels), shape, capitals[0]]) > 1:
+        raise undecided(*lines[0], "a heading")
+
+
+def _is_sorted(words: list[str]) -> bool:
     """By code point, or with accents ignored."""
-    plain = [re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", word)) for word in words]
-    return list(words) == sorted(words) or plain == sorted(plain)
+    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", " ".join(words))).split()
+    return words == sorted(words) or plain == sorted(plain)

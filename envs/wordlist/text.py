@@ -3,29 +3,22 @@
 import re
 from pathlib import Path
 
-from wordguess.envs.errors import InputError, quoted
+from wordguess.envs.errors import InputError
 from wordguess.envs.wordlist.entries import ListError
 
 MAX_BYTES = 32_000_000
 
+_NOT_UTF8 = "this is not UTF-8 text; save the file as UTF-8"
+_FIVE_LETTERS = re.compile(r"\b[^\W\d_]{5}\b")
 _COMMENT = re.compile(
     r"""^[ \t]*+\#.*                                           # A whole line, or
     | ^((?:[^"\#\n]++|"[^"\n]*+")*+) (?<=[ \t]) \#(?!\S).*     # its end, outside quotes.""",
     re.MULTILINE | re.VERBOSE,
 )
-_STATEMENT = re.compile(
-    r"""^[ \t]*+(?:
-      [A-Za-z_$][\w$.:<>\[\]*&\ \t]{0,80}+ = [ \t]*+ [\w%!.:]{0,20}+ [\[{("'`]  # words = [
-    | (?:export|import|const|let|var|def|function)\ \w.{0,200} [;{\[(`]$        # export default [
-    | [\]})]++;$                                                                # ];
-    )""",
-    re.MULTILINE | re.VERBOSE,
-)
-_LITERAL = re.compile(r"""[\[{(]\s*+["'`]\w{5}["'`]\s*+(?:[,:]|[\]})];)""")
 
 
 def read_text(path: Path) -> str:
-    """With line feeds for all line ends, and without byte-order marks."""
+    """With line feeds for all line ends, and without byte-order marks or comments."""
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
@@ -35,25 +28,19 @@ def read_text(path: Path) -> str:
         raise ListError(f"is over the limit of {MAX_BYTES // 10**6} MB")
     data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     try:
-        return data.decode().replace("\ufeff", " ")
+        text = data.decode().replace("\ufeff", " ")
     except UnicodeDecodeError as error:
-        before = re.split(rb"[\s,;]", data[max(error.start - 20, 0) : error.start])[-1]
-        after = re.split(rb"[\s,;]", data[error.start : error.end + 20])[0]
-        line = data.count(b"\n", 0, error.start) + 1
-        cause = f"{quoted(before + after)[1:]} is not UTF-8; save the file as UTF-8"
-        raise ListError(cause, f"line {line}") from None
-
-
-def without_comments(text: str) -> str:
+        raise ListError(_NOT_UTF8, data.count(b"\n", 0, error.start) + 1) from None
+    if "\0" in text:
+        raise ListError(_NOT_UTF8, text.count("\n", 0, text.index("\0")) + 1)
     return _COMMENT.sub(r"\1", text) if "#" in text else text
 
 
-def refuse_source_code(text: str) -> None:
-    if not any(sign in text for sign in "=[{(`"):
-        return
-    if found := _STATEMENT.search(text) or _LITERAL.search(text):
-        line = text.count("\n", 0, found.start()) + 1
-        raise ListError(
-            "this looks like source code; save just the words, one a line or as a JSON array",
-            f"line {line}",
-        )
+def has_more_words(text: str, limit: int) -> bool:
+    """Whether over `limit` different words stand anywhere in `text`. Cheaper than reading it."""
+    seen: set[str] = set()
+    for found in _FIVE_LETTERS.finditer(text) if len(text) > 6 * limit else ():
+        seen.add(found[0].lower())
+        if len(seen) > limit:
+            return True
+    return False

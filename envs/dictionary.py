@@ -173,7 +173,7 @@ def load_dictionary(
     if source is None:
         return built_in("words")
     if isinstance(source, str | os.PathLike):
-        words, skipped = read_words(Path(source), skip_invalid, any_letters)
+        words, skipped = read_words(Path(source), skip_invalid, any_letters, turkish)
         return Dictionary(words, any_letters, path=Path(source).absolute(), skipped=skipped)
     if not isinstance(source, Dictionary):
         return Dictionary(

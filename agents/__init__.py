@@ -2,7 +2,8 @@
 
 import gymnasium
 
-from wordguess.agents.evaluation.playing import evaluate
+from wordguess.agents.assistant import Assistant
+from wordguess.agents.evaluation.comparing import Comparison, compare, evaluate
 from wordguess.agents.evaluation.results import Evaluation, Game
 from wordguess.agents.loading import load
 from wordguess.agents.protocol import Agent, AgentError, FunctionAgent
@@ -11,10 +12,13 @@ from wordguess.agents.state import State, state_from_observation
 __all__ = [
     "Agent",
     "AgentError",
+    "Assistant",
+    "Comparison",
     "Evaluation",
     "FunctionAgent",
     "Game",
     "State",
+    "compare",
     "evaluate",
     "load",
     "state_from_observation",

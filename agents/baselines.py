@@ -5,13 +5,14 @@ from collections.abc import Callable
 
 import numpy as np
 
-from wordguess.agents.splits.funnel import best_by_estimate, funnel
-from wordguess.agents.splits.greedy import most_information, most_parts
-from wordguess.agents.splits.playouts import play_out_funnel
+from wordguess.agents.measures.funnel import best_by_estimate, funnel
+from wordguess.agents.measures.greedy import most_information, most_parts
+from wordguess.agents.measures.playouts import play_out_funnel
 from wordguess.agents.state import Key, State
-from wordguess.envs.feedback import Spec
-from wordguess.envs.jit import Array
-from wordguess.envs.masks import DICTIONARY, allows_probes
+from wordguess.envs.game.errors import require_between
+from wordguess.envs.game.masks import DICTIONARY, allows_probes
+from wordguess.envs.kernels.feedback import Spec
+from wordguess.envs.kernels.jit import Array
 
 Heuristic = Callable[[Spec, Array, int, bool], int]
 """From the puzzle, the candidates, the turn and whether probes are allowed, to a guess."""
@@ -45,6 +46,8 @@ BASELINES: dict[str, Heuristic] = {
 class Baseline:
     """Plays one of `BASELINES`, or the first candidate where nothing can do better."""
 
+    deterministic = True
+
     def __init__(self, name: str, mask: str = DICTIONARY) -> None:
         self.mask = mask
         self._heuristic = BASELINES[name]
@@ -65,8 +68,11 @@ def _apply(heuristic: Heuristic, probes: bool, key: Key) -> int:
 class RandomAgent:
     """Plays a random candidate under either mask."""
 
+    deterministic = False
+
     def __init__(self, mask: str = DICTIONARY, seed: int = 0) -> None:
         self.mask = mask
+        require_between("the seed", seed, 0)
         # A stream of its own: the same seed also draws the targets.
         self._generator = np.random.default_rng(seed).spawn(1)[0]
 

@@ -1,7 +1,10 @@
 """Writing files so that a crash or a full disk never leaves half of one."""
 
 import os
+from contextlib import AbstractContextManager
 from pathlib import Path
+
+from wordguess.envs.game.errors import InputError
 
 PARTIAL = ".partial"
 
@@ -24,3 +27,13 @@ def write_atomically(path: Path, data: bytes, replace: bool = True) -> None:
         raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         partial.unlink(missing_ok=True)
+
+
+def sole_writer(lock: Path, refusal: str) -> AbstractContextManager[object]:
+    """Hold a lock, which the system drops however the process ends."""
+    from filelock import FileLock, Timeout  # Slow to import, and most commands lock nothing.
+
+    try:
+        return FileLock(lock).acquire(blocking=False)
+    except Timeout:
+        raise InputError(refusal) from None

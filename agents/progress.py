@@ -1,14 +1,41 @@
 """How long work tells of its progress."""
 
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+
+import rich.progress
+from rich.console import Console
+
+from wordguess.envs.game.errors import printable
 
 Advance = Callable[[float], None]
 """Is told each share of a task that is done. The shares add up to 1."""
-Progress = Callable[[str], AbstractContextManager[Advance]]
-"""Is given a task's description, and is entered for as long as the task runs."""
+Progress = bool | Callable[[str], AbstractContextManager[Advance]]
+"""`True` for bars, or a function from a task's name to a context that lasts as long as it."""
+Guard = Callable[[Callable[[], None]], AbstractContextManager[object]]
+
+_CONSOLE = Console(stderr=True)
+
+
+def track(progress: Progress, task: str) -> AbstractContextManager[Advance]:
+    if callable(progress):
+        return progress(task)
+    return bar(task) if progress else nullcontext(lambda share: None)
 
 
 @contextmanager
-def silent(description: str) -> Iterator[Advance]:
-    yield lambda share: None
+def bar(task: str, guard: Guard = nullcontext) -> Iterator[Advance]:
+    """In a terminal or a notebook only. `guard` is given what restores the terminal's cursor."""
+    shown = rich.progress.Progress(
+        rich.progress.TextColumn("{task.description}", markup=False),
+        rich.progress.BarColumn(),
+        rich.progress.TaskProgressColumn(),
+        rich.progress.TimeElapsedColumn(),
+        console=_CONSOLE,
+        transient=True,
+        redirect_stdout=False,
+        disable=not (_CONSOLE.is_terminal or _CONSOLE.is_jupyter),
+    )
+    with guard(shown.stop), shown:
+        number = shown.add_task(printable(task), total=1)
+        yield lambda share: shown.advance(number, share)

@@ -1,19 +1,16 @@
 """What an agent is, and how to call one that somebody else wrote."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
 from wordguess.agents.state import State
-from wordguess.envs.board import write_board
-from wordguess.envs.dictionary import WordSource
-from wordguess.envs.errors import InputError, quoted
-from wordguess.envs.jit import Array
-from wordguess.envs.lists import describe
-from wordguess.envs.masks import CONSISTENT, allows_probes
-from wordguess.envs.puzzle import Puzzle, PuzzleSource, load_puzzle
-from wordguess.envs.rules import Rules, RulesSource, load_rules
+from wordguess.envs.game.board import write_board
+from wordguess.envs.game.errors import InputError, quoted
+from wordguess.envs.game.masks import CONSISTENT, allows_probes
+from wordguess.envs.game.rules import Rules, RulesSource, load_rules
+from wordguess.envs.kernels.jit import Array
 
 
 @runtime_checkable
@@ -63,28 +60,6 @@ def rules_of(
     return chosen
 
 
-def puzzle_for(
-    agents: Sequence[Agent],
-    dictionary: PuzzleSource = None,
-    rules: RulesSource = None,
-    answers: WordSource = None,
-) -> Puzzle:
-    """The puzzle to play: that of the lists named, else the agents' own, else the built-in one."""
-    if rules is None and isinstance(dictionary, Puzzle):
-        rules = dictionary.rules
-    rules = rules_of(agents, rules)
-    if dictionary is not None:
-        return load_puzzle(dictionary, rules, answers)
-    own = dict.fromkeys(filter(None, (getattr(agent, "own_puzzle", None) for agent in agents)))
-    first, *others = own or [load_puzzle(rules=rules)]
-    if others:
-        raise InputError(
-            f"the agents have different lists ({describe(first)}; {describe(others[0])}): "
-            "name those to play, with --lists or --dictionary"
-        )
-    return first if answers is None else load_puzzle(first.dictionary, rules, answers)
-
-
 def ask(agent: Agent, state: State) -> str:
     """The agent's guess, legal or not. What it raises becomes an `AgentError`."""
     try:
@@ -105,9 +80,5 @@ def ask_legal(agent: Agent, state: State) -> str:
     return guess
 
 
-def walk(agent: Agent, state: State) -> Iterator[tuple[State, str]]:
-    """A deterministic agent's decision tree from `state`, parents first."""
-    guess = ask_legal(agent, state)
-    yield state, guess
-    for part in state.parts(guess):
-        yield from walk(agent, part)
+def ask_all_legal(agent: Agent, states: Sequence[State]) -> list[str]:
+    return [ask_legal(agent, state) for state in states]

@@ -1,19 +1,20 @@
 """What a player knows. The target is no part of it."""
 
-from collections.abc import Iterator
+import bisect
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Self
 
 import numpy as np
 
-from wordguess.envs.board import DTYPE, Board, read_board
-from wordguess.envs.dictionary import Dictionary, WordSource, checked_word
-from wordguess.envs.errors import InputError, quoted
-from wordguess.envs.jit import Array
-from wordguess.envs.marks import CODES, MARKS, WIN
-from wordguess.envs.puzzle import Puzzle, PuzzleSource, load_puzzle, mark
-from wordguess.envs.rules import Rules, RulesSource
+from wordguess.envs.game.board import DTYPE, Board, read_board
+from wordguess.envs.game.dictionary import Dictionary, WordSource, checked_word
+from wordguess.envs.game.errors import InputError, quoted
+from wordguess.envs.game.marks import CODES, MARKS, WIN
+from wordguess.envs.game.puzzle import Puzzle, PuzzleSource, load_puzzle, mark
+from wordguess.envs.game.rules import Rules, RulesSource
+from wordguess.envs.kernels.jit import Array
 
 Key = tuple[Puzzle, bytes, int]
 """All that the rest of a game depends on: the puzzle, the packed candidates and the turn."""
@@ -43,6 +44,13 @@ class State:
         """The state before the first guess."""
         puzzle = load_puzzle(dictionary, rules, answers)
         return cls(puzzle, initial, (), (), puzzle.opening(initial).tobytes())
+
+    @classmethod
+    def parse(cls, described: str, puzzle: Puzzle) -> "State":
+        """The inverse of `describe`."""
+        words = described.split()
+        initial = words.pop(0) if words and puzzle.rules.tells_initial else ""
+        return cls.start(initial, puzzle).replay(words[::2], words[1::2])[-1]
 
     @property
     def dictionary(self) -> Dictionary:
@@ -112,8 +120,22 @@ class State:
             raise InputError(f"{quoted(word)} cannot be the target after '{self.describe()}'")
         return self._child(word, marks, self.indices[:0])
 
+    def replay(self, guesses: Sequence[str], marks: Sequence[str]) -> list["State"]:
+        """This state, and the one after each guess with its marks."""
+        states: list[State] = [self]
+        for row in zip(guesses, marks, strict=True):
+            states.append(states[-1].after_any(*row))
+        return states
+
+    def is_candidate(self, word: str) -> bool:
+        index, indices = self.dictionary.index.get(word, -1), memoryview(self.packed).cast("i")
+        at = bisect.bisect_left(indices, index)
+        return at < len(indices) and indices[at] == index
+
     def spelled(self, text: str) -> str:
         """Any five letters that the rules allow, as the dictionary would write them."""
+        if text in self.dictionary:
+            return text
         word = checked_word(text, self.rules.any_letters, self.dictionary.turkish)
         return self.dictionary.spelled(word) or word
 
@@ -167,7 +189,4 @@ def state_from_observation(observation: Array, puzzle: Puzzle) -> State:
 @lru_cache(50_000)
 def _replay(board: bytes, puzzle: Puzzle) -> State:
     initial, guesses, marks = read_board(np.frombuffer(board, DTYPE), puzzle)
-    state = State.start(initial, puzzle)
-    for guess, row in zip(guesses, marks, strict=True):
-        state = state.after(guess, row)
-    return state
+    return State.start(initial, puzzle).replay(guesses, marks)[-1]

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from safetensors import SafetensorError, safe_open
 
-from wordguess.envs.errors import InputError
-from wordguess.envs.jit import Array
+from wordguess.envs.game.errors import InputError
+from wordguess.envs.kernels.jit import Array
 
 
 def read_tensors(path: Path, kind: str, version: int) -> tuple[dict[str, Array], dict[str, str]]:

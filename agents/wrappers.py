@@ -8,17 +8,17 @@ from gymnasium.error import InvalidAction, ResetNeeded
 from gymnasium.spaces import Box, Discrete
 from gymnasium.utils import RecordConstructorArgs
 
+from wordguess.agents.measures.funnel import SHORTLIST
 from wordguess.agents.policy.features import FEATURES, LIMIT
 from wordguess.agents.policy.shortlist import Shortlister
-from wordguess.agents.splits.funnel import SHORTLIST
 from wordguess.agents.state import State, state_from_observation
-from wordguess.envs.dictionary import WordSource
 from wordguess.envs.env import WordGuessEnv
-from wordguess.envs.errors import InputError, quoted
-from wordguess.envs.jit import Array
-from wordguess.envs.masks import DICTIONARY
-from wordguess.envs.puzzle import PuzzleSource
-from wordguess.envs.rules import RulesSource
+from wordguess.envs.game.dictionary import WordSource
+from wordguess.envs.game.errors import InputError, quoted
+from wordguess.envs.game.masks import DICTIONARY
+from wordguess.envs.game.puzzle import PuzzleSource
+from wordguess.envs.game.rules import RulesSource
+from wordguess.envs.kernels.jit import Array
 
 SAMPLED, EXPECTED = REWARDS = ("sampled", "expected")
 

@@ -14,7 +14,7 @@ _notes: list[str] = []
 
 
 def printable(text: str) -> str:
-    """`text` with line breaks and terminal escapes spelled out."""
+    """`text` with line breaks and terminal escapes spelled out. The library's loads slowly."""
     return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
 
 
@@ -35,7 +35,7 @@ def parting_note(note: str) -> Iterator[None]:
     try:
         yield
     except BaseException as error:
-        from wordguess.envs.errors import InputError
+        from wordguess.envs.game.errors import InputError
 
         if not isinstance(error, InputError):
             error.add_note(note)
@@ -71,7 +71,7 @@ def _explain(error: BaseException) -> None:
     # Before the import below, which could fail in the same way.
     if isinstance(error, MemoryError) or _failed_to_map(error):
         _leave(1, "out of memory", error)
-    from wordguess.envs.errors import InputError  # Not above: it would slow `--help` down.
+    from wordguess.envs.game.errors import InputError  # Not above: it would slow `--help` down.
 
     match error:
         case BrokenPipeError():

@@ -2,11 +2,12 @@
 
 import argparse
 import importlib
+import logging
 import sys
 from typing import NoReturn
 
 from wordguess.cli import VERSION
-from wordguess.cli.exits import clean_exits, fail
+from wordguess.cli.exits import clean_exits, fail, say
 
 COMMANDS = {
     "train": "train a policy",
@@ -25,19 +26,31 @@ class _Parser(argparse.ArgumentParser):
         fail(f"{message} (see {self.prog} --help)", 2)
 
 
-def main(argv: list[str] | None = None) -> None:
-    argv = sys.argv[1:] if argv is None else argv
-    with clean_exits():
-        parser = _Parser(prog="wordguess", description="The WC2022 word-guessing game.")
-        parser.add_argument("--version", action="version", version=f"wordguess {VERSION}")
-        commands = parser.add_subparsers(required=True, metavar="COMMAND")
-        for name, text in COMMANDS.items():
-            commands.add_parser(name, help=text)
-        parser.parse_args(argv[:1])
+class _Lines(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(record.getMessage())
 
-        command = importlib.import_module(f"wordguess.cli.{argv[0]}")
-        parser = _Parser(
-            prog=f"wordguess {argv[0]}", description=COMMANDS[argv[0]], allow_abbrev=False
-        )
-        command.add_arguments(parser)
-        command.run(parser.parse_intermixed_args(argv[1:]))
+
+def main(argv: list[str] | None = None) -> None:
+    with clean_exits():
+        run(sys.argv[1:] if argv is None else argv)
+
+
+def run(argv: list[str]) -> None:
+    parser = _Parser(prog="wordguess", description="The WC2022 word-guessing game.")
+    parser.add_argument("--version", action="version", version=f"wordguess {VERSION}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, text in COMMANDS.items():
+        commands.add_parser(name, help=text)
+    parser.parse_args(argv[:1])
+
+    name = argv[0]
+    command = importlib.import_module(f"wordguess.cli.commands.{name}")
+    parser = _Parser(prog=f"wordguess {name}", description=COMMANDS[name], allow_abbrev=False)
+    command.add_arguments(parser)
+    flags = vars(parser.parse_intermixed_args(argv[1:]))
+    log = logging.getLogger("wordguess")
+    log.handlers, log.propagate = [_Lines()], False
+    log.setLevel(logging.INFO)
+    # A flag that was not given is left to the library's default.
+    command.run(**{key: value for key, value in flags.items() if value is not None})

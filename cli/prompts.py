@@ -17,13 +17,15 @@ def standard_input() -> BinaryIO:
 
 
 def ask_until_valid(question: str, understand: Callable[[str], Answer]) -> Answer:
-    """Ask again while `understand` raises `InputError`. The input's end raises `EOFError`."""
+    """Ask again while `understand` raises `InputError`. Ctrl-D and `quit` raise `EOFError`."""
     keyboard = standard_input()
     while True:
         print(question, end="", file=sys.stderr, flush=True)
         line = keyboard.readline().decode("utf-8-sig", "replace")
         if not line:
             say("")
+            raise EOFError
+        if line.strip().lower() == "quit":
             raise EOFError
         try:
             if line.strip():

@@ -2,15 +2,23 @@
 
 import base64
 import textwrap
-from collections.abc import Callable
+from functools import partial
 from string import Template
+from typing import Unpack
 
-from wordguess.agents import Agent, State
-from wordguess.agents.protocol import ask_legal, rules_of, walk
+from wordguess.agents.loading import AgentSource, PuzzleOptions, label, prepare
+from wordguess.agents.outputs import FilePath, Outputs
+from wordguess.agents.progress import Progress, track
+from wordguess.agents.protocol import ask_all_legal
+from wordguess.agents.state import openings
+from wordguess.agents.trees import Tree, walk
 from wordguess.contest.compiler import SOURCES
 from wordguess.envs import POINTS, Dictionary, InputError, load_puzzle
-from wordguess.envs.masks import DICTIONARY, allows_probes
-from wordguess.envs.rules import CONTEST
+from wordguess.envs.game.errors import log
+from wordguess.envs.game.lists import BUILT_IN, describe, name_of
+from wordguess.envs.game.masks import DICTIONARY, allows_probes
+from wordguess.envs.game.puzzle import PuzzleSource
+from wordguess.envs.game.rules import CONTEST
 
 MAX_BYTES = 50_000
 _INCLUDE = '#include "word.h"\n'
@@ -24,20 +32,42 @@ _INCLUDE_IF_THERE = f"""
 
 
 def export(
-    agent: Agent,
-    dictionary: Dictionary,
-    name: str,
+    agent: AgentSource = "policy",
+    dictionary: PuzzleSource = None,
+    name: str | None = None,
     with_header: bool = False,
-    advance: Callable[[float], None] = lambda share: None,
+    *,
+    mask: str | None = None,
+    out: FilePath | None = None,
+    force: bool = False,
+    progress: Progress = False,
+    **lists: Unpack[PuzzleOptions],
 ) -> str:
-    """The source of `word.cpp`. `name` goes into its first comment."""
-    puzzle = load_puzzle(dictionary, rules_of([agent], CONTEST))
-    tree: list[tuple[State, str]] = []
-    for initial in puzzle.initials:
-        tree += walk(agent, State.start(initial, puzzle))
-        advance(1 / len(puzzle.initials))
-    if any(ask_legal(agent, state) != guess for state, guess in reversed(tree)):
+    """The source of `word.cpp`, also saved as `out`. `name` goes into its first comment."""
+    name, lists["rules"] = name or label(agent), CONTEST
+    (player,), given = prepare([agent], dictionary, mask, 0, progress, **lists)
+    outputs = Outputs([out], force, given, player)
+    puzzle = load_puzzle(given.dictionary)  # At the contest, every word is an answer.
+    tree: Tree = []
+    with track(progress, name) as advance:
+        for root in openings(puzzle):
+            tree += walk(partial(ask_all_legal, player), [root])
+            advance(1 / len(puzzle.initials))
+    states, guesses = zip(*reversed(tree), strict=True)
+    if ask_all_legal(player, states) != list(guesses):
         raise InputError(f"{name} is not deterministic, so it has no decision tree to export")
+    source = _source(tree, name, getattr(player, "mask", DICTIONARY), with_header)
+    outputs.write({out: source.encode()} if out else {}, source)
+    log.info(f"Exported for {describe(puzzle)}")
+    if name_of(puzzle) == BUILT_IN:
+        log.info("For the best score at the contest, export for its own list: --lists wc2022")
+    if len(source) > MAX_BYTES:
+        log.warning(f"The entry is over {MAX_BYTES:,} bytes, and a contest may refuse it")
+    return source
+
+
+def _source(tree: Tree, name: str, mask: str, with_header: bool) -> str:
+    dictionary = tree[0][0].dictionary
     lines = textwrap.wrap(_encode(tree), 94)
     return Template((SOURCES / "entry.cpp").read_text()).substitute(
         agent=_comment_text(name),
@@ -46,12 +76,12 @@ def export(
         header=_INCLUDE if with_header else _INCLUDE_IF_THERE,
         fingerprint=_fingerprint(dictionary),
         points=", ".join(map(str, POINTS)),
-        probes=str(allows_probes(getattr(agent, "mask", DICTIONARY))).lower(),
+        probes=str(allows_probes(mask)).lower(),
         tree="\n".join(f'    "{line}"' for line in lines),
     )
 
 
-def _encode(tree: list[tuple[State, str]]) -> str:
+def _encode(tree: Tree) -> str:
     fields = []
     last_probe: dict[int, str] = {}
     for state, guess in tree:

@@ -2,20 +2,21 @@
 
 from collections.abc import Sequence
 
-from wordguess.agents import Agent, State
+from wordguess.agents import State, load
+from wordguess.agents.loading import AgentSource
 from wordguess.agents.protocol import rules_of
 from wordguess.envs import Dictionary, InputError
-from wordguess.envs.marks import BLANK, GOLD, SILVER
-from wordguess.envs.rules import CONTEST
-from wordguess.envs.words import WORD_LENGTH
+from wordguess.envs.game.marks import BLANK, GOLD, SILVER
+from wordguess.envs.game.rules import CONTEST
+from wordguess.envs.game.words import WORD_LENGTH
 
 
 class Contestant:
     """An agent behind the two functions that a contest entry defines."""
 
-    def __init__(self, agent: Agent) -> None:
-        rules_of([agent], CONTEST)  # Refuses an agent of other rules.
-        self._agent = agent
+    def __init__(self, agent: AgentSource = "policy") -> None:
+        self._agent = load(agent)
+        rules_of([self._agent], CONTEST)  # Refuses an agent of other rules.
         self._dictionary: Dictionary | None = None
         self._last: tuple[State, str] | None = None
 

@@ -1,17 +1,20 @@
 """Playing anyone's entry under the contest's limits. This is no sandbox."""
 
 import sys
-from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 from wordguess.agents import Evaluation, Game
-from wordguess.agents.evaluation.playing import draw_targets, play_games
+from wordguess.agents.evaluation.playing import Match, play_games
+from wordguess.agents.loading import prepare
+from wordguess.agents.outputs import FilePath
+from wordguess.agents.progress import Progress
 from wordguess.contest.process import EntryFailure, Usage, running, shortfalls
 from wordguess.envs import InputError, load_dictionary, load_puzzle
-from wordguess.envs.dictionary import WordSource
-from wordguess.envs.masks import DICTIONARY, checked_mask
-from wordguess.envs.rules import CONTEST, CONTEST_GAMES
+from wordguess.envs.game.errors import log
+from wordguess.envs.game.masks import DICTIONARY, checked_mask
+from wordguess.envs.game.puzzle import Puzzle, PuzzleSource
+from wordguess.envs.game.rules import CONTEST, CONTEST_GAMES
 
 SECONDS = 60
 
@@ -26,41 +29,43 @@ class Verdict(NamedTuple):
 
 
 def judge(
-    source: Path,
-    words: WordSource = None,
+    source: FilePath,
+    dictionary: PuzzleSource = None,
     *,
     games: int = CONTEST_GAMES,
     seed: int = 0,
     all_targets: bool = False,
     mask: str = DICTIONARY,
     seconds: float = SECONDS,
-    advance: Callable[[float], None] = lambda share: None,
-    warn: Callable[[str], None] = lambda line: None,
+    lists: str | None = None,
+    skip_invalid: bool = False,
+    progress: Progress = False,
 ) -> Verdict:
-    """`init` gets `words` in their own order.
+    """`init` gets the words in their own order.
 
-    The entry has `seconds` of CPU time for each 1,000 games, and no less for fewer. `warn` is told
-    where inherited limits leave it less than the contest's.
+    The entry has `seconds` of CPU time for each 1,000 games, and no less for fewer.
     """
     if sys.platform != "linux":
         raise InputError("the judge needs Linux; on Windows, use WSL")
     if not 0 < seconds <= 3600:
         raise InputError(f"the time limit must be above 0 and at most 3600 s, not {seconds}")
     checked_mask(mask)
-    puzzle = load_puzzle(dictionary := load_dictionary(words), CONTEST)
-    targets = draw_targets(puzzle, games, seed, all_targets)
-    limit = seconds * max(len(targets) / CONTEST_GAMES, 1)
+    if dictionary is None or isinstance(dictionary, Puzzle):
+        dictionary = prepare([], dictionary, rules=CONTEST, lists=lists)[1].dictionary
+    words = load_dictionary(dictionary, skip_invalid=skip_invalid)
+    match = Match.drawn(load_puzzle(words), games, seed, all_targets)
+    limit = seconds * max(len(match.targets) / CONTEST_GAMES, 1)
     for line in shortfalls(limit):
-        warn(line)
-    with running(source, limit) as entry:
+        log.warning(line)
+    with running(Path(source), limit) as entry:
         try:
             where = f"{source}, in init, "
-            entry.init(dictionary.in_order)
+            entry.init(words.in_order)
             where = ""  # `play_games` names the entry and the game.
-            result = play_games(entry, puzzle, targets, seed, mask, str(source), advance)
+            result = play_games(entry, match, str(source), mask, progress)
             where = f"{source} "
             entry.finish()
         except EntryFailure as failure:
-            lost = Evaluation(str(source), mask, puzzle, seed, tuple(map(Game, targets)))
+            lost = match.result(str(source), mask, list(map(Game, match.targets)))
             return Verdict(lost, f"{where}{failure}", entry.usage, limit)
     return Verdict(result, None, entry.usage, limit)

@@ -13,8 +13,8 @@ from typing import IO, NamedTuple
 
 from wordguess.agents import AgentError, State
 from wordguess.contest.compiler import build
-from wordguess.envs.marks import BLANK
-from wordguess.envs.words import WORD_LENGTH
+from wordguess.envs.game.marks import BLANK
+from wordguess.envs.game.words import WORD_LENGTH
 
 MEMORY_BYTES = 2**30
 CLOCK_FACTOR = 3

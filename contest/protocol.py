@@ -2,16 +2,20 @@
 
 from collections.abc import Iterable, Iterator
 
-from wordguess.agents import Agent, State
+from wordguess.agents import State
+from wordguess.agents.loading import AgentSource, prepare
 from wordguess.agents.protocol import ask_legal
 from wordguess.envs import InputError
-from wordguess.envs.errors import quoted
-from wordguess.envs.marks import CODES, MARKS, WIN
-from wordguess.envs.puzzle import PuzzleSource
+from wordguess.envs.game.errors import quoted
+from wordguess.envs.game.marks import CODES, MARKS, WIN
+from wordguess.envs.game.puzzle import PuzzleSource
 
 
-def answer_lines(agent: Agent, dictionary: PuzzleSource, lines: Iterable[str]) -> Iterator[str]:
+def answer_lines(
+    agent: AgentSource, dictionary: PuzzleSource, lines: Iterable[str]
+) -> Iterator[str]:
     """A guess for each line that calls for one. No line is read before its turn."""
+    (player,), puzzle = prepare([agent], dictionary)
     games: int | None = None
     begun = 0
     state, guess = None, ""
@@ -26,11 +30,11 @@ def answer_lines(agent: Agent, dictionary: PuzzleSource, lines: Iterable[str]) -
                 begun += 1
                 if begun > games:
                     raise InputError(f"game {begun} begins, but the first line announced {games}")
-                state = State.start(line, dictionary)
+                state = State.start(line, puzzle)
             else:
                 state = _after_marks(state, guess, line)
             if state is not None:
-                guess = ask_legal(agent, state)
+                guess = ask_legal(player, state)
                 yield guess
         except InputError as error:
             raise InputError(f"line {number}: {error}") from error

@@ -2,13 +2,13 @@
 
 import gymnasium
 
-from wordguess.envs.dictionary import Dictionary, load_dictionary
 from wordguess.envs.env import WordGuessEnv
-from wordguess.envs.errors import InputError
-from wordguess.envs.lists import published
-from wordguess.envs.puzzle import Puzzle, load_puzzle, mark
-from wordguess.envs.rules import CONTEST, POINTS, WORDLE, Rules
-from wordguess.envs.text import WordGuessTextEnv
+from wordguess.envs.game.dictionary import Dictionary, load_dictionary
+from wordguess.envs.game.errors import InputError
+from wordguess.envs.game.lists import published
+from wordguess.envs.game.puzzle import Puzzle, load_puzzle, mark
+from wordguess.envs.game.rules import CONTEST, POINTS, WORDLE, Rules
+from wordguess.envs.text.env import WordGuessTextEnv
 from wordguess.envs.vector import WordGuessVectorEnv
 
 __all__ = [

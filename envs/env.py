@@ -7,13 +7,15 @@ import numpy as np
 from gymnasium.error import InvalidAction, ResetNeeded
 from gymnasium.spaces import Discrete
 
-from wordguess.envs import board, games, render
-from wordguess.envs.dictionary import WordSource
-from wordguess.envs.errors import InputError, quoted
-from wordguess.envs.jit import Array
-from wordguess.envs.masks import CONSISTENT, allows_probes
-from wordguess.envs.puzzle import PuzzleSource, load_puzzle
-from wordguess.envs.rules import RulesSource
+from wordguess.envs import render
+from wordguess.envs.game import board
+from wordguess.envs.game.dictionary import WordSource
+from wordguess.envs.game.errors import InputError, quoted
+from wordguess.envs.game.masks import CONSISTENT, allows_probes
+from wordguess.envs.game.puzzle import PuzzleSource, draw, load_puzzle
+from wordguess.envs.game.rules import RulesSource
+from wordguess.envs.kernels.jit import Array
+from wordguess.envs.kernels.referee import Referee
 
 
 def check_options(options: dict[str, Any] | None, *known: str) -> dict[str, Any]:
@@ -85,7 +87,7 @@ class WordGuessEnv(gymnasium.Env[Array, Any]):
         self.action_space = Discrete(len(self.words))
         self.observation_space = board.board_space(self.puzzle)
         self._targets = self.puzzle.select(targets, split)
-        self._referee = games.Referee(self.puzzle, probes=allows_probes(mask))
+        self._referee = Referee(self.puzzle, probes=allows_probes(mask))
         self._target = -1
         self._over = True
 
@@ -95,7 +97,7 @@ class WordGuessEnv(gymnasium.Env[Array, Any]):
         super().reset(seed=seed)
         word = check_options(options, "target").get("target")
         if word is None:
-            self._target = self._targets.item(self.np_random.integers(len(self._targets)))
+            self._target = int(draw(self._targets, self.np_random))
         else:
             self._target = self.puzzle.find_target(word)
         self._over = False

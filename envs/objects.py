@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from gymnasium.error import DependencyNotInstalled
 
-from wordguess.envs.jit import Array
+from wordguess.envs.kernels.jit import Array
 
 
 class Objects(np.ndarray[Any, Any]):

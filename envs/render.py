@@ -6,13 +6,13 @@ import numpy as np
 from rich.console import Console
 from rich.text import Text
 
-from wordguess.envs.board import Board, read_board
-from wordguess.envs.errors import InputError, quoted
-from wordguess.envs.jit import Array
-from wordguess.envs.marks import BLANK, GOLD, SILVER
-from wordguess.envs.puzzle import Puzzle
-from wordguess.envs.rules import Rules
-from wordguess.envs.words import WORD_LENGTH
+from wordguess.envs.game.board import Board, read_board
+from wordguess.envs.game.errors import InputError, quoted
+from wordguess.envs.game.marks import BLANK, GOLD, SILVER
+from wordguess.envs.game.puzzle import Puzzle
+from wordguess.envs.game.rules import Rules
+from wordguess.envs.game.words import WORD_LENGTH
+from wordguess.envs.kernels.jit import Array
 
 MODES = ("ansi", "human", "rgb_array")
 

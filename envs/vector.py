@@ -9,16 +9,18 @@ from gymnasium.spaces import Discrete
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from wordguess.envs import board, games, render
-from wordguess.envs.dictionary import WordSource
+from wordguess.envs import render
 from wordguess.envs.env import WordGuessEnv, check_options, checked_action
-from wordguess.envs.errors import InputError, quoted
-from wordguess.envs.jit import Array
-from wordguess.envs.masks import CONSISTENT, allows_probes
+from wordguess.envs.game import board
+from wordguess.envs.game.dictionary import WordSource
+from wordguess.envs.game.errors import InputError, quoted
+from wordguess.envs.game.masks import CONSISTENT, allows_probes
+from wordguess.envs.game.puzzle import PuzzleSource, load_puzzle
+from wordguess.envs.game.rules import RulesSource
+from wordguess.envs.kernels.jit import Array
+from wordguess.envs.kernels.referee import Referee, all_legal
+from wordguess.envs.kernels.streams import TargetStreams
 from wordguess.envs.objects import Objects, at_slots
-from wordguess.envs.puzzle import PuzzleSource, load_puzzle
-from wordguess.envs.rules import RulesSource
-from wordguess.envs.streams import TargetStreams
 
 Info = dict[str, Any]
 
@@ -68,7 +70,7 @@ class WordGuessVectorEnv(VectorEnv[Array, Array, Array]):
             self._limit = _at_least(1, max_episode_steps, "max_episode_steps")
         self._streams = TargetStreams(self.puzzle.select(targets, split), self.num_envs)
         self._names = np.array([*self.words, None], object).view(Objects)
-        self._referee = games.Referee(self.puzzle, self.num_envs, allows_probes(mask))
+        self._referee = Referee(self.puzzle, self.num_envs, allows_probes(mask))
         self._targets = np.full(self.num_envs, -1)
         self._finished = np.zeros(self.num_envs, np.bool_)
         self._every = ~self._finished
@@ -181,7 +183,7 @@ class WordGuessVectorEnv(VectorEnv[Array, Array, Array]):
         words = len(self.words)
         if given.dtype.kind in "iu":
             guesses = given.astype(np.int64)
-            if games.all_legal(guesses, words):
+            if all_legal(guesses, words):
                 return guesses
         guesses = np.zeros(self.num_envs, np.int64)
         guesses[~self._finished] = [checked_action(each, words) for each in given[~self._finished]]

@@ -10,12 +10,12 @@ from gymnasium.vector import VectorEnv, VectorWrapper
 from gymnasium.vector.utils import batch_space
 from numpy.typing import DTypeLike
 
-from wordguess.envs.board import board_space
-from wordguess.envs.candidates import CandidateFlags
-from wordguess.envs.errors import InputError, quoted
-from wordguess.envs.jit import Array
+from wordguess.envs.game.board import board_space
+from wordguess.envs.game.errors import InputError, quoted
+from wordguess.envs.game.puzzle import Puzzle
+from wordguess.envs.kernels.candidates import CandidateFlags
+from wordguess.envs.kernels.jit import Array
 from wordguess.envs.objects import at_slots
-from wordguess.envs.puzzle import Puzzle
 from wordguess.envs.vector import WordGuessVectorEnv
 
 CANDIDATES = "candidates"

@@ -1,10 +1,7 @@
 """A command without the cost of a new process."""
 
-import argparse
-import importlib
+from wordguess.cli import main
 
 
-def run(name, *args):
-    command, parser = importlib.import_module(f"wordguess.cli.{name}"), argparse.ArgumentParser()
-    command.add_arguments(parser)
-    command.run(parser.parse_intermixed_args(list(map(str, args))))
+def run(*args):
+    main.run(list(map(str, args)))

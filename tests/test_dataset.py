@@ -9,7 +9,7 @@ import reference
 from wordguess.agents import load
 from wordguess.agents.language import dataset_rows, reward, state_of
 from wordguess.envs import CONTEST, WORDLE, InputError, Rules, WordGuessTextEnv, load_puzzle
-from wordguess.envs.puzzle import split_of
+from wordguess.envs.game.puzzle import split_of
 
 WORDS = reference.small(1)
 

@@ -200,7 +200,6 @@ def test_only_the_same_run_is_resumed_and_it_can_be_made_longer(stub, run):
     for flags, said in [
         ([], "exists; add --resume"),
         (["--resume", "--temperature", 1], "had temperature None, not 1.0"),
-        (["--resume", "--model", "other"], "had model 'stub'"),
         (["--resume", "--rules", "wordle"], "other rules or word lists"),
         (["--resume", "--seed", 1], "other targets"),
         (["--resume", "--games", 5], "only 5 games"),

@@ -12,7 +12,7 @@ from wordguess.contest.compiler import SOURCES
 from wordguess.contest.export import export
 from wordguess.contest.judge import judge
 from wordguess.envs import Dictionary, InputError
-from wordguess.envs.rules import WORDLE
+from wordguess.envs.game.rules import WORDLE
 
 NEEDS_GCC = reference.needs_linux("g++ and the judge")
 SMALL = Dictionary(reference.small(3))

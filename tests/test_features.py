@@ -6,10 +6,10 @@ from gymnasium.utils.env_checker import check_env
 from hypothesis import given, strategies
 
 from wordguess.agents import State, load
+from wordguess.agents.measures import measures as m
+from wordguess.agents.measures import playouts
+from wordguess.agents.measures.funnel import funnel
 from wordguess.agents.policy.shortlist import Shortlister
-from wordguess.agents.splits import measures as m
-from wordguess.agents.splits import playouts
-from wordguess.agents.splits.funnel import funnel
 from wordguess.agents.wrappers import make_features_env
 
 R = [*reference.POINTS, 0, 0, 0]
@@ -121,4 +121,4 @@ def test_play_outs_match_the_slow_way(words, turn):
     assert len(guesses) > 1
     for index, row in list(zip(guesses, measures, strict=True))[::4]:
         expected = slow_play_out(state.dictionary.words[index], ordered, turn, [32, 4])
-        assert (row[playouts.PLAY_OUT], row[playouts.LOST] / 2) == expected
+        assert (row[playouts.REPLACED[0]], row[playouts.REPLACED[1]] / 2) == expected

@@ -15,7 +15,7 @@ pytestmark = reference.needs_linux("its signals")
 STUCK = """
 import hashlib
 from wordguess.cli.exits import clean_exits, parting_note
-from wordguess.cli.progress import progress
+from wordguess.cli.shared import progress
 with clean_exits(), parting_note("to go on: again"), progress("working"):
     print(flush=True)
     hashlib.pbkdf2_hmac("sha512", b"", b"", 2**31 - 1)

@@ -29,22 +29,49 @@ def run(before="", **variables):
 
 @reference.needs_linux("symlinks")
 def test_it_runs_with_no_cache_folder_and_beside_an_editors_lock(envs):
-    (envs / "__pycache__").touch()  # A file in a folder's place stops root too.
-    (envs / ".#rules.py").symlink_to("someone@somewhere.1234")
+    (envs / "kernels/__pycache__").touch()  # A file in a folder's place stops root too.
+    (envs / "game/.#rules.py").symlink_to("someone@somewhere.1234")
     assert run(HOME=os.devnull, XDG_CACHE_HOME=os.devnull) == "-sss-"
 
 
-def test_a_kernel_is_compiled_anew_when_what_it_imports_changes(envs):
-    assert run() == "-sss-"
-    with (envs / "jit.py").open("a") as file:
-        file.write("\n")
-    assert run() == "-sss-"
-    assert len(list(envs.glob("__pycache__/*mark_targets*.nbi"))) == 2
+@pytest.mark.parametrize(
+    ("imported", "callee"),
+    [
+        ("from wordguess.envs.callee import value", "value"),
+        ("from . import callee", "callee.value"),
+    ],
+)
+def test_a_kernel_is_compiled_anew_when_its_callee_changes(envs, imported, callee):
+    head = "from wordguess.envs.kernels.jit import kernel\n"
+    (envs / "caller.py").write_text(f"{head}{imported}\n@kernel\ndef call(): return {callee}()")
+    for value in (1, 22):
+        (envs / "callee.py").write_text(f"{head}@kernel\ndef value(): return {value}")
+        assert run("from wordguess.envs.caller import call; print(call()); exit(); ") == str(value)
+
+
+PLAY = """
+import gymnasium, numpy as np, zlib
+for name in ("WordGuess", "Wordle"):
+    for mode in ("sync", "vector_entry_point"):
+        envs = gymnasium.make_vec(f"wordguess.envs:{name}-v0", 2, mode)
+        envs.reset(seed=0)
+        for actions in np.random.default_rng(0).integers(8869, size=(15, 2)):
+            *arrays, info = envs.step(actions)
+            print(zlib.crc32(b"".join(a.tobytes() for a in [*arrays, info["action_mask"]])))
+"""
+
+
+def test_the_environments_run_without_the_compiler():
+    command = [sys.executable, "-W", "error::RuntimeWarning", "-c", PLAY]
+    plain = subprocess.check_output(command, env=os.environ | {"NUMBA_DISABLE_JIT": "1"})
+    assert plain == subprocess.check_output(command) and len(set(plain.split())) > 20
 
 
 def test_a_damaged_cache_is_compiled_again_and_mended(envs):
     assert run() == "-sss-"
-    index, code = (next(envs.glob(f"__pycache__/*mark_targets*.{end}")) for end in ("nbi", "nbc"))
+    index, code = (
+        next(envs.glob(f"kernels/__pycache__/*mark_targets*.{end}")) for end in ("nbi", "nbc")
+    )
     good = code.read_bytes()
     at = good.index(b"ELF" if sys.platform == "linux" else b"mark_targets") + 100
     for path, damaged in [(index, b""), (code, good[:at] + bytes(999) + good[at + 999 :])]:

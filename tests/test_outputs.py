@@ -2,10 +2,9 @@ import json
 import os
 import shutil
 import sys
-from argparse import ArgumentParser
-from importlib import import_module
 from pathlib import Path
 
+import in_process
 import pytest
 import reference
 
@@ -42,10 +41,7 @@ def files(own_folders, monkeypatch):
 
 
 def run(line):
-    name, *arguments = line.split()
-    command, parser = import_module(f"wordguess.cli.{name}"), ArgumentParser()
-    command.add_arguments(parser)
-    command.run(parser.parse_args([*arguments, "--dictionary", "list.txt"]))
+    in_process.run(*line.split(), "--dictionary", "list.txt")
 
 
 @pytest.mark.parametrize(

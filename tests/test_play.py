@@ -5,12 +5,12 @@ import sys
 import pytest
 import reference
 
-from wordguess.agents import State, evaluate, load
-from wordguess.cli.assistant import assist
-from wordguess.cli.typed_marks import typed_marks
+from wordguess.agents import Assistant, State, evaluate, load
+from wordguess.cli.commands.play import assist
 from wordguess.contest import Contestant
 from wordguess.contest.protocol import answer_lines
-from wordguess.envs import Dictionary, InputError, load_dictionary, load_puzzle
+from wordguess.envs import Dictionary, InputError, load_dictionary
+from wordguess.envs.game.typed_marks import typed_marks
 
 FAMILY = Dictionary(["gates", *(f"sa{letter}es" for letter in "bcdfhj")])
 
@@ -96,7 +96,7 @@ def test_in_a_terminal_it_assists(cli):
 def session(monkeypatch, capsys):
     def session(typed, agent="parts", dictionary=None, **puzzle):
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(typed.encode())))
-        assist(load(agent), load_puzzle(dictionary, **puzzle))
+        assist(Assistant(agent, dictionary, **puzzle), sys.stdout)
         guesses, talk = capsys.readouterr()
         return guesses.splitlines(), talk
 

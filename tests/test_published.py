@@ -13,7 +13,8 @@ import reference
 
 from wordguess.agents import evaluate, load
 from wordguess.agents.language import state_of
-from wordguess.envs import CONTEST, WORDLE, InputError, lists, load_puzzle, published
+from wordguess.envs import CONTEST, WORDLE, InputError, load_puzzle, published
+from wordguess.envs.game import lists
 
 WORDS = reference.small(3)
 
@@ -98,7 +99,8 @@ def test_an_unknown_name():
 )
 def test_commands_take_the_names_and_say_them(line, heading, capsys):
     in_process.run(*line.split())
-    assert heading in capsys.readouterr().out.splitlines()[0]
+    printed, said = capsys.readouterr()
+    assert heading in (said if line.startswith("export") else printed.splitlines()[0])
 
 
 def test_rows_name_their_lists_and_so_work_on_any_machine():

@@ -5,8 +5,8 @@ import pytest
 import reference
 
 from wordguess.agents import evaluate, load, state_from_observation
+from wordguess.agents.evaluation import review
 from wordguess.agents.evaluation.regret import price_moves, regret_report
-from wordguess.cli import review
 from wordguess.envs import InputError, load_puzzle
 
 WORDS = reference.small(1)
@@ -53,7 +53,7 @@ def test_no_puzzle_is_assumed():
         price_moves(game, load_puzzle(WORDS))
 
 
-def test_a_review_names_the_moves_that_it_could_not_price(monkeypatch, capsys):
+def test_a_review_names_the_moves_that_it_could_not_price(monkeypatch):
     puzzle = load_puzzle(WORDS)
     (game,) = evaluate(SimpleNamespace(guess=lambda state: WORDS[0]), puzzle, games=1).played
 
@@ -67,6 +67,5 @@ def test_a_review_names_the_moves_that_it_could_not_price(monkeypatch, capsys):
     reviewer.warm_up()
     monkeypatch.setattr(review, "price", endless_opening)
     monkeypatch.setattr(review, "SECONDS", 1)
-    reviewer.review(game)
-    printed = capsys.readouterr().out
+    printed = reviewer.review(game)
     assert f"no time to price guess 1 ({WORDS[0]})" in printed and "unpriced" in printed

@@ -81,3 +81,12 @@ def test_stored_rows_get_the_same_rewards():
     rows = [row for row in rows_in("rows.jsonl") if len(row["state"].split()) in (2, 3)]
     columns = {name: [row[name] for row in rows] for name in rows[0]}
     assert reward(["[crane]"] * 4, **columns) == pytest.approx([-12.5, -5, -10 / 11, -19 / 23])
+
+
+def test_a_new_field_of_the_rules_changes_no_stored_form():
+    @dataclasses.dataclass(frozen=True)
+    class Later(Rules):
+        new: bool = False
+
+    assert Later(*dataclasses.astuple(CUSTOM.rules)).to_json() == CUSTOM.rules.to_json()
+    assert Later((3, 1), new=True).to_json()["new"]

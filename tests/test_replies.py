@@ -5,7 +5,7 @@ import pytest
 import reference
 from hypothesis import given, strategies
 
-from wordguess.envs.replies import read_reply
+from wordguess.envs.text.replies import read_reply
 
 CASES = [json.loads(line) for line in (reference.DATA / "replies.jsonl").read_text().splitlines()]
 MARKUP = [

@@ -9,7 +9,7 @@ from safetensors.numpy import load_file
 from tensorboard.backend.event_processing.event_file_loader import LegacyEventFileLoader
 
 from wordguess.agents import load
-from wordguess.agents.training import trainer
+from wordguess.agents.training import loop
 from wordguess.agents.training.run import Run, locked
 from wordguess.agents.training.run_state import load_state
 from wordguess.agents.training.settings import Settings
@@ -38,15 +38,15 @@ def outcome(folder):
 @pytest.fixture(scope="module")
 def undisturbed(tmp_path_factory):
     run = new_run(tmp_path_factory.mktemp("undisturbed"))
-    list(trainer.Trainer(run).train())
+    list(loop.Trainer(run).train())
     return outcome(run.folder)
 
 
 def test_stopping_after_every_update_changes_nothing(undisturbed, monkeypatch):
-    monkeypatch.setattr(trainer, "_SAVE_AFTER_SECONDS", -1)
+    monkeypatch.setattr(loop, "_SAVE_AFTER_SECONDS", -1)
     new_run("run")
     for stop in range(1, SETTINGS.updates + 1):
-        for progress in trainer.Trainer(Run.open(Path("run"))).train():
+        for progress in loop.Trainer(Run.open(Path("run"))).train():
             assert progress.updates >= stop - 1
             if progress.updates == stop:
                 break
@@ -115,7 +115,7 @@ def test_stored_runs_go_on(folder, state):
     shutil.copytree(reference.DATA / folder, "run")
     Path("run", state).replace("run/state.safetensors")
     run = Run.open(Path("run"))
-    updates = [progress.updates for progress in trainer.Trainer(run).train()]
+    updates = [progress.updates for progress in loop.Trainer(run).train()]
     assert updates[0] > 0 and updates[-1] == run.settings.updates > updates[0]
 
 

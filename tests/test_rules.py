@@ -5,10 +5,10 @@ import pytest
 import reference
 from hypothesis import given, strategies
 
-from wordguess.agents.splits import counting
-from wordguess.agents.splits.greedy import most_information
+from wordguess.agents.measures import counting
+from wordguess.agents.measures.greedy import most_information
 from wordguess.envs import InputError, Rules, load_puzzle, mark
-from wordguess.envs.marks import MARKS
+from wordguess.envs.game.marks import MARKS
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,8 @@ from hypothesis import given, strategies
 
 from wordguess.agents import State, evaluate, load
 from wordguess.agents.evaluation.regret import regret_report
-from wordguess.agents.solver import best_play, openings, optimal_value, solve
+from wordguess.agents.solver import best_play, openings, optimal_value
+from wordguess.agents.solver.openings import solve_opening
 from wordguess.agents.solver.search import Search
 from wordguess.envs import CONTEST, WORDLE, Dictionary, InputError, Rules, load_puzzle
 
@@ -22,7 +23,7 @@ def test_values_match_plain_recursion(rules, words, mask, random):
     answers = random.sample(words, random.randint((len(words) + 1) // 2, len(words)))
     puzzle, target = load_puzzle(words, rules, answers), answers[0]
     state = State.start(puzzle.initial_of(target), puzzle)
-    assert solve(state, mask, cache=False).total == best(state.candidates, 0)
+    assert solve_opening(state, mask, cache=False).total == best(state.candidates, 0)
     while not state.over:
         guess, size = random.choice(words), len(state.candidates)
         assert optimal_value(state, mask=mask) == best(state.candidates, state.turn) / size
@@ -62,17 +63,17 @@ def test_the_quick_form_finds_the_optimum_and_claims_no_proof(cli):
 def test_the_cache_is_used_and_damage_is_recomputed(monkeypatch):
     root, calls = State.start("q"), []
     monkeypatch.setattr(openings, "Search", lambda *args: calls.append(args) or Search(*args))
-    first = solve(root)
-    assert solve(root) == first and len(calls) == 1
+    first = solve_opening(root)
+    assert solve_opening(root) == first and len(calls) == 1
     (path,) = Path().rglob("q")
     good = path.read_bytes()
     for damaged in (b"", good[:200], good.replace(b"6320", b"6325")):
         path.write_bytes(damaged)
-        assert solve(root) == first
+        assert solve_opening(root) == first
         assert path.read_bytes() == good
     assert len(calls) == 4
-    assert solve(root, "consistent").total == 6020
-    assert solve(State.start("q", rules=Rules((3, 2, 1)))).total < 200
+    assert solve_opening(root, "consistent").total == 6020
+    assert solve_opening(State.start("q", rules=Rules((3, 2, 1)))).total < 200
 
 
 def test_an_interrupted_proof_goes_on(monkeypatch):
@@ -85,9 +86,11 @@ def test_an_interrupted_proof_goes_on(monkeypatch):
 
     monkeypatch.setattr(openings, "_SAVE_AFTER_SECONDS", -1)
     with pytest.raises(KeyboardInterrupt):
-        solve(root, progress=lambda _: nullcontext(interrupt))
+        solve_opening(root, progress=lambda _: nullcontext(interrupt))
     shares.clear()
-    assert solve(root, progress=lambda _: nullcontext(shares.append)) == solve(root, cache=False)
+    assert solve_opening(root, progress=lambda _: nullcontext(shares.append)) == solve_opening(
+        root, cache=False
+    )
     assert shares[0] > 0.5 and sum(shares) == pytest.approx(1)
 
 

@@ -4,7 +4,7 @@ import reference
 from gymnasium.error import ResetNeeded
 
 from wordguess.envs import CONTEST, WORDLE, InputError, Rules, WordGuessTextEnv
-from wordguess.envs.puzzle import split_of
+from wordguess.envs.game.puzzle import split_of
 
 IDS = ["wordguess.envs:WordGuessText-v0", "wordguess.envs:WordleText-v0"]
 

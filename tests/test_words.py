@@ -2,7 +2,7 @@ import unicodedata
 
 import pytest
 
-from wordguess.envs.words import normal_word
+from wordguess.envs.game.words import normal_word
 
 
 @pytest.mark.parametrize("word", ["apple", "señor", "größe", "слово", "λόγος"])

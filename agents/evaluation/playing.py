@@ -1,40 +1,54 @@
-"""Playing an agent over many games."""
+"""Playing an agent's games."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
 from wordguess.agents.evaluation.results import Evaluation, Game
-from wordguess.agents.protocol import Agent, AgentError, ask, puzzle_for
+from wordguess.agents.progress import Progress, track
+from wordguess.agents.protocol import Agent, AgentError, ask
 from wordguess.agents.state import State
-from wordguess.envs.dictionary import WordSource
-from wordguess.envs.errors import InputError, quoted
-from wordguess.envs.games import Referee
-from wordguess.envs.marks import MARKS
-from wordguess.envs.masks import DICTIONARY, checked_mask
-from wordguess.envs.puzzle import Puzzle, PuzzleSource
-from wordguess.envs.rules import CONTEST_GAMES, RulesSource
+from wordguess.envs.game.dictionary import WordSource
+from wordguess.envs.game.errors import quoted, require_between
+from wordguess.envs.game.marks import MARKS
+from wordguess.envs.game.masks import DICTIONARY, checked_mask
+from wordguess.envs.game.puzzle import Puzzle, draw
+from wordguess.envs.kernels.referee import Referee
 
 MAX_GAMES = 1_000_000
 
 
-def draw_targets(
-    puzzle: Puzzle,
-    games: int,
-    seed: int,
-    all_targets: bool,
-    targets: WordSource = None,
-    split: str | None = None,
-) -> list[str]:
-    """The targets of a run: those that the environment draws from this seed, or each one once."""
-    if not 1 <= games <= MAX_GAMES:
-        raise InputError(f"the number of games must be from 1 to {MAX_GAMES:,}, not {games}")
-    if seed < 0:
-        raise InputError(f"the seed must be at least 0, not {seed}")
-    pool, generator = puzzle.select(targets, split), np.random.default_rng(seed)
-    # Shuffled, because in order the count of games so far would give each target away.
-    drawn = generator.permutation(pool) if all_targets else generator.choice(pool, games)
-    return [puzzle.dictionary.words[index] for index in drawn]
+@dataclass(frozen=True)
+class Match:
+    """The games that all the agents of a comparison play."""
+
+    puzzle: Puzzle
+    targets: Sequence[str]
+    seed: int
+    all_targets: bool
+
+    @classmethod
+    def drawn(
+        cls,
+        puzzle: Puzzle,
+        games: int,
+        seed: int,
+        all_targets: bool = False,
+        targets: WordSource = None,
+        split: str | None = None,
+    ) -> Self:
+        """With the targets that the environment draws from this seed, or with each one once."""
+        require_between("the number of games", games, 1, MAX_GAMES)
+        require_between("the seed", seed, 0)
+        pool, generator = puzzle.select(targets, split), np.random.default_rng(seed)
+        # Shuffled, because in order the count of games so far would give each target away.
+        drawn = generator.permutation(pool) if all_targets else draw(pool, generator, games)
+        return cls(puzzle, [puzzle.dictionary.words[i] for i in drawn], seed, all_targets)
+
+    def result(self, name: str, mask: str, played: Sequence[Game]) -> Evaluation:
+        return Evaluation(name, mask, self.puzzle, self.seed, tuple(played), self.all_targets)
 
 
 def play_game(
@@ -51,7 +65,7 @@ def play_game(
         guess = ask(agent, state)
         if guess not in puzzle.dictionary:
             return Game(target, state.guesses, state.marks, illegal=quoted(guess)), probed
-        probed = probed or index[guess] not in state.indices
+        probed = probed or not state.is_candidate(guess)
         points, over, code = referee.play(index[target], index[guess])
         state = state.after(guess, MARKS[code])
         watch(state)
@@ -59,50 +73,17 @@ def play_game(
 
 
 def play_games(
-    agent: Agent,
-    puzzle: Puzzle,
-    drawn: Sequence[str],
-    seed: int,
-    mask: str | None = None,
-    name: str | None = None,
-    advance: Callable[[float], None] = lambda share: None,
+    agent: Agent, match: Match, name: str, mask: str | None = None, progress: Progress = False
 ) -> Evaluation:
-    """`evaluate` on targets that `seed` has already drawn."""
-    name = name or type(agent).__name__
-    mask = checked_mask(mask or str(getattr(agent, "mask", DICTIONARY)))
-    played = []
-    for number, target in enumerate(drawn, 1):
-        try:
-            game, probed = play_game(agent, puzzle, target)
-        except AgentError as error:
-            raise type(error)(f"{name}, in game {number} (target {target}), {error}") from error
-        played.append(game)
-        mask = DICTIONARY if probed else mask
-        advance(1 / len(drawn))
-    return Evaluation(name, mask, puzzle, seed, tuple(played))
-
-
-def evaluate(
-    agent: Agent,
-    dictionary: PuzzleSource = None,
-    *,
-    games: int = CONTEST_GAMES,
-    seed: int = 0,
-    all_targets: bool = False,
-    targets: WordSource = None,
-    split: str | None = None,
-    rules: RulesSource = None,
-    answers: WordSource = None,
-    mask: str | None = None,
-    name: str | None = None,
-    advance: Callable[[float], None] = lambda share: None,
-) -> Evaluation:
-    """Play `games` seeded games, or with `all_targets` each target once.
-
-    `targets` and `split` limit the words that targets are drawn from. `mask` labels the result.
-    By default it, the rules and the lists are the agent's own. `advance` is told each share of the
-    games played.
-    """
-    puzzle = puzzle_for([agent], dictionary, rules, answers)
-    drawn = draw_targets(puzzle, games, seed, all_targets, targets, split)
-    return play_games(agent, puzzle, drawn, seed, mask, name, advance)
+    """`mask` labels the result, unless the agent plays outside it. By default it is the agent's."""
+    mask, played = checked_mask(mask or str(getattr(agent, "mask", DICTIONARY))), []
+    with track(progress, name) as advance:
+        for number, target in enumerate(match.targets, 1):
+            try:
+                game, probed = play_game(agent, match.puzzle, target)
+            except AgentError as error:
+                raise type(error)(f"{name}, in game {number} (target {target}), {error}") from error
+            played.append(game)
+            mask = DICTIONARY if probed else mask
+            advance(1 / len(match.targets))
+    return match.result(name, mask, played)

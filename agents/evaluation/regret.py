@@ -1,7 +1,7 @@
 """The points that a player's decisions gave away, as the solver prices them."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,12 +9,13 @@ import numpy as np
 
 from wordguess.agents.evaluation.results import Evaluation, Game
 from wordguess.agents.evaluation.statistics import interval
+from wordguess.agents.progress import Advance, Progress, track
 from wordguess.agents.solver.values import Values, shared_values
 from wordguess.agents.state import State
 from wordguess.agents.threads import thread_map
-from wordguess.envs.errors import InputError, quoted
-from wordguess.envs.masks import DICTIONARY
-from wordguess.envs.puzzle import Puzzle, load_puzzle
+from wordguess.envs.game.errors import InputError, quoted
+from wordguess.envs.game.masks import DICTIONARY
+from wordguess.envs.game.puzzle import Puzzle, load_puzzle
 
 _COSTLIEST = 10
 
@@ -43,15 +44,13 @@ def price_moves(
     return [price(values, *decision) for decision in decisions_of(game, load_puzzle(puzzle))]
 
 
-def decisions_of(game: Game, puzzle: Puzzle) -> Iterator[Decision]:
-    state = State.start(puzzle.initial_of(game.target), puzzle)
-    for guess, marks in zip(game.guesses, game.marks, strict=True):
-        yield state, guess
-        state = state.after(guess, marks)
-    if game.target not in state.candidates or game.points != state.points:
+def decisions_of(game: Game, puzzle: Puzzle) -> list[Decision]:
+    *states, end = State.start(puzzle.initial_of(game.target), puzzle).replay(
+        game.guesses, game.marks
+    )
+    if not end.is_candidate(game.target) or game.points != end.points:
         raise InputError(f"the game against {quoted(game.target)} had other rules or lists")
-    if not state.over:
-        yield state, None
+    return [*zip(states, game.guesses, strict=True), *[(end, None)] * (not end.over)]
 
 
 def price(values: Values, state: State, guess: str | None) -> Move:
@@ -62,9 +61,7 @@ def price(values: Values, state: State, guess: str | None) -> Move:
 
 
 def regret_report(
-    evaluation: Evaluation,
-    beam: int | None = None,
-    advance: Callable[[float], None] = lambda share: None,
+    evaluation: Evaluation, beam: int | None = None, progress: Progress = False
 ) -> dict[str, Any]:
     """The points given away: a game, in all, by turn, by initial and in the costliest decisions.
 
@@ -73,8 +70,9 @@ def regret_report(
     """
     puzzle = evaluation.puzzle
     values = shared_values(evaluation.mask, beam)
-    games = [list(decisions_of(game, puzzle)) for game in evaluation.played]
-    moves = _price_all(values, Counter(step for game in games for step in game), advance)
+    games = [decisions_of(game, puzzle) for game in evaluation.played]
+    with track(progress, f"regret of {evaluation.agent}") as advance:
+        moves = price_all(values, (step for game in games for step in game), advance)
     costs = [[moves[decision].regret for decision in game] for game in games]
     targets = sorted(game.target for game in evaluation.played)
     whole = beam is None and targets == list(puzzle.answer_list.words)
@@ -110,21 +108,20 @@ def regret_report(
     }
 
 
-def _price_all(
-    values: Values, decisions: Counter[Decision], advance: Callable[[float], None]
+def price_all(
+    values: Values, decisions: Iterable[Decision], advance: Advance = lambda share: None
 ) -> dict[Decision, Move]:
-    """Search each state that the prices need once, on all cores, the largest first."""
-    states = {state.key: state for state, _ in decisions}
-    # A proof uses every core by itself, and the best opening's parts need no search.
-    best = {key: values.best(state)[1] for key, state in states.items() if not state.turn}
-    for state, guess in decisions:
-        if guess and not state.settled and guess != best.get(state.key):
-            states |= {part.key: part for part in state.parts(guess) if not part.settled}
-    ordered = sorted(states.values(), key=lambda state: -len(state.packed))
-    work = sum(len(state.packed) for state in ordered)
-    for state, _ in zip(ordered, thread_map(values.best, ordered), strict=True):
-        advance(len(state.packed) / work)
-    return {decision: price(values, *decision) for decision in decisions}
+    """`price` on all cores, the largest states first, with each state's guesses together."""
+    ordered = sorted(set(decisions), key=lambda move: (-len(move[0].packed), move[0].packed))
+    for state in {state for state, _ in ordered if not state.turn and values.exact}:
+        values.best(state)  # A proof uses every core by itself.
+    work, moves = sum(len(state.packed) for state, _ in ordered), {}
+    for move, decision in zip(
+        thread_map(lambda d: price(values, *d), ordered), ordered, strict=True
+    ):
+        moves[decision] = move
+        advance(len(move.state.packed) / work)
+    return moves
 
 
 def _described(move: Move, cost: float) -> dict[str, Any]:

@@ -1,18 +1,21 @@
 """Games that were played, and their figures."""
 
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from wordguess.agents.evaluation.statistics import chance_of_cap, interval
-from wordguess.envs.dictionary import Dictionary
-from wordguess.envs.errors import InputError
-from wordguess.envs.jit import Array
-from wordguess.envs.lists import name_of
-from wordguess.envs.puzzle import Puzzle
-from wordguess.envs.rules import Rules
+from wordguess.envs.game.dictionary import Dictionary
+from wordguess.envs.game.errors import InputError
+from wordguess.envs.game.lists import name_of
+from wordguess.envs.game.puzzle import Puzzle
+from wordguess.envs.game.rules import Rules
+from wordguess.envs.kernels.jit import Array
+from wordguess.envs.text.prompts import FAULTS
 
 _FIGURES = (
     *(
@@ -28,6 +31,8 @@ _FIGURES = (
     ),
     *("wins", "losses", "total_guesses", "mean_guesses"),
 )
+
+Record = dict[str, Any]
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +56,14 @@ class Evaluation:
     puzzle: Puzzle
     seed: int
     played: tuple[Game, ...]
+    all_targets: bool = False
+    exact: bool = False
+    """Whether the mean is known to have no luck in it."""
+    regret: Record | None = None
+    replies: tuple[list[Record], ...] = ()
+    """A model's, for each game."""
+    conditions: Record | None = None
+    """All that a model's games depend on."""
 
     @property
     def dictionary(self) -> Dictionary:
@@ -128,9 +141,32 @@ class Evaluation:
         gaps = self.points - other.points
         return float(gaps.mean()), interval(gaps, (-max(self.rules.points), max(self.rules.points)))
 
-    def summary(self) -> dict[str, Any]:
-        names = {"agent": self.agent, "rules": self.rules.to_json(), "mask": self.mask}
-        return names | {figure: getattr(self, figure) for figure in _FIGURES}
+    def reply_figures(self) -> Record:
+        """A count of tokens is `None` if the model reported none."""
+        replies = [reply for game in self.replies for reply in game]
+        counts = Counter(reply["invalid"] for reply in replies)
+        return {
+            "replies": len(replies),
+            "invalid_share": (len(replies) - counts[""]) / len(replies),
+            "invalid": {fault: counts[fault] for fault in FAULTS},
+            "prompt_tokens": sum(reply["prompt_tokens"] for reply in replies) or None,
+            "completion_tokens": sum(reply["completion_tokens"] for reply in replies) or None,
+        }
+
+    def summary(self) -> Record:
+        found: Record = {"agent": self.agent, "rules": self.rules.to_json(), "mask": self.mask}
+        found |= {figure: getattr(self, figure) for figure in _FIGURES}
+        found |= {"chance_of_100": self.chance_of_100} if self.all_targets else {}
+        found |= {"regret": self.regret} if self.regret else {}
+        return found | self.reply_figures() if self.replies else found
+
+    def records(self) -> Iterator[Record]:
+        """The lines of `--games-out`."""
+        for i, game in enumerate(self.played):
+            own = (
+                {"replies": self.replies[i], "conditions": self.conditions} if self.replies else {}
+            )
+            yield {"agent": self.agent, "game": i + 1, **asdict(game), **own}
 
     def __repr__(self) -> str:
         return f"<Evaluation of {self.agent}: mean {self.mean:.3f} over {self.games:,} games>"

@@ -5,8 +5,8 @@ from statistics import NormalDist
 
 import numpy as np
 
-from wordguess.envs.jit import Array
-from wordguess.envs.rules import CONTEST_GAMES
+from wordguess.envs.game.rules import CONTEST_GAMES
+from wordguess.envs.kernels.jit import Array
 
 
 def interval(values: Array, possible: tuple[float, float]) -> tuple[float, float]:

@@ -1,17 +1,15 @@
 """A chat model as the agent of one game."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, fields
+from typing import Self
 
 from wordguess.agents.evaluation.playing import play_game
-from wordguess.agents.evaluation.results import Game
+from wordguess.agents.evaluation.results import Game, Record
 from wordguess.agents.state import State
-from wordguess.envs.prompts import BOARD, NO_GUESS, NOT_IN_DICTIONARY, Dialogue, Form
-from wordguess.envs.puzzle import Puzzle
-from wordguess.envs.replies import read_reply
-
-NULL, CUT_OFF = "null", "cut_off"
-FAULTS = (NO_GUESS, NOT_IN_DICTIONARY, NULL, CUT_OFF)
+from wordguess.envs.game.puzzle import Puzzle
+from wordguess.envs.text.prompts import BOARD, CUT_OFF, NULL, Dialogue, Form
+from wordguess.envs.text.replies import read_reply
 
 Message = dict[str, str]
 
@@ -27,22 +25,14 @@ class Reply:
     prompt_tokens: int = 0
     completion_tokens: int = 0
 
-
-Chat = Callable[[list[Message]], Reply]
-
-
-@dataclass(frozen=True)
-class Turn:
-    reply: Reply
-    guess: str
-    invalid: str
-    """One of `FAULTS`, or empty."""
+    @classmethod
+    def from_record(cls, record: Record) -> Self:
+        return cls(*(record[field.name] for field in fields(cls)))
 
 
-@dataclass(frozen=True)
-class Transcript:
-    game: Game
-    turns: tuple[Turn, ...]
+Chat = Callable[[list[Message]], Reply | str | None]
+Transcript = tuple[Game, list[Record]]
+"""A game and its replies: the fields of `Reply`, the `guess`, and the fault if it is `invalid`."""
 
 
 def messages(state: State, system: str | None = None, brief: bool = False) -> list[Message]:
@@ -54,12 +44,12 @@ def messages(state: State, system: str | None = None, brief: bool = False) -> li
 def converse(chat: Chat, puzzle: Puzzle, target: str, form: Form, system: str | None) -> Transcript:
     """Play one game. The model is told what the text environment would tell it."""
     agent = _Conversation(chat, puzzle, form, system)
-    return Transcript(play_game(agent, puzzle, target)[0], tuple(agent.turns))
+    return play_game(agent, puzzle, target)[0], agent.turns
 
 
 class _Conversation:
     def __init__(self, chat: Chat, puzzle: Puzzle, form: Form, system: str | None) -> None:
-        self.turns: list[Turn] = []
+        self.turns: list[Record] = []
         self._chat, self._form, self._dictionary = chat, form, puzzle.dictionary
         self._dialogue = Dialogue(puzzle, form)
         self._history = _opening(system)
@@ -68,12 +58,13 @@ class _Conversation:
         while True:
             turn = self._ask(self._dialogue.prompt(state.board))
             self.turns.append(turn)
-            if not turn.invalid or self._dialogue.forfeited:
-                return turn.guess
+            if not turn["invalid"] or self._dialogue.forfeited:
+                return str(turn["guess"])
 
-    def _ask(self, prompt: str) -> Turn:
+    def _ask(self, prompt: str) -> Record:
         sent = [*self._history, {"role": "user", "content": prompt}]
-        reply = self._chat(sent)
+        reply = self._chat(list(sent))
+        reply = reply if isinstance(reply, Reply) else Reply(reply)
         if self._form.observation != BOARD:
             # Some servers refuse a chat with an empty message in it.
             self._history = [*sent, {"role": "assistant", "content": reply.text or "(no reply)"}]
@@ -81,7 +72,7 @@ class _Conversation:
         unusable = CUT_OFF if reply.cut_off else NULL if reply.text is None else ""
         guess = "" if unusable else read_reply(reply.text or "", self._dictionary)
         invalid = self._dialogue.judge(guess)
-        return Turn(reply, guess, unusable or invalid)
+        return asdict(reply) | {"guess": guess, "invalid": unusable or invalid}
 
 
 def _opening(system: str | None) -> list[Message]:

@@ -3,25 +3,70 @@
 import functools
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
-from wordguess.agents.evaluation.playing import play_game
+from wordguess.agents.evaluation.game_log import as_lines
+from wordguess.agents.evaluation.playing import Match, play_game
 from wordguess.agents.language.conversation import messages
+from wordguess.agents.loading import AgentSource, PuzzleOptions, label, prepare
+from wordguess.agents.outputs import FilePath, Outputs
+from wordguess.agents.progress import Progress, track
 from wordguess.agents.protocol import Agent, ask_legal
 from wordguess.agents.state import State
-from wordguess.envs.dictionary import Dictionary
-from wordguess.envs.errors import InputError
-from wordguess.envs.lists import BUILT_IN, PUBLISHED, name_of, published
-from wordguess.envs.puzzle import Puzzle, load_puzzle
-from wordguess.envs.rules import PRESETS
+from wordguess.envs.game.dictionary import Dictionary, WordSource
+from wordguess.envs.game.errors import InputError, require_between
+from wordguess.envs.game.lists import BUILT_IN, PUBLISHED, name_of, published
+from wordguess.envs.game.puzzle import TRAIN, Puzzle, PuzzleSource, load_puzzle
+from wordguess.envs.game.rules import CONTEST_GAMES, PRESETS
 
 STATE_COLUMNS = ("state", "rules", "dictionary", "answers", "fingerprint")
+_MAX_GAMES = 100_000
+
+
+def write_dataset(
+    out: FilePath,
+    agent: AgentSource = "policy",
+    dictionary: PuzzleSource = None,
+    *,
+    games: int = CONTEST_GAMES,
+    seed: int = 0,
+    all_targets: bool = False,
+    targets: WordSource = None,
+    split: str | None = TRAIN,
+    mask: str | None = None,
+    explore: float = 0.0,
+    system: str | None = None,
+    brief: bool = False,
+    force: bool = False,
+    progress: Progress = False,
+    **lists: Unpack[PuzzleOptions],
+) -> tuple[int, int, Puzzle]:
+    """`wordguess dataset`. Returns the counts of rows and games, and their puzzle."""
+    require_between("the number of games", games, 1, _MAX_GAMES)
+    (expert,), puzzle = prepare([agent], dictionary, mask, seed, progress, **lists)
+    chosen = puzzle.read_targets(targets, lists.get("skip_invalid", False))
+    drawn = Match.drawn(puzzle, games, seed, all_targets, chosen, split).targets
+    outputs = Outputs([out], force, puzzle, chosen, expert)
+
+    def counted() -> Iterator[str]:
+        for target in drawn:
+            yield target
+            advance(1 / len(drawn))
+
+    with track(progress, label(agent)) as advance:
+        lines = as_lines(
+            dataset_rows(
+                expert, puzzle, counted(), explore=explore, seed=seed, system=system, brief=brief
+            )
+        )
+    outputs.write({out: lines})
+    return lines.count(b"\n"), len(drawn), puzzle
 
 
 def dataset_rows(
-    agent: Agent,
+    agent: AgentSource,
     puzzle: Puzzle,
     targets: Iterable[str],
     *,
@@ -34,13 +79,13 @@ def dataset_rows(
 
     A share `explore` of the guesses played are random; the completion is always the agent's.
     """
-    if not 0 <= explore <= 1:
-        raise InputError(f"the share of random guesses must be from 0 to 1, not {explore}")
+    require_between("the share of random guesses", explore, 0, 1)
+    (expert,), puzzle = prepare([agent], puzzle, seed=seed)
     dictionary, answers = _sources(puzzle)
     # The seed itself draws the targets, and its first child is the random agent's.
     generator = np.random.default_rng(seed).spawn(2)[1]
     for target in targets:
-        recorder = _Recorder(agent, explore, generator)
+        recorder = _Recorder(expert, explore, generator)
         puzzle.find_target(target)
         play_game(recorder, puzzle, target)
         for state, guess in recorder.decisions:
@@ -66,11 +111,7 @@ def state_of(row: Mapping[str, Any], puzzle: Puzzle | None = None) -> State:
         raise InputError(
             "the rows were made under other rules or word lists: pass their Puzzle as puzzle="
         )
-    words = row["state"].split()
-    state = State.start(words.pop(0) if puzzle.rules.tells_initial else "", puzzle)
-    for guess, marks in zip(words[::2], words[1::2], strict=True):
-        state = state.after(guess, marks)
-    return state
+    return State.parse(row["state"], puzzle)
 
 
 def _sources(puzzle: Puzzle) -> list[str]:

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from wordguess.agents.language.conversation import Message, Reply
 from wordguess.agents.protocol import AgentError
-from wordguess.envs.errors import InputError
+from wordguess.envs.game.errors import InputError, require_between
 
 _KEY = "OPENAI_API_KEY"
 _PLACEHOLDER_LETTERS = 7
@@ -25,13 +25,23 @@ class Endpoint:
     def __init__(
         self,
         model: str,
-        base_url: str,
+        base_url: str | None = None,
         *,
-        temperature: float | None,
-        max_tokens: int | None,
-        timeout: float,
-        request_retries: int,
+        temperature: float | None = None,
+        max_tokens: int | None = None,
+        timeout: float = 600,
+        request_retries: int = 5,
     ) -> None:
+        base_url = base_url or os.environ.get("OPENAI_BASE_URL")
+        if not model:
+            raise InputError("--model needs a name")
+        if not base_url:
+            raise InputError("--model needs --base-url or OPENAI_BASE_URL: there is no default")
+        require_between("--temperature", temperature, 0)
+        require_between("--max-tokens", max_tokens, 1)
+        require_between("--timeout", timeout, 0.001, 86_400)
+        require_between("--request-retries", request_retries, 0)
+        self.settings = {"model": model, "temperature": temperature, "max_tokens": max_tokens}
         try:
             import openai
         except ImportError:

@@ -1,17 +1,15 @@
 """The solver's price for a reply, as a reward function for TRL."""
 
-import functools
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from wordguess.agents.evaluation.regret import price_all
 from wordguess.agents.language.dataset import STATE_COLUMNS, state_of
-from wordguess.agents.solver.search import Search
 from wordguess.agents.solver.values import shared_values
 from wordguess.agents.state import State
-from wordguess.agents.threads import thread_map
-from wordguess.envs.masks import DICTIONARY
-from wordguess.envs.puzzle import Puzzle
-from wordguess.envs.replies import read_reply
+from wordguess.envs.game.masks import DICTIONARY
+from wordguess.envs.game.puzzle import Puzzle
+from wordguess.envs.text.replies import read_reply
 
 BEAM = 20
 
@@ -36,43 +34,14 @@ def reward(
         _move(state_of(dict(zip(present, row, strict=True)), puzzle), completion)
         for completion, *row in zip(completions, *(columns[name] for name in present), strict=True)
     ]
-    legal = sorted(
-        {(state, guess) for state, guess in moves if guess in state.dictionary},
-        key=lambda move: (-len(move[0].packed), move[0].describe()),
-    )
-    states, values = (
-        list(dict.fromkeys(state for state, _ in legal)),
-        shared_values(DICTIONARY, beam),
-    )
-    # A proof uses every core by itself.
-    best = dict(zip(states, (thread_map if beam else map)(values.best, states), strict=True))
-    totals = thread_map(lambda move: _total(*move, beam), legal)
-    # A guess past the beam's reach can come out above the best.
-    rewards = {
-        (state, guess): min(total - best[state][0], 0) / len(state.indices)
-        for (state, guess), total in zip(legal, totals, strict=True)
-    }
-    return [rewards.get(move, -max(move[0].rules.points) - 1.0) for move in moves]
+    legal = [(state, guess) for state, guess in moves if guess in state.dictionary]
+    priced = price_all(shared_values(DICTIONARY, beam), legal)
+    worst = (-max(state.rules.points) - 1.0 for state, _ in moves)
+    return [
+        0 - priced[m].regret if m in priced else low for m, low in zip(moves, worst, strict=True)
+    ]
 
 
 def _move(state: State, completion: Completion) -> tuple[State, str]:
     text = completion if isinstance(completion, str) else completion[-1].get("content")
     return state, read_reply(text or "", state.dictionary)
-
-
-@functools.lru_cache(100_000)
-def _total(state: State, guess: str, beam: int | None) -> int:
-    """`Values.after` in half the time: the parts of all a state's guesses share one search."""
-    values = shared_values(DICTIONARY, beam)
-    total, best = values.best(state)
-    if guess == best:
-        return total
-    return state.rules.points[state.turn] * (guess in state.candidates) + sum(
-        (values.best(part) if part.settled else _search(state, beam).best(part.key))[0]
-        for part in state.parts(guess)
-    )
-
-
-@functools.lru_cache(2)
-def _search(state: State, beam: int | None) -> Search:
-    return Search(state.key, DICTIONARY, beam)

@@ -1,15 +1,16 @@
 """The learned agent."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from wordguess.agents.policy.network import Weights, choose
 from wordguess.agents.policy.origin import Origin
 from wordguess.agents.policy.shortlist import Shortlister
 from wordguess.agents.state import State
 from wordguess.checkpoints import is_shipped
-from wordguess.envs.errors import InputError
-from wordguess.envs.puzzle import Puzzle
-from wordguess.envs.rules import CONTEST, Rules
+from wordguess.envs.game.errors import InputError
+from wordguess.envs.game.puzzle import Puzzle
+from wordguess.envs.game.rules import CONTEST, Rules
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +22,11 @@ class Policy:
     rules: Rules = CONTEST
     """Those that it was trained under, and the only ones that it plays."""
     origin: Origin | None = None
+    deterministic = True
+
+    @property
+    def path(self) -> Path | None:
+        return self.origin.path if self.origin else None
 
     @property
     def own_puzzle(self) -> Puzzle | None:

@@ -13,13 +13,13 @@ from wordguess.agents.policy.features import FEATURE_VERSION
 from wordguess.agents.policy.network import SHAPES, Weights
 from wordguess.agents.policy.origin import Origin
 from wordguess.agents.policy.shortlist import Shortlister
+from wordguess.agents.run_files import BEST
 from wordguess.agents.tensors import check_version, read_tensors
-from wordguess.envs.errors import InputError, quoted
-from wordguess.envs.puzzle import Puzzle
-from wordguess.envs.rules import Rules, load_rules
+from wordguess.envs.game.errors import InputError, quoted
+from wordguess.envs.game.puzzle import Puzzle
+from wordguess.envs.game.rules import Rules, load_rules
 
 FORMAT_VERSION = 1
-BEST, LAST = "best.safetensors", "last.safetensors"
 MAX_BYTES = 16_000_000
 _MAX_WEIGHT = 1e6
 

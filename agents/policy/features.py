@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wordguess.agents.splits.measures import (
+from wordguess.agents.measures.measures import (
     BIT,
     BITS_LEFT,
     CAN_WIN,
@@ -10,7 +10,7 @@ from wordguess.agents.splits.measures import (
     ESTIMATE,
     MEASURES,
 )
-from wordguess.envs.jit import Array, kernel
+from wordguess.envs.kernels.jit import Array, kernel
 
 FEATURE_VERSION = 2
 """Stored in checkpoints. A change to the shortlist or the features needs a new one, and a setting

@@ -3,7 +3,7 @@
 import numpy as np
 
 from wordguess.agents.policy.features import FEATURES
-from wordguess.envs.jit import Array
+from wordguess.envs.kernels.jit import Array
 
 HIDDEN = 64
 SHAPES = {

@@ -4,13 +4,12 @@ import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
-from wordguess.envs.dictionary import Dictionary, built_in
-from wordguess.envs.errors import InputError, shown_path
-from wordguess.envs.lists import BUILT_IN, published_name
-from wordguess.envs.puzzle import Puzzle, hash_of_lists, load_puzzle
-from wordguess.envs.rules import Rules
-
-WORDS, ANSWERS = "dictionary.txt", "answers.txt"
+from wordguess.agents.run_files import ANSWERS, WORDS
+from wordguess.envs.game.dictionary import Dictionary, built_in
+from wordguess.envs.game.errors import InputError, shown_path
+from wordguess.envs.game.lists import BUILT_IN, published_name
+from wordguess.envs.game.puzzle import Puzzle, hash_of_lists, load_puzzle
+from wordguess.envs.game.rules import Rules
 
 
 @dataclass(frozen=True)

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wordguess.agents.measures.funnel import funnel
+from wordguess.agents.measures.greedy import most_information
+from wordguess.agents.measures.playouts import play_out_funnel
+from wordguess.agents.measures.points import is_settled
 from wordguess.agents.policy.features import encode
-from wordguess.agents.splits.funnel import funnel
-from wordguess.agents.splits.greedy import most_information
-from wordguess.agents.splits.playouts import play_out_funnel
-from wordguess.agents.splits.points import is_settled
 from wordguess.agents.state import Key, State
-from wordguess.envs.errors import InputError
-from wordguess.envs.jit import Array
-from wordguess.envs.masks import DICTIONARY, allows_probes, checked_mask
+from wordguess.envs.game.errors import InputError
+from wordguess.envs.game.masks import DICTIONARY, allows_probes, checked_mask
+from wordguess.envs.kernels.jit import Array
 
 LEAST_FALLBACK = 2
 """Of two candidates, either is the best guess, so a lower fallback plays as this one does."""
@@ -52,7 +52,7 @@ class Shortlister:
 
     def __call__(self, state: State) -> Shortlist:
         """The shortlist, shared with other callers and so read-only."""
-        return _cached(self, state.key)
+        return self.cached(state.key)
 
     def cached(self, key: Key) -> Shortlist:
         return _cached(self, key)

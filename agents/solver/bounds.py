@@ -4,9 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordguess.agents.splits.counting import BLOCK, count_pairs, count_parts, descending, own_parts
-from wordguess.agents.splits.points import is_settled, settled_points, split_points
-from wordguess.envs.jit import Array, as_int, inlined, kernel
+from wordguess.agents.measures.counting import (
+    BLOCK,
+    count_pairs,
+    count_parts,
+    descending,
+    own_parts,
+)
+from wordguess.agents.measures.points import is_settled, settled_points, split_points
+from wordguess.envs.kernels.jit import Array, as_int, inlined, kernel
 
 UNKNOWN, BOUND, EXACT = 0, 1, 2
 _TIES_COMPARED = 256

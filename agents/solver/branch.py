@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from wordguess.agents.measures.counting import descending, partition
 from wordguess.agents.solver.bounds import (
     BOUND,
     EXACT,
@@ -12,9 +13,8 @@ from wordguess.agents.solver.bounds import (
     recall,
     remember,
 )
-from wordguess.agents.splits.counting import descending, partition
-from wordguess.envs.jit import Array, kernel
-from wordguess.envs.marks import WIN
+from wordguess.envs.game.marks import WIN
+from wordguess.envs.kernels.jit import Array, kernel
 
 
 @kernel
@@ -70,3 +70,12 @@ def best_total(
         if total > best:
             best, choice = total, guess
     return best, choice
+
+
+@kernel
+def guess_totals(problem: Problem, rows: Array, turn: int, guesses: Array, floor: int) -> Array:
+    """Each guess's total under the best play after it, or `floor` if it is no more than that."""
+    totals, unbounded = np.empty_like(guesses), np.full(1, 2**62)
+    for i in range(len(guesses)):
+        totals[i] = best_total(problem, rows, turn, guesses[i : i + 1], unbounded, floor)[0]
+    return totals

@@ -4,12 +4,12 @@ import time
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 
-from wordguess.agents.progress import Progress, silent
+from wordguess.agents.progress import Progress, track
 from wordguess.agents.solver.proofs import ProofFile
 from wordguess.agents.solver.search import Search, Standing, require_searchable
 from wordguess.agents.state import State
-from wordguess.envs.errors import InputError
-from wordguess.envs.masks import DICTIONARY
+from wordguess.agents.trees import total_points, walk, winning_turns
+from wordguess.envs.game.masks import DICTIONARY
 
 _SAVE_AFTER_SECONDS = 2
 
@@ -28,17 +28,15 @@ class Solution:
     """The guess in each state that the best play reaches, by `State.describe()`."""
 
 
-def solve(
+def solve_opening(
     root: State,
     mask: str = DICTIONARY,
     beam: int | None = None,
     cache: bool = True,
-    progress: Progress = silent,
+    progress: Progress = False,
 ) -> Solution:
     """Prove an opening state, or with a `beam` search it quickly. Only proofs touch the cache."""
     require_searchable(root.rules, beam)
-    if root.turn:
-        raise InputError("solve takes a state before the first guess; best_play takes any")
     if root.settled:
         return _solution(root, root.candidates[0], lambda state: state.candidates[0])
     file = ProofFile(root, mask) if cache and beam is None else None
@@ -49,7 +47,7 @@ def solve(
     search, words = Search(root.key, mask, beam), root.dictionary.words
     done, saved = 0.0, time.monotonic()
     where = f"first letter {root.initial}" if root.initial else "opening"
-    with progress(f"{'searching' if beam else 'proving'} the {where}") as advance:
+    with track(progress, f"{'searching' if beam else 'proving'} the {where}") as advance:
         for standing, share in search.standings(Standing(*known.get("standing", ()))):
             if file and time.monotonic() - saved > _SAVE_AFTER_SECONDS:
                 file.write({"standing": standing})
@@ -67,13 +65,9 @@ def solve(
 
 
 def _solution(root: State, opening: str, follow_up: Callable[[State], str]) -> Solution:
-    tree, wins, pending = {}, [], [(root, opening)]
-    while pending:
-        state, guess = pending.pop()
-        tree[state.describe()] = guess
-        wins += [state.turn] * (guess in state.candidates)
-        pending += [(part, follow_up(part)) for part in state.parts(guess)]
-    words, rules = len(root.indices), root.rules
+    tree = walk(lambda states: [follow_up(s) if s.turn else opening for s in states], [root])
+    words, wins = len(root.indices), winning_turns(tree)
     losses = words - len(wins)
-    guesses = sum(wins) + len(wins) + losses * (rules.max_guesses + 1)
-    return Solution(words, sum(rules.points[turn] for turn in wins), guesses, losses, opening, tree)
+    guesses = sum(wins) + len(wins) + losses * (root.rules.max_guesses + 1)
+    described = {state.describe(): guess for state, guess in tree}
+    return Solution(words, total_points(tree), guesses, losses, opening, described)

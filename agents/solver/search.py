@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wordguess.agents.measures.counting import count_all_parts, marks_table
 from wordguess.agents.solver.bounds import Problem, ranked_guesses
-from wordguess.agents.solver.branch import best_total
-from wordguess.agents.splits.counting import count_all_parts, marks_table
+from wordguess.agents.solver.branch import best_total, guess_totals
 from wordguess.agents.state import Key
 from wordguess.agents.threads import thread_map
-from wordguess.envs.errors import InputError
-from wordguess.envs.jit import Array
-from wordguess.envs.masks import allows_probes
-from wordguess.envs.rules import Rules
+from wordguess.envs.game.errors import InputError, require_between
+from wordguess.envs.game.masks import allows_probes
+from wordguess.envs.game.rules import Rules
+from wordguess.envs.kernels.jit import Array
 
 MAX_TABLE_BYTES = 4 * 10**9
 _MAX_MEMO_BITS = 23
@@ -37,19 +37,24 @@ def require_searchable(rules: Rules, beam: int | None = None) -> None:
         raise InputError(
             f"the solver's bounds need points that never rise with the guesses, not {rules.points}"
         )
-    if beam is not None and beam < 1:
-        raise InputError(f"the beam must be at least 1, not {beam}")
+    require_between("the beam", beam, 1)
 
 
 class Search:
     """The best play in the state `root` and every state that can follow it, in total points.
 
     With a `beam`, a state tries only that many guesses and some ties, and nothing is proven.
+    A `wide` search can value any word at the root, whatever the mask.
     Once the flag in `stop`, bool (1,), is set, the search ends with `CancelledError`.
     """
 
     def __init__(
-        self, root: Key, mask: str, beam: int | None = None, stop: Array | None = None
+        self,
+        root: Key,
+        mask: str,
+        beam: int | None = None,
+        stop: Array | None = None,
+        wide: bool = False,
     ) -> None:
         puzzle, spec = root[0], root[0].spec
         require_searchable(puzzle.rules, beam)
@@ -57,7 +62,7 @@ class Search:
         self._candidates = candidates = np.frombuffer(root[1], np.int32).copy()
         own, probes = len(candidates), allows_probes(mask)
         everything = np.arange(len(puzzle.dictionary), dtype=np.int32)
-        others = np.delete(everything, candidates) if probes else everything[:0]
+        others = np.delete(everything, candidates) if probes or wide else everything[:0]
         guesses = np.concatenate([candidates, others])
         if own * len(guesses) > MAX_TABLE_BYTES:
             raise InputError(
@@ -65,8 +70,11 @@ class Search:
                 f"{MAX_TABLE_BYTES:,} pairs"
             )
         parts = count_all_parts(spec, candidates, guesses)
+        parts[own:] *= probes
         order = np.concatenate([np.arange(own), own + np.argsort(~parts[own:], kind="stable")])
         self._guesses = guesses[order]
+        self._columns = np.empty(len(everything), np.int64)
+        self._columns[self._guesses] = np.arange(len(guesses))
         bits = min(2 * own.bit_length() + 3, _MAX_MEMO_BITS)
         self._problem = Problem(
             table=marks_table(spec, candidates, self._guesses),
@@ -83,6 +91,14 @@ class Search:
         """The best total of an unsettled state, and the first guess by bound that reaches it."""
         rows, turn = self._rows(state), state[2]
         return self._best_of(rows, turn, *ranked_guesses(self._problem, rows, turn, -1), -1)
+
+    def totals(self, words: Array, floor: int = -1) -> Array:
+        """The root's total after each of these words' positions, and at least `floor`."""
+        rows, turn = self._rows(self._root), self._root[2]
+        found = guess_totals(self._problem, rows, turn, self._columns[words], floor)
+        if self._problem.stop[0]:
+            raise CancelledError
+        return found
 
     def standings(self, start: Standing) -> Iterator[tuple[Standing, float]]:
         """Search the root on all cores, from `start` on: each standing, and its share of all."""

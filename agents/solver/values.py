@@ -4,24 +4,24 @@ import functools
 
 import numpy as np
 
-from wordguess.agents.progress import Progress, silent
-from wordguess.agents.solver.openings import Solution, solve
+from wordguess.agents.progress import Progress
+from wordguess.agents.solver.openings import Solution, solve_opening
 from wordguess.agents.solver.search import Search, require_searchable
 from wordguess.agents.state import Key, State
-from wordguess.envs.masks import DICTIONARY, checked_mask
-from wordguess.envs.puzzle import Puzzle
+from wordguess.envs.game.masks import DICTIONARY, checked_mask
+from wordguess.envs.game.puzzle import Puzzle
 
-_KEPT_STATES, _KEPT_PROOFS = 200_000, 256
+_KEPT_STATES, _KEPT_PROOFS, _KEPT_SEARCHES = 200_000, 256, 2
 
 
 _proofs: dict[tuple[State, str], Solution] = {}
 
 
-def _proof(root: State, mask: str, progress: Progress = silent) -> Solution:
+def _proof(root: State, mask: str, progress: Progress = False) -> Solution:
     if (found := _proofs.get((root, mask))) is None:
         if len(_proofs) >= _KEPT_PROOFS:
             _proofs.clear()
-        found = _proofs[root, mask] = solve(root, mask, progress=progress)
+        found = _proofs[root, mask] = solve_opening(root, mask, progress=progress)
     return found
 
 
@@ -30,8 +30,11 @@ class Values:
 
     def __init__(self, mask: str = DICTIONARY, beam: int | None = None) -> None:
         self._mask, self._beam = checked_mask(mask), beam
+        self.exact = beam is None
         self._stop = np.zeros(1, np.bool_)
-        self._searched = functools.lru_cache(_KEPT_STATES)(self._search)
+        self._searched = functools.lru_cache(_KEPT_STATES)(self._best)
+        self._valued = functools.lru_cache(_KEPT_STATES)(self._after)
+        self._search = functools.lru_cache(_KEPT_SEARCHES)(self._new_search)
 
     def best(self, state: State) -> tuple[int, str]:
         """The most that the candidates can total from here, and a guess that gets it."""
@@ -49,15 +52,22 @@ class Values:
         """The most that the candidates can total if `guess` is played here."""
         state.require_unfinished()
         require_searchable(state.rules, self._beam)
-        now = state.rules.points[state.turn] * (state.dictionary.find(guess) in state.indices)
-        return now + sum(self.best(part)[0] for part in state.parts(guess))
+        return self._valued(state.key, state.dictionary.find(guess))
 
     def cancel(self) -> None:
         """End its searches, running and to come, with `CancelledError`."""
         self._stop[0] = True
 
-    def _search(self, key: Key) -> tuple[int, int]:
-        return Search(key, self._mask, self._beam, self._stop).best(key)
+    def _best(self, key: Key) -> tuple[int, int]:
+        return self._search(key, self._mask == DICTIONARY).best(key)
+
+    def _after(self, key: Key, word: int) -> int:
+        wide = self._mask == DICTIONARY or word not in np.frombuffer(key[1], np.int32)
+        return int(self._search(key, wide).totals(np.array([word]))[0])
+
+    def _new_search(self, key: Key, wide: bool) -> Search:
+        """All the guesses of a state share one, as their parts have much in common."""
+        return Search(key, self._mask, self._beam, self._stop, wide)
 
 
 shared_values = functools.lru_cache(8)(Values)
@@ -84,7 +94,9 @@ def optimal_value(
 class OptimalAgent:
     """Plays the proven tree, and searches afresh in a state outside it."""
 
-    def __init__(self, mask: str = DICTIONARY, progress: Progress = silent) -> None:
+    deterministic = True
+
+    def __init__(self, mask: str = DICTIONARY, progress: Progress = False) -> None:
         self.mask, self.progress = mask, progress
         self._trees: dict[tuple[Puzzle, str], dict[str, str]] = {}
 

@@ -5,9 +5,9 @@ from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor, nn
 
+from wordguess.agents.measures.funnel import SHORTLIST
 from wordguess.agents.policy.features import FEATURES
 from wordguess.agents.policy.network import HIDDEN
-from wordguess.agents.splits.funnel import SHORTLIST
 from wordguess.agents.training.scorer import Scorer
 
 

@@ -5,11 +5,13 @@ import itertools
 
 from matplotlib.figure import Figure
 
-from wordguess.agents.training.stage import Tree
-from wordguess.envs.rules import Rules
+from wordguess.agents.training.stage import Saved
+from wordguess.envs.game.rules import Rules
 
 
-def draw_curve(history: list[Tree], baselines: dict[str, float], rules: Rules, title: str) -> bytes:
+def draw_curve(
+    history: list[Saved], baselines: dict[str, float], rules: Rules, title: str
+) -> bytes:
     """A PNG of the whole run, beside a close view of its top."""
     figure = Figure(figsize=(10, 3.8), dpi=110, layout="constrained")
     whole, close = figure.subplots(1, 2)

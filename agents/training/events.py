@@ -9,27 +9,28 @@ from tensorboard.compat.proto.summary_pb2 import Summary
 from tensorboard.summary.writer.record_writer import RecordWriter
 
 from wordguess.agents.files import write_atomically
-from wordguess.agents.training.stage import Tree
+from wordguess.agents.run_files import EVENTS
+from wordguess.agents.training.stage import Saved
 
 
 class EventLog:
     """Starts from the saved history, so what a killed process logged past its save is gone."""
 
-    def __init__(self, folder: Path, history: list[Tree]) -> None:
-        self._path = folder / f"events.out.tfevents.{time.time_ns()}.wordguess"
+    def __init__(self, folder: Path, history: list[Saved]) -> None:
+        self._path = folder / EVENTS.replace("*", str(time.time_ns()))
         # Emptied, not deleted: an open TensorBoard never moves on from a file that has vanished.
-        for earlier in folder.glob("events.out.tfevents.*.wordguess"):
+        for earlier in folder.glob(EVENTS):
             earlier.write_bytes(b"")
         # A restart at step 0 makes a TensorBoard that is already open drop the old points.
         start = [Event(file_version="brain.Event:2"), Event(session_log={"status": "START"})]
         write_atomically(self._path, _records([*start, *map(_event, history)]))
 
-    def add(self, entry: Tree) -> None:
+    def add(self, entry: Saved) -> None:
         with self._path.open("ab") as file:
             file.write(_records([_event(entry)]))
 
 
-def _event(entry: Tree) -> Event:
+def _event(entry: Saved) -> Event:
     values = [Summary.Value(tag=tag, simple_value=x) for tag, x in entry["scalars"].items()]
     return Event(wall_time=entry["time"], step=entry["step"], summary=Summary(value=values))
 

@@ -6,12 +6,12 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from wordguess.agents.measures.funnel import SHORTLIST
 from wordguess.agents.policy.features import FEATURES, PRESENT
 from wordguess.agents.policy.network import Weights
-from wordguess.agents.splits.funnel import SHORTLIST
 from wordguess.agents.training.scorer import Scorer, arrays_of
-from wordguess.agents.training.tree import Decision
-from wordguess.envs.jit import Array
+from wordguess.agents.training.tree import Lesson
+from wordguess.envs.kernels.jit import Array
 
 Examples = dict[str, Array]
 """Decisions as padded arrays: `features`, `shortfalls` and `candidates`."""
@@ -25,7 +25,7 @@ _SHARPNESS = 10
 _REDRAW_EVERY = 100
 
 
-def stack(decisions: Sequence[Decision], dtype: type = np.float32) -> Examples:
+def stack(decisions: Sequence[Lesson], dtype: type = np.float32) -> Examples:
     features: Array = np.zeros((len(decisions), SHORTLIST, FEATURES), dtype)
     shortfalls = np.zeros((len(decisions), SHORTLIST), np.float32)
     for i, decision in enumerate(decisions):

@@ -5,7 +5,7 @@ import numpy as np
 from wordguess.agents.policy.network import Weights
 from wordguess.agents.training.fitting import Examples, fit, stack
 from wordguess.agents.training.settings import Settings
-from wordguess.agents.training.stage import Tree, Update
+from wordguess.agents.training.stage import Saved, Update
 from wordguess.agents.training.tree import GameTree
 from wordguess.agents.training.variations import vary
 
@@ -42,8 +42,8 @@ class IterationStage:
             )
         return Update(self._weights, max(len(own) + len(new), 1), scalars)
 
-    def snapshot(self) -> Tree:
+    def snapshot(self) -> Saved:
         return self._varied
 
-    def restore(self, snapshot: Tree) -> None:
+    def restore(self, snapshot: Saved) -> None:
         self._varied = snapshot

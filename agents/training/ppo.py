@@ -14,10 +14,10 @@ from wordguess.agents.policy.network import Weights
 from wordguess.agents.training.actor_critic import ShortlistPolicy
 from wordguess.agents.training.scorer import arrays_of, load_arrays
 from wordguess.agents.training.settings import Settings
-from wordguess.agents.training.stage import Tree, Update
+from wordguess.agents.training.stage import Saved, Update
 from wordguess.agents.wrappers import Env, Step, make_features_env
-from wordguess.envs.jit import Array
-from wordguess.envs.puzzle import Puzzle
+from wordguess.envs.game.puzzle import Puzzle
+from wordguess.envs.kernels.jit import Array
 
 _LOGGED = ("loss", "policy_gradient_loss", "value_loss", "entropy_loss", "approx_kl")
 
@@ -28,14 +28,14 @@ class _Replayable(gymnasium.Wrapper[Array, Any, Array, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Array, dict[str, Any]]:
-        self.record: Tree = {"generator": self.np_random.bit_generator.state, "actions": []}
+        self.record: Saved = {"generator": self.np_random.bit_generator.state, "actions": []}
         return self.env.reset(seed=seed, options=options)
 
     def step(self, action: Any) -> Step:
         self.record["actions"].append(int(action))
         return self.env.step(action)
 
-    def replay(self, record: Tree) -> Array:
+    def replay(self, record: Saved) -> Array:
         self.np_random.bit_generator.state = record["generator"]
         observation = self.reset()[0]
         for action in record["actions"]:
@@ -95,7 +95,7 @@ class PPOStage:
         scalars = {f"ppo/{name}": float(logged[f"train/{name}"]) for name in _LOGGED}
         return Update(arrays_of(self._policy.scorer), settings.rollout, scalars)
 
-    def snapshot(self) -> Tree:
+    def snapshot(self) -> Saved:
         moments = self._policy.optimizer.state_dict()["state"].values()
         return {
             "network": arrays_of(self._policy),
@@ -105,7 +105,7 @@ class PPOStage:
             "games": [game.record for game in self._games],
         }
 
-    def restore(self, snapshot: Tree) -> None:
+    def restore(self, snapshot: Saved) -> None:
         load_arrays(self._policy, snapshot["network"])
         optimizer = self._policy.optimizer.state_dict()
         for i, moments in enumerate(snapshot["optimizer"]):

@@ -9,22 +9,20 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
 
-from filelock import FileLock, Timeout
-
-from wordguess.agents.files import PARTIAL, write_atomically
+from wordguess.agents.files import PARTIAL, sole_writer, write_atomically
 from wordguess.agents.policy.agent import Policy
 from wordguess.agents.policy.checkpoint import load_checkpoint, save_checkpoint
 from wordguess.agents.policy.network import Weights
-from wordguess.agents.policy.origin import ANSWERS, WORDS, Origin
+from wordguess.agents.policy.origin import Origin
+from wordguess.agents.run_files import ANSWERS, CONFIG, START, WORDS
 from wordguess.agents.tensors import check_version
 from wordguess.agents.training.settings import Settings
-from wordguess.envs.dictionary import Dictionary
-from wordguess.envs.errors import InputError
-from wordguess.envs.puzzle import Puzzle, load_puzzle
-from wordguess.envs.rules import load_rules
+from wordguess.envs.game.dictionary import Dictionary
+from wordguess.envs.game.errors import InputError
+from wordguess.envs.game.puzzle import Puzzle, load_puzzle
+from wordguess.envs.game.rules import load_rules
 
 FORMAT_VERSION = 2
-CONFIG, START = "config.json", "init.safetensors"
 _LOCK = ".lock"
 
 
@@ -123,13 +121,9 @@ def new_folder() -> Path:
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """Be the folder's only writer. The system drops the lock however the process ends."""
+    """Be the folder's only writer."""
     folder.mkdir(parents=True, exist_ok=True)
-    try:
-        lock = FileLock(folder / _LOCK).acquire(blocking=False)
-    except Timeout:
-        raise InputError(f"another process is training in {folder}") from None
-    with lock:
+    with sole_writer(folder / _LOCK, f"another process is training in {folder}"):
         if holds_run(folder):
             for leftover in folder.glob(f".*{PARTIAL}"):
                 leftover.unlink()

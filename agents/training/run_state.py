@@ -11,15 +11,15 @@ import safetensors.numpy
 from wordguess.agents.files import write_atomically
 from wordguess.agents.policy.features import FEATURE_VERSION
 from wordguess.agents.tensors import check_version, read_tensors
-from wordguess.agents.training.stage import Tree
-from wordguess.envs.errors import InputError
-from wordguess.envs.jit import Array
-from wordguess.envs.rules import CONTEST
+from wordguess.agents.training.stage import Saved
+from wordguess.envs.game.errors import InputError
+from wordguess.envs.game.rules import CONTEST
+from wordguess.envs.kernels.jit import Array
 
 FORMAT_VERSION = 2
 
 
-def save_state(path: Path, state: Tree) -> None:
+def save_state(path: Path, state: Saved) -> None:
     tensors: dict[str, Array] = {}
 
     def set_aside(array: Array) -> dict[str, str]:
@@ -38,7 +38,7 @@ def save_state(path: Path, state: Tree) -> None:
     write_atomically(path, safetensors.numpy.save(tensors, metadata))
 
 
-def load_state(path: Path) -> Tree:
+def load_state(path: Path) -> Saved:
     tensors, metadata = read_tensors(path, "run-state", FORMAT_VERSION)
     check_version(path, "feature", metadata, FEATURE_VERSION)
     if metadata.get("sha256") != _digest(tensors):
@@ -47,7 +47,7 @@ def load_state(path: Path) -> Tree:
     def put_back(value: dict[str, Any]) -> Any:
         return tensors[value["$tensor"]] if "$tensor" in value else value
 
-    state: Tree = json.loads(tensors["json"].tobytes(), object_hook=put_back)
+    state: Saved = json.loads(tensors["json"].tobytes(), object_hook=put_back)
     if metadata["format_version"] == "1" and "shortfalls" in (state["stage"] or {}):
         # Format 1 counted them in the contest's points.
         state["stage"]["shortfalls"] = state["stage"]["shortfalls"] / CONTEST.typical_step

@@ -6,8 +6,8 @@ from typing import Any, Self
 
 from wordguess.agents.policy.shortlist import LEAST_FALLBACK, Shortlister
 from wordguess.agents.wrappers import EXPECTED, REWARDS
-from wordguess.envs.errors import InputError, quoted
-from wordguess.envs.masks import CONSISTENT, DICTIONARY, MASKS
+from wordguess.envs.game.errors import InputError, quoted, require_between
+from wordguess.envs.game.masks import CONSISTENT, DICTIONARY, MASKS
 
 BOTH, PPO, ITERATION = STAGES = ("both", "ppo", "iteration")
 _MAX_ROLLOUT = 2**17
@@ -67,9 +67,7 @@ class Settings:
         for setting in fields(self):
             value, name = getattr(self, setting.name), flag(setting.name)
             if "range" in setting.metadata:
-                least, most = setting.metadata["range"]
-                if not least <= value <= most:
-                    raise InputError(f"{name} must be from {least} to {most:,}, not {value}")
+                require_between(name, value, *setting.metadata["range"])
             if value not in (choices := setting.metadata.get("choices", [value])):
                 raise InputError(f"{name} must be {' or '.join(choices)}, not {quoted(value)}")
         rollout = f"the rollout of {self.envs} envs x {self.rollout_steps} steps"

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple, Protocol
 
 from wordguess.agents.policy.network import Weights
 
-Tree = dict[str, Any]
+Saved = dict[str, Any]
 """Nested dicts and lists of arrays and JSON values: what a run state can hold."""
 
 
@@ -21,7 +21,7 @@ class Stage(Protocol):
     def update(self, number: int) -> Update:
         """Do the stage's update with this number, counted from 0."""
 
-    def snapshot(self) -> Tree:
+    def snapshot(self) -> Saved:
         """All that later updates depend on, besides the settings and the weights."""
 
-    def restore(self, snapshot: Tree) -> None: ...
+    def restore(self, snapshot: Saved) -> None: ...

@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wordguess.agents.measures.counting import marks_table, partition
+from wordguess.agents.measures.points import is_settled
 from wordguess.agents.policy.network import Weights, choose
 from wordguess.agents.policy.shortlist import LEAST_FALLBACK, Shortlist, Shortlister
-from wordguess.agents.splits.counting import marks_table, partition
-from wordguess.agents.splits.points import is_settled
 from wordguess.agents.state import openings
 from wordguess.agents.threads import thread_map
-from wordguess.envs.feedback import Spec
-from wordguess.envs.jit import Array, as_int, kernel
-from wordguess.envs.marks import WIN
-from wordguess.envs.puzzle import Puzzle
+from wordguess.envs.game.marks import WIN
+from wordguess.envs.game.puzzle import Puzzle
+from wordguess.envs.kernels.feedback import Spec
+from wordguess.envs.kernels.jit import Array, as_int, kernel
 
 _KEEP_STATES_UP_TO = 20_000
 """With more answers, only one opening's states are held at a time, to bound the memory."""
@@ -43,7 +43,9 @@ def _split(spec: Spec, candidates: Array, guess: int, turn: int) -> tuple[Wins, 
     return (now, following, later), candidates[grouped], spans[:count]
 
 
-class Decision(NamedTuple):
+class Lesson(NamedTuple):
+    """A decision whose guesses have been valued."""
+
     features: Array
     """float32 (guesses, FEATURES)."""
     shortfalls: Array
@@ -115,7 +117,7 @@ class GameTree:
         guesses = sum(turn * n for turn, n in enumerate(wins, 1)) + losses * rules.max_guesses
         return Score(wins, losses, float(np.dot(wins, rules.points)) / words, 1 - asked / guesses)
 
-    def decisions(self, weights: Weights, rivals: int = 0) -> list[Decision]:
+    def decisions(self, weights: Weights, rivals: int = 0) -> list[Lesson]:
         """Each real decision that the policy reaches, also after the `rivals` best openings.
 
         An opening that the policy follows up badly looks worse than it is, and would stay so if
@@ -123,7 +125,7 @@ class GameTree:
         """
         return [found for roots in self._roots() for found in self._below(roots, weights, rivals)]
 
-    def _below(self, level: list[_Node], weights: Weights, rivals: int) -> Iterator[Decision]:
+    def _below(self, level: list[_Node], weights: Weights, rivals: int) -> Iterator[Lesson]:
         points, step = self.puzzle.spec.points.tolist(), self.puzzle.rules.typical_step
         totals: dict[_Node, int] = {}
 
@@ -150,7 +152,7 @@ class GameTree:
             for node, listed in zip(level, thread_map(values_of, level), strict=True):
                 features, values = self._features(node), np.array(listed)
                 if values.min() < values.max():
-                    yield Decision(features, (values.max() - values) / step, len(node.candidates))
+                    yield Lesson(features, (values.max() - values) / step, len(node.candidates))
                 best = np.argsort(-values, kind="stable")[: 0 if node.turn else rivals].tolist()
                 for choice in sorted({choose(weights, features), *best}):
                     following |= dict.fromkeys(self._outcome(node, choice)[1])

@@ -4,9 +4,9 @@ from itertools import compress
 
 import numpy as np
 
-from wordguess.envs.dictionary import Dictionary
-from wordguess.envs.puzzle import Puzzle, joined
-from wordguess.envs.words import WORD_LENGTH
+from wordguess.envs.game.dictionary import Dictionary
+from wordguess.envs.game.puzzle import Puzzle, joined
+from wordguess.envs.game.words import WORD_LENGTH
 
 _MAX_WORDS = 9000
 _MAX_PER_INITIAL, _MAX_IF_UNTOLD = 900, 2000

@@ -7,12 +7,12 @@ entries out, but never makes a word of anything else in the file.
 from pathlib import Path
 from typing import NamedTuple
 
-from wordguess.envs.errors import InputError
+from wordguess.envs.game.errors import InputError
+from wordguess.envs.game.words import is_turkish, normal_word, why_no_word
 from wordguess.envs.wordlist.entries import Entry, ListError, is_word
 from wordguess.envs.wordlist.from_json import json_entries
 from wordguess.envs.wordlist.from_lines import text_entries
 from wordguess.envs.wordlist.text import has_more_words, read_text
-from wordguess.envs.words import is_turkish, normal_word, why_no_word
 
 MAX_WORDS = 100_000
 _TOO_MANY = f"is over the limit of {MAX_WORDS:,} five-letter words"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from wordguess.envs.words import normal_word
+from wordguess.envs.game.words import normal_word
 
 Entry = tuple[int, str]
 """The number of a line or item, and the text that stands there in place of a word."""

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-from wordguess.envs.errors import first_few
+from wordguess.envs.game.errors import first_few
 from wordguess.envs.wordlist.entries import Entry, ListError, has_letters, is_word
 from wordguess.envs.wordlist.headings import LABELS, NAMES
 from wordguess.envs.wordlist.table import by_column, table_entries, word_column

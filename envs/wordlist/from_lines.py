@@ -6,10 +6,10 @@ import statistics
 from collections.abc import Iterator
 from unicodedata import normalize
 
+from wordguess.envs.game.words import WORD_LENGTH, why_no_word
 from wordguess.envs.wordlist.entries import Entry, ListError, Row, is_word, most, tokens, unquoted
 from wordguess.envs.wordlist.headings import NAMES, check_first_line, count_titles, without_heading
 from wordguess.envs.wordlist.table import every_cell, is_flag_column, is_value, table_entries
-from wordguess.envs.words import WORD_LENGTH, why_no_word
 
 _SEPARATORS = ("\t", "|", ";", ",", ":", " - ", " ")
 _PLAIN = re.compile(r"(?:[a-z]{5}(?:\n|\Z))++")

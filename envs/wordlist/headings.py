@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from wordguess.envs.errors import quoted
+from wordguess.envs.game.errors import quoted
 from wordguess.envs.wordlist.entries import Entry, ListError, has_letters, is_word, most, tokens
 
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
-from wordguess.envs.errors import first_few
+from wordguess.envs.game.errors import first_few
 from wordguess.envs.wordlist.entries import Entry, ListError, Row, has_letters, is_word
 from wordguess.envs.wordlist.headings import LABELS, NAMES, stands_out, undecided, without_heading
 

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from wordguess.envs.errors import InputError
+from wordguess.envs.game.errors import InputError
 from wordguess.envs.wordlist.entries import ListError
 
 MAX_BYTES = 32_000_000

@@ -1,0 +1,136 @@
+"""`compare` and `evaluate`: all that `wordguess eval` does."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from typing import Any, Protocol, Unpack, runtime_checkable
+
+from wordguess.agents.evaluation import tables
+from wordguess.agents.evaluation.game_log import GameLogs, as_lines
+from wordguess.agents.evaluation.playing import Match, play_games
+from wordguess.agents.evaluation.plot import draw_results, picture_format
+from wordguess.agents.evaluation.results import Evaluation
+from wordguess.agents.loading import PuzzleOptions, label, prepare
+from wordguess.agents.outputs import FilePath, Outputs
+from wordguess.agents.progress import Progress
+from wordguess.agents.protocol import Agent, AgentError
+from wordguess.envs.game.dictionary import WordSource
+from wordguess.envs.game.errors import InputError
+from wordguess.envs.game.puzzle import PuzzleSource
+from wordguess.envs.game.rules import CONTEST_GAMES
+
+
+@runtime_checkable
+class Model(Protocol):
+    """A player whose games are paid for, and so are saved as they end."""
+
+    def play_all(self, match: Match, logs: GameLogs, progress: Progress) -> Evaluation: ...
+
+
+class Comparison(tuple[Evaluation, ...]):
+    """An `Evaluation` for each agent, on the same targets. Print it for the tables."""
+
+    def summaries(self) -> list[dict[str, Any]]:
+        """What `--json` prints."""
+        found = [result.summary() for result in self]
+        for summary, result in zip(found[1:], self[1:], strict=True):
+            mean, span = result.difference(self[0])
+            summary["difference"] = {"from": self[0].agent, "mean": mean, "ci95": span}
+        return found
+
+    def __str__(self) -> str:
+        return "\n\n".join(tables.paragraphs(self))
+
+
+def compare(
+    agents: Sequence[Any] | Mapping[str, Any],
+    dictionary: PuzzleSource = None,
+    *,
+    games: int = CONTEST_GAMES,
+    seed: int = 0,
+    all_targets: bool = False,
+    targets: WordSource = None,
+    split: str | None = None,
+    mask: str | None = None,
+    regret: bool = False,
+    beam: int | None = None,
+    games_out: FilePath | None = None,
+    plot: FilePath | None = None,
+    force: bool = False,
+    resume: bool = False,
+    replay: bool = True,
+    progress: Progress = False,
+    **lists: Unpack[PuzzleOptions],
+) -> Comparison:
+    """Play agents, or their names, on the same targets. A mapping gives them names of your own.
+
+    The options are the flags of `wordguess eval`. With `all_targets`, an agent that does not say
+    whether it is `deterministic` is played twice to find out, unless `replay` is off.
+    """
+    if isinstance(agents, str) or not agents:
+        raise InputError("give a list of at least one agent")
+    if beam is not None and not regret:
+        raise InputError("--beam is for --regret")
+    plot_format = picture_format(plot) if plot else ""
+    given = list(agents.values() if isinstance(agents, Mapping) else agents)
+    names = list(agents if isinstance(agents, Mapping) else map(label, given))
+    players, puzzle = prepare(given, dictionary, mask, seed, progress, **lists)
+    if regret:
+        # Imported only here, so that training can be shown never to load the solver.
+        from wordguess.agents.evaluation.regret import regret_report
+        from wordguess.agents.solver.search import require_searchable
+
+        require_searchable(puzzle.rules, beam)
+    chosen = puzzle.read_targets(targets, lists.get("skip_invalid", False))
+    match = Match.drawn(puzzle, games, seed, all_targets, chosen, split)
+    paid = any(isinstance(player, Model) for player in players)
+    if resume and not paid:
+        raise InputError("--resume is for --model")
+    inputs = puzzle, chosen, *players
+    Outputs([games_out, plot], True, *inputs)  # Whether a model's file may exist is decided below.
+    outputs = Outputs([plot] if paid else [games_out, plot], force, *inputs)
+
+    with ExitStack() as stack:
+        logs = GameLogs(stack, match, games_out if paid else None, resume, force)
+        played = {}
+        # Models go last, so that no other agent's failure comes after games were paid for.
+        for i, player in sorted(enumerate(players), key=lambda pair: isinstance(pair[1], Model)):
+            if isinstance(player, Model):
+                played[i] = player.play_all(match, logs, progress)
+            else:
+                played[i] = _play(player, match, names[i], mask, replay, progress)
+        results = [played[i] for i in sorted(played)]
+        records = (record for result in results for record in result.records())
+        files = {plot: draw_results(results, plot_format)} if plot else {}
+        if games_out and paid:
+            logs.finish(list(records))
+        elif games_out:
+            files = {games_out: as_lines(records)} | files
+        try:
+            if regret:
+                results = [replace(r, regret=regret_report(r, beam, progress)) for r in results]
+        finally:
+            outputs.write(files, Comparison(results))
+    return Comparison(results)
+
+
+def evaluate(
+    agent: Any, dictionary: PuzzleSource = None, *, name: str | None = None, **options: Any
+) -> Evaluation:
+    """`compare` for one agent, which is played only once. `name` labels the result."""
+    agents = {name: agent} if name else [agent]
+    options.setdefault("replay", False)
+    return compare(agents, dictionary, **options)[0]
+
+
+def _play(
+    agent: Agent, match: Match, name: str, mask: str | None, replay: bool, progress: Progress
+) -> Evaluation:
+    """A deterministic agent's mean over all targets is exact."""
+    result = play_games(agent, match, name, mask, progress)
+    repeats = getattr(agent, "deterministic", None)
+    if match.all_targets and replay and not isinstance(repeats, bool):
+        with suppress(AgentError):
+            again = play_games(agent, match, f"{name}, again", mask, progress)
+            repeats = again.played == result.played
+    return replace(result, exact=match.all_targets and repeats is True)

@@ -1,0 +1,149 @@
+"""Games as JSON Lines. A model's are added as each ends, so that its run can be resumed."""
+
+import hashlib
+import json
+import os
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from platformdirs import user_state_path
+
+from wordguess.agents.evaluation.playing import Match
+from wordguess.agents.evaluation.results import Record
+from wordguess.agents.files import sole_writer, write_atomically
+from wordguess.agents.outputs import FilePath
+from wordguess.envs.game.errors import InputError
+
+_KINDS = {"agent": str, "game": int, "target": str, "guesses": list, "marks": list, "points": int}
+
+
+def as_lines(records: Iterable[Record]) -> bytes:
+    return "".join(json.dumps(record) + "\n" for record in records).encode()
+
+
+def read_records(path: Path) -> dict[int, Record]:
+    """The games of a file, by the numbers of their lines."""
+    lines, records = path.read_bytes().split(b"\n"), dict[int, Record]()
+    for place, line in enumerate(lines, 1):
+        try:
+            record = json.loads(line)
+        except (ValueError, RecursionError):
+            if not line.strip() or (records and place == len(lines)):
+                continue  # A kill or a full disk can leave half a line at the end.
+            record = None
+        if not isinstance(record, dict) or any(
+            type(record.get(k)) is not _KINDS[k] for k in _KINDS
+        ):
+            raise no_game(path, place)
+        records[place] = record
+    return records
+
+
+def no_game(path: Path | None, place: int) -> InputError:
+    return InputError(f"{path}, line {place}: not a game as eval saves it")
+
+
+class GameLog:
+    """The file, if there is one, is left alone until there is a game to put in it."""
+
+    def __init__(self, path: Path | None, earlier: dict[int, Record]) -> None:
+        self.path, self.earlier = path, earlier
+        self.records = list(earlier.values())
+        self._whole, self._existed = False, bool(path and path.exists())
+        self._lock = threading.Lock()
+
+    def add(self, record: Record) -> None:
+        with self._lock:
+            self.records.append(record)
+            whole, self._whole = self._whole, False  # A write that fails may leave half a line.
+            if self.path and whole:
+                with self.path.open("ab") as file:
+                    file.write(as_lines([record]))
+                    file.flush()
+                    os.fsync(file.fileno())
+            elif self.path:
+                write_atomically(self.path, as_lines(self.records), replace=self._existed)
+            self._whole = self._existed = True
+
+
+class GameLogs:
+    """The logs of a comparison: its `path` for all models, or else a file of our own for each.
+
+    They are locked for as long as `stack` is open. Our own are deleted if it closes well.
+    """
+
+    def __init__(
+        self, stack: ExitStack, match: Match, path: FilePath | None, resume: bool, force: bool
+    ) -> None:
+        self._stack, self._match, self._resume, self._force = stack, match, resume, force
+        self._shared = stack.enter_context(self._open(Path(path), named=True)) if path else None
+
+    def of(self, identity: object) -> GameLog:
+        """`identity` is all that a model's games depend on, or `None` if that cannot be known."""
+        if self._shared or identity is None:
+            return self._shared or GameLog(None, {})
+        path = _own_file([identity, self._match.targets], ".jsonl")
+        return self._stack.enter_context(self._open(path, named=False))
+
+    def finish(self, records: list[Record]) -> None:
+        """Put the shared file in order, and keep the lines of agents that were not named again."""
+        assert self._shared and self._shared.path
+        named = {record["agent"] for record in records}
+        kept = [record for record in self._shared.records if record["agent"] not in named]
+        write_atomically(self._shared.path, as_lines(kept + records))
+
+    @contextmanager
+    def _open(self, path: Path, named: bool) -> Iterator[GameLog]:
+        lock = _own_file(str(path.resolve()), ".lock")
+        with sole_writer(lock, f"another run is writing to {path}"):
+            if self._resume and not path.exists():
+                where = f"at {path}" if named else "of a run with these settings"
+                raise InputError(f"there are no games {where} to resume from")
+            if path.exists() and not (self._resume or self._force):
+                found = f"{path} exists" if named else f"{path} has this run's earlier games"
+                raise InputError(
+                    f"{found}; add --resume to go on from it, or --force to replace it"
+                )
+            log = GameLog(path, self._earlier(path) if self._resume else {})
+            try:
+                yield log
+            except BaseException as error:
+                if paid := [record["agent"] for record in log.records if "replies" in record]:
+                    every = len(set(paid)) * len(self._match.targets)
+                    kept = f"{len(paid):,} of {every:,} games are kept in {path}"
+                    error.add_note(f"{kept}: add --resume to go on")
+                raise
+            if not named:
+                path.unlink()
+
+    def _earlier(self, path: Path) -> dict[int, Record]:
+        records, targets = read_records(path), self._match.targets
+        fingerprint, cause = self._match.puzzle.fingerprint, ""
+        for record in records.values():
+            if fingerprint_of(record) not in (None, fingerprint):
+                cause = "its games had other rules or word lists"
+                break
+            if (number := record["game"]) > len(targets):
+                cause = f"it has game {number:,}, and this run only {len(targets):,} games"
+            elif number < 1 or targets[number - 1] != record["target"]:
+                cause = "its games had other targets; give the same seed and choice of targets"
+        if records and not any("replies" in record for record in records.values()):
+            cause = "it has no model's games"
+        if cause:
+            raise InputError(f"cannot resume from {path}: {cause}")
+        return records
+
+
+def fingerprint_of(record: Record) -> object:
+    """That of the game's puzzle. Release 0.2 stored it only for models."""
+    match record:
+        case {"puzzle": {"fingerprint": found}} | {"conditions": {"puzzle": found}}:
+            return found
+    return None
+
+
+def _own_file(identity: object, suffix: str) -> Path:
+    name = hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:16]
+    return user_state_path("wordguess", ensure_exists=True) / f"{name}{suffix}"

@@ -1,0 +1,86 @@
+"""Evaluations as text."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from wordguess.agents.evaluation.results import Evaluation
+from wordguess.agents.tables import table
+from wordguess.envs.game.errors import printable
+from wordguess.envs.game.lists import describe
+
+
+def heading(result: Evaluation) -> str:
+    drawn = "each target once" if result.all_targets else f"seed {result.seed}"
+    return printable(f"{result.games:,} games, {drawn}, {describe(result.puzzle)}")
+
+
+def paragraphs(results: Sequence[Evaluation]) -> Iterator[str]:
+    first, *others = results
+    precision = "precision" if all(result.exact for result in results) else "95% interval"
+    yield heading(first)
+    yield table([_scores(result, precision) for result in results], left=2)
+    if others:
+        yield table([_difference(result, first, precision) for result in others])
+    if models := [result for result in results if result.replies]:
+        yield table([_replies(result) for result in models])
+    for result in results:
+        yield from _regret(result, result.regret) if result.regret else ()
+
+
+def _scores(result: Evaluation, precision: str) -> dict[str, object]:
+    """Rules with a cap are played for that; others for the fewest guesses."""
+    row: dict[str, object] = {"agent": result.agent, "mask": result.mask}
+    row["mean"] = f"{result.mean:.3f}"
+    row[precision] = "exact" if result.exact else "{:.2f} to {:.2f}".format(*result.ci95)
+    if cap := result.rules.cap:
+        row["contest"] = f"{result.contest_score:.2f}"
+    else:
+        row["mean guesses"] = f"{result.mean_guesses:.4f}"
+    row |= {"wins by guess": " ".join(map(str, result.wins)), "losses": str(result.losses)}
+    if result.all_targets and cap:
+        row |= {"total": result.total, f"reaches {cap}": f"{result.chance_of_100:.1%}"}
+    elif result.all_targets:
+        row["total guesses"] = result.total_guesses
+    return row
+
+
+def _difference(result: Evaluation, first: Evaluation, precision: str) -> dict[str, str]:
+    mean, (low, high) = result.difference(first)
+    span = "exact" if result.exact and first.exact else f"{low:+.3f} to {high:+.3f}"
+    pair = f"{result.agent} - {first.agent}"
+    return {"paired difference": pair, "mean": f"{mean:+.3f}", precision: span}
+
+
+def _replies(result: Evaluation) -> dict[str, object]:
+    figures = result.reply_figures()
+    row = {"model": result.agent, "replies": figures["replies"]}
+    row |= {"invalid": f"{figures['invalid_share']:.1%}"} | figures["invalid"]
+    row |= {name: figures[name] or "not told" for name in ("prompt_tokens", "completion_tokens")}
+    return {head.replace("_", " "): cell for head, cell in row.items()}
+
+
+def _regret(result: Evaluation, report: dict[str, Any]) -> Iterator[str]:
+    span = "exact" if result.exact else "95% interval {:.3f} to {:.3f}".format(*report["ci95"])
+    if report["beam"]:
+        span = f"by a beam of {report['beam']}" + ("" if result.exact else f", {span}")
+    lines = [f"{result.agent}: its decisions gave away {report['mean']:.3f} a game ({span})"]
+    if report["optimum"] is not None:
+        lines += [f"{report['total']:,} points short of the optimum, {report['optimum']:,}"]
+    if report["total"]:
+        by_turn = (f"{turn}: {_points(cost)}" for turn, cost in enumerate(report["by_turn"], 1))
+        lines += [f"by turn     {'  '.join(by_turn)}"]
+    if by_initial := [f"{k}: {_points(cost)}" for k, cost in report["by_initial"].items() if cost]:
+        lines += [f"by initial  {'  '.join(by_initial)}"]
+    yield "\n".join(map(printable, lines))
+    rows = [
+        {"state": move["state"] or "(start)"}
+        | {key: move[key] for key in ("guess", "better", "candidates")}
+        | {"regret": _points(move["regret"])}
+        for move in report["costliest"]
+    ]
+    if rows:
+        yield table(rows, left=3)
+
+
+def _points(cost: float) -> str:
+    return f"{round(cost, 1):,}".removesuffix(".0")

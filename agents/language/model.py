@@ -1,0 +1,127 @@
+"""A chat model as a player: its games at once, each saved as it ends."""
+
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict, replace
+from typing import Any
+
+from wordguess.agents.evaluation.comparing import evaluate
+from wordguess.agents.evaluation.game_log import GameLog, GameLogs, no_game
+from wordguess.agents.evaluation.playing import Match
+from wordguess.agents.evaluation.results import Evaluation, Record
+from wordguess.agents.language.conversation import Chat, Reply, Transcript, converse
+from wordguess.agents.language.endpoint import Endpoint
+from wordguess.agents.progress import Progress, track
+from wordguess.envs.game.errors import InputError, quoted, require_between
+from wordguess.envs.game.masks import DICTIONARY
+from wordguess.envs.game.puzzle import PuzzleSource
+from wordguess.envs.text.prompts import BOARD, Form
+
+CONCURRENCY = 8
+_OWN_OPTIONS = ("name", "system", "observation", "retries", "brief", "concurrency")
+
+
+class ChatModel:
+    """An `Endpoint`, or any function from messages to text, as a player for `compare`.
+
+    A function plays one game at a time unless you give a `concurrency`.
+    """
+
+    def __init__(
+        self,
+        chat: Chat,
+        name: str | None = None,
+        *,
+        system: str | None = None,
+        observation: str = BOARD,
+        retries: int = 0,
+        brief: bool = False,
+        concurrency: int | None = None,
+    ) -> None:
+        served = isinstance(chat, Endpoint)
+        self._chat, self._system, self._form = chat, system, Form(observation, retries, brief)
+        self._settings = chat.settings if isinstance(chat, Endpoint) else {}
+        self.name = name or str(self._settings.get("model", getattr(chat, "__name__", "model")))
+        self._concurrency = (CONCURRENCY if served else 1) if concurrency is None else concurrency
+        require_between("--concurrency", self._concurrency, 1, 1000)
+
+    def play_all(self, match: Match, logs: GameLogs, progress: Progress) -> Evaluation:
+        # All that the games depend on. The order is in the names of files that users hold.
+        conditions: Record = {"model": self.name, "puzzle": match.puzzle.fingerprint}
+        conditions |= {"system": self._system, **self._settings, **asdict(self._form)}
+        log = logs.of(conditions if self._settings else None)
+        games = self._resumed(log, match, conditions)
+
+        def result(numbers: Sequence[int]) -> Evaluation:
+            played, replies = zip(*(games[number] for number in numbers), strict=True)
+            plain = match.result(self.name, DICTIONARY, played)
+            return replace(plain, replies=replies, conditions=conditions)
+
+        def play(number: int) -> None:
+            games[number] = self._converse(self._chat, match, number)
+            log.add(next(result([number]).records()) | {"game": number})
+            advance(1 / len(numbers))
+
+        numbers = range(1, len(match.targets) + 1)
+        with track(progress, self.name) as advance:
+            advance(len(games) / len(numbers))
+            _each(play, [number for number in numbers if number not in games], self._concurrency)
+        return result(numbers)
+
+    def _converse(self, chat: Chat, match: Match, number: int) -> Transcript:
+        return converse(chat, match.puzzle, match.targets[number - 1], self._form, self._system)
+
+    def _resumed(self, log: GameLog, match: Match, conditions: Record) -> dict[int, Transcript]:
+        """Playing the stored replies again checks them, and trusts no stored score."""
+        games = {}
+        for place, record in log.earlier.items():
+            if record["agent"] != self.name or "replies" not in record:
+                continue
+            try:
+                stored = dict(record["conditions"])
+                chat = _recited([Reply.from_record(reply) for reply in record["replies"]])
+                changed = [name for name in conditions if stored.get(name) != conditions[name]]
+                if not changed:
+                    games[record["game"]] = self._converse(chat, match, record["game"])
+            except (ValueError, LookupError, TypeError):
+                raise no_game(log.path, place) from None
+            for name in changed:
+                had = f"{name} {quoted(stored.get(name))}, not {quoted(conditions[name])}"
+                raise InputError(f"cannot resume from {log.path}: its games had {had}")
+        return games
+
+
+def evaluate_model(chat: Chat, dictionary: PuzzleSource = None, **options: Any) -> Evaluation:
+    """`wordguess eval --model`. It takes the arguments of `ChatModel` and those of `evaluate`."""
+    own = {name: options.pop(name) for name in _OWN_OPTIONS if name in options}
+    return evaluate(ChatModel(chat, **own), dictionary, **options)
+
+
+def _recited(replies: list[Reply]) -> Chat:
+    return lambda messages: replies.pop(0)
+
+
+def _each(play: Callable[[int], None], numbers: Sequence[int], concurrency: int) -> None:
+    """After a failure no game is begun, but those under way end, as they are half paid for."""
+    waiting, stop = iter(numbers), threading.Event()
+
+    def work() -> None:
+        try:
+            for number in waiting:
+                if stop.is_set():
+                    return
+                play(number)
+        except BaseException:
+            stop.set()
+            raise
+
+    pool = ThreadPoolExecutor(concurrency)
+    try:
+        workers = [pool.submit(work) for _ in range(concurrency)]
+        failures = [error for worker in workers if (error := worker.exception())]
+    finally:
+        stop.set()
+        pool.shutdown(wait=False)
+    if failures:
+        raise failures[0]

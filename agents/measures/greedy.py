@@ -1,0 +1,42 @@
+"""Kernels for the two classic one-guess rules."""
+
+import numpy as np
+
+from wordguess.agents.measures.counting import BLOCK, count_all_parts, marks_table
+from wordguess.envs.game.marks import CODE_COUNT
+from wordguess.envs.kernels.feedback import Spec
+from wordguess.envs.kernels.jit import Array, kernel
+
+
+def most_parts(spec: Spec, candidates: Array, guesses: Array) -> int:
+    """The guess with the most distinct feedbacks; on ties a candidate, then the most even."""
+    counts = count_all_parts(spec, candidates, guesses)
+    tied = guesses[counts == counts.max()]
+    own = tied[np.isin(tied, candidates)]
+    return most_information(spec, candidates, own if len(own) else tied)
+
+
+@kernel
+def most_information(spec: Spec, candidates: Array, guesses: Array) -> int:
+    """The first of `guesses` whose feedback has the highest entropy."""
+    # What one more word adds to a part's size * log(size); in integers, ties are exact.
+    sizes = np.arange(len(candidates) + 1)
+    cost = np.rint(sizes * np.log2(np.maximum(sizes, 1)) * 2**24).astype(np.int64)
+    growth = cost[1:] - cost[:-1]
+    counts = np.zeros(CODE_COUNT, np.int32)
+    best, lowest = 0, cost[-1] + 1
+    for start in range(0, len(guesses), 2 * BLOCK):
+        table = marks_table(spec, candidates, guesses[start : start + 2 * BLOCK])
+        for i in range(table.shape[1]):
+            counts[:] = 0
+            total = 0
+            for row in range(len(table)):
+                total += growth[counts[table[row, i]]]
+                counts[table[row, i]] += 1
+                if total >= lowest:
+                    break
+            if total < lowest:
+                best, lowest = guesses[start + i], total
+        if lowest == 0:
+            break
+    return best

@@ -1,0 +1,104 @@
+"""The play-out estimate, for consistent words: what a simple rule scores if it plays to the end.
+
+A look-ahead of fixed depth cannot see a family of look-alikes that will outlast the guesses.
+"""
+
+import numpy as np
+
+from wordguess.agents.measures.counting import descending, partition
+from wordguess.agents.measures.funnel import distinct_best
+from wordguess.agents.measures.measures import (
+    DEEP_ESTIMATE,
+    LARGEST_PIECE,
+    MEASURES,
+    PROBES,
+    UNCUT,
+    measure_follow_ups,
+    measure_split,
+)
+from wordguess.agents.measures.points import is_settled, settled_points, split_points
+from wordguess.agents.measures.pool import Pool, build_pool, pooled_own_parts
+from wordguess.envs.game.marks import WIN
+from wordguess.envs.kernels.feedback import Spec
+from wordguess.envs.kernels.jit import Array, as_bool, as_int, kernel
+
+_FINALISTS = 40
+_WIDTH, _LATER_WIDTH = 32, 4
+_SCREENED_CELLS = 2**22
+"""Candidates times guesses. It bounds the work on very large states; the contest's reach none."""
+
+REPLACED = DEEP_ESTIMATE, UNCUT, PROBES, LARGEST_PIECE
+"""The network has no inputs of their own for a play-out's four figures, so they take these."""
+
+
+@kernel
+def play_out(
+    pool: Pool, rows: Array, guess: int, turn: int, width: int, later_width: int
+) -> tuple[int, int, float, float]:
+    """The points that `rows` total after `guess`, how many are lost, and two signs of its error.
+
+    Each part tries its `width` words with the most parts, and each of their pieces `later_width`.
+    From there on, the word with the most parts is played.
+
+    The signs come from parts with untried words. Words are *at risk* if they are lost there, by
+    the log of how many more could be tried. The *lead* of the best tried word over their mean, in
+    wins, says how lucky the tries were.
+    """
+    points, total, lost, at_risk, lead = pool.points, 0, 0, 0.0, 0.0
+    grouped, edges = partition(pool.table, rows, guess)
+    for p in range(len(edges) - 1):
+        size = as_int(edges[p + 1] - edges[p])
+        if pool.table[grouped[edges[p]], guess] == WIN:
+            total += points[turn]
+            continue
+        if is_settled(points, turn + 1, size):
+            total += settled_points(points, turn + 1, size)
+            lost += (size - 1) * (points[turn + 2] == 0)
+            continue
+        part = grouped[edges[p] : edges[p + 1]]
+        counts = pooled_own_parts(pool, part)
+        most = counts.max() if len(counts) else 2
+        if most == size or points[turn + 3] == 0 or not len(counts):
+            total += split_points(points, turn + 1, size, most, True)
+            lost += (size - most) * (points[turn + 3] == 0)
+            continue
+        best, fewest, tried, summed = -1, 0, 0, 0
+        while tried < min(width, len(counts)):
+            i = counts.argmax()
+            if split_points(points, turn + 1, size, counts[i], True) <= best:
+                break
+            found = play_out(pool, part, as_int(part[i]), turn + 1, later_width, as_int(1))
+            if found[0] > best:
+                best, fewest = found[0], found[1]
+            counts[i], tried, summed = 0, tried + 1, summed + found[0]
+        total, lost = total + best, lost + fewest
+        if size > tried == width > 1:
+            at_risk += fewest * np.log(size / width)
+            lead += (best - summed / tried) / points[turn + 1]
+    return total, lost, at_risk, lead
+
+
+@kernel
+def play_out_funnel(spec: Spec, candidates: Array, turn: int) -> tuple[Array, Array]:
+    """`funnel` among the candidates alone: a narrow play-out of each, a wide one of the best."""
+    pool = build_pool(spec, candidates, as_bool(False))
+    rows, one = np.arange(len(candidates)).astype(np.int32), as_int(1)
+    narrow = np.zeros(min(pool.own, max(_SCREENED_CELLS // len(rows), _FINALISTS)), np.int64)
+    if len(narrow) > _FINALISTS:
+        for guess in range(len(narrow)):
+            narrow[guess] = play_out(pool, rows, guess, turn, one, one)[0]
+    guesses = descending(narrow)[:_FINALISTS]
+    measures = np.zeros((len(guesses), MEASURES), np.int64)
+    for i, guess in enumerate(guesses):
+        out = measures[i]
+        measure_split(pool, rows, guess, turn, as_bool(True), out)
+        measure_follow_ups(pool, rows, guess, turn, out)
+        total, lost, at_risk, lead = play_out(
+            pool, rows, guess, turn, as_int(_WIDTH), as_int(_LATER_WIDTH)
+        )
+        # The factors give each a spread between guesses like that of the other measures.
+        figures = total, 2 * lost, round(2 * at_risk), round(4 * lead)
+        for j in range(len(REPLACED)):
+            out[REPLACED[j]] = figures[j]
+    order = descending(measures[:, REPLACED[0]].copy())
+    return distinct_best(pool, guesses[order], measures[order])

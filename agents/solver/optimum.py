@@ -1,0 +1,86 @@
+"""`solve`: all that `wordguess solve` does."""
+
+from dataclasses import dataclass
+from typing import Any, Unpack
+
+from wordguess.agents.loading import PuzzleOptions, prepare
+from wordguess.agents.progress import Progress, track
+from wordguess.agents.solver.openings import Solution, solve_opening
+from wordguess.agents.state import State
+from wordguess.agents.tables import table
+from wordguess.envs.game.errors import InputError, printable
+from wordguess.envs.game.lists import describe, name_of
+from wordguess.envs.game.masks import DICTIONARY
+from wordguess.envs.game.puzzle import Puzzle, PuzzleSource
+from wordguess.envs.game.words import lower_case
+
+
+@dataclass(frozen=True, repr=False)
+class Optimum:
+    """The best play that was found. Print it for the table."""
+
+    puzzle: Puzzle
+    proven: bool
+    solutions: dict[str, Solution]
+    """By first letter, which is empty if none is told."""
+    words: int
+    total: int
+    total_guesses: int
+    losses: int
+
+    def summary(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        words, guesses = self.words, self.total_guesses
+        letters = {
+            initial: {"words": s.words, "total": s.total, "opening": s.opening}
+            for initial, s in self.solutions.items()
+            if initial
+        }
+        opening = None if letters else self.solutions[""].opening
+        return (
+            {"rules": self.puzzle.rules.name, "lists": name_of(self.puzzle)}
+            | {"total": self.total, "words": words, "mean": self.total / words}
+            | {"total_guesses": guesses, "mean_guesses": guesses / words, "losses": self.losses}
+            | {"proven": self.proven, "opening": opening, "letters": letters}
+        )
+
+    def __repr__(self) -> str:
+        rows = [
+            {"initial": initial, "opening": s.opening, "words": s.words, "total": s.total}
+            | {"mean": f"{s.total / s.words:.3f}"}
+            if initial
+            else {"opening": s.opening, "answers": s.words, "guesses": s.guesses}
+            | {"mean guesses": f"{s.guesses / s.words:.4f}", "losses": s.losses}
+            for initial, s in self.solutions.items()
+        ]
+        return (
+            f"{printable(describe(self.puzzle))}\n\n{table(rows, 1 + ('initial' in rows[0]))}\n\n"
+            f"total {self.total:,} points over {self.words:,} words, mean "
+            f"{self.total / self.words:.4f}: {'proven optimal' if self.proven else 'not proven'}"
+        )
+
+
+def solve(
+    dictionary: PuzzleSource = None,
+    *,
+    mask: str = DICTIONARY,
+    letters: str | None = None,
+    beam: int | None = None,
+    cache: bool = True,
+    progress: Progress = False,
+    **lists: Unpack[PuzzleOptions],
+) -> Optimum:
+    """Prove the best possible score, or with a `beam` search for it quickly."""
+    _, puzzle = prepare([], dictionary, **lists)
+    if letters == "":
+        raise InputError("--letters names no letter")
+    chosen = sorted(set(lower_case(letters or "", puzzle.dictionary.turkish))) or puzzle.initials
+    roots, found = [State.start(initial, puzzle) for initial in chosen], {}
+    work = sum(len(root.indices) ** 2 for root in roots)
+    with track(len(roots) > 1 and progress, "all first letters") as advance:
+        for root in roots:
+            found[root.initial] = solve_opening(root, mask, beam, cache, progress)
+            advance(len(root.indices) ** 2 / work)
+    figures = ("words", "total", "guesses", "losses")
+    sums = (sum(getattr(s, figure) for s in found.values()) for figure in figures)
+    return Optimum(puzzle, beam is None, found, *sums)

@@ -1,0 +1,191 @@
+"""The training loop: update, measure, log, save."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+import torch
+
+from wordguess.agents.baselines import Baseline
+from wordguess.agents.files import write_atomically
+from wordguess.agents.policy.network import Weights
+from wordguess.agents.progress import Progress, track
+from wordguess.agents.protocol import ask_all_legal
+from wordguess.agents.run_files import BEST, CURVE, LAST, STATE, STEP
+from wordguess.agents.state import openings
+from wordguess.agents.threads import thread_map
+from wordguess.agents.training.curve import draw_curve
+from wordguess.agents.training.events import EventLog
+from wordguess.agents.training.iteration import IterationStage
+from wordguess.agents.training.ppo import PPOStage
+from wordguess.agents.training.run import Run
+from wordguess.agents.training.run_state import load_state, save_state
+from wordguess.agents.training.scorer import random_weights
+from wordguess.agents.training.stage import Saved, Stage
+from wordguess.agents.training.tree import GameTree
+from wordguess.agents.training.variations import vary
+from wordguess.agents.trees import total_points, walk
+from wordguess.envs.game.errors import log
+from wordguess.envs.game.lists import describe
+from wordguess.envs.game.masks import CONSISTENT, DICTIONARY
+
+_SAVE_AFTER_SECONDS = 5
+_BASELINES = {
+    DICTIONARY: ("entropy", "lookahead", "deep"),
+    CONSISTENT: ("entropy", "deep", "playout"),
+}
+
+
+@dataclass
+class Standing:
+    """A run's state, less its stage's own."""
+
+    weights: Weights
+    threads: int = 1
+    """Torch's. Sums depend on it, and a network this small gains nothing from more."""
+    updates: int = 0
+    step: int = 0
+    best: Saved = field(default_factory=dict)
+    """The `weights` and `step` with the highest `rank`: the mean, then the validation mean.
+    A starting policy that has another `fallback` than the run keeps it here."""
+    history: list[Saved] = field(default_factory=list)
+
+
+class Trainer:
+    """Goes on from the run's saved state, or starts it. Hold the folder's lock meanwhile."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._stage: Stage | None = None
+        settings = run.settings
+        self._tree = GameTree(run.puzzle, settings.shortlister, shared=True)
+        held_out = vary(run.puzzle, np.random.default_rng([settings.seed, 1]))
+        self._validation = GameTree(held_out, settings.shortlister)
+        if (run.folder / STATE).exists():
+            saved = load_state(run.folder / STATE)
+            self.standing = Standing(**saved["progress"])
+            if saved["stage"] is not None:
+                self._stage = self._stage_for(self.standing.updates - 1)
+                self._stage.restore(saved["stage"])
+        else:
+            self.standing = Standing(
+                run.init.weights if run.init else random_weights(settings.seed)
+            )
+        torch.set_num_threads(self.standing.threads)
+        self._log = EventLog(run.folder, self.standing.history)
+
+    def has_decisions(self) -> bool:
+        """Whether some opening is a choice; if none is, nor is anything after it."""
+        shortlister = self._run.settings.shortlister
+        return any(len(shortlister.guesses(state)) > 1 for state in openings(self._run.puzzle))
+
+    def finish(self, progress: Progress) -> None:
+        """Train to the end, and tell of each update."""
+        show, updates, done = self._run.puzzle.rules.show_mean, self._run.settings.updates, 0
+        with track(progress, "training") as advance:
+            for standing in self.train():
+                latest, best = standing.history[-1], show(standing.best["rank"][0])
+                log.info(
+                    f"{standing.updates}/{updates} {latest['stage']}, step {standing.step:,}: "
+                    f"mean {show(latest['scalars']['eval/mean'])}, best {best}"
+                )
+                advance((standing.updates - done) / updates)
+                done = standing.updates
+        if not self.has_decisions():
+            log.info(
+                "There is nothing to learn: the fallback or a one-guess shortlist plays it all"
+            )
+        log.info(f"The best mean over all targets is {best}, at step {standing.best['step']:,}")
+
+    def train(self) -> Iterator[Standing]:
+        """Train to the end, yielding at the start and after each update."""
+        standing, settings = self.standing, self._run.settings
+        if not standing.history:
+            self._enter_start()
+            self._record("start", {})
+        self._save()
+        saved = time.monotonic()
+        yield standing
+        last = settings.updates if self.has_decisions() else 0
+        while standing.updates < last:
+            self._update()
+            if standing.updates == last:
+                self._stage = None
+            if self._stage is None or time.monotonic() - saved > _SAVE_AFTER_SECONDS:
+                self._save()
+                saved = time.monotonic()
+            yield standing
+        self._draw()
+
+    def _stage_for(self, update: int) -> Stage:
+        run = self._run
+        if update < run.settings.ppo_updates:
+            self._tree.prepare_openings()  # PPO would ask for them one at a time.
+            return PPOStage(run.settings, run.puzzle, self.standing.weights)
+        return IterationStage(run.settings, self._tree, self.standing.weights)
+
+    def _enter_start(self) -> None:
+        """Let the starting policy compete for the best as it plays, with its own fallback."""
+        init = self._run.init
+        if init and init.shortlister != self._run.settings.shortlister:
+            trees = (GameTree(t.puzzle, init.shortlister) for t in (self._tree, self._validation))
+            rank = [tree.score(init.weights).mean for tree in trees]
+            best = {"rank": rank, "weights": init.weights, "step": 0}
+            self.standing.best = best | {"fallback": init.shortlister.fallback}
+
+    def _update(self) -> None:
+        standing, settings = self.standing, self._run.settings
+        if self._stage is None or standing.updates == settings.ppo_updates:
+            self._stage = self._stage_for(standing.updates)
+        done_before = settings.ppo_updates if standing.updates >= settings.ppo_updates else 0
+        began = time.monotonic()
+        standing.weights, steps, scalars = self._stage.update(standing.updates - done_before)
+        scalars["time/steps_per_second"] = steps / (time.monotonic() - began)
+        standing.updates += 1
+        standing.step += steps
+        if settings.save_every and standing.step % settings.save_every < steps:
+            name = STEP.replace("*", str(standing.step))
+            self._run.save_weights(name, standing.weights, standing.step)
+        self._record(self._stage.name, scalars)
+
+    def _record(self, stage: str, scalars: dict[str, float]) -> None:
+        standing = self.standing
+        score = self._tree.score(standing.weights)
+        validation = self._validation.score(standing.weights).mean
+        rank = [score.mean, validation]
+        if not standing.best or rank > standing.best["rank"]:
+            standing.best = {"rank": rank, "weights": standing.weights, "step": standing.step}
+        scalars = scalars | {
+            "eval/mean": score.mean,
+            "eval/mean_guesses": score.mean_guesses,
+            "eval/validation_mean": validation,
+            "eval/losses": score.losses,
+            "eval/fallback_share": score.fallback_share,
+            **{f"eval/wins_at_{turn}": count for turn, count in enumerate(score.wins, 1)},
+        }
+        entry = {"stage": stage, "step": standing.step, "time": time.time(), "scalars": scalars}
+        standing.history.append(entry)
+        self._log.add(entry)
+
+    def _save(self) -> None:
+        """The state goes first, so a resumed run never replaces a checkpoint with an older one."""
+        standing, run = self.standing, self._run
+        stage = self._stage.snapshot() if self._stage else None
+        save_state(run.folder / STATE, {"progress": vars(standing), "stage": stage})
+        run.save_weights(LAST, standing.weights, standing.step)
+        best = standing.best
+        run.save_weights(BEST, best["weights"], best["step"], best.get("fallback"))
+
+    def _draw(self) -> None:
+        run, mask = self._run, self._run.settings.mask
+
+        def mean_of(name: str) -> float:
+            tree = walk(partial(ask_all_legal, Baseline(name, mask)), openings(run.puzzle))
+            return total_points(tree) / len(run.puzzle.answers)
+
+        baselines = dict(zip(_BASELINES[mask], thread_map(mean_of, _BASELINES[mask]), strict=True))
+        title = f"{describe(run.puzzle)}, mask {mask}"
+        picture = draw_curve(self.standing.history, baselines, run.puzzle.rules, title)
+        write_atomically(run.folder / CURVE, picture)

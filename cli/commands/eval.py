@@ -1,0 +1,69 @@
+"""`wordguess eval`."""
+
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from wordguess.agents import Comparison, compare
+from wordguess.agents.language import ChatModel, Endpoint
+from wordguess.agents.outputs import Diverted
+from wordguess.cli import shared
+from wordguess.envs import InputError
+from wordguess.envs.text.prompts import OBSERVATIONS
+
+_ENDPOINT = ("base_url", "temperature", "max_tokens", "timeout", "request_retries")
+_PLAYER = ("system", "brief", "observation", "retries", "concurrency")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("agents", nargs="*", metavar="AGENT", help=shared.AGENT_HELP)
+    shared.add_puzzle(parser)
+    shared.add_mask(parser)
+    shared.add_games(parser)
+    shared.add_targets(parser)
+    shared.add_json(parser)
+    add("--regret", action="store_true", help="show the points that the decisions gave away")
+    add("--beam", type=int, metavar="N", help="price them by the quick search, N guesses a state")
+    add("--games-out", type=Path, metavar="FILE", help="write every game as JSON Lines")
+    add("--plot", type=Path, metavar="FILE", help="draw wins and means: .png, .svg or .pdf")
+    shared.add_force(parser)
+
+    group: Any = parser.add_argument_group("a chat model (the key is read from OPENAI_API_KEY)")
+    add = group.add_argument
+    add("--model", metavar="NAME", help="play this model too")
+    add("--base-url", metavar="URL", help="an OpenAI-compatible API (default: $OPENAI_BASE_URL)")
+    add("--temperature", type=float, metavar="T", help="(default: the server's)")
+    add("--max-tokens", type=int, metavar="N", help="for one reply (default: the server's)")
+    shared.add_prompt(group)
+    text = "the whole board each turn, or a chat with only what is new (default: board)"
+    add("--observation", choices=OBSERVATIONS, help=text)
+    add("--retries", type=int, metavar="N", help="free invalid replies a game (default: 0)")
+    add("--concurrency", type=int, metavar="N", help="games at once (default: 8)")
+    add("--timeout", type=float, metavar="S", help="seconds for a request (default: 600)")
+    add("--request-retries", type=int, metavar="N", help="after a failure (default: 5)")
+    add("--resume", action="store_true", help="play only the games that an earlier run did not")
+
+
+def run(agents: list[Any], as_json: bool, model: str | None = None, **options: Any) -> None:
+    endpoint, player = (
+        {k: options.pop(k) for k in keys if k in options} for keys in (_ENDPOINT, _PLAYER)
+    )
+    if model is not None:
+        agents = [*agents, ChatModel(Endpoint(model, **endpoint), **player)]
+    elif given := [*endpoint, *player]:
+        raise InputError(f"--{given[0].replace('_', '-')} is for --model")
+    replay = "plot" in options or not as_json  # JSON has the intervals in any case.
+    try:
+        with shared.prints_aside():
+            results = compare(
+                agents or ["policy"], replay=replay, progress=shared.progress, **options
+            )
+    except Diverted as error:
+        _print(error.result, as_json)
+        raise
+    _print(results, as_json)
+
+
+def _print(results: Comparison, as_json: bool) -> None:
+    shared.print_json(results.summaries()) if as_json else print(results)

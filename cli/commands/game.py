@@ -1,0 +1,63 @@
+"""`wordguess game`."""
+
+import threading
+from argparse import ArgumentParser
+from typing import Any
+
+import numpy as np
+from rich.console import Console
+
+from wordguess.agents import AgentError, State
+from wordguess.agents.evaluation.playing import play_game
+from wordguess.agents.evaluation.review import Reviewer
+from wordguess.agents.loading import prepare
+from wordguess.cli import shared
+from wordguess.cli.exits import printable
+from wordguess.cli.prompts import ask_until_valid, standard_input
+from wordguess.envs.game.errors import require_between
+from wordguess.envs.game.lists import describe
+from wordguess.envs.game.masks import DICTIONARY
+from wordguess.envs.game.puzzle import draw
+from wordguess.envs.render import tiles
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    shared.add_puzzle(parser)
+    shared.add_mask(parser)
+    parser.add_argument("--seed", type=int, metavar="S", help="draws the targets (default: new)")
+
+
+class _Person:
+    def guess(self, state: State) -> str:
+        question = f"Guess {state.turn + 1} of {state.rules.max_guesses}: "
+        return state.dictionary.words[ask_until_valid(question, state.dictionary.find)]
+
+
+def run(mask: str = DICTIONARY, seed: int | None = None, **lists: Any) -> None:
+    standard_input()
+    require_between("the seed", seed, 0)
+    generator, (_, puzzle) = np.random.default_rng(seed), prepare([], **lists)
+    reviewer, (gold, silver, _) = Reviewer(puzzle, mask), puzzle.rules.colours
+    threading.Thread(target=reviewer.warm_up, daemon=True).start()
+    print(printable(f"Playing under {describe(puzzle)}"))
+    print(puzzle.rules.text)
+    print(f"{gold.capitalize()} tiles look like [A] and {silver} ones like (A). Ctrl-D quits.")
+    scores: list[int] = []
+    while True:
+        target = puzzle.dictionary.words[draw(puzzle.answers, generator)]
+        initial = puzzle.dictionary.capitals(puzzle.initial_of(target))
+        print(f"\nGame {len(scores) + 1}{f': the target starts with {initial}' if initial else ''}")
+        try:
+            game = play_game(_Person(), puzzle, target, _show)[0]
+        except AgentError as error:
+            if isinstance(error.__cause__, EOFError):
+                return
+            raise error.__cause__ or error from None
+        scores.append(game.points)
+        print(f"\nThe target was {puzzle.dictionary.capitals(target)}: {game.points} points\n")
+        print(reviewer.review(game))
+        print(f"\nScore after game {len(scores)}: {sum(scores)}, mean {np.mean(scores):.1f}")
+
+
+def _show(state: State) -> None:
+    Console().print(tiles(state.guesses[-1], state.marks[-1], state.puzzle))

@@ -1,0 +1,44 @@
+"""`wordguess train`."""
+
+import shlex
+from argparse import ArgumentParser, BooleanOptionalAction
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from wordguess.agents import compare
+from wordguess.agents.run_files import BEST
+from wordguess.agents.training.run import new_folder
+from wordguess.agents.training.settings import Settings, flag
+from wordguess.agents.training.trainer import train
+from wordguess.cli import shared
+from wordguess.cli.exits import parting_note, printable
+from wordguess.envs import InputError
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--out", type=Path, metavar="DIR", help="the run's folder (default: a new one in runs/)")
+    add("--resume", action="store_true", help="go on with the run in --out")
+    add("--init", metavar="CHECKPOINT", help="fine-tune this, a run's folder or `policy`")
+    shared.add_puzzle(parser)
+    for setting in fields(Settings):
+        how: dict[str, Any] = {"type": setting.type, "metavar": "N"}
+        if setting.type is bool:
+            how = {"action": BooleanOptionalAction}
+        elif "choices" in setting.metadata:
+            how = {"choices": setting.metadata["choices"]}
+        text = f"{setting.metadata['help']} (default: {setting.default})"
+        add(flag(setting.name), help=text, **how)
+
+
+def run(out: Path | None = None, dictionary: Path | None = None, **options: Any) -> None:
+    if options["resume"] and out is None:
+        raise InputError("--resume needs --out, the folder of the run to go on with")
+    out = out or new_folder()
+    with parting_note(
+        f"to go on: {shlex.join(['wordguess', 'train', '--resume', '--out', str(out)])}"
+    ):
+        print(compare({BEST: train(out, dictionary, progress=shared.progress, **options)}))
+    command = shlex.join(["wordguess", "eval", str(out / BEST)])
+    print(f"\nTo repeat this evaluation: {printable(command)}")

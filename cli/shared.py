@@ -1,0 +1,87 @@
+"""The flags that several commands share. Each is named as the library's argument is."""
+
+import json
+import sys
+from argparse import ArgumentParser
+from collections.abc import Iterable
+from contextlib import AbstractContextManager, redirect_stdout
+from functools import partial
+from pathlib import Path
+
+from wordguess.agents.loading import NAMES
+from wordguess.agents.progress import bar
+from wordguess.cli.interrupts import if_cut_short
+from wordguess.envs.game.lists import BUILT_IN, PUBLISHED
+from wordguess.envs.game.masks import MASKS
+from wordguess.envs.game.puzzle import SPLITS
+from wordguess.envs.game.rules import CONTEST_GAMES, PRESETS
+
+AGENT_HELP = f"{', '.join(NAMES)}, a checkpoint, a run's folder or module:name (default: policy)"
+CONTEST_LISTS = [name for name, game in PUBLISHED.items() if game.rules == "contest"]
+
+progress = partial(bar, guard=if_cut_short)
+
+
+def add_dictionary(parser: ArgumentParser, names: Iterable[str] = PUBLISHED) -> None:
+    add = parser.add_mutually_exclusive_group().add_argument
+    text = "published lists, downloaded once (default: a run's own, or else built-in)"
+    add("--lists", choices=[*names, BUILT_IN], help=text)
+    add("--dictionary", type=Path, metavar="FILE", help="a word list of your own")
+    text = "take just the list's five-letter words"
+    parser.add_argument("--skip-invalid", action="store_true", help=text)
+
+
+def add_puzzle(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--rules", choices=PRESETS, help="(default: a checkpoint's, the lists', or contest)")
+    add_dictionary(parser)
+    text = "the words that can be the target (default: all, or Wordle's built-in common words)"
+    add("--answers", type=Path, metavar="FILE", help=text)
+
+
+def add_targets(parser: ArgumentParser, split: str | None = None) -> None:
+    add = parser.add_argument
+    add("--targets", type=Path, metavar="FILE", help="take the targets from these words only")
+    text = f"a fixed nine tenths of the targets, or the rest (default: {split or 'both'})"
+    add("--split", choices=SPLITS, help=text)
+
+
+def add_mask(parser: ArgumentParser) -> None:
+    text = "the words that may be guessed (default: dictionary, or a checkpoint's own)"
+    parser.add_argument("--mask", choices=MASKS, help=text)
+
+
+def add_agent(parser: ArgumentParser) -> None:
+    parser.add_argument("agent", nargs="?", default="policy", metavar="AGENT", help=AGENT_HELP)
+    add_mask(parser)
+
+
+def add_games(parser: ArgumentParser) -> None:
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--games", type=int, metavar="N", help=f"(default: {CONTEST_GAMES})")
+    add("--all", action="store_true", dest="all_targets", help="play each target once")
+    parser.add_argument("--seed", type=int, metavar="S", help="draws the targets (default: 0)")
+
+
+def add_prompt(parser: ArgumentParser) -> None:
+    parser.add_argument("--system", metavar="TEXT", help="a system prompt")
+    text = "leave the rules out, for a model trained on the game"
+    parser.add_argument("--brief", action="store_true", default=None, help=text)
+
+
+def add_force(parser: ArgumentParser) -> None:
+    parser.add_argument("--force", action="store_true", help="replace output files that exist")
+
+
+def add_json(parser: ArgumentParser) -> None:
+    text = "print JSON instead of tables"
+    parser.add_argument("--json", action="store_true", dest="as_json", help=text)
+
+
+def print_json(result: object) -> None:
+    print(json.dumps(result, indent=2))
+
+
+def prints_aside() -> AbstractContextManager[object]:
+    """Keep what a user's agent prints out of the results."""
+    return redirect_stdout(sys.stderr)

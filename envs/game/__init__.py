@@ -1,0 +1,1 @@
+"""The game as values: its rules, lists, marks and board."""

@@ -1,0 +1,70 @@
+"""The observation: one game as int16. It holds the initial, the guesses left, letters and marks."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from gymnasium.spaces import MultiDiscrete
+
+from wordguess.envs.game.errors import InputError
+from wordguess.envs.game.marks import SYMBOLS
+from wordguess.envs.game.puzzle import Puzzle
+from wordguess.envs.game.words import WORD_LENGTH
+from wordguess.envs.kernels.jit import Array
+
+INITIAL, LEFT, LETTERS = 0, 1, 2
+DTYPE: Any = np.int16
+"""Not int8, in which SB3 would overflow as it adds up the space's sizes."""
+
+
+class Board(NamedTuple):
+    initial: str
+    """Empty if the rules tell none."""
+    guesses: Sequence[str]
+    marks: Sequence[str]
+
+
+def board_size(puzzle: Puzzle) -> int:
+    return LETTERS + 2 * _cells(puzzle)
+
+
+def board_space(puzzle: Puzzle) -> MultiDiscrete:
+    letters, cells = len(puzzle.dictionary.alphabet), _cells(puzzle)
+    head = [letters if puzzle.rules.tells_initial else 1, puzzle.rules.max_guesses + 1]
+    return MultiDiscrete(head + [letters + 1] * cells + [len(SYMBOLS) + 1] * cells, DTYPE)
+
+
+def read_board(board: Array, puzzle: Puzzle) -> Board:
+    if len(board) != board_size(puzzle):
+        raise InputError(
+            f"an observation under the {puzzle.rules.name} rules has {board_size(puzzle)} "
+            f"numbers, not {len(board)}"
+        )
+    cells, alphabet = board.tolist(), puzzle.dictionary.alphabet
+    played = puzzle.rules.max_guesses - cells[LEFT]
+
+    def rows(first: int, symbols: Sequence[str]) -> list[str]:
+        text = "".join(symbols[cell - 1] for cell in cells[first : first + played * WORD_LENGTH])
+        return [text[i : i + WORD_LENGTH] for i in range(0, len(text), WORD_LENGTH)]
+
+    initial = puzzle.initial_of(alphabet[cells[INITIAL]])
+    guesses = rows(LETTERS, alphabet)
+    if puzzle.dictionary.joins_finals:  # The board has their usual shapes.
+        guesses = [puzzle.dictionary.spelled(guess) or guess for guess in guesses]
+    return Board(initial, guesses, rows(LETTERS + _cells(puzzle), SYMBOLS))
+
+
+def write_board(game: Board, puzzle: Puzzle) -> Array:
+    """The inverse of `read_board`."""
+    board, alphabet = np.zeros(board_size(puzzle), DTYPE), puzzle.dictionary.alphabet
+    board[INITIAL] = alphabet.index(game.initial)
+    board[LEFT] = puzzle.rules.max_guesses - len(game.guesses)
+    played = zip(puzzle.dictionary.numbers("".join(game.guesses)), "".join(game.marks), strict=True)
+    for cell, (number, mark) in enumerate(played, LETTERS):
+        board[cell] = number + 1 if number < len(alphabet) else 0
+        board[cell + _cells(puzzle)] = SYMBOLS.index(mark) + 1
+    return board
+
+
+def _cells(puzzle: Puzzle) -> int:
+    return puzzle.rules.max_guesses * WORD_LENGTH

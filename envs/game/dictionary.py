@@ -1,0 +1,186 @@
+"""A sorted, immutable word list."""
+
+import functools
+import hashlib
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from string import ascii_lowercase
+from types import MappingProxyType
+from typing import Any, Self
+
+import numpy as np
+
+from wordguess.envs.game.errors import InputError, first_few, log, quoted
+from wordguess.envs.game.words import (
+    WORD_LENGTH,
+    capitals,
+    is_turkish,
+    normal_word,
+    usual_shapes,
+    why_no_word,
+)
+from wordguess.envs.wordlist import MAX_WORDS, read_words
+
+MAX_LETTERS = 250
+_FOREIGN = 254
+"""The number of every letter that the alphabet lacks."""
+
+
+class Dictionary:
+    """The legal guesses. With `any_letters`, they may have letters beyond a-z.
+
+    A final form is the same letter as its usual shape. `finals_apart` marks it as another, which
+    only the rows that release 0.2 stored need.
+
+    Attributes:
+        words: the words in lower case, sorted, each once.
+        in_order: the same in the order in which they were given.
+        index: each word's position in `words`.
+        alphabet: a to z, then the other letters that occur, in the order of their code points.
+        hash: the SHA-256 of the words in UTF-8, each followed by a line feed.
+        columns: uint8 (5, words), each letter's position in `alphabet`.
+        turkish: whether capitals are read and written as in Turkish.
+        joins_finals: whether some final form is marked as its usual shape.
+        path: the file that it was read from, if any. It is no part of the value.
+    """
+
+    def __init__(
+        self,
+        words: Iterable[str],
+        any_letters: bool = False,
+        finals_apart: bool = False,
+        path: Path | None = None,
+    ) -> None:
+        self.path = path
+        self.in_order = _distinct_words(words, any_letters)
+        self.words = tuple(sorted(self.in_order))
+        letters = "".join(self.words)
+        self._usual = str if finals_apart else usual_shapes
+        self.joins_finals = self._usual(letters) != letters
+        self._spellings = {}
+        if self.joins_finals:
+            self._spellings = {usual_shapes(word): word for word in reversed(self.words)}
+            self.words = tuple(sorted(self._spellings.values()))
+            letters = "".join(self.words)
+        self.index = MappingProxyType({word: i for i, word in enumerate(self.words)})
+        self.hash = hashlib.sha256(self.text().encode()).hexdigest()
+        occurring = "".join(set(letters))
+        self.alphabet = "".join(sorted(set(ascii_lowercase + occurring + self._usual(occurring))))
+        if len(self.alphabet) > MAX_LETTERS:
+            raise InputError(f"the word list is over the limit of {MAX_LETTERS} different letters")
+        self.turkish = is_turkish(self.alphabet)
+        self._numbers = {ord(c): self.alphabet.index(self._usual(c)) for c in self.alphabet}
+        numbers = letters.translate(self._numbers).encode("latin-1")
+        rows = np.frombuffer(numbers, np.uint8).reshape(-1, WORD_LENGTH)
+        self.columns = rows.T.copy()
+        self.columns.flags.writeable = False
+
+    def text(self) -> str:
+        """One word a line."""
+        return "\n".join(self.words) + "\n"
+
+    def numbers(self, letters: str) -> bytes:
+        """Lower-case letters as their positions in `alphabet`."""
+        usual = letters if letters.isascii() else self._usual(letters)
+        return bytes([self._numbers.get(ord(letter), _FOREIGN) for letter in usual])
+
+    def spelled(self, text: object) -> str | None:
+        """Five letters in any case and shape, as this list writes them; else `None`."""
+        word = normal_word(text, any_letters=True, turkish=self.turkish)
+        if word is None or word in self.index:
+            return word
+        usual = self._usual(word)
+        return self._spellings.get(usual, usual if usual in self.index else word)
+
+    def capitals(self, text: str) -> str:
+        return capitals(text, self.turkish)
+
+    def find(self, word: str) -> int:
+        """The index of a word that has to be in the dictionary, in any letter case."""
+        index = self.index.get(self.spelled(word) or "")
+        if index is None:
+            raise InputError(f"{quoted(word)} is not in the dictionary")
+        return index
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __contains__(self, word: object) -> bool:
+        return isinstance(word, str) and word in self.index
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Dictionary):
+            return False
+        return self.hash == other.hash and self.joins_finals == other.joins_finals
+
+    def __hash__(self) -> int:
+        return hash(self.hash)
+
+    def __repr__(self) -> str:
+        return f"<Dictionary of {len(self):,} words, {self.hash[:12]}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Dictionary, (self.words, True, self._usual is str)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self
+
+
+def _distinct_words(texts: Iterable[str], any_letters: bool) -> tuple[str, ...]:
+    read = []
+    words: dict[str, None] = {}
+    for text in texts:
+        words[checked_word(text, any_letters)] = None
+        read.append(text)
+        if len(words) > MAX_WORDS:
+            raise InputError(f"the word list is over the limit of {MAX_WORDS:,} words")
+    if not words:
+        raise InputError("the word list is empty")
+    if is_turkish("".join(read)):
+        words = {checked_word(text, any_letters, turkish=True): None for text in read}
+    return tuple(words)
+
+
+def checked_word(text: object, any_letters: bool, turkish: bool = False) -> str:
+    """The word that `text` has to spell."""
+    word = normal_word(text, any_letters, turkish)
+    if word is None:
+        raise InputError(why_no_word(text, any_letters))
+    return word
+
+
+WordSource = Dictionary | str | os.PathLike[str] | Iterable[str] | None
+
+
+def load_dictionary(
+    source: WordSource = None,
+    any_letters: bool = False,
+    *,
+    skip_invalid: bool = False,
+    turkish: bool = False,
+) -> Dictionary:
+    """A dictionary from a path or a sequence of words; the built-in one for `None`.
+
+    `skip_invalid` leaves out a file's entries that are not five letters. `turkish` is for a list
+    that goes with a Turkish one, and may be too short to show it.
+    """
+    if source is None:
+        return built_in("words")
+    if isinstance(source, str | os.PathLike):
+        words, skipped = read_words(Path(source), skip_invalid, any_letters, turkish)
+        if skip_invalid:
+            noun = "entries" if skipped[1:] else "entry"
+            left = f"{len(skipped):,} other {noun}: {first_few(skipped)}" if skipped else "nothing"
+            log.info(f"{source}: kept {len(words):,} words, left out {left}")
+        return Dictionary(words, any_letters, path=Path(source).absolute())
+    if not isinstance(source, Dictionary):
+        texts = (checked_word(text, any_letters, turkish) for text in source) if turkish else source
+        return Dictionary(texts, any_letters)
+    return source if any_letters or source.alphabet.isascii() else Dictionary(source.words)
+
+
+@functools.cache
+def built_in(name: str) -> Dictionary:
+    """`"words"`, the dictionary, or `"answers"`, its common words."""
+    return Dictionary((Path(__file__).parent.with_name("data") / f"{name}.txt").read_text().split())

@@ -1,0 +1,40 @@
+"""Messages for users, and the one exception for input that they can correct."""
+
+import logging
+import math
+from collections.abc import Sequence
+from pathlib import Path
+
+log = logging.getLogger("wordguess")
+"""For what commands say on standard error."""
+
+
+class InputError(ValueError):
+    """Bad input. The message is one line that names the cause."""
+
+
+def require_between(name: str, value: float | None, low: float, high: float = math.inf) -> None:
+    if value is not None and not (low <= value <= high and value != math.inf):
+        span = f"at least {low}" if high == math.inf else f"from {low} to {high:,}"
+        raise InputError(f"{name} must be {span}, not {value}")
+
+
+def printable(text: str) -> str:
+    """`text` with line breaks and terminal escapes spelled out."""
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
+def quoted(text: object) -> str:
+    """A user's text, made short and printable for a message."""
+    shown = repr(text)
+    return shown if len(shown) <= 60 else f"{shown[:57]}..."
+
+
+def first_few(texts: Sequence[object]) -> str:
+    """The start of a list of a user's texts, for a message."""
+    return ", ".join([*map(quoted, texts[:5]), *["..."] * (len(texts) > 5)])
+
+
+def shown_path(path: Path) -> str:
+    """An absolute path as the user would type it."""
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)

@@ -1,0 +1,138 @@
+"""Word lists by name. Of the published ones, the project holds only addresses and hashes."""
+
+import hashlib
+import logging
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from platformdirs import user_cache_path
+
+from wordguess.envs.game.errors import InputError, quoted, shown_path
+from wordguess.envs.game.puzzle import Puzzle, load_puzzle
+from wordguess.envs.game.rules import RulesSource
+
+BUILT_IN = "built-in"
+
+
+class File(NamedTuple):
+    address: str
+    sha256: str
+
+    @property
+    def path(self) -> Path:
+        """Where it is kept."""
+        folder = Path(os.environ.get("WORDGUESS_DATA") or user_cache_path("wordguess") / "lists")
+        return folder.expanduser() / self.address.rpartition("/")[2]
+
+
+class Published(NamedTuple):
+    rules: str
+    answers: File
+    allowed: File
+    lists_hash: str
+    """That of its `Puzzle`, by which the lists are known wherever they were read from."""
+
+
+_HANDOUT = (
+    "https://raw.githubusercontent.com/Z-char/File/20414c502de16b3cc477225a4256ca02f51d78a0/"
+    "meaningless/Wordle-StrategyTree/"
+)
+_SELBY = (
+    "https://raw.githubusercontent.com/alex1770/wordle/8fd3f1bdf884ff6757c24ad1227dc561fab7787d/"
+)
+_SCRAMBLE = File(
+    f"{_HANDOUT}scramble.txt", "c956de0dda8669e9247ddcf7387c806ff36a4200e7e2a24c6bb826da9daec257"
+)
+_ANSWERS_2021 = File(
+    f"{_SELBY}wordlist_orig_hidden",
+    "f40e47975cf360ff9febe7d49c8e285054d8fa3fb9644cea575922060951d6ee",
+)
+_ALLOWED_2021 = File(
+    f"{_SELBY}wordlist_orig_all", "fb66d9b47e0dad70e7c6c886cf76a6f453af3aa75003dcfa129c8326938e7c66"
+)
+_ANSWERS_2022 = File(
+    f"{_SELBY}wordlist_nyt20220830_hidden",
+    "c495f6cbc36475358a89e30ac16bd5c0c05073c8c7647bb6c35dd01f7bae6e32",
+)
+_ALLOWED_2022 = File(
+    f"{_SELBY}wordlist_nyt20220830_all",
+    "ba86911aea83d038d53c0999fe6cbe310c8f59d2b79626c73bd0cd0773adc320",
+)
+_ANSWERS_2023 = File(
+    f"{_SELBY}wordlist_nyt20230701_hidden",
+    "3e443482b78dee0f6f8de4f74dbb67537db781524279b1d40ca3353c592b03ce",
+)
+PUBLISHED = {
+    "wc2022": Published("contest", _SCRAMBLE, _SCRAMBLE, "b44a12bbdec2"),
+    "wordle-2021": Published("wordle", _ANSWERS_2021, _ALLOWED_2021, "54f30aae312e"),
+    "wordle-2022": Published("wordle", _ANSWERS_2022, _ALLOWED_2022, "bc35a36bf31e"),
+    "wordle-2023": Published("wordle", _ANSWERS_2023, _ALLOWED_2022, "8a9373541b91"),
+}
+
+
+def published(name: str, rules: RulesSource = None) -> Puzzle:
+    """The puzzle of a published game, under its own rules unless others are given.
+
+    Its files are downloaded once, into the folder `WORDGUESS_DATA` or else the user's cache.
+    """
+    if name == BUILT_IN:
+        return load_puzzle(rules=rules)
+    if name not in PUBLISHED:
+        raise InputError(f"the lists must be one of {', '.join(PUBLISHED)}, not {quoted(name)}")
+    game = PUBLISHED[name]
+    return load_puzzle(_fetch(game.allowed), rules or game.rules, _fetch(game.answers))
+
+
+def name_of(puzzle: Puzzle) -> str | None:
+    """The name of a puzzle's lists, or `None` for a user's own."""
+    built_in = puzzle == load_puzzle(rules=puzzle.rules)
+    return BUILT_IN if built_in else published_name(puzzle.lists_hash)
+
+
+def published_name(lists_hash: str) -> str | None:
+    return next((name for name, game in PUBLISHED.items() if game.lists_hash == lists_hash), None)
+
+
+def describe(puzzle: Puzzle) -> str:
+    """For a heading: `wordle rules, lists wordle-2021 (12,972 words, 2,315 answers)`."""
+    name, sizes = name_of(puzzle), f"{len(puzzle.dictionary):,} words"
+    if len(puzzle.answers) < len(puzzle.dictionary):
+        sizes += f", {len(puzzle.answers):,} answers"
+    files = dict.fromkeys(map(shown_path, filter(None, puzzle.files)))
+    lists = f"lists {name or ' and '.join(files) or puzzle.lists_hash}"
+    shown = "the built-in stand-in lists" if name == BUILT_IN else lists
+    return f"{puzzle.rules.name} rules, {shown} ({sizes})"
+
+
+def _fetch(file: File) -> Path:
+    path = file.path
+    if not path.exists():
+        _download(file, path)
+    # Checked here too, as pooch would replace a user's own file of the same name.
+    elif hashlib.sha256(path.read_bytes()).hexdigest() != file.sha256:
+        raise InputError(
+            f"{path} has another hash than {file.address}: "
+            "move it away, or set WORDGUESS_DATA to another folder"
+        )
+    return path
+
+
+def _download(file: File, path: Path) -> None:
+    import pooch  # Slow to import, and needed only once for each file.
+    import requests
+
+    pooch.get_logger().setLevel(logging.WARNING)
+    try:
+        pooch.retrieve(file.address, file.sha256, path.name, path.parent, progressbar=True)
+    except requests.RequestException as error:
+        answer = error.response
+        cause = "no connection" if answer is None else f"status {answer.status_code}"
+        raise InputError(
+            f"cannot download {file.address} ({cause}): put that file in {path.parent}"
+        ) from None
+    except ValueError:
+        raise InputError(
+            f"{file.address} sent a file with another hash, which is not used: "
+            f"put the right one in {path.parent}"
+        ) from None

@@ -1,0 +1,226 @@
+"""Rules, a dictionary and its answers: all that defines a game."""
+
+import functools
+import hashlib
+import json
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from wordguess.envs.game.dictionary import Dictionary, WordSource, built_in, load_dictionary
+from wordguess.envs.game.errors import InputError, first_few, quoted, shown_path
+from wordguess.envs.game.marks import MARKS
+from wordguess.envs.game.rules import Rules, RulesSource, load_rules
+from wordguess.envs.kernels.feedback import Spec, letter_bits, mark_targets
+from wordguess.envs.kernels.jit import Array
+
+TRAIN, TEST = SPLITS = ("train", "test")
+_TURNS_AHEAD = 4
+"""How far past the last turn an estimate may look up points."""
+
+Files = tuple[Path | None, Path | None]
+
+
+class Puzzle:
+    """An immutable value, and the key of every cache. Make one with `load_puzzle`.
+
+    Attributes:
+        rules: the `Rules`.
+        dictionary: the legal guesses.
+        answers: int32, the positions in it of the words that can be the target, ascending.
+        initials: what a game can begin with: each first letter, or only `""` if none is told.
+        fingerprint: a SHA-256 of the rules and both lists.
+        lists_hash: a short hash of both lists alone.
+        files: where the dictionary and the answers were read from, or `None` for either.
+        spec: the puzzle as kernels see it.
+        starts: int64; the answers with the `i`th letter of the alphabet are
+            `answers[starts[i]:starts[i + 1]]`. If no letter is told, there is one such span.
+    """
+
+    rules: Rules
+    dictionary: Dictionary
+    answers: Array
+    initials: tuple[str, ...]
+    fingerprint: str
+    lists_hash: str
+    files: Files
+    spec: Spec
+    starts: Array
+
+    def __init__(
+        self, rules: Rules, dictionary: Dictionary, answers: Dictionary, files: Files = (None, None)
+    ) -> None:
+        indices = np.arange(len(dictionary), dtype=np.int32)
+        if answers != dictionary:
+            indices = np.array([dictionary.index[word] for word in answers.words], np.int32)
+        points = np.array(rules.points + (0,) * _TURNS_AHEAD, np.int64)
+        initials, starts = [""], np.array([0, len(answers)])
+        if rules.tells_initial:
+            letters = np.arange(len(dictionary.alphabet) + 1)
+            starts = np.searchsorted(dictionary.columns[0, indices], letters)
+            initials = [dictionary.alphabet[i] for i in np.flatnonzero(np.diff(starts))]
+        indices.flags.writeable = points.flags.writeable = starts.flags.writeable = False
+        identity = [rules.to_json(), dictionary.hash, answers.hash]
+        identity += ["finals joined"] * dictionary.joins_finals  # Release 0.2 marked them apart.
+        vars(self).update(
+            rules=rules,
+            dictionary=dictionary,
+            answers=indices,
+            initials=tuple(initials),
+            fingerprint=hashlib.sha256(json.dumps(identity).encode()).hexdigest(),
+            lists_hash=hash_of_lists(dictionary.hash, answers.hash),
+            files=files,
+            spec=Spec(dictionary.columns, points, rules.silver_uses_up, rules.tells_initial),
+            starts=starts,
+        )
+
+    @functools.cached_property
+    def answer_list(self) -> Dictionary:
+        """The answers as words."""
+        if len(self.answers) == len(self.dictionary):
+            return self.dictionary
+        return Dictionary((self.dictionary.words[i] for i in self.answers), any_letters=True)
+
+    @functools.cached_property
+    def bits(self) -> Array:
+        """The answers' letters as bit sets; see `letter_bits`."""
+        return letter_bits(self.dictionary.columns[:, self.answers], len(self.dictionary.alphabet))
+
+    def initial_of(self, target: str) -> str:
+        """What the player is told of this target."""
+        words = self.dictionary
+        return words.alphabet[words.numbers(target[0])[0]] if self.rules.tells_initial else ""
+
+    def opening(self, initial: str) -> Array:
+        """The candidates before the first guess, as positions in the dictionary."""
+        if initial not in self.initials:
+            if not self.rules.tells_initial:
+                raise InputError(f"no first letter is told under the {self.rules.name} rules")
+            raise InputError(f"no {self.answer_noun} starts with {quoted(initial)}")
+        span = self.dictionary.alphabet.index(initial)  # 0 for the empty string.
+        return self.answers[self.starts[span] : self.starts[span + 1]]
+
+    @property
+    def answer_noun(self) -> str:
+        """What a message calls a word that can be the target."""
+        every = len(self.answers) == len(self.dictionary)
+        return "word in the dictionary" if every else "word among the answers"
+
+    def codes(self, guess: str, targets: Array) -> Array:
+        """The code of the marks that five lower-case letters get from each of `targets`."""
+        letters = self.dictionary.numbers(guess)
+        return mark_targets(self.spec.columns, self.spec.uses_up, letters, targets)
+
+    def find_target(self, word: str) -> int:
+        """The position in the dictionary of a word that has to be an answer."""
+        index = self.dictionary.find(word)
+        if self.dictionary.words[index] not in self.answer_list:
+            raise InputError(f"{quoted(word)} is not among the answers")
+        return index
+
+    def read_targets(self, targets: WordSource, skip_invalid: bool = False) -> Dictionary | None:
+        """A list that has to hold only answers."""
+        if targets is None:
+            return None
+        any_letters, turkish = self.rules.any_letters, self.dictionary.turkish
+        words = load_dictionary(targets, any_letters, skip_invalid=skip_invalid, turkish=turkish)
+        if missing := [word for word in words.words if word not in self.answer_list]:
+            file = f"{shown_path(words.path)}: " if words.path else ""
+            lacks = "dictionary lacks" if self.answer_list is self.dictionary else "answers lack"
+            count = f"{len(missing):,} of the {len(words):,}"
+            raise InputError(f"{file}the {lacks} {count} targets: {first_few(missing)}")
+        return words
+
+    def select(self, targets: WordSource = None, split: str | None = None) -> Array:
+        """The positions of the answers that are in `targets` and `split`; `None` means all."""
+        if targets is None and split is None:
+            return self.answers
+        chosen = self.read_targets(targets) or self.answer_list
+        if split not in (None, *SPLITS):
+            raise InputError(f"the split must be {' or '.join(SPLITS)}, not {quoted(split)}")
+        words = [word for word in chosen.words if split is None or split_of(word) == split]
+        if not words:
+            raise InputError(f"the {split} split holds none of the {len(chosen):,} targets")
+        return np.array([self.dictionary.index[word] for word in words], np.int32)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("a Puzzle cannot be changed")
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Puzzle) and self.fingerprint == other.fingerprint
+
+    def __hash__(self) -> int:
+        return hash(self.fingerprint)
+
+    def __repr__(self) -> str:
+        sizes = f"{len(self.answers):,} answers in {len(self.dictionary):,} words"
+        return f"<Puzzle: {self.rules.name} rules, {sizes}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Puzzle, (self.rules, self.dictionary, self.answer_list)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self
+
+
+PuzzleSource = Puzzle | WordSource
+
+
+def load_puzzle(
+    dictionary: PuzzleSource = None,
+    rules: RulesSource = None,
+    answers: WordSource = None,
+    skip_invalid: bool = False,
+) -> Puzzle:
+    """The puzzle with these lists and rules. The answers are added to the dictionary."""
+    if isinstance(dictionary, Puzzle):
+        if answers is not None or load_rules(rules or dictionary.rules) != dictionary.rules:
+            raise InputError("a Puzzle has its own rules and answers; give no others beside it")
+        return dictionary
+    rules = load_rules(rules)
+    words = load_dictionary(dictionary, rules.any_letters, skip_invalid=skip_invalid)
+    if answers is not None:
+        chosen = load_dictionary(
+            answers, rules.any_letters, skip_invalid=skip_invalid, turkish=words.turkish
+        )
+        return _puzzle(rules, words, chosen, (words.path, chosen.path))
+    common = rules.common_answers and words == built_in("words")
+    return _puzzle(rules, words, built_in("answers") if common else words, (words.path, None))
+
+
+def joined(
+    rules: Rules, words: Dictionary, answers: Dictionary, files: Files = (None, None)
+) -> Puzzle:
+    """The puzzle whose dictionary has the words of both lists."""
+    if answers != words and not answers.index.keys() <= words.index.keys():
+        words = Dictionary(words.words + answers.words, any_letters=True)
+        # The two lists may write one word with and without a final form.
+        answers = Dictionary((words.words[words.find(w)] for w in answers.words), any_letters=True)
+    return Puzzle(rules, words, answers, files)
+
+
+_puzzle = functools.lru_cache(16)(joined)
+
+
+def hash_of_lists(dictionary_hash: str, answers_hash: str) -> str:
+    return hashlib.sha256(f"{dictionary_hash} {answers_hash}".encode()).hexdigest()[:12]
+
+
+def draw(pool: Array, generator: np.random.Generator, size: int | None = None) -> Any:
+    """A target from `pool`, or an array of `size` of them. A seed gives the same everywhere."""
+    return pool[generator.integers(len(pool), size=size)]
+
+
+def split_of(word: str) -> str:
+    """`"test"` if the word's SHA-256, as a number, is a multiple of ten; else `"train"`."""
+    return TRAIN if int(hashlib.sha256(word.encode()).hexdigest(), 16) % 10 else TEST
+
+
+def mark(guess: str, target: str, rules: RulesSource = None) -> str:
+    """The marks for a guess: `mark("kraal", "cobra") == "-sss-"`."""
+    rules = load_rules(rules)
+    both = Dictionary([guess, target], rules.any_letters)
+    letters, only = both.columns[:, both.find(guess)].tobytes(), np.int32(both.find(target))
+    targets = np.frombuffer(only.tobytes(), np.int32)  # Read-only, as every caller's are.
+    return MARKS[int(mark_targets(both.columns, rules.silver_uses_up, letters, targets)[0])]

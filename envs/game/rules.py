@@ -1,0 +1,148 @@
+"""A game's rules as a value, and the presets. Plain Python."""
+
+from dataclasses import asdict, dataclass, fields
+from typing import Any
+
+from wordguess.envs.game.errors import InputError, quoted
+from wordguess.envs.game.marks import BLANK, GOLD, SILVER
+
+METALS = ("gold", "silver", "blank")
+WORDLE_COLOURS = ("green", "yellow", "grey")
+CONTEST_GAMES = 1000
+MOST_GUESSES = 20
+MOST_POINTS = 10_000
+_FIRST_FIELDS = "points silver_uses_up tells_initial any_letters common_answers cap colours"
+
+
+@dataclass(frozen=True)
+class Rules:
+    """How a game is marked and scored. The defaults mark it as the contest does."""
+
+    points: tuple[int, ...]
+    """For a win at each guess; there are as many guesses as entries. A loss scores 0."""
+    silver_uses_up: bool = False
+    """Whether each letter of the target can mark only one letter of the guess."""
+    tells_initial: bool = True
+    """Whether the player is told the target's first letter."""
+    any_letters: bool = False
+    """Whether words may have letters beyond a-z."""
+    common_answers: bool = False
+    """Whether the built-in dictionary's answers are only its common words."""
+    cap: int | None = None
+    """The mean that earns a run full marks, if there is one."""
+    colours: tuple[str, str, str] = METALS
+    """What players call the three marks, and how they are drawn."""
+
+    def __post_init__(self) -> None:
+        for name in ("points", "colours"):
+            if not isinstance(getattr(self, name), tuple | list):
+                raise InputError(f"{name} must be a tuple, not {quoted(getattr(self, name))}")
+            object.__setattr__(self, name, tuple(getattr(self, name)))
+        if not 1 <= len(self.points) <= MOST_GUESSES:
+            raise InputError(f"points must have 1 to {MOST_GUESSES} entries, one for each guess")
+        for value in (*self.points, 1 if self.cap is None else self.cap):
+            if type(value) is not int or not 1 <= value <= MOST_POINTS:
+                raise InputError(
+                    f"points must be whole numbers from 1 to {MOST_POINTS:,}, not {quoted(value)}"
+                )
+        for name in ("silver_uses_up", "tells_initial", "any_letters", "common_answers"):
+            if not isinstance(getattr(self, name), bool):
+                raise InputError(f"{name} must be True or False")
+        if self.colours not in (METALS, WORDLE_COLOURS):
+            raise InputError(f"colours must be {METALS} or {WORDLE_COLOURS}")
+
+    @property
+    def name(self) -> str:
+        """A preset's name, or `"custom"`."""
+        return next((name for name, preset in PRESETS.items() if preset == self), "custom")
+
+    @property
+    def max_guesses(self) -> int:
+        return len(self.points)
+
+    @property
+    def unit(self) -> str:
+        """What a score is told in: `"guesses"` if each guess costs one point, else `"points"`."""
+        return "guesses" if self.points == tuple(range(self.max_guesses, 0, -1)) else "points"
+
+    def in_unit(self, mean: float) -> float:
+        """A game's mean points in `unit`. A loss counts as one guess more than is allowed."""
+        return self.max_guesses + 1 - mean if self.unit == "guesses" else mean
+
+    def show_mean(self, mean: float) -> str:
+        return f"{self.in_unit(mean):.{4 if self.unit == 'guesses' else 3}f} {self.unit}"
+
+    @property
+    def typical_points(self) -> int:
+        """The points of the middle guess: the size of a game's score, for scaling."""
+        return self.points[(self.max_guesses - 1) // 2]
+
+    @property
+    def typical_step(self) -> int:
+        """What one guess more costs there: the size of a mistake, for scaling."""
+        following = (*self.points, 0)[(self.max_guesses + 1) // 2]
+        return max(abs(self.typical_points - following), 1)
+
+    @property
+    def text(self) -> str:
+        """The rules for a player."""
+        gold, silver, blank = self.colours
+        told = "You are told its first letter. " if self.tells_initial else ""
+        repeats = (
+            f"Each letter of the target marks only one letter of the guess: {gold}s first, then "
+            "from the left."
+            if self.silver_uses_up
+            else "Unlike in Wordle, one letter of the target can turn several letters of the guess "
+            f"{silver}."
+        )
+        return f"""\
+Find the target, a five-letter word from the dictionary, in at most {self.max_guesses} guesses.
+{told}Any dictionary word may be guessed.
+After a wrong guess each of its letters is marked:
+{GOLD} ({gold}): the target has this letter here.
+{SILVER} ({silver}): the target has this letter at another position, one that is not {gold}.
+{BLANK} ({blank}): neither.
+{repeats}
+Points for a win, by guess: {", ".join(map(str, self.points))}. No win scores 0."""
+
+    def to_json(self) -> str | dict[str, Any]:
+        """The form in which files store the rules: a preset's name, or the fields."""
+        if self.name in PRESETS:
+            return self.name
+        # A later field is left out at its default, so that stored fingerprints stay the same.
+        stored = (
+            f.name
+            for f in fields(self)
+            if f.name in _FIRST_FIELDS.split() or getattr(self, f.name) != f.default
+        )
+        return {name: getattr(self, name) for name in stored}
+
+
+POINTS = (150, 120, 100, 90, 85)
+"""The contest's points for a win at each guess."""
+CONTEST = Rules(POINTS, cap=100)
+WORDLE = Rules(
+    (6, 5, 4, 3, 2, 1),
+    silver_uses_up=True,
+    tells_initial=False,
+    any_letters=True,
+    common_answers=True,
+    colours=WORDLE_COLOURS,
+)
+PRESETS = {"contest": CONTEST, "wordle": WORDLE}
+
+RulesSource = Rules | str | dict[str, Any] | None
+
+
+def load_rules(source: RulesSource = None) -> Rules:
+    """Rules from a preset's name or from `Rules.to_json`; the contest's for `None`."""
+    match source:
+        case None:
+            return CONTEST
+        case Rules():
+            return source
+        case str() if source in PRESETS:
+            return PRESETS[source]
+        case dict() if {"points"} <= source.keys() <= asdict(CONTEST).keys():
+            return Rules(**source)
+    raise InputError(f"the rules must be {', '.join(PRESETS)} or a Rules, not {quoted(source)}")

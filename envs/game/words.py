@@ -1,0 +1,70 @@
+"""What counts as a word, and as one letter."""
+
+import unicodedata
+
+from wordguess.envs.game.errors import quoted
+
+WORD_LENGTH = 5
+
+_USUAL_SHAPES = str.maketrans(
+    "\u03c2\u05da\u05dd\u05df\u05e3\u05e5", "\u03c3\u05db\u05de\u05e0\u05e4\u05e6"
+)
+"""Greek sigma and five Hebrew letters have another shape at a word's end."""
+
+_DOTLESS, _DOTTED_CAPITAL = "\u0131", "\u0130"
+_TURKISH = (_DOTLESS, _DOTTED_CAPITAL, "ğ", "Ğ")
+
+
+def normal_word(text: object, any_letters: bool = False, turkish: bool = False) -> str | None:
+    """The word that `text` spells, in lower case, or `None` if it is not five letters.
+
+    The letters are a-z, or with `any_letters` any that Unicode composes into one character each.
+    """
+    if not isinstance(text, str) or not (any_letters or text.isascii()):
+        return None
+    text = lower_case(text, turkish and any_letters)
+    return text if len(text) == WORD_LENGTH and text.isalpha() else None
+
+
+def lower_case(text: str, turkish: bool = False) -> str:
+    """In Unicode's composed form. In Turkish, I is the capital of the dotless i."""
+    if text.isascii() and not turkish:
+        return text.lower()
+    text = unicodedata.normalize("NFC", text).replace("I", _DOTLESS if turkish else "i")
+    # Not `casefold`, which makes two letters of ß. `lower` would make two of a dotted I.
+    return unicodedata.normalize("NFC", text.replace(_DOTTED_CAPITAL, "i").lower())
+
+
+def capitals(text: str, turkish: bool = False) -> str:
+    """One character for each letter, so ß stays as it is."""
+    text = text.replace("i", _DOTTED_CAPITAL) if turkish else text
+    return "".join(c.upper() if len(c.upper()) == 1 else c for c in text)
+
+
+def is_turkish(letters: str) -> bool:
+    """Whether a list's words, run together, have a letter that marks them as Turkish."""
+    composed = unicodedata.normalize("NFC", letters)
+    return any(letter in composed for letter in _TURKISH)
+
+
+def usual_shapes(text: str) -> str:
+    """`text` with no final forms."""
+    return text.translate(_USUAL_SHAPES)
+
+
+def why_no_word(text: object, any_letters: bool) -> str:
+    """The message for a text that `normal_word` refuses."""
+    shown = quoted(text)
+    if not any_letters and normal_word(text, any_letters=True):
+        return (
+            f"{shown} is not five letters a-z; other letters need Wordle's rules (--rules wordle)"
+        )
+    letters = unicodedata.normalize("NFC", text[:20]) if isinstance(text, str) else ""
+    if any(unicodedata.category(c).startswith("M") for c in letters):
+        return f"{shown} has vowel signs or other marks that join a letter, and cannot be played"
+    if any("\N{HANGUL SYLLABLE GA}" <= c <= "\N{HANGUL SYLLABLE HIH}" for c in letters):
+        return (
+            f"{shown} is written in Hangul syllables, which count as one letter each; "
+            "spell each word as five separate jamo, such as ㅎㅏㄴㅡㄹ"
+        )
+    return f"{shown} is not five letters{'' if any_letters else ' a-z'}"

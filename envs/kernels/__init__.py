@@ -1,0 +1,1 @@
+"""The compiled code that marks guesses and referees games."""

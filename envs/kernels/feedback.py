@@ -1,0 +1,162 @@
+"""The kernels that mark guesses. Nothing here knows of Gymnasium.
+
+They see a word as five letter numbers (a = 0) and a word list as `columns`, uint8 (5, words).
+Both feedback rules are bitwise and have no loop, so a flag may be one target's bool, which
+vectorises, or a bit set of 64 targets. Callers choose the rule outside their innermost loop.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from wordguess.envs.kernels.jit import Array, inlined, kernel
+
+Five = tuple[Any, Any, Any, Any, Any]
+Rows = tuple[Five, Five, Five, Five, Five]
+"""For each letter of the guess, five flags that say where the target has it."""
+
+
+class Spec(NamedTuple):
+    """A puzzle as kernels see it. All of it is data, so they compile once for any rules."""
+
+    columns: Array
+    points: Array
+    """int64: the points for a win at each turn, counted from 0, then zeros."""
+    uses_up: bool
+    """Whether silver uses a letter up."""
+    tells_initial: bool
+
+
+@inlined
+def word_at(columns: Array, index: Any) -> Five:
+    at = np.uint64(index)  # A signed index would be checked for wrapping, which bars SIMD.
+    return columns[0, at], columns[1, at], columns[2, at], columns[3, at], columns[4, at]
+
+
+@inlined
+def _silver(row: Five, here: Any, gold: Five) -> Any:
+    a, b, c, d, e = row
+    return ~here & (a & ~gold[0] | b & ~gold[1] | c & ~gold[2] | d & ~gold[3] | e & ~gold[4])
+
+
+@inlined
+def _marks_sharing(rows: Rows) -> tuple[Five, Five]:
+    """The golds and silvers where a letter of the target can make several silvers."""
+    a, b, c, d, e = rows
+    gold = a[0], b[1], c[2], d[3], e[4]
+    return gold, (
+        _silver(a, gold[0], gold),
+        _silver(b, gold[1], gold),
+        _silver(c, gold[2], gold),
+        _silver(d, gold[3], gold),
+        _silver(e, gold[4], gold),
+    )
+
+
+@inlined
+def _take(row: Five, here: Any, used: Five) -> tuple[Any, Five]:
+    """Take the first unused copy of a letter that is not gold: whether there is one, and `used`."""
+    a = row[0] & ~(used[0] | here)
+    b = row[1] & ~(used[1] | here | a)
+    c = row[2] & ~(used[2] | here | a | b)
+    d = row[3] & ~(used[3] | here | a | b | c)
+    e = row[4] & ~(used[4] | here | a | b | c | d)
+    return a | b | c | d | e, (used[0] | a, used[1] | b, used[2] | c, used[3] | d, used[4] | e)
+
+
+@inlined
+def _marks_using_up(rows: Rows) -> tuple[Five, Five]:
+    """The golds and silvers where each letter of the target makes one mark at most."""
+    a, b, c, d, e = rows
+    gold = a[0], b[1], c[2], d[3], e[4]
+    first, used = _take(a, gold[0], gold)
+    second, used = _take(b, gold[1], used)
+    third, used = _take(c, gold[2], used)
+    fourth, used = _take(d, gold[3], used)
+    return gold, (first, second, third, fourth, _take(e, gold[4], used)[0])
+
+
+@inlined
+def _places(letter: Any, target: Five) -> Five:
+    a, b, c, d, e = target
+    return letter == a, letter == b, letter == c, letter == d, letter == e
+
+
+@inlined
+def _rows(guess: Five, word: Five) -> Rows:
+    a, b, c, d, e = guess
+    return _places(a, word), _places(b, word), _places(c, word), _places(d, word), _places(e, word)
+
+
+@inlined
+def _base_three(flags: Five) -> Any:
+    return flags[0] + 3 * flags[1] + 9 * flags[2] + 27 * flags[3] + 81 * flags[4]
+
+
+@inlined
+def code_sharing(guess: Five, target: Five) -> Any:
+    gold, silver = _marks_sharing(_rows(guess, target))
+    return np.uint8(2 * _base_three(gold) + _base_three(silver))
+
+
+@inlined
+def code_using_up(guess: Five, target: Five) -> Any:
+    gold, silver = _marks_using_up(_rows(guess, target))
+    return np.uint8(2 * _base_three(gold) + _base_three(silver))
+
+
+@inlined
+def mark_code(guess: Five, target: Five, uses_up: bool) -> Any:
+    return code_using_up(guess, target) if uses_up else code_sharing(guess, target)
+
+
+@inlined
+def _holders(bits: Array, block: Any, letter: Any) -> Five:
+    at = np.uint64(block)
+    first, second = bits[at, letter, 0], bits[at, letter, 1]
+    return first, second, bits[at, letter, 2], bits[at, letter, 3], bits[at, letter, 4]
+
+
+@inlined
+def _differ(sets: Five, flags: Five) -> Any:
+    a, b, c, d, e = flags
+    return (
+        sets[0] ^ -1 * a | sets[1] ^ -1 * b | sets[2] ^ -1 * c | sets[3] ^ -1 * d | sets[4] ^ -1 * e
+    )
+
+
+@inlined
+def marked_alike(bits: Array, block: int, guess: Five, target: Five, uses_up: bool) -> Any:
+    """The bit set of the words in one block that mark `guess` as `target` does."""
+    a, b, c, d, e = guess
+    sets = (
+        _holders(bits, block, a),
+        _holders(bits, block, b),
+        _holders(bits, block, c),
+        _holders(bits, block, d),
+        _holders(bits, block, e),
+    )
+    if uses_up:
+        (golds, silvers), own = _marks_using_up(sets), _marks_using_up(_rows(guess, target))
+    else:
+        (golds, silvers), own = _marks_sharing(sets), _marks_sharing(_rows(guess, target))
+    return ~(_differ(golds, own[0]) | _differ(silvers, own[1]))
+
+
+@kernel
+def mark_targets(columns: Array, uses_up: bool, letters: bytes, targets: Array) -> Array:
+    """The code that a guess with these letter numbers gets from each target: uint8 (targets,)."""
+    codes = np.empty(len(targets), np.uint8)
+    guess = letters[0], letters[1], letters[2], letters[3], letters[4]
+    for i in range(len(targets)):
+        codes[i] = mark_code(guess, word_at(columns, targets[i]), uses_up)
+    return codes
+
+
+def letter_bits(columns: Array, letters: int) -> Array:
+    """int64 (blocks, letters, 5): which of each 64 words have the letter at the position."""
+    padded = np.pad(columns, ((0, 0), (0, -columns.shape[1] % 64)), constant_values=255)
+    flags = np.ascontiguousarray(padded) == np.arange(letters, dtype=np.uint8)[:, None, None]
+    bits = np.packbits(flags, axis=2, bitorder="little").view("<i8").transpose(2, 0, 1).copy()
+    bits.flags.writeable = False
+    return bits

@@ -1,0 +1,86 @@
+"""How the hot loops are compiled."""
+
+import ast
+import functools
+import sys
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from importlib.util import resolve_name
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.extending import intrinsic, overload
+from numpy.typing import NDArray
+
+from wordguess.envs.kernels.cache import KernelCache
+
+Array = NDArray[Any]
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+as_int = cast(Callable[[Any], int], np.int64)
+"""Widens a kernel's argument. Every other integer type, or constant, would compile it anew."""
+as_bool = cast(Callable[[Any], bool], np.bool_)
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first use, keep the result on disk, and let other threads run meanwhile."""
+    return _compile(function, nogil=True, error_model="numpy")
+
+
+def inlined(function: Function) -> Function:
+    """Compile into each calling kernel, so that the loop around the call can be vectorised."""
+    return _compile(function, forceinline=True)
+
+
+def trailing_zeros(bits: Any) -> int:
+    """The position of the lowest bit that is set. In a kernel it is one instruction."""
+    return (int(bits) & -int(bits)).bit_length() - 1
+
+
+def _count_zeros(typing: Any, bits: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.cttz(values[0], context.get_constant(numba.boolean, False))
+
+    return bits(bits), generate
+
+
+_instruction = intrinsic(_count_zeros)
+overload(trailing_zeros)(lambda bits: lambda bits: _instruction(bits))
+
+
+def _compile(function: Function, **options: Any) -> Function:
+    # Numba notices a change only in a kernel's own file, and would run stale copies of what it
+    # calls. It names the cache after the function, so the name carries a hash of the sources.
+    function.__qualname__ += f"_{_sources_hash(function.__module__):08x}"
+    options["no_cfunc_wrapper"] = True  # No kernel is passed as a value, and it costs time.
+    compiled = numba.njit(**options)(function)
+    with suppress(RuntimeError):  # No folder can be written, so each process compiles for itself.
+        compiled._cache = KernelCache(function)  # As `cache=True` would; there is no public hook.
+    return cast(Function, compiled)
+
+
+@functools.cache
+def _sources_hash(module: str) -> int:
+    """Of a module, and of all ours that it imports, however indirectly."""
+    found = [module]
+    for name in found:
+        found += [other for other in _source(name)[1] if other not in found]
+    return zlib.crc32(b"".join(_source(name)[0] for name in sorted(found)))
+
+
+@functools.cache
+def _source(name: str) -> tuple[bytes, list[str]]:
+    """A module's text, and the modules of ours that it has imported at its top."""
+    module, imported = sys.modules[name], []
+    text = Path(str(module.__file__)).read_bytes()
+    for node in ast.parse(text).body:
+        if isinstance(node, ast.Import):
+            imported += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            base = resolve_name("." * node.level + (node.module or ""), module.__package__)
+            inner = (f"{base}.{alias.name}" for alias in node.names)
+            imported += [each if each in sys.modules else base for each in inner]
+    return text, [each for each in dict.fromkeys(imported) if each.startswith("wordguess.")]

@@ -1,0 +1,218 @@
+"""The referee: it marks, scores and ends every game, in the environments and in evaluation.
+
+Each game has a *slot*: a row of `boards`, its observation, and a row of `alive`, its candidates.
+The answers lie in blocks of 64. A row of `alive` is the count of the blocks that still hold a
+candidate, then a pair for each: the block's number and its candidates as a bit set.
+Slots are indexed and never sliced, as a slice costs more than the filter itself.
+"""
+
+import functools
+
+import numpy as np
+
+from wordguess.envs.game.board import DTYPE, INITIAL, LEFT, LETTERS, board_size
+from wordguess.envs.game.marks import MARKS, SYMBOLS, WIN
+from wordguess.envs.game.puzzle import Puzzle
+from wordguess.envs.game.words import WORD_LENGTH
+from wordguess.envs.kernels.feedback import Five, mark_code, marked_alike, word_at
+from wordguess.envs.kernels.jit import Array, as_int, inlined, kernel, trailing_zeros
+
+_CELLS = np.array([[SYMBOLS.index(mark) + 1 for mark in marks] for marks in MARKS], DTYPE)
+"""What the board shows for each code."""
+_SPREAD = np.unpackbits(np.arange(256, dtype=np.uint8), bitorder="little").view("<i8")
+"""For each byte, a number whose eight bytes are its bits."""
+_ROWS_IN_CACHE = 64
+
+
+class Referee:
+    """`slots` games of one puzzle. Targets and guesses are positions in its dictionary.
+
+    Where `probes` are allowed the masks hold every word, so no candidates are kept.
+    """
+
+    def __init__(self, puzzle: Puzzle, slots: int = 1, probes: bool = True) -> None:
+        self._puzzle, self._probes = puzzle, probes
+        self._words = len(puzzle.dictionary)
+        blocks = 0 if probes else np.diff(puzzle.starts).max() // 64 + 2
+        self.boards = np.zeros((slots, board_size(puzzle)), DTYPE)
+        self._alive = np.zeros((slots, 1 + 2 * blocks), np.int64)
+
+    def begin(self, target: int) -> None:
+        """Begin a game in the first slot."""
+        _begin(self._puzzle.spec.columns, self._puzzle.starts, self.boards, self._alive, 0, target)
+
+    def play(self, target: int, guess: int) -> tuple[int, bool, int]:
+        """Play in the first slot: the points, whether the game is over, and the marks' code."""
+        puzzle = self._puzzle
+        columns, uses_up, bits = puzzle.spec.columns, puzzle.rules.silver_uses_up, puzzle.bits
+        turn, over, code = _play(columns, uses_up, bits, self.boards, self._alive, target, guess)
+        return puzzle.rules.points[turn] if code == WIN else 0, over, code
+
+    def begin_all(self, begins: Array, targets: Array) -> None:
+        """Begin a game in each flagged slot."""
+        puzzle = self._puzzle
+        _begin_all(puzzle.spec.columns, puzzle.starts, self.boards, self._alive, begins, targets)
+
+    def advance(self, begins: Array, targets: Array, guesses: Array) -> tuple[Array, Array]:
+        """Begin the flagged games and play in the others: the points, and which are over."""
+        columns, points, uses_up, _ = self._puzzle.spec
+        tables = columns, points, uses_up, self._bits_by_letter, self._puzzle.starts
+        return _advance_all(*tables, self.boards, self._alive, begins, targets, guesses)
+
+    @functools.cached_property
+    def _bits_by_letter(self) -> Array:
+        """The puzzle's bit sets with each letter's together, so a guess reads fewer cache lines."""
+        return self._puzzle.bits.swapaxes(0, 1).copy()
+
+    def mask(self) -> Array:
+        """int8 (words,): that of the only slot."""
+        if self._probes:
+            return np.ones(self._words, np.int8)
+        mask = np.empty(self._words, np.int8)
+        _write_masks(self._puzzle.answers, self._alive, mask)
+        return mask
+
+    def masks(self, wanted: Array | None = None) -> Array:
+        """int8 (slots, words). Given flags, the rows of the other slots are zeros."""
+        shape = len(self.boards), self._words
+        if self._probes:
+            if wanted is None:
+                return np.ones(shape, np.int8)
+            return np.repeat(wanted.view(np.int8), self._words).reshape(shape)
+        alive = self._alive if wanted is None else self._alive * wanted[:, None]
+        masks = np.empty(shape, np.int8)
+        _write_masks(self._puzzle.answers, alive, masks.reshape(-1))
+        return masks
+
+
+@kernel
+def all_legal(guesses: Array, words: int) -> bool:
+    illegal = 0
+    for i in range(len(guesses)):
+        illegal += (guesses[i] < 0) | (guesses[i] >= words)
+    return not illegal
+
+
+@inlined
+def _without_lowest(bits: int) -> int:
+    return bits & as_int(np.uint64(bits) - np.uint64(1))  # Signed, it could overflow.
+
+
+@inlined
+def _turns(cells: int) -> int:
+    return (cells - LETTERS) // (2 * WORD_LENGTH)
+
+
+@inlined
+def _begin(
+    columns: Array, starts: Array, boards: Array, alive: Array, slot: int, target: int
+) -> None:
+    initial = as_int(columns[0, target]) * (len(starts) > 2)
+    first, last = starts[initial], starts[initial + 1] - 1
+    for cell in range(boards.shape[1]):
+        boards[slot, cell] = 0
+    boards[slot, INITIAL], boards[slot, LEFT] = initial, _turns(boards.shape[1])
+    alive[slot, 0] = count = min((last >> 6) - (first >> 6) + 1, alive.shape[1] // 2)
+    for i in range(count):
+        block = (first >> 6) + i
+        below, above = as_int(max(first - 64 * block, 0)), as_int(min(last - 64 * block, 63))
+        alive[slot, 2 * i + 1], alive[slot, 2 * i + 2] = block, -1 << below & ~(-2 << above)
+
+
+@inlined
+def _mark(bits: Array, alive: Array, slot: int, guess: Five, target: Five, uses_up: bool) -> int:
+    """Keep the candidates that mark the guess as the target does, and return those marks' code."""
+    code, kept = as_int(mark_code(guess, target, uses_up)), 0
+    if alive[slot, 0] == 1 and not _without_lowest(alive[slot, 2]):  # Only the target is left.
+        return code
+    for i in range(alive[slot, 0]):
+        block = alive[slot, 2 * i + 1]
+        left = alive[slot, 2 * i + 2] & marked_alike(bits, block, guess, target, uses_up)
+        alive[slot, 2 * kept + 1], alive[slot, 2 * kept + 2] = block, left
+        kept += left != 0
+    alive[slot, 0] = kept
+    return code
+
+
+@inlined
+def _record(boards: Array, slot: int, guess: Five, code: int) -> int:
+    """Write a guess and its marks on the board, and return its turn."""
+    turns = _turns(boards.shape[1])
+    turn: int = turns - boards[slot, LEFT]
+    for position in range(WORD_LENGTH):
+        cell = np.uint64(LETTERS + turn * WORD_LENGTH + position)
+        boards[slot, cell] = guess[position] + 1
+        boards[slot, cell + np.uint64(turns * WORD_LENGTH)] = _CELLS[code, position]
+    boards[slot, LEFT] -= 1
+    return turn
+
+
+@inlined
+def _play(
+    columns: Array, uses_up: bool, bits: Array, boards: Array, alive: Array, target: int, guess: int
+) -> tuple[int, bool, int]:
+    """In the first slot: the turn, whether the game is over, and the marks' code."""
+    guessed, hidden = word_at(columns, guess), word_at(columns, target)
+    code = _mark(bits, alive, 0, guessed, hidden, uses_up)
+    return _record(boards, 0, guessed, code), code == WIN or boards[0, LEFT] == 0, code
+
+
+@kernel
+def _begin_all(
+    columns: Array, starts: Array, boards: Array, alive: Array, begins: Array, targets: Array
+) -> None:
+    for slot in range(len(begins)):
+        if begins[slot]:
+            _begin(columns, starts, boards, alive, slot, targets[slot])
+
+
+@kernel
+def _advance_all(
+    columns: Array,
+    points: Array,
+    uses_up: bool,
+    by_letter: Array,
+    starts: Array,
+    boards: Array,
+    alive: Array,
+    begins: Array,
+    targets: Array,
+    guesses: Array,
+) -> tuple[Array, Array]:
+    bits = by_letter.transpose(1, 0, 2)
+    rewards, over = np.zeros(len(targets)), np.zeros(len(targets), np.bool_)
+    for slot in range(len(targets)):
+        if begins[slot]:
+            _begin(columns, starts, boards, alive, slot, targets[slot])
+        else:
+            guessed, hidden = word_at(columns, guesses[slot]), word_at(columns, targets[slot])
+            if uses_up:  # As a constant, the rule is chosen outside the loop over the blocks.
+                code = _mark(bits, alive, slot, guessed, hidden, True)
+            else:
+                code = _mark(bits, alive, slot, guessed, hidden, False)
+            rewards[slot] = points[_record(boards, slot, guessed, code)] * (code == WIN)
+            over[slot] = (code == WIN) | (boards[slot, LEFT] == 0)
+    return rewards, over
+
+
+@inlined
+def _write_masks(answers: Array, alive: Array, cells: Array) -> None:
+    """Clear a few rows at a time, and flag their candidates while they are still in the cache."""
+    slots, words = len(alive), len(cells) // len(alive)
+    for slot in range(slots):
+        if slot % _ROWS_IN_CACHE == 0:
+            for cell in range(slot * words, min(slot + _ROWS_IN_CACHE, slots) * words):
+                cells[np.uint64(cell)] = 0
+        for i in range(alive[slot, 0]):
+            first, left = 64 * alive[slot, 2 * i + 1], alive[slot, 2 * i + 2]
+            if len(answers) == words and first + 64 <= words:  # Eight stores, and no branch.
+                for byte in range(8):
+                    spread = _SPREAD[left >> 8 * byte & 255]
+                    for bit in range(8):
+                        at = np.uint64(slot * words + first + 8 * byte + bit)
+                        cells[at] = np.int8(spread >> 8 * bit)
+                continue
+            while left:
+                word = answers[np.uint64(first + trailing_zeros(left))]
+                cells[np.uint64(slot * words + word)] = 1
+                left = _without_lowest(left)

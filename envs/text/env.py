@@ -1,0 +1,107 @@
+"""The environment for language-model agents."""
+
+import string
+from typing import Any
+
+import gymnasium
+from gymnasium.error import InvalidAction, ResetNeeded
+from gymnasium.spaces import Text
+
+from wordguess.envs.env import WordGuessEnv
+from wordguess.envs.game.board import read_board
+from wordguess.envs.game.dictionary import WordSource
+from wordguess.envs.game.masks import CONSISTENT
+from wordguess.envs.game.puzzle import PuzzleSource
+from wordguess.envs.game.rules import RulesSource
+from wordguess.envs.kernels.jit import Array
+from wordguess.envs.text.prompts import BOARD, Dialogue, Form
+from wordguess.envs.text.replies import read_reply
+from wordguess.envs.text.space import SharedText
+
+
+class WordGuessTextEnv(gymnasium.Env[str, str]):
+    """`WordGuessEnv` in words, with the same start and rewards.
+
+    ## Actions
+    Any string. `read_reply` finds its guess.
+
+    ## Observations
+    The rules and the board in plain text, and what was wrong with an invalid reply.
+
+    ## End
+    Also terminated, with 0 points, by an invalid reply once the retries are used up.
+
+    ## Info
+    `action_mask` over `words`; `guess`, the word that was read; `invalid`, which is `"no_guess"`,
+    `"not_in_dictionary"` or empty. Once the game is over, `target` and `reason`: `"won"`,
+    `"out_of_guesses"` or the same as `invalid`.
+
+    ## Arguments
+    Those of `WordGuessEnv`, and:
+    - `observation`: `"board"`, everything each turn, or `"feedback"`, only what is new.
+    - `retries`: how many invalid replies in a game cost nothing.
+    - `brief`: leave out the rules and the form of a reply.
+    """
+
+    metadata = WordGuessEnv.metadata
+
+    def __init__(
+        self,
+        dictionary: PuzzleSource = None,
+        targets: WordSource = None,
+        mask: str = CONSISTENT,
+        render_mode: str | None = None,
+        rules: RulesSource = None,
+        answers: WordSource = None,
+        split: str | None = None,
+        observation: str = BOARD,
+        retries: int = 0,
+        brief: bool = False,
+    ) -> None:
+        self._form = Form(observation, retries, brief)
+        self._game = WordGuessEnv(dictionary, targets, mask, render_mode, rules, answers, split)
+        self.puzzle = self._game.puzzle
+        self.dictionary = self._game.dictionary
+        self.words = self._game.words
+        self.render_mode = render_mode
+        charset = "".join(dict.fromkeys(string.printable + self.dictionary.alphabet))
+        self.observation_space = SharedText(2048, charset=charset)
+        self.action_space = Text(4096, min_length=0, charset=charset)
+        self._dialogue: Dialogue | None = None
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[str, dict[str, Any]]:
+        super().reset(seed=seed)
+        self._game.np_random = self.np_random
+        board, info = self._game.reset(options=options)
+        self._board = read_board(board, self.puzzle)
+        self._dialogue = Dialogue(self.puzzle, self._form)
+        return self._dialogue.prompt(self._board), info | {"guess": "", "invalid": ""}
+
+    def step(self, action: str) -> tuple[str, float, bool, bool, dict[str, Any]]:
+        if self._dialogue is None:
+            raise ResetNeeded("no game is in progress: call reset()")
+        if not isinstance(action, str):
+            raise InvalidAction(f"a reply is a string, not {type(action).__name__}")
+        guess = read_reply(action, self.dictionary)
+        invalid = self._dialogue.judge(guess)
+        if not invalid:
+            board, reward, over, _, info = self._game.step(self.dictionary.index[guess])
+            self._board = read_board(board, self.puzzle)
+        elif self._dialogue.forfeited:
+            reward, over, info = 0.0, True, self._game.forfeit()
+        else:
+            reward, over, info = 0.0, False, {"action_mask": self.action_masks().view("int8")}
+        info |= {"guess": guess, "invalid": invalid}
+        text = self._dialogue.prompt(self._board)
+        if over:
+            info["reason"] = invalid or ("won" if reward else "out_of_guesses")
+            self._dialogue = None
+        return text, reward, over, False, info
+
+    def action_masks(self) -> Array:
+        return self._game.action_masks()
+
+    def render(self) -> Any:
+        return self._game.render()

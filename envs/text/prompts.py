@@ -1,0 +1,94 @@
+"""What a language model is told. The environment, datasets and evaluation share these words."""
+
+from dataclasses import dataclass
+
+from wordguess.envs.game.board import Board
+from wordguess.envs.game.errors import InputError, quoted
+from wordguess.envs.game.puzzle import Puzzle
+from wordguess.envs.game.words import WORD_LENGTH
+
+BOARD, FEEDBACK = OBSERVATIONS = ("board", "feedback")
+FAULTS = ("no_guess", "not_in_dictionary", "null", "cut_off")
+NO_GUESS, NOT_IN_DICTIONARY, NULL, CUT_OFF = FAULTS
+
+# The placeholder has four letters, so that a model which repeats it has not guessed it.
+_REPLY_FORM = "Reply with your guess in square brackets, like this: [word]"
+
+
+@dataclass(frozen=True)
+class Form:
+    """How a game is put into words."""
+
+    observation: str = BOARD
+    """`"board"` repeats everything each turn; `"feedback"` says only what is new."""
+    retries: int = 0
+    """The invalid replies in a game that cost nothing."""
+    brief: bool = False
+    """Leaves out the rules and the form of a reply, for a model that was trained on the game."""
+
+    def __post_init__(self) -> None:
+        if self.observation not in OBSERVATIONS:
+            raise InputError(
+                f"the observation must be {BOARD} or {FEEDBACK}, not {quoted(self.observation)}"
+            )
+        if not hasattr(self.retries, "__index__") or self.retries < 0:
+            raise InputError(f"retries must be a whole number from 0, not {quoted(self.retries)}")
+
+
+class Dialogue:
+    """The words of one game: `prompt` and `judge` take turns."""
+
+    def __init__(self, puzzle: Puzzle, form: Form) -> None:
+        self._puzzle, self._form = puzzle, form
+        self._retries_left = form.retries
+        self._complaint = ""
+        self._begun = False
+
+    @property
+    def forfeited(self) -> bool:
+        """Whether there have been more invalid replies than retries."""
+        return self._retries_left < 0
+
+    def prompt(self, board: Board) -> str:
+        rows = [
+            f"Guess {turn}: {guess}, marks: {' '.join(marks)}"
+            for turn, (guess, marks) in enumerate(zip(board.guesses, board.marks, strict=True), 1)
+        ]
+        if self._form.observation == FEEDBACK and self._begun:
+            lines = [] if self._complaint else rows[-1:]
+        else:
+            lines = [] if self._form.brief else self._introduction()
+            lines += [f"First letter: {board.initial}"] if board.initial else []
+            lines += rows
+        if self._complaint:
+            lines.append(f"Invalid reply: {self._complaint}")
+            lines.append(
+                "The game is over." if self.forfeited else f"Retries left: {self._retries_left}"
+            )
+        self._begun = True
+        return "\n".join([*lines, f"Guesses left: {self._puzzle.rules.max_guesses - len(rows)}"])
+
+    def judge(self, guess: str) -> str:
+        """What is wrong with the guess that a reply made, or `""` if it can be played."""
+        if guess in self._puzzle.dictionary:
+            self._complaint = ""
+            return ""
+        self._retries_left -= 1
+        self._complaint = self._explain(guess)
+        return NOT_IN_DICTIONARY if guess else NO_GUESS
+
+    def _introduction(self) -> list[str]:
+        retries = self._form.retries
+        spared = f" (retries before that: {retries})" if retries else ""
+        forfeit = f"An invalid reply ends the game with 0{spared}."
+        return [self._puzzle.rules.text, _REPLY_FORM, forfeit, ""]
+
+    def _explain(self, guess: str) -> str:
+        if not guess:
+            return f"it has no guess. {_REPLY_FORM}"
+        # The text has to stay within the observation space's length and letters.
+        fits = len(guess) <= 20 and set(guess) <= set(self._puzzle.dictionary.alphabet)
+        name = f'"{guess}"' if fits else "the guess"
+        if len(guess) != WORD_LENGTH:
+            return f"{name} does not have five letters."
+        return f"{name} is not in the dictionary."

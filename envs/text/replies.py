@@ -1,0 +1,88 @@
+"""Reading the guess in a language model's reply."""
+
+import re
+import unicodedata
+
+from wordguess.envs.game.dictionary import Dictionary
+from wordguess.envs.game.words import WORD_LENGTH, lower_case, normal_word
+
+_THOUGHT = r"(?:\w+:)?(?:think|thinking|thoughts?|reasoning|reflection|analysis|scratchpad)"
+_OPENS = (
+    rf"[<◁]{_THOUGHT}(?:\s[^<>]{{0,80}})?[>▷]|<\|begin_of_thought\|>"
+    r"|<\|channel\|?>(?:analysis|thought)"
+    r"|\A\s*+(?-i:\[THINK\])(?=\s*+\w)"  # Anywhere else it is a guess.
+)
+_CLOSES = (
+    rf"[<◁\[]/{_THOUGHT}\s*+[>▷\]]|<\|end_of_thought\|>|<\|channel\|>final<\|message\|>|<channel\|>"
+)
+_REASONING = re.compile(f"({_OPENS})|({_CLOSES})", re.IGNORECASE)
+
+_BOX = re.compile(r"\\boxed\b")
+_TAG = re.compile(r"[<\[](/?)(\w++)[>\]]")
+_NAMING_TAGS = ("guess", "answer", "final_answer", "action", "word")
+_MARKUP = re.compile(r"<\|\w+\|>|\\[a-z]+(?=\{)|```\w+\n|[*_`\"'\u2018\u2019“”«»$\\]")
+
+# Every repeat that could start anywhere is bounded or possessive, so that time stays linear.
+_WORD = r"([^\W\d_]++)"
+_GAP = r"[^\w\[\]]{0,20}+"
+_BRACKETED = re.compile(
+    rf"\[{_GAP}(?:guess ?:\s*+)?{_WORD}{_GAP}\]|\0{_GAP}{_WORD}[^\w}}]{{0,20}}+\}}", re.I
+)
+_LABELLED = re.compile(
+    rf"\b(?:guess|answer)(?: \d)?(?: is\b ?:?| ?[:=]){_GAP}{_WORD}(?! *+\w|, marks)", re.I
+)
+_ALONE = re.compile(rf"\W*+{_WORD}\W*+")
+
+
+def read_reply(reply: str, dictionary: Dictionary | None = None) -> str:
+    """The word that a reply guesses, in lower case, or `""` if it names none.
+
+    Reasoning is left out and markup ignored. The guess is then the last word in square brackets,
+    a guess tag or a box; failing that, the last after a label such as `Guess:`; failing that, a
+    word alone on the last line. A word of the wrong length counts only if there is no other.
+    With a `dictionary`, capitals and final forms are read as its language has them.
+    """
+    text = _plain(_without_reasoning(unicodedata.normalize("NFC", reply)))
+    words = [*_lone_word(text), *_LABELLED.findall(text), *map("".join, _BRACKETED.findall(text))]
+    fitting = [word for word in words if normal_word(word, any_letters=True)] or words
+    if not fitting:
+        return ""
+    return (dictionary and dictionary.spelled(fitting[-1])) or lower_case(fitting[-1])
+
+
+def _without_reasoning(reply: str) -> str:
+    kept: list[str] = []
+    start: int | None = 0
+    for tag in _REASONING.finditer(reply):
+        if tag[1]:
+            kept += [] if start is None else [reply[start : tag.start()]]
+            start = None
+        else:
+            # A chat template may have opened the reasoning before the reply began.
+            kept = kept if start is None else []
+            start = tag.end()
+    return "\n".join(kept if start is None else [*kept, reply[start:]])
+
+
+def _plain(text: str) -> str:
+    """`text` with guess tags as square brackets, NUL for the start of a box, and no markup."""
+    closed = {tag[2].lower() for tag in _TAG.finditer(text) if tag[1]}
+
+    def untag(tag: re.Match[str]) -> str:
+        name = tag[2].lower()
+        if tag[0][0] == "[" and name not in closed:
+            return tag[0]
+        if name in _NAMING_TAGS:
+            return "]" if tag[1] else "["
+        return tag[0] if len(name) == WORD_LENGTH and name not in closed else ""
+
+    text = _MARKUP.sub("", _TAG.sub(untag, _BOX.sub("\0", text)))
+    return text.rstrip() + "]"  # A server leaves out the closing tag that it was told to stop at.
+
+
+def _lone_word(text: str) -> list[str]:
+    """The word that has the last line to itself, unless it ends a list of such words."""
+    lines = [line for line in _BRACKETED.sub("", text).splitlines() if re.search(r"\w", line)]
+    before, last = (_ALONE.fullmatch(line) for line in ["", "", *lines][-2:])
+    listed = before and len(before[1]) == WORD_LENGTH and not before[0].rstrip().endswith(":")
+    return [last[1]] if last and not listed else []

@@ -2,11 +2,12 @@
 
 import gymnasium
 
+from wordguess.agents.adapters import FeaturesAgent, FunctionAgent
 from wordguess.agents.assistant import Assistant
 from wordguess.agents.evaluation.comparing import Comparison, compare, evaluate
 from wordguess.agents.evaluation.results import Evaluation, Game
 from wordguess.agents.loading import load
-from wordguess.agents.protocol import Agent, AgentError, FunctionAgent
+from wordguess.agents.protocol import Agent, AgentError
 from wordguess.agents.state import State, state_from_observation
 
 __all__ = [
@@ -15,6 +16,7 @@ __all__ = [
     "Assistant",
     "Comparison",
     "Evaluation",
+    "FeaturesAgent",
     "FunctionAgent",
     "Game",
     "State",

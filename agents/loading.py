@@ -6,13 +6,14 @@ import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any, TypedDict, TypeGuard
 
 from wordguess.agents.baselines import BASELINES, Baseline, RandomAgent
+from wordguess.agents.evaluation.saved import SavedGames
 from wordguess.agents.policy.agent import Policy
 from wordguess.agents.policy.checkpoint import load_checkpoint
 from wordguess.agents.progress import Progress
-from wordguess.agents.protocol import Agent, rules_of
+from wordguess.agents.protocol import Agent, is_batched, rules_of
 from wordguess.checkpoints import shipped
 from wordguess.envs.game.dictionary import WordSource
 from wordguess.envs.game.errors import InputError, quoted
@@ -88,7 +89,7 @@ def load(
     rules: RulesSource = None,
     progress: Progress = False,
 ) -> Agent:
-    """A built-in agent, a checkpoint, the best one of a run's folder, or `module:name`.
+    """A built-in agent, a checkpoint, a run's best one, a file of saved games or `module:name`.
 
     `mask` is `"dictionary"` unless a checkpoint has its own. `seed` is for `random`. `rules`
     choose the shipped policy; other built-in agents play whatever rules a state has.
@@ -105,15 +106,17 @@ def load(
         from wordguess.agents.solver import OptimalAgent
 
         return OptimalAgent(chosen, progress)
+    if agent != "policy" and (saved := SavedGames.open(str(agent))):
+        return saved
     if not isinstance(agent, str) or agent == "policy" or Path(agent).exists():
         return load_policy(agent, mask, rules)
     if re.fullmatch(r"[\w.-]+:\w+", agent):
         return _load_own(agent)
     if Path(agent).suffix or Path(agent).name != agent:
-        raise InputError(f"there is no checkpoint at {agent}")
+        raise InputError(f"there are no saved games and no checkpoint at {agent}")
     raise InputError(
         f"unknown agent {quoted(agent)}: give one of {', '.join(NAMES)}, "
-        "a checkpoint, a run's folder or module:name"
+        "a checkpoint, a run's folder, saved games or module:name"
     )
 
 
@@ -144,10 +147,14 @@ def _load_own(spec: str) -> Agent:
         sys.path.insert(0, str(Path.cwd()))
     try:
         found = getattr(importlib.import_module(module), name)
-        if isinstance(found, type) or (callable(found) and not isinstance(found, Agent)):
+        if isinstance(found, type) or (callable(found) and not _is_agent(found)):
             found = found()
     except (Exception, SystemExit) as error:
         raise InputError(f"cannot load {spec}: {type(error).__name__}: {error}") from error
-    if not isinstance(found, Agent):
+    if not _is_agent(found):
         raise InputError(f"{spec} is not an agent: it has no guess(state) method")
     return found
+
+
+def _is_agent(found: object) -> TypeGuard[Agent]:
+    return isinstance(found, Agent) or is_batched(found)

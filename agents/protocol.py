@@ -1,44 +1,23 @@
 """What an agent is, and how to call one that somebody else wrote."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Protocol, runtime_checkable
-
-import numpy as np
+from typing import Any, Protocol, TypeVar, runtime_checkable
 
 from wordguess.agents.state import State
-from wordguess.envs.game.board import write_board
 from wordguess.envs.game.errors import InputError, quoted
-from wordguess.envs.game.masks import CONSISTENT, allows_probes
 from wordguess.envs.game.rules import Rules, RulesSource, load_rules
-from wordguess.envs.kernels.jit import Array
+
+Result = TypeVar("Result")
 
 
 @runtime_checkable
 class Agent(Protocol):
-    """Anything that names a word when shown a state."""
+    """Anything that names a word when shown a state.
 
-    def guess(self, state: State) -> str: ...
-
-
-class FunctionAgent:
-    """An agent made of an `(observation, mask) -> action` function for `WordGuess-v0`.
-
-    `mask` is the environment's. The function is given it as bool (N,). An action outside the
-    space is an illegal guess.
+    One with `guess_many(states)`, which returns a word for each, plays its games in lockstep.
     """
 
-    def __init__(self, function: Callable[[Array, Array], Any], mask: str = CONSISTENT) -> None:
-        self.mask = mask
-        self._function = function
-        self._probes = allows_probes(mask)
-
-    def guess(self, state: State) -> str:
-        words = state.dictionary.words
-        allowed = np.full(len(words), self._probes)
-        allowed[state.indices] = True
-        observation = write_board(state.board, state.puzzle)
-        action = int(self._function(observation, allowed))
-        return words[action] if 0 <= action < len(words) else ""
+    def guess(self, state: State) -> str: ...
 
 
 class AgentError(InputError):
@@ -60,25 +39,49 @@ def rules_of(
     return chosen
 
 
+def is_batched(agent: object) -> bool:
+    return hasattr(agent, "guess_many")
+
+
 def ask(agent: Agent, state: State) -> str:
     """The agent's guess, legal or not. What it raises becomes an `AgentError`."""
-    try:
-        return agent.guess(state)
-    except AgentError:
-        raise
-    except (Exception, SystemExit) as error:
-        raise AgentError(f"raised {type(error).__name__}: {error}") from error
+    return _call(agent.guess, state) if hasattr(agent, "guess") else ask_all(agent, [state])[0]
+
+
+def ask_all(agent: Any, states: Sequence[State]) -> list[str]:
+    """`ask` a batched agent for many states at once."""
+    guesses = _call(lambda given: list(agent.guess_many(given)), list(states))
+    if len(guesses) != len(states):
+        raise AgentError(f"made {len(guesses):,} guesses for {len(states):,} states")
+    return guesses
 
 
 def ask_legal(agent: Agent, state: State) -> str:
     try:
-        guess = ask(agent, state)
-        if guess not in state.dictionary:
-            raise AgentError(f"guessed {quoted(guess)}, which is not in the dictionary")
+        return _legal(state, ask(agent, state))
     except AgentError as error:
         raise AgentError(f"the agent, at '{state.describe()}', {error}") from error
-    return guess
 
 
 def ask_all_legal(agent: Agent, states: Sequence[State]) -> list[str]:
-    return [ask_legal(agent, state) for state in states]
+    if not is_batched(agent):
+        return [ask_legal(agent, state) for state in states]
+    try:
+        return list(map(_legal, states, ask_all(agent, states)))
+    except AgentError as error:
+        raise AgentError(f"the agent {error}") from error
+
+
+def _legal(state: State, guess: str) -> str:
+    if guess not in state.dictionary:
+        raise AgentError(f"guessed {quoted(guess)}, which is not in the dictionary")
+    return guess
+
+
+def _call(method: Callable[[Any], Result], argument: object) -> Result:
+    try:
+        return method(argument)
+    except AgentError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise AgentError(f"raised {type(error).__name__}: {error}") from error

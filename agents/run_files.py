@@ -3,5 +3,6 @@
 BEST, LAST, START = "best.safetensors", "last.safetensors", "init.safetensors"
 CONFIG, STATE, CURVE = "config.json", "state.safetensors", "curve.png"
 WORDS, ANSWERS = "dictionary.txt", "answers.txt"
+TARGETS, SEEN = "targets.txt", "seen.txt"
 STEP, EVENTS = "step-*.safetensors", "events.out.tfevents.*.wordguess"
-PATTERNS = (BEST, LAST, START, CONFIG, STATE, CURVE, WORDS, ANSWERS, STEP, EVENTS)
+PATTERNS = (BEST, LAST, START, CONFIG, STATE, CURVE, WORDS, ANSWERS, TARGETS, SEEN, STEP, EVENTS)

@@ -14,8 +14,10 @@ from wordguess.envs.game.errors import InputError, quoted
 from wordguess.envs.game.marks import CODES, MARKS, WIN
 from wordguess.envs.game.puzzle import Puzzle, PuzzleSource, load_puzzle, mark
 from wordguess.envs.game.rules import Rules, RulesSource
+from wordguess.envs.kernels.feedback import marked_so
 from wordguess.envs.kernels.jit import Array
 
+_INDEX_BYTES = 4
 Key = tuple[Puzzle, bytes, int]
 """All that the rest of a game depends on: the puzzle, the packed candidates and the turn."""
 
@@ -119,6 +121,15 @@ class State:
         if not word.startswith(self.initial) or earlier != self.marks:
             raise InputError(f"{quoted(word)} cannot be the target after '{self.describe()}'")
         return self._child(word, marks, self.indices[:0])
+
+    def refereed(self, guess: int, code: int) -> "State":
+        """`after` at less cost, for a word's position and the code that a referee gave it."""
+        puzzle, packed = self.puzzle, self.packed
+        if len(packed) > _INDEX_BYTES:  # A lone candidate is the target, and always fits.
+            columns, _, uses_up, _ = puzzle.spec
+            packed = marked_so(columns, uses_up, guess, code, self.indices).tobytes()
+        history = (*self.guesses, puzzle.dictionary.words[guess]), (*self.marks, MARKS[code])
+        return State(puzzle, self.initial, *history, packed)
 
     def replay(self, guesses: Sequence[str], marks: Sequence[str]) -> list["State"]:
         """This state, and the one after each guess with its marks."""

@@ -90,7 +90,7 @@ class ShortlistFeatures(_StateWrapper, RecordConstructorArgs):
     It stops where the inner environment is truncated, and passes that on.
 
     ## Info
-    `action_mask`, int8 (24,); `target` once the game is over.
+    `action_mask`, int8 (24,); `words`, each row's guess or `""`; `target` once the game is over.
     """
 
     def __init__(
@@ -128,10 +128,13 @@ class ShortlistFeatures(_StateWrapper, RecordConstructorArgs):
 
     def _observe(self, info: dict[str, Any]) -> tuple[Array, dict[str, Any]]:
         observation = np.zeros((SHORTLIST, FEATURES), np.float32)
+        words = [""] * SHORTLIST
         if self._state is not None:
-            features = self._shortlister(self._state).features
+            guesses, features = self._shortlister(self._state)
             observation[: len(features)] = features
-        return observation, info | {"action_mask": self.action_masks().view(np.int8)}
+            words[: len(guesses)] = map(self._puzzle.dictionary.words.__getitem__, guesses.tolist())
+        mask = self.action_masks().view(np.int8)
+        return observation, info | {"action_mask": mask, "words": tuple(words)}
 
 
 def make_features_env(

@@ -11,6 +11,7 @@ from wordguess.cli.exits import clean_exits, fail, say
 
 COMMANDS = {
     "train": "train a policy",
+    "curve": "draw several runs as one learning curve",
     "eval": "score agents on the same targets",
     "dataset": "write an agent's decisions as rows to train a language model on",
     "solve": "prove the best possible score",

@@ -109,6 +109,7 @@ def test_two_processes_cannot_write_to_one_run(cli):
         ("run-v1", "state.safetensors"),
         ("run-v1", "state-iteration.safetensors"),
         ("run-v2", "state.safetensors"),
+        ("run-v3", "state.safetensors"),
     ],
 )
 def test_stored_runs_go_on(folder, state):

@@ -10,8 +10,10 @@ from wordguess.agents.evaluation.game_log import GameLogs, as_lines
 from wordguess.agents.evaluation.playing import Match, play_games
 from wordguess.agents.evaluation.plot import draw_results, picture_format
 from wordguess.agents.evaluation.results import Evaluation
+from wordguess.agents.evaluation.saved import SavedGames, saved_match
 from wordguess.agents.loading import PuzzleOptions, label, prepare
 from wordguess.agents.outputs import FilePath, Outputs
+from wordguess.agents.policy.agent import Policy
 from wordguess.agents.progress import Progress
 from wordguess.agents.protocol import Agent, AgentError
 from wordguess.envs.game.dictionary import WordSource
@@ -46,8 +48,8 @@ def compare(
     agents: Sequence[Any] | Mapping[str, Any],
     dictionary: PuzzleSource = None,
     *,
-    games: int = CONTEST_GAMES,
-    seed: int = 0,
+    games: int | None = None,
+    seed: int | None = None,
     all_targets: bool = False,
     targets: WordSource = None,
     split: str | None = None,
@@ -64,7 +66,10 @@ def compare(
 ) -> Comparison:
     """Play agents, or their names, on the same targets. A mapping gives them names of your own.
 
-    The options are the flags of `wordguess eval`. With `all_targets`, an agent that does not say
+    The options are the flags of `wordguess eval`. By default there are 1,000 games from seed 0, or
+    the games that are saved.
+
+    With `all_targets`, an agent that does not say
     whether it is `deterministic` is played twice to find out, unless `replay` is off.
     """
     if isinstance(agents, str) or not agents:
@@ -74,7 +79,8 @@ def compare(
     plot_format = picture_format(plot) if plot else ""
     given = list(agents.values() if isinstance(agents, Mapping) else agents)
     names = list(agents if isinstance(agents, Mapping) else map(label, given))
-    players, puzzle = prepare(given, dictionary, mask, seed, progress, **lists)
+    players, puzzle = prepare(given, dictionary, mask, seed or 0, progress, **lists)
+    names, players = _one_by_one(names, players)
     if regret:
         # Imported only here, so that training can be shown never to load the solver.
         from wordguess.agents.evaluation.regret import regret_report
@@ -82,7 +88,12 @@ def compare(
 
         require_searchable(puzzle.rules, beam)
     chosen = puzzle.read_targets(targets, lists.get("skip_invalid", False))
-    match = Match.drawn(puzzle, games, seed, all_targets, chosen, split)
+    saved = [player for player in players if isinstance(player, SavedGames)]
+    if saved and games is None and seed is None and not all_targets:
+        match = saved_match(saved, puzzle, chosen, split)
+    else:
+        games = CONTEST_GAMES if games is None else games
+        match = Match.drawn(puzzle, games, seed or 0, all_targets, chosen, split)
     paid = any(isinstance(player, Model) for player in players)
     if resume and not paid:
         raise InputError("--resume is for --model")
@@ -97,8 +108,12 @@ def compare(
         for i, player in sorted(enumerate(players), key=lambda pair: isinstance(pair[1], Model)):
             if isinstance(player, Model):
                 played[i] = player.play_all(match, logs, progress)
+            elif isinstance(player, SavedGames):
+                played[i] = player.result(match, names[i], mask)
             else:
                 played[i] = _play(player, match, names[i], mask, replay, progress)
+            if isinstance(player, Policy) and (chosen or match.split):
+                played[i] = replace(played[i], trained=player.trained_on(match.targets, puzzle))
         results = [played[i] for i in sorted(played)]
         records = (record for result in results for record in result.records())
         files = {plot: draw_results(results, plot_format)} if plot else {}
@@ -120,7 +135,22 @@ def evaluate(
     """`compare` for one agent, which is played only once. `name` labels the result."""
     agents = {name: agent} if name else [agent]
     options.setdefault("replay", False)
-    return compare(agents, dictionary, **options)[0]
+    first, *others = compare(agents, dictionary, **options)
+    if others:
+        raise InputError(f"{agent} has several agents' games: name one, as in {first.agent}")
+    return first
+
+
+def _one_by_one(names: list[str], players: list[Any]) -> tuple[list[str], list[Any]]:
+    """With each agent of a file of saved games as a player of its own."""
+    pairs = [
+        pair
+        for name, player in zip(names, players, strict=True)
+        for pair in (
+            player.by_agent() if isinstance(player, SavedGames) else {name: player}
+        ).items()
+    ]
+    return [name for name, _ in pairs], [player for _, player in pairs]
 
 
 def _play(

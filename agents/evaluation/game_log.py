@@ -7,6 +7,7 @@ import threading
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import Any
 
 from platformdirs import user_state_path
 
@@ -16,7 +17,10 @@ from wordguess.agents.files import sole_writer, write_atomically
 from wordguess.agents.outputs import FilePath
 from wordguess.envs.game.errors import InputError
 
-_KINDS = {"agent": str, "game": int, "target": str, "guesses": list, "marks": list, "points": int}
+_GAME: dict[str, Any] = {"agent": str, "game": int, "target": str, "points": int}
+_GAME |= {"guesses": list, "marks": list}
+_GAME |= dict.fromkeys(["illegal", "mask", "split"], str | None) | {"seed": int | None}
+_REPLY = {"invalid": str, "prompt_tokens": int, "completion_tokens": int}
 
 
 def as_lines(records: Iterable[Record]) -> bytes:
@@ -33,12 +37,19 @@ def read_records(path: Path) -> dict[int, Record]:
             if not line.strip() or (records and place == len(lines)):
                 continue  # A kill or a full disk can leave half a line at the end.
             record = None
-        if not isinstance(record, dict) or any(
-            type(record.get(k)) is not _KINDS[k] for k in _KINDS
-        ):
+        if not _is_game(record):
             raise no_game(path, place)
         records[place] = record
     return records
+
+
+def _is_game(record: Any) -> bool:
+    def has(value: object, kinds: dict[str, Any]) -> bool:
+        return isinstance(value, dict) and all(isinstance(value.get(k), kinds[k]) for k in kinds)
+
+    if not has(record, _GAME) or not isinstance(replies := record.get("replies", []), list):
+        return False
+    return all(has(reply, _REPLY) for reply in replies)
 
 
 def no_game(path: Path | None, place: int) -> InputError:

@@ -6,13 +6,13 @@ from typing import Self
 
 import numpy as np
 
+from wordguess.agents.evaluation.lockstep import batch_size, play_together
 from wordguess.agents.evaluation.results import Evaluation, Game
 from wordguess.agents.progress import Progress, track
-from wordguess.agents.protocol import Agent, AgentError, ask
+from wordguess.agents.protocol import Agent, AgentError, ask, is_batched
 from wordguess.agents.state import State
 from wordguess.envs.game.dictionary import WordSource
 from wordguess.envs.game.errors import quoted, require_between
-from wordguess.envs.game.marks import MARKS
 from wordguess.envs.game.masks import DICTIONARY, checked_mask
 from wordguess.envs.game.puzzle import Puzzle, draw
 from wordguess.envs.kernels.referee import Referee
@@ -26,8 +26,10 @@ class Match:
 
     puzzle: Puzzle
     targets: Sequence[str]
-    seed: int
+    seed: int | None
+    """`None` for the targets of saved games that do not tell theirs."""
     all_targets: bool
+    split: str | None
 
     @classmethod
     def drawn(
@@ -45,10 +47,12 @@ class Match:
         pool, generator = puzzle.select(targets, split), np.random.default_rng(seed)
         # Shuffled, because in order the count of games so far would give each target away.
         drawn = generator.permutation(pool) if all_targets else draw(pool, generator, games)
-        return cls(puzzle, [puzzle.dictionary.words[i] for i in drawn], seed, all_targets)
+        return cls(puzzle, [puzzle.dictionary.words[i] for i in drawn], seed, all_targets, split)
 
     def result(self, name: str, mask: str, played: Sequence[Game]) -> Evaluation:
-        return Evaluation(name, mask, self.puzzle, self.seed, tuple(played), self.all_targets)
+        return Evaluation(
+            name, mask, self.puzzle, self.seed, tuple(played), self.all_targets, self.split
+        )
 
 
 def play_game(
@@ -67,7 +71,7 @@ def play_game(
             return Game(target, state.guesses, state.marks, illegal=quoted(guess)), probed
         probed = probed or not state.is_candidate(guess)
         points, over, code = referee.play(index[target], index[guess])
-        state = state.after(guess, MARKS[code])
+        state = state.refereed(index[guess], code)
         watch(state)
     return Game(target, state.guesses, state.marks, points), probed
 
@@ -77,13 +81,20 @@ def play_games(
 ) -> Evaluation:
     """`mask` labels the result, unless the agent plays outside it. By default it is the agent's."""
     mask, played = checked_mask(mask or str(getattr(agent, "mask", DICTIONARY))), []
+    size = batch_size(match.puzzle) if is_batched(agent) else 1
     with track(progress, name) as advance:
-        for number, target in enumerate(match.targets, 1):
+        for first in range(0, len(match.targets), size):
+            targets = match.targets[first : first + size]
             try:
-                game, probed = play_game(agent, match.puzzle, target)
+                if is_batched(agent):
+                    games, probed = play_together(agent, match.puzzle, targets)
+                else:
+                    game, probed = play_game(agent, match.puzzle, targets[0])
+                    games = [game]
             except AgentError as error:
-                raise type(error)(f"{name}, in game {number} (target {target}), {error}") from error
-            played.append(game)
+                where = "" if size > 1 else f", in game {first + 1} (target {targets[0]}),"
+                raise type(error)(f"{name}{where} {error}") from error
+            played += games
             mask = DICTIONARY if probed else mask
-            advance(1 / len(match.targets))
+            advance(len(targets) / len(match.targets))
     return match.result(name, mask, played)

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from wordguess.agents.evaluation.statistics import chance_of_cap, interval
+from wordguess.agents.sources import source_of
 from wordguess.envs.game.dictionary import Dictionary
 from wordguess.envs.game.errors import InputError
 from wordguess.envs.game.lists import name_of
@@ -54,9 +55,13 @@ class Evaluation:
     mask: str
     """The mask asked for, or `"dictionary"` if the agent played outside it."""
     puzzle: Puzzle
-    seed: int
+    seed: int | None
     played: tuple[Game, ...]
     all_targets: bool = False
+    split: str | None = None
+    trained: str = ""
+    """For a checkpoint on a split or on chosen targets, whether it was trained on them: `"yes"`,
+    `"partly"`, `"no"` or `"unknown"`."""
     exact: bool = False
     """Whether the mean is known to have no luck in it."""
     regret: Record | None = None
@@ -134,6 +139,11 @@ class Evaluation:
         """The chance that a contest run drawn from these games reaches the cap, if there is one."""
         return chance_of_cap(self.points, self.rules.cap) if self.rules.cap else None
 
+    @property
+    def trained_on_targets(self) -> bool | None:
+        """`None` if that is unknown, or was not asked."""
+        return {"yes": True, "partly": True, "no": False}.get(self.trained)
+
     def difference(self, other: "Evaluation") -> tuple[float, tuple[float, float]]:
         """How far this mean is above the other's on the same targets, with a 95% interval."""
         if [game.target for game in self.played] != [game.target for game in other.played]:
@@ -147,7 +157,7 @@ class Evaluation:
         counts = Counter(reply["invalid"] for reply in replies)
         return {
             "replies": len(replies),
-            "invalid_share": (len(replies) - counts[""]) / len(replies),
+            "invalid_share": (len(replies) - counts[""]) / max(len(replies), 1),
             "invalid": {fault: counts[fault] for fault in FAULTS},
             "prompt_tokens": sum(reply["prompt_tokens"] for reply in replies) or None,
             "completion_tokens": sum(reply["completion_tokens"] for reply in replies) or None,
@@ -157,16 +167,19 @@ class Evaluation:
         found: Record = {"agent": self.agent, "rules": self.rules.to_json(), "mask": self.mask}
         found |= {figure: getattr(self, figure) for figure in _FIGURES}
         found |= {"chance_of_100": self.chance_of_100} if self.all_targets else {}
+        found |= {"split": self.split, "trained_on_targets": self.trained_on_targets}
         found |= {"regret": self.regret} if self.regret else {}
         return found | self.reply_figures() if self.replies else found
 
     def records(self) -> Iterator[Record]:
         """The lines of `--games-out`."""
+        shared: Record = {"mask": self.mask, "seed": self.seed, "split": self.split}
+        shared["puzzle"] = source_of(self.puzzle)
         for i, game in enumerate(self.played):
             own = (
                 {"replies": self.replies[i], "conditions": self.conditions} if self.replies else {}
             )
-            yield {"agent": self.agent, "game": i + 1, **asdict(game), **own}
+            yield {"agent": self.agent, "game": i + 1, **asdict(game), **shared, **own}
 
     def __repr__(self) -> str:
         return f"<Evaluation of {self.agent}: mean {self.mean:.3f} over {self.games:,} games>"

@@ -10,7 +10,9 @@ from wordguess.envs.game.lists import describe
 
 
 def heading(result: Evaluation) -> str:
-    drawn = "each target once" if result.all_targets else f"seed {result.seed}"
+    drawn = "saved targets" if result.seed is None else f"seed {result.seed}"
+    drawn = "each target once" if result.all_targets else drawn
+    drawn += f", {result.split} split" if result.split else ""
     return printable(f"{result.games:,} games, {drawn}, {describe(result.puzzle)}")
 
 
@@ -18,7 +20,10 @@ def paragraphs(results: Sequence[Evaluation]) -> Iterator[str]:
     first, *others = results
     precision = "precision" if all(result.exact for result in results) else "95% interval"
     yield heading(first)
-    yield table([_scores(result, precision) for result in results], left=2)
+    rows = [_scores(result, precision) for result in results]
+    for row, result in zip(rows, results, strict=True) if any(r.trained for r in results) else ():
+        row["trained on these"] = result.trained or "-"
+    yield table(rows, left=2)
     if others:
         yield table([_difference(result, first, precision) for result in others])
     if models := [result for result in results if result.replies]:

@@ -1,8 +1,6 @@
 """An agent's decisions as rows to train on, and the way back from a row to its state."""
 
-import functools
 from collections.abc import Iterable, Iterator, Mapping
-from pathlib import Path
 from typing import Any, Unpack
 
 import numpy as np
@@ -14,11 +12,11 @@ from wordguess.agents.loading import AgentSource, PuzzleOptions, label, prepare
 from wordguess.agents.outputs import FilePath, Outputs
 from wordguess.agents.progress import Progress, track
 from wordguess.agents.protocol import Agent, ask_legal
+from wordguess.agents.sources import puzzle_at, source_of, with_fingerprint
 from wordguess.agents.state import State
-from wordguess.envs.game.dictionary import Dictionary, WordSource
+from wordguess.envs.game.dictionary import WordSource
 from wordguess.envs.game.errors import InputError, require_between
-from wordguess.envs.game.lists import BUILT_IN, PUBLISHED, name_of, published
-from wordguess.envs.game.puzzle import TRAIN, Puzzle, PuzzleSource, load_puzzle
+from wordguess.envs.game.puzzle import TRAIN, Puzzle, PuzzleSource
 from wordguess.envs.game.rules import CONTEST_GAMES, PRESETS
 
 STATE_COLUMNS = ("state", "rules", "dictionary", "answers", "fingerprint")
@@ -81,7 +79,10 @@ def dataset_rows(
     """
     require_between("the share of random guesses", explore, 0, 1)
     (expert,), puzzle = prepare([agent], puzzle, seed=seed)
-    dictionary, answers = _sources(puzzle)
+    for path in filter(None, puzzle.files):
+        if not path.is_file():
+            raise InputError(f"{path} must be a plain file, as the reward function reads it again")
+    source = source_of(puzzle) | {"rules": puzzle.rules.name}  # A column has to have one type.
     # The seed itself draws the targets, and its first child is the random agent's.
     generator = np.random.default_rng(seed).spawn(2)[1]
     for target in targets:
@@ -93,10 +94,7 @@ def dataset_rows(
                 "prompt": messages(state, system, brief),
                 "completion": [{"role": "assistant", "content": f"[{guess}]"}],
                 "state": state.describe(),
-                "rules": puzzle.rules.name,
-                "dictionary": dictionary,
-                "answers": answers,
-                "fingerprint": puzzle.fingerprint,
+                **source,
             }
 
 
@@ -104,44 +102,16 @@ def state_of(row: Mapping[str, Any], puzzle: Puzzle | None = None) -> State:
     """The state that a row asks about. Give `puzzle` if the row cannot lead to its own."""
     if missing := [name for name in STATE_COLUMNS if name not in row]:
         raise InputError(f"the rows lack the columns {', '.join(missing)} of `wordguess dataset`")
-    puzzle = puzzle or _puzzle_of(row["rules"], row["dictionary"], row["answers"])
-    if puzzle.fingerprint != row["fingerprint"] and puzzle.dictionary.joins_finals:
-        puzzle = _with_finals_apart(puzzle)
-    if puzzle.fingerprint != row["fingerprint"]:
-        raise InputError(
-            "the rows were made under other rules or word lists: pass their Puzzle as puzzle="
-        )
-    return State.parse(row["state"], puzzle)
-
-
-def _sources(puzzle: Puzzle) -> list[str]:
-    """Where `state_of` will find the dictionary and the answers."""
-    if name := name_of(puzzle):
-        return ["" if name == BUILT_IN else name, ""]
-    for path in filter(None, puzzle.files):
-        if not path.is_file():
-            raise InputError(f"{path} must be a plain file, as the reward function reads it again")
-    return [str(path.resolve()) if path else "" for path in puzzle.files]
-
-
-@functools.lru_cache(16)
-def _puzzle_of(rules: str, *files: str) -> Puzzle:
-    if rules not in PRESETS:
-        raise InputError("the rows were made under custom rules: pass their Puzzle as puzzle=")
-    if files[0] in PUBLISHED:
-        return published(files[0], rules)
-    for file in files:
-        if file and not Path(file).is_file():
-            raise InputError(f"the rows' word list {file} is gone: pass their Puzzle as puzzle=")
-    # Skipping changes nothing in a list that was read without it.
-    return load_puzzle(files[0] or None, rules, files[1] or None, skip_invalid=True)
-
-
-@functools.lru_cache(4)
-def _with_finals_apart(puzzle: Puzzle) -> Puzzle:
-    """The game that the prompts of release 0.2 show."""
-    words = Dictionary(puzzle.dictionary.words, any_letters=True, finals_apart=True)
-    return Puzzle(puzzle.rules, words, puzzle.answer_list)
+    advice = "pass the rows' Puzzle as puzzle="
+    if puzzle is None and row["rules"] not in PRESETS:
+        raise InputError(f"the rows were made under custom rules: {advice}")
+    try:
+        fitting = with_fingerprint(puzzle or puzzle_at(row), row["fingerprint"])
+    except InputError as error:
+        raise InputError(f"{error}: {advice}") from None
+    if fitting is None:
+        raise InputError(f"the rows were made under other rules or word lists: {advice}")
+    return State.parse(row["state"], fitting)
 
 
 class _Recorder:

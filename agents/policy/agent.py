@@ -1,5 +1,6 @@
 """The learned agent."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -34,6 +35,14 @@ class Policy:
         if self.origin is None or is_shipped(self.origin.path):
             return None
         return self.origin.puzzle(self.rules)
+
+    def trained_on(self, targets: Sequence[str], puzzle: Puzzle) -> str:
+        """Whether these were answers in its training: yes, partly, no or unknown."""
+        seen = self.origin.seen(puzzle) if self.origin else None
+        if seen is None:
+            return "unknown"
+        known = [target in seen for target in targets]
+        return "yes" if all(known) else "partly" if any(known) else "no"
 
     @property
     def mask(self) -> str:

@@ -25,7 +25,12 @@ _MAX_WEIGHT = 1e6
 
 
 def save_checkpoint(
-    path: Path, weights: Weights, settings: dict[str, Any], puzzle: Puzzle, step: int
+    path: Path,
+    weights: Weights,
+    settings: dict[str, Any],
+    puzzle: Puzzle,
+    seen_hash: str,
+    step: int,
 ) -> None:
     metadata = {
         "format": "wordguess-checkpoint",
@@ -36,6 +41,7 @@ def save_checkpoint(
         "rules": json.dumps(puzzle.rules.to_json()),
         "dictionary_hash": puzzle.dictionary.hash,
         "answers_hash": puzzle.answer_list.hash,
+        "seen_hash": seen_hash,
         "step": str(step),
     }
     write_atomically(path, safetensors.numpy.save(weights, metadata))
@@ -53,7 +59,9 @@ def load_checkpoint(path: Path) -> Policy:
     check_version(path, "feature", metadata, FEATURE_VERSION)
     _check_weights(path, weights)
     words = metadata.get("dictionary_hash", "")
-    origin = Origin(path.absolute(), words, metadata.get("answers_hash", words))
+    origin = Origin(
+        path.absolute(), words, metadata.get("answers_hash", words), metadata.get("seen_hash")
+    )
     return Policy(weights, _shortlister(path, metadata), _rules(path, metadata), origin)
 
 

@@ -1,27 +1,77 @@
-"""The learning curve that each run leaves."""
+"""A run's history, and learning curves."""
 
 import io
 import itertools
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
 
-from matplotlib.figure import Figure
+from wordguess.agents.baselines import Baseline
+from wordguess.agents.evaluation.plot import picture_format
+from wordguess.agents.outputs import FilePath, Outputs
+from wordguess.agents.protocol import ask_all_legal
+from wordguess.agents.run_files import CONFIG, STATE
+from wordguess.agents.state import openings
+from wordguess.agents.threads import thread_map
+from wordguess.agents.training.run import Run
+from wordguess.agents.training.run_state import load_state
+from wordguess.agents.trees import total_points, walk
+from wordguess.envs.game.errors import InputError, printable
+from wordguess.envs.game.lists import describe
+from wordguess.envs.game.masks import CONSISTENT, DICTIONARY
 
-from wordguess.agents.training.stage import Saved
-from wordguess.envs.game.rules import Rules
+_BASELINES = {
+    DICTIONARY: ("entropy", "lookahead", "deep"),
+    CONSISTENT: ("entropy", "deep", "playout"),
+}
+_MARKERS = {"start": "s", "PPO": "o", "iteration": "^"}
 
 
-def draw_curve(
-    history: list[Saved], baselines: dict[str, float], rules: Rules, title: str
-) -> bytes:
-    """A PNG of the whole run, beside a close view of its top."""
-    figure = Figure(figsize=(10, 3.8), dpi=110, layout="constrained")
+def history(run: FilePath) -> list[dict[str, Any]]:
+    """A row for the start and for each saved update: `update`, `stage`, `step`, `time` and the
+    figures of the TensorBoard log."""
+    if not Path(run, STATE).is_file():
+        raise InputError(f"{run} holds no run, or none that has been saved yet")
+    entries = load_state(Path(run, STATE))["progress"]["history"]
+    return [
+        {"update": update}
+        | {key: entry[key] for key in ("stage", "step", "time")}
+        | entry["scalars"]
+        for update, entry in enumerate(entries)
+    ]
+
+
+def plot_curves(runs: Sequence[FilePath], out: FilePath, force: bool = False) -> None:
+    """Draw several runs as one learning curve: all that `wordguess curve` does."""
+    outputs = Outputs([out], force, *(Path(run, CONFIG) for run in runs))
+    outputs.write({out: draw_curves(runs, picture_format(out))})
+
+
+def draw_curves(runs: Sequence[FilePath], file_format: str = "png") -> bytes:
+    """The whole runs, beside a close view of their top."""
+    from matplotlib.figure import Figure  # Slow to import.
+
+    histories = {str(run): history(run) for run in runs}
+    first, *others = (Run.open(Path(run)) for run in runs)
+    for run in others:
+        if (run.training_puzzle, run.settings.mask) != (first.training_puzzle, first.settings.mask):
+            names = f"{first.folder} and {run.folder}"
+            raise InputError(f"{names} differ in their rules, lists, targets or mask")
+    rules, baselines = first.puzzle.rules, _baselines(first)
+
+    figure = Figure(figsize=(10, 4), dpi=110, layout="constrained")
     whole, close = figure.subplots(1, 2)
-    means = [rules.in_unit(entry["scalars"]["eval/mean"]) for entry in history]
     for axes in (whole, close):
-        first = 0
-        for stage, entries in itertools.groupby(history[1:], lambda entry: entry["stage"]):
-            last = first + len(list(entries))
-            axes.plot(range(first, last + 1), means[first : last + 1], ".-", label=stage)
-            first = last
+        for i, (name, rows) in enumerate(histories.items()):
+            means = [rules.in_unit(row["eval/mean"]) for row in rows]
+            axes.plot(means, color=f"C{i}", label=f" {printable(name)[-40:]}")
+            for update, row in enumerate(rows):
+                axes.plot(
+                    update, means[update], _MARKERS[row["stage"]], color=f"C{i}", markersize=5
+                )
+        for stage in dict.fromkeys(row["stage"] for rows in histories.values() for row in rows):
+            axes.plot([], [], _MARKERS[stage], color="0.35", label=stage)
         for (name, mean), style in zip(baselines.items(), itertools.cycle([":", "-.", "--"])):
             axes.axhline(
                 rules.in_unit(mean), color="0.35", linestyle=style, linewidth=1, label=name
@@ -30,14 +80,26 @@ def draw_curve(
         axes.ticklabel_format(useOffset=False)
         axes.xaxis.get_major_locator().set_params(integer=True)
         axes.spines[["top", "right"]].set_visible(False)
-    whole.plot(0, means[0], "ko", label="start")
-    best = max(entry["scalars"]["eval/mean"] for entry in history)
-    low, *_, high = sorted(map(rules.in_unit, [*sorted(baselines.values())[1:], best]))
+    best = [max(row["eval/mean"] for row in rows) for rows in histories.values()]
+    low, *_, high = sorted(map(rules.in_unit, [*sorted(baselines.values())[1:], *best]))
     margin = max(high - low, 0.01) / 4
     close.set(ylim=(low - margin, high + margin), title="close view")
-    whole.set(ylabel=f"mean {rules.unit} over all targets")
-    figure.suptitle(title[-120:], parse_math=False)
-    figure.legend(*whole.get_legend_handles_labels(), loc="outside lower center", ncols=6)
+    whole.set(ylabel=f"mean {rules.unit} over the training targets")
+    title = f"{describe(first.puzzle)}, mask {first.settings.mask}"
+    figure.suptitle(printable(title)[-120:], parse_math=False)
+    legend = figure.legend(*whole.get_legend_handles_labels(), loc="outside lower center", ncols=7)
+    for text in legend.get_texts():
+        text.set_parse_math(False)
     picture = io.BytesIO()
-    figure.savefig(picture, format="png")
+    figure.savefig(picture, format=file_format)
     return picture.getvalue()
+
+
+def _baselines(run: Run) -> dict[str, float]:
+    puzzle, mask = run.training_puzzle, run.settings.mask
+
+    def mean_of(name: str) -> float:
+        tree = walk(partial(ask_all_legal, Baseline(name, mask)), openings(puzzle))
+        return total_points(tree) / len(puzzle.answers)
+
+    return dict(zip(_BASELINES[mask], thread_map(mean_of, _BASELINES[mask]), strict=True))

@@ -3,20 +3,16 @@
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import partial
 
 import numpy as np
 import torch
 
-from wordguess.agents.baselines import Baseline
 from wordguess.agents.files import write_atomically
 from wordguess.agents.policy.network import Weights
 from wordguess.agents.progress import Progress, track
-from wordguess.agents.protocol import ask_all_legal
 from wordguess.agents.run_files import BEST, CURVE, LAST, STATE, STEP
 from wordguess.agents.state import openings
-from wordguess.agents.threads import thread_map
-from wordguess.agents.training.curve import draw_curve
+from wordguess.agents.training.curve import draw_curves
 from wordguess.agents.training.events import EventLog
 from wordguess.agents.training.iteration import IterationStage
 from wordguess.agents.training.ppo import PPOStage
@@ -26,16 +22,9 @@ from wordguess.agents.training.scorer import random_weights
 from wordguess.agents.training.stage import Saved, Stage
 from wordguess.agents.training.tree import GameTree
 from wordguess.agents.training.variations import vary
-from wordguess.agents.trees import total_points, walk
 from wordguess.envs.game.errors import log
-from wordguess.envs.game.lists import describe
-from wordguess.envs.game.masks import CONSISTENT, DICTIONARY
 
 _SAVE_AFTER_SECONDS = 5
-_BASELINES = {
-    DICTIONARY: ("entropy", "lookahead", "deep"),
-    CONSISTENT: ("entropy", "deep", "playout"),
-}
 
 
 @dataclass
@@ -60,8 +49,8 @@ class Trainer:
         self._run = run
         self._stage: Stage | None = None
         settings = run.settings
-        self._tree = GameTree(run.puzzle, settings.shortlister, shared=True)
-        held_out = vary(run.puzzle, np.random.default_rng([settings.seed, 1]))
+        self._tree = GameTree(run.training_puzzle, settings.shortlister, shared=True)
+        held_out = vary(run.training_puzzle, np.random.default_rng([settings.seed, 1]))
         self._validation = GameTree(held_out, settings.shortlister)
         if (run.folder / STATE).exists():
             saved = load_state(run.folder / STATE)
@@ -79,11 +68,17 @@ class Trainer:
     def has_decisions(self) -> bool:
         """Whether some opening is a choice; if none is, nor is anything after it."""
         shortlister = self._run.settings.shortlister
-        return any(len(shortlister.guesses(state)) > 1 for state in openings(self._run.puzzle))
+        return any(
+            len(shortlister.guesses(state)) > 1 for state in openings(self._run.training_puzzle)
+        )
 
     def finish(self, progress: Progress) -> None:
         """Train to the end, and tell of each update."""
-        show, updates, done = self._run.puzzle.rules.show_mean, self._run.settings.updates, 0
+        show, updates, done = (
+            self._run.training_puzzle.rules.show_mean,
+            self._run.settings.updates,
+            0,
+        )
         with track(progress, "training") as advance:
             for standing in self.train():
                 latest, best = standing.history[-1], show(standing.best["rank"][0])
@@ -97,7 +92,9 @@ class Trainer:
             log.info(
                 "There is nothing to learn: the fallback or a one-guess shortlist plays it all"
             )
-        log.info(f"The best mean over all targets is {best}, at step {standing.best['step']:,}")
+        log.info(
+            f"The best mean over the training targets is {best}, at step {standing.best['step']:,}"
+        )
 
     def train(self) -> Iterator[Standing]:
         """Train to the end, yielding at the start and after each update."""
@@ -117,13 +114,13 @@ class Trainer:
                 self._save()
                 saved = time.monotonic()
             yield standing
-        self._draw()
+        write_atomically(self._run.folder / CURVE, draw_curves([self._run.folder]))
 
     def _stage_for(self, update: int) -> Stage:
         run = self._run
         if update < run.settings.ppo_updates:
             self._tree.prepare_openings()  # PPO would ask for them one at a time.
-            return PPOStage(run.settings, run.puzzle, self.standing.weights)
+            return PPOStage(run.settings, run.training_puzzle, self.standing.weights)
         return IterationStage(run.settings, self._tree, self.standing.weights)
 
     def _enter_start(self) -> None:
@@ -177,15 +174,3 @@ class Trainer:
         run.save_weights(LAST, standing.weights, standing.step)
         best = standing.best
         run.save_weights(BEST, best["weights"], best["step"], best.get("fallback"))
-
-    def _draw(self) -> None:
-        run, mask = self._run, self._run.settings.mask
-
-        def mean_of(name: str) -> float:
-            tree = walk(partial(ask_all_legal, Baseline(name, mask)), openings(run.puzzle))
-            return total_points(tree) / len(run.puzzle.answers)
-
-        baselines = dict(zip(_BASELINES[mask], thread_map(mean_of, _BASELINES[mask]), strict=True))
-        title = f"{describe(run.puzzle)}, mask {mask}"
-        picture = draw_curve(self.standing.history, baselines, run.puzzle.rules, title)
-        write_atomically(run.folder / CURVE, picture)

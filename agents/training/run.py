@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -14,7 +15,7 @@ from wordguess.agents.policy.agent import Policy
 from wordguess.agents.policy.checkpoint import load_checkpoint, save_checkpoint
 from wordguess.agents.policy.network import Weights
 from wordguess.agents.policy.origin import Origin
-from wordguess.agents.run_files import ANSWERS, CONFIG, START, WORDS
+from wordguess.agents.run_files import ANSWERS, CONFIG, SEEN, START, TARGETS, WORDS
 from wordguess.agents.tensors import check_version
 from wordguess.agents.training.settings import Settings
 from wordguess.envs.game.dictionary import Dictionary
@@ -22,7 +23,7 @@ from wordguess.envs.game.errors import InputError
 from wordguess.envs.game.puzzle import Puzzle, load_puzzle
 from wordguess.envs.game.rules import load_rules
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _LOCK = ".lock"
 
 
@@ -33,13 +34,26 @@ class Run:
     puzzle: Puzzle
     init: Policy | None = None
     """The policy to start from, in place of random weights."""
+    targets: Dictionary | None = None
+    """The only answers in training, if the others are held out."""
+    seen: Dictionary | None = None
+    """Those and all that `init` was trained on, if they are known."""
+
+    @cached_property
+    def training_puzzle(self) -> Puzzle:
+        puzzle = self.puzzle
+        return (
+            load_puzzle(puzzle.dictionary, puzzle.rules, self.targets) if self.targets else puzzle
+        )
 
     @property
     def lists(self) -> dict[str, Dictionary]:
         """The word lists that the folder keeps copies of, by file name."""
         words, answers = self.puzzle.dictionary, self.puzzle.answer_list
         implied = load_puzzle(words, self.puzzle.rules) == self.puzzle
-        return {WORDS: words} if implied and answers == words else {WORDS: words, ANSWERS: answers}
+        lists = {WORDS: words} if implied and answers == words else {WORDS: words, ANSWERS: answers}
+        lists |= {TARGETS: self.targets} if self.targets else {}
+        return lists | {SEEN: self.seen} if self.seen and self.seen not in lists.values() else lists
 
     def create(self) -> None:
         """Write all that is needed to go on. The config is last, and marks the folder as a run."""
@@ -53,6 +67,8 @@ class Run:
             "rules": self.puzzle.rules.to_json(),
             "dictionary_hash": self.puzzle.dictionary.hash,
             "answers_hash": self.puzzle.answer_list.hash if ANSWERS in self.lists else None,
+            "targets_hash": self.targets.hash if self.targets else None,
+            "seen_hash": self.seen.hash if self.seen else "",
             "init": self.init is not None,
         }
         write_atomically(self.folder / CONFIG, json.dumps(config, indent=2).encode() + b"\n")
@@ -69,22 +85,32 @@ class Run:
             dictionary_hash, has_init = config["dictionary_hash"], config["init"]
         except (json.JSONDecodeError, UnicodeDecodeError, KeyError, TypeError):
             raise InputError(f"{path} is damaged, or not a wordguess run's") from None
+        answers_hash, targets_hash = answers_hash or dictionary_hash, config.get("targets_hash")
+        origin = Origin(path.absolute(), dictionary_hash, answers_hash, config.get("seen_hash"))
+        changed = InputError(f"the word lists in {folder} have changed since the run began")
         try:
-            origin = Origin(path.absolute(), dictionary_hash, answers_hash or dictionary_hash)
             puzzle = origin.puzzle(rules)
         except InputError:
-            raise InputError(
-                f"the word lists in {folder} have changed since the run began"
-            ) from None
+            raise changed from None
+        targets = origin.find(targets_hash, TARGETS) if targets_hash else None
+        if targets_hash and not targets:
+            raise changed
         init = load_checkpoint(folder / START) if has_init else None
-        return cls(folder, settings, puzzle, init)
+        return cls(folder, settings, puzzle, init, targets, origin.seen(puzzle))
 
     def save_weights(
         self, name: str, weights: Weights, step: int, fallback: int | None = None
     ) -> None:
         """`fallback` is for weights that play with another one than the run's."""
         settings = asdict(self.settings) | ({} if fallback is None else {"fallback": fallback})
-        save_checkpoint(self.folder / name, weights, settings, self.puzzle, step)
+        save_checkpoint(
+            self.folder / name,
+            weights,
+            settings,
+            self.puzzle,
+            self.seen.hash if self.seen else "",
+            step,
+        )
 
 
 def holds_run(folder: Path) -> bool:

@@ -1,6 +1,6 @@
 """`train`: all that `wordguess train` does."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +13,12 @@ from wordguess.agents.progress import Progress
 from wordguess.agents.run_files import ANSWERS
 from wordguess.agents.training.run import Run, holds_run, locked, require_unused, same_weights
 from wordguess.agents.training.settings import ITERATION, Settings, flag
+from wordguess.envs.game.dictionary import Dictionary, WordSource
 from wordguess.envs.game.errors import InputError, log
 from wordguess.envs.game.lists import describe
 from wordguess.envs.game.puzzle import Puzzle, PuzzleSource
 from wordguess.envs.game.rules import load_rules
+from wordguess.envs.wordlist import MAX_WORDS
 
 Start = Policy | FilePath | None
 
@@ -27,12 +29,15 @@ def train(
     *,
     init: Start = None,
     resume: bool = False,
+    split: str | None = None,
+    targets: WordSource = None,
     progress: Progress = False,
     **settings: Any,
 ) -> Policy:
     """Train in the folder `out`, and return the best policy.
 
-    `init` is a policy to fine-tune, or its name. `resume` goes on with the run in `out`.
+    `init` is a policy to fine-tune, or its name. `resume` goes on with the run in `out`. With a
+    `split` or `targets`, the other answers are held out: they are no answers in training.
     `settings` are the fields of `Settings` and the keys of `PuzzleOptions`.
     """
     lists: Any = {
@@ -40,6 +45,9 @@ def train(
     }
     resuming = resume and holds_run(Path(out))
     run = (_reopen if resuming else _plan)(Path(out), puzzle, init, settings, lists)
+    run = _hold_out(run, split, targets, lists.get("skip_invalid", False), resuming)
+    if not resuming:
+        require_unused(run)
     with locked(run.folder):
         if not resuming:
             require_unused(run)  # Again, as another process may have come first.
@@ -47,6 +55,9 @@ def train(
         log.info(
             f"Training under {describe(run.puzzle)} with the mask {run.settings.mask}, in {out}"
         )
+        if run.targets:
+            held = len(run.puzzle.answers) - len(run.targets)
+            log.info(f"It learns from {len(run.targets):,} answers, and holds out {held:,}")
         if resume and not resuming:
             log.info(f"{out} holds no run yet, so this one starts afresh")
         from wordguess.agents.training.loop import Trainer  # Torch loads once the input is sound.
@@ -69,9 +80,26 @@ def _plan(
                 raise InputError(f"--init was trained with the other {flag(name)} setting")
         own["fallback"] = max(own["fallback"], LEAST_FALLBACK)
         given = {"stages": ITERATION} | own | given
-    run = Run(out, Settings.with_defaults(given), puzzle, policy)
-    require_unused(run)
-    return run
+    return Run(out, Settings.with_defaults(given), puzzle, policy)
+
+
+def _hold_out(
+    run: Run, split: str | None, targets: WordSource, skip_invalid: bool, resuming: bool
+) -> Run:
+    puzzle, chosen = run.puzzle, None
+    if split is not None or targets is not None:
+        indices = puzzle.select(puzzle.read_targets(targets, skip_invalid), split)
+        chosen = Dictionary((puzzle.dictionary.words[i] for i in indices), any_letters=True)
+    if resuming:
+        if chosen not in (None, run.targets):
+            raise InputError(f"the run in {run.folder} trains on other targets")
+        return run
+    seen: Dictionary | None = chosen or puzzle.answer_list
+    if seen and run.init:
+        before = run.init.origin.seen(puzzle) if run.init.origin else None
+        both = {*seen.words, *before.words} if before else set()
+        seen = Dictionary(both, any_letters=True) if 0 < len(both) <= MAX_WORDS else None
+    return replace(run, targets=chosen, seen=seen)
 
 
 def _reopen(

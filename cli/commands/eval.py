@@ -17,7 +17,7 @@ _PLAYER = ("system", "brief", "observation", "retries", "concurrency")
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("agents", nargs="*", metavar="AGENT", help=shared.AGENT_HELP)
+    add("agents", nargs="*", metavar="AGENT", help=f"a --games-out file, {shared.AGENT_HELP}")
     shared.add_puzzle(parser)
     shared.add_mask(parser)
     shared.add_games(parser)

@@ -22,6 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--resume", action="store_true", help="go on with the run in --out")
     add("--init", metavar="CHECKPOINT", help="fine-tune this, a run's folder or `policy`")
     shared.add_puzzle(parser)
+    shared.add_targets(parser)
     for setting in fields(Settings):
         how: dict[str, Any] = {"type": setting.type, "metavar": "N"}
         if setting.type is bool:

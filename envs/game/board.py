@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from gymnasium.spaces import MultiDiscrete
 
+from wordguess.envs.game.dictionary import MAX_LETTERS
 from wordguess.envs.game.errors import InputError
 from wordguess.envs.game.marks import SYMBOLS
 from wordguess.envs.game.puzzle import Puzzle
@@ -15,6 +16,8 @@ from wordguess.envs.kernels.jit import Array
 INITIAL, LEFT, LETTERS = 0, 1, 2
 DTYPE: Any = np.int16
 """Not int8, in which SB3 would overflow as it adds up the space's sizes."""
+_LETTER_CELLS = bytes(range(1, MAX_LETTERS + 1)).ljust(256, b"\0")
+_MARK_CELLS = bytes.maketrans(f" {''.join(SYMBOLS)}".encode(), bytes(range(4)))
 
 
 class Board(NamedTuple):
@@ -54,16 +57,19 @@ def read_board(board: Array, puzzle: Puzzle) -> Board:
     return Board(initial, guesses, rows(LETTERS + _cells(puzzle), SYMBOLS))
 
 
-def write_board(game: Board, puzzle: Puzzle) -> Array:
-    """The inverse of `read_board`."""
-    board, alphabet = np.zeros(board_size(puzzle), DTYPE), puzzle.dictionary.alphabet
-    board[INITIAL] = alphabet.index(game.initial)
-    board[LEFT] = puzzle.rules.max_guesses - len(game.guesses)
-    played = zip(puzzle.dictionary.numbers("".join(game.guesses)), "".join(game.marks), strict=True)
-    for cell, (number, mark) in enumerate(played, LETTERS):
-        board[cell] = number + 1 if number < len(alphabet) else 0
-        board[cell + _cells(puzzle)] = SYMBOLS.index(mark) + 1
-    return board
+def write_boards(games: Sequence[Board], puzzle: Puzzle) -> Array:
+    """The inverse of `read_board`, for many games: int16 (games, cells)."""
+    cells, words = _cells(puzzle), puzzle.dictionary
+    letters = words.numbers("".join(["".join(game.guesses).ljust(cells) for game in games]))
+    marks = "".join(["".join(game.marks).ljust(cells) for game in games]).encode()
+    letters, marks = letters.translate(_LETTER_CELLS), marks.translate(_MARK_CELLS)
+    rows = (
+        bytes([words.alphabet.index(game.initial), puzzle.rules.max_guesses - len(game.guesses)])
+        + letters[at : at + cells]
+        + marks[at : at + cells]
+        for at, game in zip(range(0, len(letters), cells), games, strict=True)
+    )
+    return np.frombuffer(b"".join(rows), np.uint8).reshape(len(games), -1).astype(DTYPE)
 
 
 def _cells(puzzle: Puzzle) -> int:

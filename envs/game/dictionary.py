@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import os
+from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 from string import ascii_lowercase
@@ -70,9 +71,9 @@ class Dictionary:
         if len(self.alphabet) > MAX_LETTERS:
             raise InputError(f"the word list is over the limit of {MAX_LETTERS} different letters")
         self.turkish = is_turkish(self.alphabet)
-        self._numbers = {ord(c): self.alphabet.index(self._usual(c)) for c in self.alphabet}
-        numbers = letters.translate(self._numbers).encode("latin-1")
-        rows = np.frombuffer(numbers, np.uint8).reshape(-1, WORD_LENGTH)
+        self._numbers: dict[int, int] = defaultdict(lambda: _FOREIGN)
+        self._numbers.update((ord(c), self.alphabet.index(self._usual(c))) for c in self.alphabet)
+        rows = np.frombuffer(self.numbers(letters), np.uint8).reshape(-1, WORD_LENGTH)
         self.columns = rows.T.copy()
         self.columns.flags.writeable = False
 
@@ -83,7 +84,7 @@ class Dictionary:
     def numbers(self, letters: str) -> bytes:
         """Lower-case letters as their positions in `alphabet`."""
         usual = letters if letters.isascii() else self._usual(letters)
-        return bytes([self._numbers.get(ord(letter), _FOREIGN) for letter in usual])
+        return usual.translate(self._numbers).encode("latin-1")
 
     def spelled(self, text: object) -> str | None:
         """Five letters in any case and shape, as this list writes them; else `None`."""

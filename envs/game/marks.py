@@ -13,3 +13,5 @@ MARKS = tuple("".join(marks)[::-1] for marks in itertools.product(SYMBOLS, repea
 CODES = {marks: code for code, marks in enumerate(MARKS)}
 CODE_COUNT = len(MARKS)
 WIN = CODES[GOLD * WORD_LENGTH]
+DIGITS = tuple(len(SYMBOLS) ** position for position in range(WORD_LENGTH))
+"""What each position counts in a code."""

@@ -12,6 +12,7 @@ from wordguess.envs.game.dictionary import Dictionary, WordSource, built_in, loa
 from wordguess.envs.game.errors import InputError, first_few, quoted, shown_path
 from wordguess.envs.game.marks import MARKS
 from wordguess.envs.game.rules import Rules, RulesSource, load_rules
+from wordguess.envs.game.words import usual_shapes
 from wordguess.envs.kernels.feedback import Spec, letter_bits, mark_targets
 from wordguess.envs.kernels.jit import Array
 
@@ -89,8 +90,9 @@ class Puzzle:
 
     def initial_of(self, target: str) -> str:
         """What the player is told of this target."""
-        words = self.dictionary
-        return words.alphabet[words.numbers(target[0])[0]] if self.rules.tells_initial else ""
+        if not self.rules.tells_initial:
+            return ""
+        return usual_shapes(target[0]) if self.dictionary.joins_finals else target[0]
 
     def opening(self, initial: str) -> Array:
         """The candidates before the first guess, as positions in the dictionary."""

@@ -3,13 +3,11 @@
 import numpy as np
 
 from wordguess.envs.game.board import INITIAL, LEFT, LETTERS
-from wordguess.envs.game.marks import SYMBOLS
+from wordguess.envs.game.marks import DIGITS
 from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.game.words import WORD_LENGTH
 from wordguess.envs.kernels.feedback import mark_code, word_at
 from wordguess.envs.kernels.jit import Array, kernel
-
-_DIGITS = len(SYMBOLS) ** np.arange(WORD_LENGTH)
 
 
 class CandidateFlags:
@@ -22,7 +20,7 @@ class CandidateFlags:
     def __call__(self, boards: Array) -> Array:
         puzzle, turns = self._puzzle, self._puzzle.rules.max_guesses
         cells = boards[:, LETTERS:].reshape(len(boards), 2, turns, WORD_LENGTH) - 1
-        guesses, codes = cells[:, 0].astype(np.uint8), (cells[:, 1] @ _DIGITS).astype(np.uint8)
+        guesses, codes = cells[:, 0].astype(np.uint8), (cells[:, 1] @ DIGITS).astype(np.uint8)
         games = puzzle.starts[boards[:, INITIAL, None] + [0, 1]], turns - boards[:, LEFT]
         flags = np.zeros((len(boards), len(puzzle.dictionary)), np.int8)
         _flag(self._columns, puzzle.spec.uses_up, puzzle.answers, *games, guesses, codes, flags)

@@ -153,6 +153,16 @@ def mark_targets(columns: Array, uses_up: bool, letters: bytes, targets: Array) 
     return codes
 
 
+@kernel
+def marked_so(columns: Array, uses_up: bool, guess: int, code: int, targets: Array) -> Array:
+    """Those of `targets` that give the word at position `guess` this code."""
+    kept, count, word = np.empty_like(targets), 0, word_at(columns, guess)
+    for target in targets:
+        kept[count] = target
+        count += mark_code(word, word_at(columns, target), uses_up) == code
+    return kept[:count]
+
+
 def letter_bits(columns: Array, letters: int) -> Array:
     """int64 (blocks, letters, 5): which of each 64 words have the letter at the position."""
     padded = np.pad(columns, ((0, 0), (0, -columns.shape[1] % 64)), constant_values=255)

@@ -11,7 +11,7 @@ import functools
 import numpy as np
 
 from wordguess.envs.game.board import DTYPE, INITIAL, LEFT, LETTERS, board_size
-from wordguess.envs.game.marks import MARKS, SYMBOLS, WIN
+from wordguess.envs.game.marks import DIGITS, MARKS, SYMBOLS, WIN
 from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.game.words import WORD_LENGTH
 from wordguess.envs.kernels.feedback import Five, mark_code, marked_alike, word_at
@@ -58,6 +58,13 @@ class Referee:
         columns, points, uses_up, _ = self._puzzle.spec
         tables = columns, points, uses_up, self._bits_by_letter, self._puzzle.starts
         return _advance_all(*tables, self.boards, self._alive, begins, targets, guesses)
+
+    def last_codes(self) -> list[int]:
+        """The code of each slot's latest marks."""
+        turns = self._puzzle.rules.max_guesses
+        marks = self.boards[:, -turns * WORD_LENGTH :].reshape(-1, turns, WORD_LENGTH)
+        latest = marks[np.arange(len(marks)), turns - 1 - self.boards[:, LEFT]]
+        return list(((latest - 1) @ DIGITS).tolist())
 
     @functools.cached_property
     def _bits_by_letter(self) -> Array:

@@ -12,6 +12,8 @@ REPEATS = {
     "eval": 3,
     "eval --all": 3,
     "eval entropy parts lookahead deep --all": 1,
+    "eval --all --mask consistent": 3,
+    "eval random --regret --beam 20": 1,
     "solve --beam 20": 3,
     "solve --no-cache": 1,
     "solve --no-cache --mask consistent": 1,

@@ -86,6 +86,7 @@ def draw_curves(runs: Sequence[FilePath], file_format: str = "png") -> bytes:
     close.set(ylim=(low - margin, high + margin), title="close view")
     whole.set(ylabel=f"mean {rules.unit} over the training targets")
     title = f"{describe(first.puzzle)}, mask {first.settings.mask}"
+    title += f", {len(first.targets):,} answers in training" if first.targets else ""
     figure.suptitle(printable(title)[-120:], parse_math=False)
     legend = figure.legend(*whole.get_legend_handles_labels(), loc="outside lower center", ncols=7)
     for text in legend.get_texts():

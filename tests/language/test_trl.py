@@ -58,3 +58,12 @@ def test_from_rows_through_sft_and_grpo_to_a_served_model(cli, monkeypatch):
     replies = [reply for game in games for reply in game["replies"]]
     assert len(games) == 2 and result["replies"] == len(replies)
     assert all(reply["text"] and 0 < reply["completion_tokens"] <= 10 for reply in replies)
+
+
+def test_the_manuals_grpo_block(cli, monkeypatch):
+    monkeypatch.setenv("HF_HOME", HF_HOME)
+    page = (EXAMPLE.parents[1] / "docs/language-models.md").read_text("utf-8")
+    (code,) = (b for b in re.findall(r"```python\n(.*?)```", page, re.S) if "=reward" in b)
+    cli("dataset", "parts", "--games", 4, "-o", "train.jsonl", *PROMPT)
+    report = subprocess.check_output([sys.executable, "-c", code], text=True)
+    assert -151 <= float(re.search(r"rewards/reward/mean': '?([-\d.]+)", report)[1]) <= 0

@@ -6,6 +6,7 @@ from wordguess.agents.adapters import FeaturesAgent, FunctionAgent
 from wordguess.agents.assistant import Assistant
 from wordguess.agents.evaluation.comparing import Comparison, compare, evaluate
 from wordguess.agents.evaluation.results import Evaluation, Game
+from wordguess.agents.exporting import export_tree
 from wordguess.agents.loading import load
 from wordguess.agents.protocol import Agent, AgentError
 from wordguess.agents.state import State, state_from_observation
@@ -22,6 +23,7 @@ __all__ = [
     "State",
     "compare",
     "evaluate",
+    "export_tree",
     "load",
     "state_from_observation",
 ]

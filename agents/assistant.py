@@ -9,6 +9,7 @@ from wordguess.agents.progress import Progress
 from wordguess.agents.protocol import ask_legal
 from wordguess.agents.state import State
 from wordguess.envs.game.errors import InputError, quoted
+from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.game.puzzle import PuzzleSource, load_puzzle
 from wordguess.envs.game.typed_marks import typed_marks
 from wordguess.envs.game.words import lower_case, normal_word
@@ -18,6 +19,7 @@ Enter each guess's marks, as in g-s--, or paste its row of squares. ggggg is a w
   g: gold or green    s or y: silver or yellow    - . b or x: blank or grey
 If you played another word, put it first: crane g-s--.
 undo takes back your last entry, and list shows all candidates.
+more shows other good guesses, for when your game refuses a word.
 new begins another game, help shows this again, and quit or Ctrl-D ends."""
 _WIDENED = (
     "No word among the answers fits, so any dictionary word now counts. If you mistyped, undo."
@@ -29,6 +31,7 @@ class _Step:
     state: State | None
     suggested: str = ""
     own: str = ""
+    offered: int = 0
 
 
 class Assistant:
@@ -63,12 +66,30 @@ class Assistant:
         step.suggested = step.suggested or ask_legal(self.agent, self._begun())
         return step.suggested
 
+    @property
+    def offered(self) -> int:
+        """How many other guesses `more` has been asked for here."""
+        return self._steps[-1].offered
+
+    def more(self, n: int = 5) -> list[str]:
+        """The next best guesses besides `guess` and those already offered, by the quick search."""
+        from wordguess.agents.solver.values import quick_values  # Training never loads the solver.
+
+        step, before = self._steps[-1], self.offered
+        top = quick_values(getattr(self.agent, "mask", DICTIONARY)).top(
+            self._begun(), before + n + 1
+        )
+        step.offered += n
+        return [word for _, word in top if word != self.guess][before : step.offered]
+
     def enter(self, typed: str) -> list[str]:
         """Take a first letter, marks, a word, both or a command, and return the lines to show."""
         line = lower_case(typed.strip(), self.puzzle.dictionary.turkish)
         match typed.strip().lower():
             case "help":
                 return HELP.splitlines()
+            case "more":
+                return [f"Other good guesses: {' '.join(self.more()) or 'none'}"]
             case "list":
                 return textwrap.wrap(" ".join(self._begun().candidates), 78)
             case "undo" if len(self._steps) == 1:

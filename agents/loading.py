@@ -14,6 +14,7 @@ from wordguess.agents.policy.agent import Policy
 from wordguess.agents.policy.checkpoint import load_checkpoint
 from wordguess.agents.progress import Progress
 from wordguess.agents.protocol import Agent, is_batched, rules_of
+from wordguess.agents.tree_files import TreeAgent
 from wordguess.checkpoints import shipped
 from wordguess.envs.game.dictionary import WordSource
 from wordguess.envs.game.errors import InputError, quoted
@@ -89,7 +90,7 @@ def load(
     rules: RulesSource = None,
     progress: Progress = False,
 ) -> Agent:
-    """A built-in agent, a checkpoint, a run's best one, a file of saved games or `module:name`.
+    """A built-in agent, a checkpoint, a run's best one, a tree, saved games or `module:name`.
 
     `mask` is `"dictionary"` unless a checkpoint has its own. `seed` is for `random`. `rules`
     choose the shipped policy; other built-in agents play whatever rules a state has.
@@ -106,17 +107,17 @@ def load(
         from wordguess.agents.solver import OptimalAgent
 
         return OptimalAgent(chosen, progress)
-    if agent != "policy" and (saved := SavedGames.open(str(agent))):
-        return saved
+    if agent != "policy" and (stored := TreeAgent.open(Path(agent)) or SavedGames.open(str(agent))):
+        return stored
     if not isinstance(agent, str) or agent == "policy" or Path(agent).exists():
         return load_policy(agent, mask, rules)
     if re.fullmatch(r"[\w.-]+:\w+", agent):
         return _load_own(agent)
     if Path(agent).suffix or Path(agent).name != agent:
-        raise InputError(f"there are no saved games and no checkpoint at {agent}")
+        raise InputError(f"there is no tree, no file of games and no checkpoint at {agent}")
     raise InputError(
         f"unknown agent {quoted(agent)}: give one of {', '.join(NAMES)}, "
-        "a checkpoint, a run's folder, saved games or module:name"
+        "a checkpoint, a run's folder, a tree, saved games or module:name"
     )
 
 

@@ -14,6 +14,8 @@ from wordguess.envs.game.errors import InputError, quoted
 from wordguess.envs.game.marks import CODES, MARKS, WIN
 from wordguess.envs.game.puzzle import Puzzle, PuzzleSource, load_puzzle, mark
 from wordguess.envs.game.rules import Rules, RulesSource
+from wordguess.envs.game.typed_marks import typed_marks
+from wordguess.envs.game.words import lower_case
 from wordguess.envs.kernels.feedback import marked_so
 from wordguess.envs.kernels.jit import Array
 
@@ -50,9 +52,16 @@ class State:
     @classmethod
     def parse(cls, described: str, puzzle: Puzzle) -> "State":
         """The inverse of `describe`."""
-        words = described.split()
-        initial = words.pop(0) if words and puzzle.rules.tells_initial else ""
-        return cls.start(initial, puzzle).replay(words[::2], words[1::2])[-1]
+        words = lower_case(described, puzzle.dictionary.turkish).split()
+        told = puzzle.rules.tells_initial
+        if len(words) % 2 != told or (told and len(words[0]) > 1):
+            form = "its first letter, then each guess" if told else "each guess"
+            example = f"{'c ' * told}tares -ss--"
+            raise InputError(
+                f"a state is {form} with its marks, as '{example}', not {quoted(described)}"
+            )
+        start = cls.start(words.pop(0) if told else "", puzzle)
+        return start.replay(words[::2], [typed_marks(row) or row for row in words[1::2]])[-1]
 
     @property
     def dictionary(self) -> Dictionary:
@@ -164,8 +173,12 @@ class State:
 
     def describe(self) -> str:
         """The game so far on one line: `c tares -s---`."""
-        rows = zip(self.guesses, self.marks, strict=True)
-        return " ".join([self.initial, *(f"{guess} {marks}" for guess, marks in rows)]).lstrip()
+        return self.board.describe()
+
+    def _repr_html_(self) -> str:
+        from wordguess.agents.evaluation.report import state_html
+
+        return state_html(self)
 
     def _listed(self, guess: str) -> str:
         """The word as the dictionary has it."""

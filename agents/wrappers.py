@@ -1,4 +1,4 @@
-"""The wrappers that turn `WordGuess-v0` into `WordGuessFeatures-v0`."""
+"""Wrappers that follow a game's state: other rewards, and `WordGuessFeatures-v0`."""
 
 from typing import Any, SupportsFloat
 
@@ -15,10 +15,11 @@ from wordguess.agents.state import State, state_from_observation
 from wordguess.envs.env import WordGuessEnv
 from wordguess.envs.game.dictionary import WordSource
 from wordguess.envs.game.errors import InputError, quoted
-from wordguess.envs.game.masks import DICTIONARY
+from wordguess.envs.game.masks import DICTIONARY, allows_probes
 from wordguess.envs.game.puzzle import PuzzleSource
 from wordguess.envs.game.rules import RulesSource
 from wordguess.envs.kernels.jit import Array
+from wordguess.envs.text.env import WordGuessTextEnv
 
 SAMPLED, EXPECTED = REWARDS = ("sampled", "expected")
 
@@ -74,6 +75,56 @@ class TrainingReward(_StateWrapper, RecordConstructorArgs):
             reward = state.rules.points[state.turn] * chance
             ending = chance if state.guesses_left > 1 else 1
         return observation, float(reward) - self._baseline * ending, over, truncated, info
+
+
+class RegretReward(gymnasium.Wrapper[Any, Any, Any, Any], RecordConstructorArgs):
+    """Pays each move minus its regret, around a single raw or text environment.
+
+    A reply that forfeits the game gives away all that its state was worth, and one that is tried
+    again nothing. `info["points"]` keeps the game's own reward.
+
+    The best play keeps to `mask`: by default a raw environment's own, and any word for a text one.
+    With consistent words the `beam` would be far off, so prices are always exact.
+    """
+
+    def __init__(self, env: Any, beam: int | None = 20, mask: str | None = None) -> None:
+        from wordguess.agents.solver.search import require_searchable  # Never in our training.
+
+        game = env.unwrapped
+        if not isinstance(game, WordGuessEnv | WordGuessTextEnv) or (
+            env.observation_space,
+            env.action_space,
+        ) != (game.observation_space, game.action_space):
+            raise InputError("RegretReward goes directly around a single raw or text environment")
+        RecordConstructorArgs.__init__(self, beam=beam, mask=mask)
+        super().__init__(env)
+        require_searchable(game.puzzle.rules, beam)
+        self._puzzle, self._mask = game.puzzle, mask or getattr(game, "mask", DICTIONARY)
+        self._beam = beam if allows_probes(str(self._mask)) else None
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Any, dict[str, Any]]:
+        observation, info = self.env.reset(seed=seed, options=options)
+        self._state = self._read(observation, info)
+        return observation, info | {"points": 0.0}
+
+    def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        from wordguess.agents.evaluation.prices import price
+        from wordguess.agents.solver.values import shared_values
+
+        observation, points, over, truncated, info = self.env.step(action)
+        before, self._state = self._state, self._read(observation, info)
+        guess, regret = next(iter(self._state.guesses[before.turn :]), None), 0.0
+        if guess or over:
+            values = shared_values(self._mask, self._beam)
+            regret = price(values, before, [guess], threads=not before.turn)[0].regret
+        return observation, 0 - regret, over, truncated, info | {"points": points}
+
+    def _read(self, observation: Any, info: dict[str, Any]) -> State:
+        if isinstance(observation, str):
+            return State.parse(info["state"], self._puzzle)
+        return state_from_observation(observation, self._puzzle)
 
 
 class ShortlistFeatures(_StateWrapper, RecordConstructorArgs):

@@ -8,7 +8,7 @@ import numpy as np
 from wordguess.agents import load
 from wordguess.agents.evaluation.playing import Match
 from wordguess.agents.language import dataset_rows, reward, state_of
-from wordguess.agents.language.rewards import BEAM
+from wordguess.agents.solver.values import QUICK_BEAM
 from wordguess.envs import load_puzzle
 
 GROUPS, GROUP = 32, 8
@@ -16,7 +16,7 @@ GROUPS, GROUP = 32, 8
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--rules", default="contest")
 parser.add_argument("--exact", action="store_true", help="also price exactly, which needs proofs")
-parser.add_argument("--beam", type=int, default=BEAM)
+parser.add_argument("--beam", type=int, default=QUICK_BEAM)
 args = parser.parse_args()
 puzzle, generator = load_puzzle(rules=args.rules), np.random.default_rng(0)
 

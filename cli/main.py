@@ -15,8 +15,10 @@ COMMANDS = {
     "eval": "score agents on the same targets",
     "dataset": "write an agent's decisions as rows to train a language model on",
     "solve": "prove the best possible score",
+    "rank": "show the best guesses in any state",
+    "review": "show the skill and the luck in a game that was played anywhere",
     "play": "speak the contest's text protocol, or assist in a live game",
-    "export": "write an agent as a contest entry, word.cpp",
+    "export": "write an agent as a contest entry, word.cpp, or as a decision tree",
     "judge": "compile and grade a contest entry (it runs with your rights)",
     "game": "play in the terminal, with a review after each game",
 }

@@ -3,12 +3,14 @@
 import json
 import sys
 from argparse import ArgumentParser
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, redirect_stdout
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from wordguess.agents.loading import NAMES
+from wordguess.agents.outputs import Diverted
 from wordguess.agents.progress import bar
 from wordguess.cli.interrupts import if_cut_short
 from wordguess.envs.game.lists import BUILT_IN, PUBLISHED
@@ -16,7 +18,9 @@ from wordguess.envs.game.masks import MASKS
 from wordguess.envs.game.puzzle import SPLITS
 from wordguess.envs.game.rules import CONTEST_GAMES, PRESETS
 
-AGENT_HELP = f"{', '.join(NAMES)}, a checkpoint, a run's folder or module:name (default: policy)"
+AGENT_HELP = (
+    f"{', '.join(NAMES)}, a checkpoint, a run's folder, a tree or module:name (default: policy)"
+)
 CONTEST_LISTS = [name for name, game in PUBLISHED.items() if game.rules == "contest"]
 
 progress = partial(bar, guard=if_cut_short)
@@ -76,6 +80,26 @@ def add_force(parser: ArgumentParser) -> None:
 def add_json(parser: ArgumentParser) -> None:
     text = "print JSON instead of tables"
     parser.add_argument("--json", action="store_true", dest="as_json", help=text)
+
+
+def add_report(parser: ArgumentParser) -> None:
+    text = "write a page that shows each game, with every move's price"
+    parser.add_argument("--report", type=Path, metavar="FILE.html", help=text)
+
+
+def show(call: Callable[[], Any], as_json: bool) -> None:
+    """Print a call's result, even if one of its files had to be saved under another name."""
+
+    def print_result(result: Any) -> None:
+        print_json(result.summary()) if as_json else print(result)
+
+    try:
+        with prints_aside():
+            result = call()
+    except Diverted as error:
+        print_result(error.result)
+        raise
+    print_result(result)
 
 
 def print_json(result: object) -> None:

@@ -2,16 +2,14 @@
 
 import base64
 import textwrap
-from functools import partial
 from string import Template
 from typing import Unpack
 
+from wordguess.agents.exporting import tree_of
 from wordguess.agents.loading import AgentSource, PuzzleOptions, label, prepare
 from wordguess.agents.outputs import FilePath, Outputs
-from wordguess.agents.progress import Progress, track
-from wordguess.agents.protocol import ask_all_legal
-from wordguess.agents.state import openings
-from wordguess.agents.trees import Tree, walk
+from wordguess.agents.progress import Progress
+from wordguess.agents.trees import Tree
 from wordguess.contest.compiler import SOURCES
 from wordguess.envs import POINTS, Dictionary, InputError, load_puzzle
 from wordguess.envs.game.errors import log
@@ -44,18 +42,16 @@ def export(
     **lists: Unpack[PuzzleOptions],
 ) -> str:
     """The source of `word.cpp`, also saved as `out`. `name` goes into its first comment."""
-    name, lists["rules"] = name or label(agent), CONTEST
+    name = name or label(agent)
     (player,), given = prepare([agent], dictionary, mask, 0, progress, **lists)
+    if given.rules != CONTEST or lists.get("answers") is not None:
+        raise InputError(
+            "an entry plays the contest's rules, with every word an answer: "
+            "for any other game, export with --format json"
+        )
     outputs = Outputs([out], force, given, player)
     puzzle = load_puzzle(given.dictionary)  # At the contest, every word is an answer.
-    tree: Tree = []
-    with track(progress, name) as advance:
-        for root in openings(puzzle):
-            tree += walk(partial(ask_all_legal, player), [root])
-            advance(1 / len(puzzle.initials))
-    states, guesses = zip(*reversed(tree), strict=True)
-    if ask_all_legal(player, states) != list(guesses):
-        raise InputError(f"{name} is not deterministic, so it has no decision tree to export")
+    tree = tree_of(player, puzzle, name, progress)
     source = _source(tree, name, getattr(player, "mask", DICTIONARY), with_header)
     outputs.write({out: source.encode()} if out else {}, source)
     log.info(f"Exported for {describe(puzzle)}")

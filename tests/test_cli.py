@@ -36,7 +36,9 @@ SMALL = ["--dictionary", reference.DATA / "3.txt"]
             "judge gone.cpp", "no file gone.cpp", marks=reference.needs_linux("the judge")
         ),
         ("eval --lists wc2022 --dictionary mine.txt", "not allowed with"),
-        ("export --lists wordle-2021", "invalid choice"),
+        ("export --rules wordle", "--format json"),
+        ("rank", "a state is its first letter"),
+        ("review cobra apple --target cobra", "more guesses follow"),
     ],
 )
 def test_bad_input_gets_one_line_and_leaves_nothing(cli, arguments, message):
@@ -108,7 +110,7 @@ def test_a_person_plays_and_is_reviewed(cli):
     assert "'bilsl' is not in the dictionary" in done.stderr
     assert "[B]  I  [L] [L] [S]" in done.stdout and "Score after game 1: 100" in done.stdout
     # Repeating a guess with two candidates left gives up (120 + 100) / 2 for (100 + 90) / 2.
-    assert ["bills", "bolls", "2", "15.00"] in [line.split() for line in done.stdout.splitlines()]
+    assert "bills g-ggg bolls bulls 2 15.000" in " ".join(done.stdout.split())
 
 
 @reference.needs_linux("limits on memory")

@@ -80,7 +80,7 @@ def test_on_another_list_it_keeps_to_the_agents_mask():
 def test_an_agent_of_other_rules_is_refused():
     agent = SimpleNamespace(guess=lambda state: state.candidates[0], rules=WORDLE)
     for use in (Contestant, lambda agent: export(agent, SMALL, "other")):
-        with pytest.raises(InputError, match="wordle rules cannot play under the contest rules"):
+        with pytest.raises(InputError, match=r"cannot play under the contest rules|--format json"):
             use(agent)
 
 

@@ -22,7 +22,7 @@ def test_the_commands_print_what_the_calls_return(capsys):
     results = compare(["parts", "policy"], LIST, all_targets=True, regret=True)
     optimum = solve(LIST, mask="consistent")
     for line, value, summary in [
-        ("eval parts policy --all --regret", results, results.summaries()),
+        ("eval parts policy --all --regret", results, results.summary()),
         ("solve --mask consistent", optimum, optimum.summary()),
     ]:
         in_process.run(*line.split(), "--dictionary", LIST)

@@ -1,11 +1,13 @@
 import io
 import os
+import re
 import sys
 
 import pytest
 import reference
 
 from wordguess.agents import Assistant, State, evaluate, load
+from wordguess.agents.solver import best_guesses
 from wordguess.cli.commands.play import assist
 from wordguess.contest import Contestant
 from wordguess.contest.protocol import answer_lines
@@ -183,3 +185,10 @@ def test_the_optimal_agent_says_when_it_proves(cli):
     first, again = (cli("play", "optimal", input="1\nq\n") for _ in range(2))
     assert "Proving the first letter q" in first.stderr and not again.stderr
     assert first.stdout == again.stdout
+
+
+def test_other_guesses_are_offered_for_a_word_that_the_game_refuses(session):
+    guesses, talk = session("c\ntares -ss--\nmore\nmore\n")
+    offered = " ".join(re.findall("good guesses: (.*)", talk)).split()
+    best = [word for word, _ in best_guesses(State.start("c").after("tares", "-ss--"), 14)]
+    assert offered == [word for word in best if word != guesses[-1].split()[-1]][:13]

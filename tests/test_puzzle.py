@@ -118,7 +118,7 @@ def test_the_commands_take_rules_and_answers(cli):
     assert "other rules" in cli.refuses("eval", "run", "--rules", "contest")
     assert "--rules wordle" in cli.refuses("train", "--resume", "--out", "run", "--rules=contest")
     played = cli("game", *flags, "--seed", 0, input="\n".join(words[:6])).stdout
-    assert "Green tiles" in played and "points given away" in played
+    assert "Green tiles" in played and "guesses given away" in played
 
 
 def test_a_policy_plays_only_its_own_rules():

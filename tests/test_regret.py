@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 import reference
 
-from wordguess.agents import evaluate, load, state_from_observation
-from wordguess.agents.evaluation import review
+from wordguess.agents import Comparison, evaluate, load, state_from_observation
 from wordguess.agents.evaluation.regret import price_moves, regret_report
 from wordguess.envs import InputError, load_puzzle
 
@@ -53,19 +52,10 @@ def test_no_puzzle_is_assumed():
         price_moves(game, load_puzzle(WORDS))
 
 
-def test_a_review_names_the_moves_that_it_could_not_price(monkeypatch):
-    puzzle = load_puzzle(WORDS)
-    (game,) = evaluate(SimpleNamespace(guess=lambda state: WORDS[0]), puzzle, games=1).played
-
-    def endless_opening(values, state, guess, price=review.price):
-        while not state.turn:
-            values.best(state)  # Raises once the review cancels the search.
-            values._searched.cache_clear()
-        return price(values, state, guess)
-
-    reviewer = review.Reviewer(puzzle, "dictionary")
-    reviewer.warm_up()
-    monkeypatch.setattr(review, "price", endless_opening)
-    monkeypatch.setattr(review, "SECONDS", 1)
-    printed = reviewer.review(game)
-    assert f"no time to price guess 1 ({WORDS[0]})" in printed and "unpriced" in printed
+def test_the_costliest_decisions_give_one_visit_and_the_visits():
+    result = evaluate("random", WORDS, rules="wordle", games=200, regret=True)
+    worst = result.regret["costliest"][0]
+    moves = [move for game in result.played for move in price_moves(game, result.puzzle)]
+    same = [m for m in moves if (m.state.describe(), m.guess) == (worst["state"], worst["guess"])]
+    assert (worst["per_visit"], worst["visits"]) == (same[0].regret, len(same)) and len(same) > 1
+    assert f"{same[0].regret:.4f} {len(same)}" in " ".join(str(Comparison([result])).split())

@@ -96,7 +96,7 @@ def test_an_interrupted_proof_goes_on(monkeypatch):
 
 def test_a_beam_at_most_doubles_among_look_alikes():
     root = State.start("b", reference.DATA / "look-alikes.txt")
-    standings = list(Search(root.key, "dictionary", beam=3).standings(openings.Standing()))
+    standings = list(Search(root.key, "dictionary", beam=3).standings(1))
     assert standings[-1][0].tried == 6
 
 
@@ -124,5 +124,6 @@ def test_the_costliest_decision_is_priced_as_plain_recursion_prices_it():
     for guess, marks in zip(history[::2], history[1::2], strict=True):
         state = state.after(guess, marks)
     here = state.candidates, state.turn
+    assert worst["regret"] == pytest.approx(worst["per_visit"] * worst["visits"])
     assert worst["regret"] == best(*here) - after(*here, worst["guess"]) > 0
     assert after(*here, worst["better"]) == best(*here)

@@ -44,7 +44,13 @@ def test_the_text_shows_the_board_and_not_the_target():
     text, _, _, _, info = env.step("[paper]")
     assert text.startswith(CONTEST.text) and "[word]" in text
     assert text.endswith("First letter: a\nGuess 1: paper, marks: s s g s -\nGuesses left: 4")
-    assert "apple" not in text and list(info) == ["action_mask", "guess", "invalid"]
+    assert "apple" not in text and list(info) == [
+        "action_mask",
+        "guess",
+        "invalid",
+        "marks",
+        "state",
+    ]
     assert [env.step("paper") for _ in range(4)][-1][4]["reason"] == "out_of_guesses"
 
 

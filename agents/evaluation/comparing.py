@@ -32,7 +32,7 @@ class Model(Protocol):
 class Comparison(tuple[Evaluation, ...]):
     """An `Evaluation` for each agent, on the same targets. Print it for the tables."""
 
-    def summaries(self) -> list[dict[str, Any]]:
+    def summary(self) -> list[dict[str, Any]]:
         """What `--json` prints."""
         found = [result.summary() for result in self]
         for summary, result in zip(found[1:], self[1:], strict=True):
@@ -41,7 +41,12 @@ class Comparison(tuple[Evaluation, ...]):
         return found
 
     def __str__(self) -> str:
-        return "\n\n".join(tables.paragraphs(self))
+        return "\n\n".join(map(str, tables.sections(self)))
+
+    def _repr_html_(self) -> str:
+        from wordguess.agents.evaluation.report import tables_html  # Slow to import.
+
+        return tables_html(self)
 
 
 def compare(
@@ -58,6 +63,7 @@ def compare(
     beam: int | None = None,
     games_out: FilePath | None = None,
     plot: FilePath | None = None,
+    report: FilePath | None = None,
     force: bool = False,
     resume: bool = False,
     replay: bool = True,
@@ -74,14 +80,14 @@ def compare(
     """
     if isinstance(agents, str) or not agents:
         raise InputError("give a list of at least one agent")
-    if beam is not None and not regret:
-        raise InputError("--beam is for --regret")
+    if beam is not None and not (regret or report):
+        raise InputError("--beam is for --regret and --report")
     plot_format = picture_format(plot) if plot else ""
     given = list(agents.values() if isinstance(agents, Mapping) else agents)
     names = list(agents if isinstance(agents, Mapping) else map(label, given))
     players, puzzle = prepare(given, dictionary, mask, seed or 0, progress, **lists)
     names, players = _one_by_one(names, players)
-    if regret:
+    if regret or report:
         # Imported only here, so that training can be shown never to load the solver.
         from wordguess.agents.evaluation.regret import regret_report
         from wordguess.agents.solver.search import require_searchable
@@ -98,8 +104,10 @@ def compare(
     if resume and not paid:
         raise InputError("--resume is for --model")
     inputs = puzzle, chosen, *players
-    Outputs([games_out, plot], True, *inputs)  # Whether a model's file may exist is decided below.
-    outputs = Outputs([plot] if paid else [games_out, plot], force, *inputs)
+    Outputs(
+        [games_out, plot, report], True, *inputs
+    )  # Whether a model's file may exist is decided below.
+    outputs = Outputs([None if paid else games_out, plot, report], force, *inputs)
 
     with ExitStack() as stack:
         logs = GameLogs(stack, match, games_out if paid else None, resume, force)
@@ -124,6 +132,8 @@ def compare(
         try:
             if regret:
                 results = [replace(r, regret=regret_report(r, beam, progress)) for r in results]
+            if report:
+                files[report] = _report(results, regret, beam, progress)
         finally:
             outputs.write(files, Comparison(results))
     return Comparison(results)
@@ -139,6 +149,19 @@ def evaluate(
     if others:
         raise InputError(f"{agent} has several agents' games: name one, as in {first.agent}")
     return first
+
+
+def _report(results: list[Evaluation], exact: bool, beam: int | None, progress: Progress) -> bytes:
+    """Priced as the regret is, if that was asked for, and otherwise as a review."""
+    from wordguess.agents.evaluation.regret import price_games
+    from wordguess.agents.evaluation.report import page
+    from wordguess.agents.evaluation.reviews import ALTERNATIVES
+    from wordguess.agents.solver.values import quick_values, shared_values
+
+    masks = {result.mask for result in results}
+    values = {m: shared_values(m, beam) if exact or beam else quick_values(m) for m in masks}
+    priced = [price_games(r, values[r.mask], ALTERNATIVES, progress) for r in results]
+    return page(results, priced).encode()
 
 
 def _one_by_one(names: list[str], players: list[Any]) -> tuple[list[str], list[Any]]:

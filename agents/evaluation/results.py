@@ -181,5 +181,10 @@ class Evaluation:
             )
             yield {"agent": self.agent, "game": i + 1, **asdict(game), **shared, **own}
 
+    def _repr_html_(self) -> str:
+        from wordguess.agents.evaluation.report import tables_html
+
+        return tables_html([self])
+
     def __repr__(self) -> str:
         return f"<Evaluation of {self.agent}: mean {self.mean:.3f} over {self.games:,} games>"

@@ -4,30 +4,32 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from wordguess.agents.evaluation.results import Evaluation
-from wordguess.agents.tables import table
+from wordguess.agents.tables import Table
 from wordguess.envs.game.errors import printable
 from wordguess.envs.game.lists import describe
 
 
 def heading(result: Evaluation) -> str:
-    drawn = "saved targets" if result.seed is None else f"seed {result.seed}"
+    drawn = "given targets" if result.seed is None else f"seed {result.seed}"
     drawn = "each target once" if result.all_targets else drawn
     drawn += f", {result.split} split" if result.split else ""
-    return printable(f"{result.games:,} games, {drawn}, {describe(result.puzzle)}")
+    return printable(
+        f"{result.games:,} game{'s' * (result.games > 1)}, {drawn}, {describe(result.puzzle)}"
+    )
 
 
-def paragraphs(results: Sequence[Evaluation]) -> Iterator[str]:
+def sections(results: Sequence[Evaluation]) -> Iterator[str | Table]:
     first, *others = results
     precision = "precision" if all(result.exact for result in results) else "95% interval"
     yield heading(first)
     rows = [_scores(result, precision) for result in results]
     for row, result in zip(rows, results, strict=True) if any(r.trained for r in results) else ():
         row["trained on these"] = result.trained or "-"
-    yield table(rows, left=2)
+    yield Table(rows, left=2)
     if others:
-        yield table([_difference(result, first, precision) for result in others])
+        yield Table([_difference(result, first, precision) for result in others])
     if models := [result for result in results if result.replies]:
-        yield table([_replies(result) for result in models])
+        yield Table([_replies(result) for result in models])
     for result in results:
         yield from _regret(result, result.regret) if result.regret else ()
 
@@ -64,11 +66,12 @@ def _replies(result: Evaluation) -> dict[str, object]:
     return {head.replace("_", " "): cell for head, cell in row.items()}
 
 
-def _regret(result: Evaluation, report: dict[str, Any]) -> Iterator[str]:
-    span = "exact" if result.exact else "95% interval {:.3f} to {:.3f}".format(*report["ci95"])
+def _regret(result: Evaluation, report: dict[str, Any]) -> Iterator[str | Table]:
+    digits, (low, high) = result.rules.digits, report["ci95"]
+    span = "exact" if result.exact else f"95% interval {low:.{digits}f} to {high:.{digits}f}"
     if report["beam"]:
         span = f"by a beam of {report['beam']}" + ("" if result.exact else f", {span}")
-    lines = [f"{result.agent}: its decisions gave away {report['mean']:.3f} a game ({span})"]
+    lines = [f"{result.agent}: its decisions gave away {report['mean']:.{digits}f} a game ({span})"]
     if report["optimum"] is not None:
         lines += [f"{report['total']:,} points short of the optimum, {report['optimum']:,}"]
     if report["total"]:
@@ -80,12 +83,13 @@ def _regret(result: Evaluation, report: dict[str, Any]) -> Iterator[str]:
     rows = [
         {"state": move["state"] or "(start)"}
         | {key: move[key] for key in ("guess", "better", "candidates")}
-        | {"regret": _points(move["regret"])}
+        | {"a visit costs": f"{move['per_visit']:.{digits}f}", "visits": move["visits"]}
+        | {"in all": _points(move["regret"])}
         for move in report["costliest"]
     ]
     if rows:
-        yield table(rows, left=3)
+        yield Table(rows, left=3)
 
 
 def _points(cost: float) -> str:
-    return f"{round(cost, 1):,}".removesuffix(".0")
+    return f"{round(cost, 2):,}".removesuffix(".0")

@@ -3,15 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from wordguess.agents.evaluation.regret import price_all
+from wordguess.agents.evaluation.prices import price_all
 from wordguess.agents.language.dataset import STATE_COLUMNS, state_of
-from wordguess.agents.solver.values import shared_values
+from wordguess.agents.solver.values import QUICK_BEAM, shared_values
 from wordguess.agents.state import State
 from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.text.replies import read_reply
-
-BEAM = 20
 
 Completion = str | Sequence[Mapping[str, Any]]
 
@@ -19,7 +17,7 @@ Completion = str | Sequence[Mapping[str, Any]]
 def reward(
     completions: Sequence[Completion],
     *,
-    beam: int | None = BEAM,
+    beam: int | None = QUICK_BEAM,
     puzzle: Puzzle | None = None,
     **columns: Any,
 ) -> list[float]:

@@ -1,6 +1,23 @@
 """The exact solver. It measures the policy and never teaches it."""
 
 from wordguess.agents.solver.optimum import Optimum, solve
-from wordguess.agents.solver.values import OptimalAgent, best_play, optimal_value
+from wordguess.agents.solver.ranking import Ranking, rank
+from wordguess.agents.solver.values import (
+    OptimalAgent,
+    action_values,
+    best_guesses,
+    best_play,
+    optimal_value,
+)
 
-__all__ = ["OptimalAgent", "Optimum", "best_play", "optimal_value", "solve"]
+__all__ = [
+    "OptimalAgent",
+    "Optimum",
+    "Ranking",
+    "action_values",
+    "best_guesses",
+    "best_play",
+    "optimal_value",
+    "rank",
+    "solve",
+]

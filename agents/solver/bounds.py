@@ -71,6 +71,15 @@ def remember(problem: Problem, rows: Array, turn: int, value: int, kind: int) ->
 
 
 @kernel
+def first_bounds(points: Array, turn: int, size: int, parts: Array) -> Array:
+    """`split_points` for guesses with so many parts, of which the first `size` can win."""
+    bounds = np.empty(len(parts), np.int64)
+    for i in range(len(parts)):
+        bounds[i] = split_points(points, turn, size, as_int(parts[i]), i < size)
+    return bounds
+
+
+@kernel
 def one_guess_bound(problem: Problem, rows: Array, turn: int) -> tuple[int, int]:
     """The best `split_points` of any guess, and its kind."""
     size, guesses, points = len(rows), problem.table.shape[1], problem.points

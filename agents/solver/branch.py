@@ -73,9 +73,18 @@ def best_total(
 
 
 @kernel
-def guess_totals(problem: Problem, rows: Array, turn: int, guesses: Array, floor: int) -> Array:
-    """Each guess's total under the best play after it, or `floor` if it is no more than that."""
-    totals, unbounded = np.empty_like(guesses), np.full(1, 2**62)
+def top_totals(
+    problem: Problem, rows: Array, turn: int, guesses: Array, bounds: Array, floor: int, n: int
+) -> Array:
+    """Each guess's total, or -1 once it is shown not to beat `floor` or `n` earlier guesses."""
+    totals, top = np.full(len(guesses), -1), np.full(n, floor)
     for i in range(len(guesses)):
-        totals[i] = best_total(problem, rows, turn, guesses[i : i + 1], unbounded, floor)[0]
+        if bounds[i] > top[-1]:
+            one = slice(i, i + 1)
+            total, found = best_total(problem, rows, turn, guesses[one], bounds[one], top[-1])
+            if found >= 0:
+                totals[i], place = total, n - 1
+                while place and top[place - 1] < total:
+                    top[place], place = top[place - 1], place - 1
+                top[place] = total
     return totals

@@ -6,12 +6,14 @@ from dataclasses import asdict, dataclass
 
 from wordguess.agents.progress import Progress, track
 from wordguess.agents.solver.proofs import ProofFile
-from wordguess.agents.solver.search import Search, Standing, require_searchable
+from wordguess.agents.solver.search import Ranked, Search, Standing, require_searchable
 from wordguess.agents.state import State
 from wordguess.agents.trees import total_points, walk, winning_turns
 from wordguess.envs.game.masks import DICTIONARY
+from wordguess.envs.kernels.jit import Array
 
 _SAVE_AFTER_SECONDS = 2
+_RANKING = "-top-"
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ def solve_opening(
     beam: int | None = None,
     cache: bool = True,
     progress: Progress = False,
+    stop: Array | None = None,
 ) -> Solution:
     """Prove an opening state, or with a `beam` search it quickly. Only proofs touch the cache."""
     require_searchable(root.rules, beam)
@@ -44,24 +47,54 @@ def solve_opening(
     if "solution" in known:
         return Solution(**known["solution"])
 
-    search, words = Search(root.key, mask, beam), root.dictionary.words
-    done, saved = 0.0, time.monotonic()
-    where = f"first letter {root.initial}" if root.initial else "opening"
-    with track(progress, f"{'searching' if beam else 'proving'} the {where}") as advance:
-        for standing, share in search.standings(Standing(*known.get("standing", ()))):
-            if file and time.monotonic() - saved > _SAVE_AFTER_SECONDS:
-                file.write({"standing": standing})
-                saved = time.monotonic()
-            advance(share - done)
-            done = share
+    search, words = Search(root.key, mask, beam, stop), root.dictionary.words
+    ((_, opening),) = _rank(
+        search, 1, file, progress, _task("searching" if beam else "proving", root)
+    )
 
     def follow_up(state: State) -> str:
         return state.candidates[0] if state.settled else words[search.best(state.key)[1]]
 
-    solution = _solution(root, words[standing.guess], follow_up)
+    solution = _solution(root, words[opening], follow_up)
     if file:
         file.write({"solution": asdict(solution)})
     return solution
+
+
+def rank_opening(root: State, mask: str, n: int, progress: Progress = False) -> Ranked:
+    """The best `n` first guesses, proven. They are cached and resumed as a proof is."""
+    for other in ProofFile(root, mask, _RANKING).others():
+        if (
+            other.isdigit()
+            and int(other) >= n
+            and (top := ProofFile(root, mask, _RANKING + other).read().get("top"))
+        ):
+            return [(total, guess) for total, guess in top[:n]]
+    file = ProofFile(root, mask, f"{_RANKING}{n}")
+    top = _rank(Search(root.key, mask), n, file, progress, _task("ranking", root))
+    file.write({"top": top})
+    return top
+
+
+def _task(doing: str, root: State) -> str:
+    return f"{doing} the first letter {root.initial}" if root.initial else f"{doing} the opening"
+
+
+def _rank(search: Search, n: int, file: ProofFile | None, progress: Progress, task: str) -> Ranked:
+    tried, top = (file.read() if file else {}).get("so far", (0, []))
+    start, done, saved = (
+        Standing(tried, [(total, guess) for total, guess in top]),
+        0.0,
+        time.monotonic(),
+    )
+    with track(progress, task) as advance:
+        for standing, share in search.standings(n, start):
+            if file and time.monotonic() - saved > _SAVE_AFTER_SECONDS:
+                file.write({"so far": standing})
+                saved = time.monotonic()
+            advance(share - done)
+            done = share
+    return standing.top
 
 
 def _solution(root: State, opening: str, follow_up: Callable[[State], str]) -> Solution:

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from typing import Any, Unpack
 
 from wordguess.agents.loading import PuzzleOptions, prepare
+from wordguess.agents.outputs import FilePath, Outputs
 from wordguess.agents.progress import Progress, track
 from wordguess.agents.solver.openings import Solution, solve_opening
 from wordguess.agents.state import State
-from wordguess.agents.tables import table
+from wordguess.agents.tables import Table
+from wordguess.agents.tree_files import tree_text
 from wordguess.envs.game.errors import InputError, printable
 from wordguess.envs.game.lists import describe, name_of
 from wordguess.envs.game.masks import DICTIONARY
@@ -54,7 +56,7 @@ class Optimum:
             for initial, s in self.solutions.items()
         ]
         return (
-            f"{printable(describe(self.puzzle))}\n\n{table(rows, 1 + ('initial' in rows[0]))}\n\n"
+            f"{printable(describe(self.puzzle))}\n\n{Table(rows, 1 + ('initial' in rows[0]))}\n\n"
             f"total {self.total:,} points over {self.words:,} words, mean "
             f"{self.total / self.words:.4f}: {'proven optimal' if self.proven else 'not proven'}"
         )
@@ -67,11 +69,17 @@ def solve(
     letters: str | None = None,
     beam: int | None = None,
     cache: bool = True,
+    tree: FilePath | None = None,
+    force: bool = False,
     progress: Progress = False,
     **lists: Unpack[PuzzleOptions],
 ) -> Optimum:
-    """Prove the best possible score, or with a `beam` search for it quickly."""
+    """Prove the best possible score, or with a `beam` search for it quickly.
+
+    `tree` is a file for the decision tree.
+    """
     _, puzzle = prepare([], dictionary, **lists)
+    outputs = Outputs([tree], force, puzzle)
     if letters == "":
         raise InputError("--letters names no letter")
     chosen = sorted(set(lower_case(letters or "", puzzle.dictionary.turkish))) or puzzle.initials
@@ -83,4 +91,8 @@ def solve(
             advance(len(root.indices) ** 2 / work)
     figures = ("words", "total", "guesses", "losses")
     sums = (sum(getattr(s, figure) for s in found.values()) for figure in figures)
-    return Optimum(puzzle, beam is None, found, *sums)
+    optimum = Optimum(puzzle, beam is None, found, *sums)
+    if tree:
+        guesses = {state: guess for s in found.values() for state, guess in s.tree.items()}
+        outputs.write({tree: tree_text(puzzle, mask, guesses).encode()}, optimum)
+    return optimum

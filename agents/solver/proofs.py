@@ -15,11 +15,20 @@ SOLVER_VERSION = 2
 
 
 class ProofFile:
-    """What is known of one opening state under one mask, as JSON behind a checksum."""
+    """What is known of one opening state under one mask, as JSON behind a checksum.
 
-    def __init__(self, root: State, mask: str) -> None:
+    `kind` sets a ranking apart from the proof.
+    """
+
+    def __init__(self, root: State, mask: str, kind: str = "") -> None:
         self._name = f"v{SOLVER_VERSION}/{root.puzzle.fingerprint}/{mask}/{root.initial or 'all'}"
+        self._name += kind
         self._path = user_cache_path("wordguess") / "solver" / self._name
+
+    def others(self) -> list[str]:
+        """How the names of the other files go on, that begin as this one's does."""
+        found = self._path.parent.glob(f"{self._path.name}?*")
+        return [path.name.removeprefix(self._path.name) for path in found]
 
     def read(self) -> dict[str, Any]:
         """Empty if the file is missing, damaged or was written for another game."""

@@ -1,15 +1,18 @@
 """Searching one state and the states below it."""
 
 import itertools
-from collections.abc import Iterator
+import threading
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import CancelledError
-from typing import NamedTuple
+from contextlib import closing
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from wordguess.agents.measures.counting import count_all_parts, marks_table
-from wordguess.agents.solver.bounds import Problem, ranked_guesses
-from wordguess.agents.solver.branch import best_total, guess_totals
+from wordguess.agents.progress import Advance
+from wordguess.agents.solver.bounds import Problem, first_bounds, ranked_guesses
+from wordguess.agents.solver.branch import best_total, top_totals
 from wordguess.agents.state import Key
 from wordguess.agents.threads import thread_map
 from wordguess.envs.game.errors import InputError, require_between
@@ -19,17 +22,19 @@ from wordguess.envs.kernels.jit import Array
 
 MAX_TABLE_BYTES = 4 * 10**9
 _MAX_MEMO_BITS = 23
-_GUESSES_A_TASK = 16
+_GUESSES_A_TASK, _CELLS_A_TASK = 16, 4096
+
+
+Ranked = list[tuple[int, int]]
+"""Totals with their guesses, as positions in the dictionary: the best first."""
 
 
 class Standing(NamedTuple):
-    """How far the search of one state has come."""
+    """How far the ranking of one state's guesses has come."""
 
-    tried: int = 0
+    tried: int
     """How many guesses, in order of their bounds, are dealt with."""
-    total: int = -1
-    guess: int = -1
-    """The best of them, as a position in the dictionary."""
+    top: Ranked
 
 
 def require_searchable(rules: Rules, beam: int | None = None) -> None:
@@ -70,15 +75,16 @@ class Search:
                 f"{MAX_TABLE_BYTES:,} pairs"
             )
         parts = count_all_parts(spec, candidates, guesses)
-        parts[own:] *= probes
         order = np.concatenate([np.arange(own), own + np.argsort(~parts[own:], kind="stable")])
-        self._guesses = guesses[order]
+        self._guesses, parts = guesses[order], parts[order]
+        self._bounds = first_bounds(spec.points, root[2], own, parts)
+        parts[own:] *= probes
         self._columns = np.empty(len(everything), np.int64)
         self._columns[self._guesses] = np.arange(len(guesses))
         bits = min(2 * own.bit_length() + 3, _MAX_MEMO_BITS)
         self._problem = Problem(
             table=marks_table(spec, candidates, self._guesses),
-            ceilings=np.maximum.accumulate(parts[order][::-1])[::-1].copy(),
+            ceilings=np.maximum.accumulate(parts[::-1])[::-1].copy(),
             points=spec.points,
             keys=np.random.default_rng(0).integers(-(2**63), 2**63, (own + len(spec.points), 2)),
             memo=np.zeros((1 << bits, 3), np.int64),
@@ -90,50 +96,89 @@ class Search:
     def best(self, state: Key) -> tuple[int, int]:
         """The best total of an unsettled state, and the first guess by bound that reaches it."""
         rows, turn = self._rows(state), state[2]
-        return self._best_of(rows, turn, *ranked_guesses(self._problem, rows, turn, -1), -1)
+        guesses, bounds = ranked_guesses(self._problem, rows, turn, -1)
+        total, guess = best_total(self._problem, rows, turn, guesses, bounds, -1)
+        self._require_wanted()
+        return total, int(self._guesses[guess])
 
-    def totals(self, words: Array, floor: int = -1) -> Array:
-        """The root's total after each of these words' positions, and at least `floor`."""
-        rows, turn = self._rows(self._root), self._root[2]
-        found = guess_totals(self._problem, rows, turn, self._columns[words], floor)
-        if self._problem.stop[0]:
-            raise CancelledError
+    def totals(self, words: Array, threads: bool, advance: Advance = lambda share: None) -> Array:
+        """The root's total after each of these positions in the dictionary."""
+        guesses, found = self._columns[words], np.empty(len(words), np.int64)
+        tasks = self._tasks(0, len(guesses), threads)
+
+        def attempt(task: slice) -> Array:
+            return self._top_totals(guesses[task], -1, task.stop - task.start)
+
+        with closing(self._map(attempt, tasks)) as results:
+            for task, totals in zip(tasks, results, strict=True):
+                found[task] = totals
+                advance(len(totals) / len(guesses))
         return found
 
-    def standings(self, start: Standing) -> Iterator[tuple[Standing, float]]:
-        """Search the root on all cores, from `start` on: each standing, and its share of all."""
-        rows, turn = self._rows(self._root), self._root[2]
-        guesses, bounds = ranked_guesses(self._problem, rows, turn, -1)
-        floor = start.total
+    def standings(
+        self, n: int, start: Standing | None = None, threads: bool = True
+    ) -> Iterator[tuple[Standing, float]]:
+        """Find the root's best `n` guesses, from `start` on: each standing, and its share of all.
 
-        def attempt(task: slice) -> tuple[int, int]:
-            # One below the best finds ties too, so the answer does not depend on timing.
-            nonlocal floor
-            found = self._best_of(rows, turn, guesses[task], bounds[task], floor - 1)
-            floor = max(floor, found[0])
-            return found
+        Of guesses that tie, those with the higher bound come first.
+        """
+        guesses, (tried, top) = self._contenders(n), start or Standing(0, [])
+        found, lock = [total for total, _ in top], threading.Lock()
 
-        # Single guesses come first: the floor is low then, and so each takes long.
-        cuts = [*range(_GUESSES_A_TASK), *range(_GUESSES_A_TASK, len(guesses), _GUESSES_A_TASK)]
-        cuts = [cut for cut in cuts if start.tried <= cut < len(guesses)] + [len(guesses)]
-        tasks = [slice(first, last) for first, last in itertools.pairwise(cuts)]
-        best = start.total, start.guess
-        yield start, start.tried / len(guesses)
+        def attempt(task: slice) -> Ranked:
+            # One below the last place finds ties too, so the answer does not depend on timing.
+            with lock:
+                floor = max(found[-1] - 1, -1) if len(found) == n else -1
+            totals = self._top_totals(guesses[task], floor, min(n, task.stop - task.start))
+            kept = totals >= 0
+            with lock:
+                found[:] = sorted([*found, *totals[kept].tolist()], reverse=True)[:n]
+            return list(
+                zip(totals[kept].tolist(), self._guesses[guesses[task][kept]].tolist(), strict=True)
+            )
+
+        tasks = self._tasks(tried, len(guesses), threads)
+        yield Standing(tried, top), tried / len(guesses)
+        with closing(self._map(attempt, tasks)) as results:
+            for task, better in zip(tasks, results, strict=True):
+                top = sorted([*top, *better], key=lambda pair: -pair[0])[:n]
+                yield Standing(task.stop, top), task.stop / len(guesses)
+
+    def _contenders(self, n: int) -> Array:
+        """The guesses that may be among the best `n`, in order of their bounds."""
+        problem, rows = self._problem, self._rows(self._root)
+        guesses = ranked_guesses(problem, rows, self._root[2], -1)[0]
+        if n == 1:
+            return guesses
+        order = np.argsort(-self._bounds[: None if problem.probes else len(rows)], kind="stable")
+        return order[(np.arange(len(order)) < problem.beam + 2 * n) | np.isin(order, guesses)]
+
+    def _tasks(self, first: int, count: int, threads: bool) -> list[slice]:
+        """Single guesses come first: the floor is low then, and so each takes long."""
+        size = max(_GUESSES_A_TASK, _CELLS_A_TASK // len(self._candidates))
+        cuts = [*range(_GUESSES_A_TASK), *range(_GUESSES_A_TASK, count, size)] if threads else [0]
+        cuts = [cut for cut in cuts if first <= cut < count] + [count]
+        return [slice(*pair) for pair in itertools.pairwise(cuts)]
+
+    def _map(
+        self, attempt: Callable[[slice], Any], tasks: list[slice]
+    ) -> Generator[Any, None, None]:
+        """If its caller fails or is interrupted, the kernels that still run are stopped."""
         try:
-            for task, found in zip(tasks, thread_map(attempt, tasks), strict=True):
-                best = max(best, found, key=lambda pair: pair[0])
-                yield Standing(task.stop, *best), task.stop / len(guesses)
+            yield from thread_map(attempt, tasks) if len(tasks) > 1 else map(attempt, tasks)
         except BaseException:
             self._problem.stop[0] = True
             raise
 
-    def _best_of(
-        self, rows: Array, turn: int, guesses: Array, bounds: Array, floor: int
-    ) -> tuple[int, int]:
-        total, guess = best_total(self._problem, rows, turn, guesses, bounds, floor)
+    def _top_totals(self, guesses: Array, floor: int, n: int) -> Array:
+        rows, turn = self._rows(self._root), self._root[2]
+        totals = top_totals(self._problem, rows, turn, guesses, self._bounds[guesses], floor, n)
+        self._require_wanted()
+        return totals
+
+    def _require_wanted(self) -> None:
         if self._problem.stop[0]:
             raise CancelledError
-        return total, int(self._guesses[guess])
 
     def _rows(self, state: Key) -> Array:
         return np.searchsorted(self._candidates, np.frombuffer(state[1], np.int32)).astype(np.int32)

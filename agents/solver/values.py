@@ -1,76 +1,164 @@
 """The optimal value of any state, and of any guess in it."""
 
 import functools
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
 
-from wordguess.agents.progress import Progress
-from wordguess.agents.solver.openings import Solution, solve_opening
+from wordguess.agents.progress import Progress, track
+from wordguess.agents.solver.openings import Solution, rank_opening, solve_opening
 from wordguess.agents.solver.search import Search, require_searchable
 from wordguess.agents.state import Key, State
-from wordguess.envs.game.masks import DICTIONARY, checked_mask
+from wordguess.envs.game.errors import InputError, require_between
+from wordguess.envs.game.masks import DICTIONARY, allows_probes, checked_mask
 from wordguess.envs.game.puzzle import Puzzle
+from wordguess.envs.kernels.jit import Array
 
+QUICK_BEAM = 20
+EXACT_UP_TO = 250
+"""With so few candidates, a proof takes a fraction of a second."""
 _KEPT_STATES, _KEPT_PROOFS, _KEPT_SEARCHES = 200_000, 256, 2
 
 
-_proofs: dict[tuple[State, str], Solution] = {}
+class _Kept(dict[Any, Any]):
+    """Results by their keys. It forgets them all when it is full."""
+
+    def __init__(self, most: int) -> None:
+        self._most = most
+
+    def put(self, key: object, value: Any) -> Any:
+        if len(self) >= self._most:
+            self.clear()
+        self[key] = value
+        return value
 
 
-def _proof(root: State, mask: str, progress: Progress = False) -> Solution:
-    if (found := _proofs.get((root, mask))) is None:
-        if len(_proofs) >= _KEPT_PROOFS:
-            _proofs.clear()
-        found = _proofs[root, mask] = solve_opening(root, mask, progress=progress)
-    return found
+_proofs = _Kept(_KEPT_PROOFS)
+
+
+def _proof(root: State, mask: str, progress: Progress, stop: Array | None = None) -> Solution:
+    known: Solution | None = _proofs.get((root, mask))
+    return known or _proofs.put(
+        (root, mask), solve_opening(root, mask, progress=progress, stop=stop)
+    )
 
 
 class Values:
-    """Total points under the best play. It remembers what it finds, and threads may share it."""
+    """Total points under the best play. It remembers what it finds, and threads may share it.
 
-    def __init__(self, mask: str = DICTIONARY, beam: int | None = None) -> None:
-        self._mask, self._beam = checked_mask(mask), beam
-        self.exact = beam is None
+    The `beam` is for states with more than `exact_up_to` candidates. Where a method takes
+    `threads`, turn it off if the caller keeps the cores busy itself.
+    """
+
+    def __init__(
+        self, mask: str = DICTIONARY, beam: int | None = None, exact_up_to: int = 0
+    ) -> None:
+        self.mask, self._beam, self._exact_up_to = checked_mask(mask), beam, exact_up_to
         self._stop = np.zeros(1, np.bool_)
-        self._searched = functools.lru_cache(_KEPT_STATES)(self._best)
-        self._valued = functools.lru_cache(_KEPT_STATES)(self._after)
-        self._search = functools.lru_cache(_KEPT_SEARCHES)(self._new_search)
+        self._tops, self._totals = _Kept(_KEPT_STATES), _Kept(_KEPT_STATES)
+        self._searches = functools.lru_cache(_KEPT_SEARCHES)(self._new_search)
+
+    def beam_at(self, state: State) -> int | None:
+        """`None` if the state's values are exact."""
+        return self._beam if len(state.indices) > self._exact_up_to and not state.settled else None
 
     def best(self, state: State) -> tuple[int, str]:
         """The most that the candidates can total from here, and a guess that gets it."""
-        state.require_unfinished()
-        require_searchable(state.rules, self._beam)
-        if state.settled:
-            return sum(state.rules.points[state.turn :][: len(state.indices)]), state.candidates[0]
-        if state.turn == 0 and self._beam is None:
-            solution = _proof(state, self._mask)
-            return solution.total, solution.opening
-        total, guess = self._searched(state.key)
-        return total, state.dictionary.words[guess]
+        return self.top(state, 1, threads=False)[0]
 
-    def after(self, state: State, guess: str) -> int:
-        """The most that the candidates can total if `guess` is played here."""
-        state.require_unfinished()
-        require_searchable(state.rules, self._beam)
-        return self._valued(state.key, state.dictionary.find(guess))
+    def top(
+        self, state: State, n: int, threads: bool = True, progress: Progress = False
+    ) -> list[tuple[int, str]]:
+        """The best `n` of the guesses that the mask allows, each after its total."""
+        self._check(state)
+        if state.settled and n <= len(state.indices):
+            total = sum(state.rules.points[state.turn :][: len(state.indices)])
+            return [(total, word) for word in state.candidates[:n]]
+        found: list[tuple[int, str]] | None = self._tops.get((state.key, n))
+        return found or self._tops.put((state.key, n), self._ranked(state, n, threads, progress))
+
+    def after(
+        self, state: State, guesses: Sequence[str], threads: bool = True, progress: Progress = False
+    ) -> list[int]:
+        """The most that the candidates can total if each of these is played here."""
+        self._check(state)
+        words = [state.dictionary.find(guess) for guess in guesses]
+        known = {word: self._totals.get((state.key, word)) for word in words}
+        if missing := [word for word, total in known.items() if total is None]:
+            totals = self.totals(state, np.array(missing), threads, progress).tolist()
+            for word, total in zip(missing, totals, strict=True):
+                known[word] = self._totals.put((state.key, word), total)
+        return [known[word] or 0 for word in words]
+
+    def totals(
+        self, state: State, words: Array, threads: bool = True, progress: Progress = False
+    ) -> Array:
+        """`after` for positions in the dictionary, with nothing remembered."""
+        self._check(state)
+        wide = not allows_probes(self.mask) and not np.isin(words, state.indices).all()
+        with self._search(state, wide) as search, track(progress, "valuing guesses") as advance:
+            return search.totals(words, threads, advance)
 
     def cancel(self) -> None:
         """End its searches, running and to come, with `CancelledError`."""
         self._stop[0] = True
 
-    def _best(self, key: Key) -> tuple[int, int]:
-        return self._search(key, self._mask == DICTIONARY).best(key)
+    def _check(self, state: State) -> None:
+        state.require_unfinished()
+        require_searchable(state.rules, self._beam)
 
-    def _after(self, key: Key, word: int) -> int:
-        wide = self._mask == DICTIONARY or word not in np.frombuffer(key[1], np.int32)
-        return int(self._search(key, wide).totals(np.array([word]))[0])
+    def _ranked(
+        self, state: State, n: int, threads: bool, progress: Progress
+    ) -> list[tuple[int, str]]:
+        words = state.dictionary.words
+        if (
+            not state.turn
+            and self.beam_at(state) is None
+            and len(state.indices) > self._exact_up_to
+        ):
+            if n == 1:
+                with self._interruptible():
+                    solution = _proof(state, self.mask, progress, self._stop)
+                return [(solution.total, solution.opening)]
+            return [(total, words[i]) for total, i in rank_opening(state, self.mask, n, progress)]
+        with self._search(state, False) as search, track(progress, "ranking guesses") as advance:
+            done = 0.0
+            for standing, share in search.standings(n, threads=threads):
+                advance(share - done)
+                done, top = share, standing.top
+        return [(total, words[i]) for total, i in top]
 
-    def _new_search(self, key: Key, wide: bool) -> Search:
+    @contextmanager
+    def _search(self, state: State, wide: bool) -> Iterator[Search]:
         """All the guesses of a state share one, as their parts have much in common."""
-        return Search(key, self._mask, self._beam, self._stop, wide)
+        with self._interruptible():
+            yield self._searches(state.key, self.beam_at(state), wide)
+
+    @contextmanager
+    def _interruptible(self) -> Iterator[None]:
+        try:
+            yield
+        except (CancelledError, InputError):
+            raise
+        except BaseException:
+            # An interrupt stops the searches for good, and a notebook goes on to ask for more.
+            self._stop[0], self._stop = True, np.zeros(1, np.bool_)
+            self._searches.cache_clear()
+            raise
+
+    def _new_search(self, key: Key, beam: int | None, wide: bool) -> Search:
+        return Search(key, self.mask, beam, self._stop, wide)
 
 
-shared_values = functools.lru_cache(8)(Values)
+shared_values: Callable[..., Values] = functools.lru_cache(8)(Values)
+
+
+def quick_values(mask: str) -> Values:
+    """For those who cannot wait for a proof. With consistent words a beam would be far off."""
+    return Values(mask, QUICK_BEAM if allows_probes(mask) else None, EXACT_UP_TO)
 
 
 def best_play(state: State, mask: str = DICTIONARY, beam: int | None = None) -> tuple[int, str]:
@@ -87,8 +175,29 @@ def optimal_value(
     unless a `beam` asks for the quick search, which gives a value that some play reaches.
     """
     values = shared_values(mask, beam)
-    total = values.best(state)[0] if guess is None else values.after(state, guess)
+    total = values.best(state)[0] if guess is None else values.after(state, [guess])[0]
     return total / len(state.indices)
+
+
+def action_values(
+    state: State, mask: str = DICTIONARY, beam: int | None = None, progress: Progress = False
+) -> Array:
+    """`optimal_value` of every word in the dictionary: float64 (words,)."""
+    words = np.arange(len(state.dictionary))
+    return shared_values(mask, beam).totals(state, words, progress=progress) / len(state.indices)
+
+
+def best_guesses(
+    state: State,
+    n: int,
+    mask: str = DICTIONARY,
+    beam: int | None = None,
+    progress: Progress = False,
+) -> list[tuple[str, float]]:
+    """The best `n` of the guesses that the mask allows, with their values."""
+    require_between("the number of guesses", n, 1)
+    top = shared_values(mask, beam).top(state, n, progress=progress)
+    return [(word, total / len(state.indices)) for total, word in top]
 
 
 class OptimalAgent:

@@ -4,9 +4,8 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from wordguess.agents import Comparison, compare
+from wordguess.agents import compare
 from wordguess.agents.language import ChatModel, Endpoint
-from wordguess.agents.outputs import Diverted
 from wordguess.cli import shared
 from wordguess.envs import InputError
 from wordguess.envs.text.prompts import OBSERVATIONS
@@ -27,6 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--beam", type=int, metavar="N", help="price them by the quick search, N guesses a state")
     add("--games-out", type=Path, metavar="FILE", help="write every game as JSON Lines")
     add("--plot", type=Path, metavar="FILE", help="draw wins and means: .png, .svg or .pdf")
+    shared.add_report(parser)
     shared.add_force(parser)
 
     group: Any = parser.add_argument_group("a chat model (the key is read from OPENAI_API_KEY)")
@@ -53,17 +53,6 @@ def run(agents: list[Any], as_json: bool, model: str | None = None, **options: A
         agents = [*agents, ChatModel(Endpoint(model, **endpoint), **player)]
     elif given := [*endpoint, *player]:
         raise InputError(f"--{given[0].replace('_', '-')} is for --model")
-    replay = "plot" in options or not as_json  # JSON has the intervals in any case.
-    try:
-        with shared.prints_aside():
-            results = compare(
-                agents or ["policy"], replay=replay, progress=shared.progress, **options
-            )
-    except Diverted as error:
-        _print(error.result, as_json)
-        raise
-    _print(results, as_json)
-
-
-def _print(results: Comparison, as_json: bool) -> None:
-    shared.print_json(results.summaries()) if as_json else print(results)
+    # JSON has the intervals in any case, so it need not find out whose mean is exact.
+    options["replay"] = not as_json or "plot" in options or "report" in options
+    shared.show(lambda: compare(agents or ["policy"], progress=shared.progress, **options), as_json)

@@ -9,7 +9,7 @@ from rich.console import Console
 
 from wordguess.agents import AgentError, State
 from wordguess.agents.evaluation.playing import play_game
-from wordguess.agents.evaluation.review import Reviewer
+from wordguess.agents.evaluation.reviews import review, warm_up
 from wordguess.agents.loading import prepare
 from wordguess.cli import shared
 from wordguess.cli.exits import printable
@@ -37,8 +37,8 @@ def run(mask: str = DICTIONARY, seed: int | None = None, **lists: Any) -> None:
     standard_input()
     require_between("the seed", seed, 0)
     generator, (_, puzzle) = np.random.default_rng(seed), prepare([], **lists)
-    reviewer, (gold, silver, _) = Reviewer(puzzle, mask), puzzle.rules.colours
-    threading.Thread(target=reviewer.warm_up, daemon=True).start()
+    gold, silver, _ = puzzle.rules.colours
+    threading.Thread(target=warm_up, daemon=True).start()
     print(printable(f"Playing under {describe(puzzle)}"))
     print(puzzle.rules.text)
     print(f"{gold.capitalize()} tiles look like [A] and {silver} ones like (A). Ctrl-D quits.")
@@ -55,7 +55,7 @@ def run(mask: str = DICTIONARY, seed: int | None = None, **lists: Any) -> None:
             raise error.__cause__ or error from None
         scores.append(game.points)
         print(f"\nThe target was {puzzle.dictionary.capitals(target)}: {game.points} points\n")
-        print(reviewer.review(game))
+        print(review(game.guesses, puzzle, target=target, mask=mask))
         print(f"\nScore after game {len(scores)}: {sum(scores)}, mean {np.mean(scores):.1f}")
 
 

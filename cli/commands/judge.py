@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from wordguess.agents import Comparison
-from wordguess.agents.tables import table
+from wordguess.agents.tables import Table
 from wordguess.cli import shared
 from wordguess.cli.exits import fail, say
 from wordguess.contest.compiler import CompileError
@@ -36,7 +36,7 @@ def run(as_json: bool, **options: Any) -> None:
         row = {"CPU time": f"{usage.cpu_seconds:.2f} s of {limit:g}"}
         row["on the clock"] = f"{usage.clock_seconds:.2f} s"
         row["peak memory"] = f"{usage.peak_mib:,.1f} MiB"
-        print(Comparison([result]), table([row]), sep="\n\n")
+        print(Comparison([result]), Table([row]), sep="\n\n")
     if illegal := [game.illegal for game in result.played if game.illegal]:
         say(f"Games lost to an illegal guess: {len(illegal):,}, the first to {illegal[0]}")
     if failure:

@@ -8,11 +8,12 @@ from typing import Any, TextIO
 
 from wordguess.agents.assistant import HELP, Assistant
 from wordguess.agents.progress import Advance
+from wordguess.agents.solver.values import EXACT_UP_TO
 from wordguess.cli import shared
 from wordguess.cli.exits import say
 from wordguess.cli.prompts import ask_until_valid, standard_input
 from wordguess.contest.protocol import answer_lines
-from wordguess.envs import CONTEST
+from wordguess.envs import CONTEST, InputError
 from wordguess.envs.game.lists import describe
 
 _LISTED = 8
@@ -53,7 +54,10 @@ def _question(assistant: Assistant, results: TextIO) -> str:
     listed = f": {' '.join(state.candidates)}" if count <= _LISTED else ""
     say(f"{count:,} candidate{'s' * (count > 1)} left{listed}")
     print(f"Guess {state.turn + 1}: {guess}", file=results, flush=True)
-    return "Marks: "
+    if _LISTED < count <= EXACT_UP_TO and not assistant.offered:
+        with suppress(InputError):  # Rules that the solver refuses.
+            say(f"Other good guesses: {' '.join(assistant.more(3))}")
+    return "Marks, or more: "
 
 
 def _announced(task: str) -> AbstractContextManager[Advance]:

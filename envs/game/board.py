@@ -26,6 +26,10 @@ class Board(NamedTuple):
     guesses: Sequence[str]
     marks: Sequence[str]
 
+    def describe(self) -> str:
+        rows = zip(self.guesses, self.marks, strict=True)
+        return " ".join([self.initial, *(f"{guess} {marks}" for guess, marks in rows)]).lstrip()
+
 
 def board_size(puzzle: Puzzle) -> int:
     return LETTERS + 2 * _cells(puzzle)

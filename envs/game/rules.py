@@ -70,7 +70,12 @@ class Rules:
         return self.max_guesses + 1 - mean if self.unit == "guesses" else mean
 
     def show_mean(self, mean: float) -> str:
-        return f"{self.in_unit(mean):.{4 if self.unit == 'guesses' else 3}f} {self.unit}"
+        return f"{self.in_unit(mean):.{self.digits}f} {self.unit}"
+
+    @property
+    def digits(self) -> int:
+        """How many decimals of a mean it takes to tell good guesses apart."""
+        return 3 if self.typical_step >= 10 else 4
 
     @property
     def typical_points(self) -> int:

@@ -33,7 +33,8 @@ class WordGuessTextEnv(gymnasium.Env[str, str]):
 
     ## Info
     `action_mask` over `words`; `guess`, the word that was read; `invalid`, which is `"no_guess"`,
-    `"not_in_dictionary"` or empty. Once the game is over, `target` and `reason`: `"won"`,
+    `"not_in_dictionary"` or empty; the guess's `marks`; the `state`, as in `c tares -ss--`.
+    Once the game is over, `target` and `reason`: `"won"`,
     `"out_of_guesses"` or the same as `invalid`.
 
     ## Arguments
@@ -77,7 +78,7 @@ class WordGuessTextEnv(gymnasium.Env[str, str]):
         board, info = self._game.reset(options=options)
         self._board = read_board(board, self.puzzle)
         self._dialogue = Dialogue(self.puzzle, self._form)
-        return self._dialogue.prompt(self._board), info | {"guess": "", "invalid": ""}
+        return self._dialogue.prompt(self._board), info | self._facts("", "")
 
     def step(self, action: str) -> tuple[str, float, bool, bool, dict[str, Any]]:
         if self._dialogue is None:
@@ -93,12 +94,16 @@ class WordGuessTextEnv(gymnasium.Env[str, str]):
             reward, over, info = 0.0, True, self._game.forfeit()
         else:
             reward, over, info = 0.0, False, {"action_mask": self.action_masks().view("int8")}
-        info |= {"guess": guess, "invalid": invalid}
+        info |= self._facts(guess, invalid)
         text = self._dialogue.prompt(self._board)
         if over:
             info["reason"] = invalid or ("won" if reward else "out_of_guesses")
             self._dialogue = None
         return text, reward, over, False, info
+
+    def _facts(self, guess: str, invalid: str) -> dict[str, str]:
+        marks = self._board.marks[-1] if guess and not invalid else ""
+        return {"guess": guess, "invalid": invalid, "marks": marks, "state": self._board.describe()}
 
     def action_masks(self) -> Array:
         return self._game.action_masks()

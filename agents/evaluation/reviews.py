@@ -1,0 +1,179 @@
+"""`review`: the skill and the luck in one game."""
+
+import threading
+from collections.abc import Sequence
+from concurrent.futures import CancelledError
+from contextlib import suppress
+from dataclasses import dataclass
+from types import SimpleNamespace
+from typing import Any, Unpack
+
+from wordguess.agents.evaluation.playing import play_game
+from wordguess.agents.evaluation.prices import Decision, Move, decisions_of, lucks, price
+from wordguess.agents.evaluation.results import Evaluation, Game
+from wordguess.agents.loading import PuzzleOptions, prepare
+from wordguess.agents.outputs import FilePath, Outputs
+from wordguess.agents.solver.search import require_searchable
+from wordguess.agents.solver.values import QUICK_BEAM, Values, quick_values
+from wordguess.agents.state import State
+from wordguess.agents.tables import Table
+from wordguess.envs.game.dictionary import Dictionary
+from wordguess.envs.game.errors import InputError, first_few, printable, quoted
+from wordguess.envs.game.lists import BUILT_IN, describe, name_of
+from wordguess.envs.game.masks import DICTIONARY
+from wordguess.envs.game.puzzle import Puzzle, PuzzleSource, load_puzzle
+
+SECONDS = 4.0
+ALTERNATIVES = 3
+
+
+@dataclass(frozen=True, repr=False)
+class Review:
+    """Print it for the table. Figures are in points, and `None` where time ran out."""
+
+    puzzle: Puzzle
+    game: Game
+    decisions: list[Decision]
+    moves: list[Move]
+    """The last of the decisions, or if there was time all of them."""
+    notes: list[str]
+
+    def summary(self) -> dict[str, Any]:
+        """What `--json` prints. `points` is `expected`, less the regrets, plus the luck."""
+        marks = [*self.game.marks, None]
+        rows: list[dict[str, Any]] = [
+            {"guess": guess, "marks": marks[state.turn], "candidates": len(state.indices)}
+            | {"best": None, "better": [], "regret": None, "luck": None, "exact": False}
+            for state, guess in self.decisions
+        ]
+        for move, luck in zip(self.moves, lucks(self.moves, self.game.points), strict=True):
+            better = [word for word, value in move.top if value > move.value]
+            rows[move.state.turn] |= {"best": move.best, "better": better, "regret": move.regret}
+            rows[move.state.turn] |= {"luck": luck, "exact": move.exact}
+        return {
+            "rules": self.puzzle.rules.to_json(),
+            "lists": name_of(self.puzzle),
+            "target": self.game.target,
+            "points": self.game.points,
+            "expected": self.moves[0].worth if len(self.moves) == len(rows) else None,
+            "moves": rows,
+            "notes": self.notes,
+        }
+
+    def __repr__(self) -> str:
+        found, rules = self.summary(), self.puzzle.rules
+        digits, unit, rows = rules.digits, rules.unit, []
+        for move in found["moves"]:
+            row = {"guess": move["guess"] or "(gave up)", "marks": move["marks"] or ""}
+            row |= {"better guesses": " ".join(move["better"]), "candidates": move["candidates"]}
+            about = "" if move["exact"] else "~"
+            known = move["regret"] is not None
+            row[f"{unit} given away"] = (
+                f"{about}{move['regret']:.{digits}f}" if known else "unpriced"
+            )
+            rows.append(row | {"luck": f"{about}{move['luck']:+.{digits}f}" if known else ""})
+        lines = [f"The game scored {self.game.points} points."]
+        if found["expected"] is not None:
+            regret, luck = (sum(move[key] for move in found["moves"]) for key in ("regret", "luck"))
+            about = "" if self.moves[0].exact else "~"
+            lines = [
+                f"The game: {rules.in_unit(self.game.points)} {unit}. Its start was worth "
+                f"{about}{rules.show_mean(found['expected'])}; the guesses gave away "
+                f"{regret:.{digits}f}, and luck {'gained' if luck >= 0 else 'cost'} "
+                f"{abs(luck):.{digits}f}."
+            ]
+        if not all(move.exact for move in self.moves):
+            lines.append(
+                f"~ is an estimate, by a beam of {QUICK_BEAM}: there may be better guesses."
+            )
+        notes = "\n".join(map(printable, [*lines, *self.notes]))
+        return f"{printable(describe(self.puzzle))}\n\n{Table(rows, left=3)}\n\n{notes}"
+
+
+def review(
+    guesses: Sequence[str],
+    dictionary: PuzzleSource = None,
+    *,
+    target: str | None = None,
+    mask: str = DICTIONARY,
+    exact: bool = False,
+    report: FilePath | None = None,
+    force: bool = False,
+    **lists: Unpack[PuzzleOptions],
+) -> Review:
+    """Price a game that was played anywhere. The target is by default the last guess.
+
+    It searches for at most `SECONDS`, and by a beam in large states, unless it has to be `exact`.
+    """
+    _, listed = prepare([], dictionary, **lists)
+    require_searchable(listed.rules)
+    outputs = Outputs([report], force, listed)
+    puzzle, game, notes = _played(
+        guesses.split() if isinstance(guesses, str) else guesses, target, listed
+    )
+    decisions = decisions_of(game, puzzle)
+    values = Values(mask) if exact else quick_values(mask)
+    moves = _price_in_time(values, decisions, None if exact else SECONDS)
+    if late := decisions[: len(decisions) - len(moves)]:
+        named = ", ".join(f"{state.turn + 1} ({guess})" for state, guess in late)
+        notes.append(f"The search had no time to price guess {named}; --exact has no limit.")
+    found = Review(puzzle, game, decisions, moves, notes)
+    if report:
+        from wordguess.agents.evaluation.report import page
+
+        result = Evaluation("you", mask, puzzle, None, (game,))
+        outputs.write({report: page([result], [{game: moves}], notes).encode()}, found)
+    return found
+
+
+def warm_up() -> None:
+    """On first use the search has to be compiled, which must not count against its time."""
+    Values().top(State.start("a", ["abbey", "abbot", "abhor"]), 2)
+
+
+def _played(
+    guesses: Sequence[str], target: str | None, listed: Puzzle
+) -> tuple[Puzzle, Game, list[str]]:
+    """The game under lists that have all its words, and what a reader has to know of them."""
+    if not 1 <= len(guesses) <= listed.rules.max_guesses:
+        raise InputError(f"a game has 1 to {listed.rules.max_guesses} guesses, not {len(guesses)}")
+    *words, hidden = map(
+        State.start(listed.initials[0], listed).spelled, [*guesses, target or guesses[-1]]
+    )
+    if hidden in words[:-1]:
+        raise InputError(f"the game ended with {quoted(hidden)}, but more guesses follow")
+    puzzle, notes = listed, []
+    if unknown := [word for word in dict.fromkeys(words) if word not in listed.dictionary]:
+        notes.append(f"The dictionary lacks {first_few(unknown)}, added for this review.")
+    if hidden not in listed.answer_list:
+        notes.append(f"{quoted(hidden)} is not among the answers, and counts as one more here.")
+    if notes:
+        answers = Dictionary([*listed.answer_list.words, hidden], any_letters=True)
+        puzzle = load_puzzle([*listed.dictionary.words, *words], listed.rules, answers)
+    if name_of(listed) == BUILT_IN:
+        notes.append("The built-in lists are a stand-in; --lists names the real ones.")
+    script = SimpleNamespace(guess=lambda state: [*words, ""][state.turn])
+    return puzzle, play_game(script, puzzle, hidden)[0], notes
+
+
+def _price_in_time(values: Values, decisions: list[Decision], seconds: float | None) -> list[Move]:
+    """The last move first, as it has the fewest candidates."""
+    moves: list[Move] = []
+
+    def work() -> None:
+        for state, guess in reversed(decisions):
+            moves[:0] = price(values, state, [guess], ALTERNATIVES)
+
+    def work_quietly() -> None:
+        with suppress(CancelledError, InputError):  # The second: a state over the solver's limit.
+            work()
+
+    if seconds is None:
+        work()
+        return moves
+    warm_up()
+    worker = threading.Thread(target=work_quietly, daemon=True)
+    worker.start()
+    worker.join(seconds)
+    values.cancel()
+    return list(moves)

@@ -1,0 +1,86 @@
+"""`rank`: all that `wordguess rank` does."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Unpack
+
+from wordguess.agents.loading import PuzzleOptions, prepare
+from wordguess.agents.progress import Progress
+from wordguess.agents.solver.values import shared_values
+from wordguess.agents.state import State
+from wordguess.agents.tables import Table
+from wordguess.envs.game.errors import printable, require_between
+from wordguess.envs.game.lists import describe
+from wordguess.envs.game.masks import DICTIONARY
+from wordguess.envs.game.puzzle import PuzzleSource
+
+
+@dataclass(frozen=True, repr=False)
+class Ranking:
+    """Print it for the table."""
+
+    state: State
+    mask: str
+    beam: int | None
+    top: list[tuple[int, str]]
+    """The best guesses, each after its total."""
+    others: list[tuple[int, str]]
+    """The words that were asked about, and are not among those."""
+
+    def summary(self) -> list[dict[str, Any]]:
+        """What `--json` prints. Guesses that tie share a `rank`; past the top it is unknown."""
+        size, rules, totals = len(self.state.indices), self.state.rules, [t for t, _ in self.top]
+        return [
+            {"rank": 1 + sum(t > total for t in totals) if total >= totals[-1] else None}
+            | {"guess": guess, "value": total / size, "total": total}
+            | {
+                "total_guesses": size * (rules.max_guesses + 1) - total
+                if rules.unit == "guesses"
+                else None
+            }
+            | {"regret": max(totals[0] - total, 0) / size, "exact": self.beam is None}
+            for total, guess in [*self.top, *self.others]
+        ]
+
+    def __repr__(self) -> str:
+        state, rules = self.state, self.state.rules
+        rows = [
+            {"rank": row["rank"] or f"> {len(self.top)}", "guess": row["guess"]}
+            | {f"mean {rules.unit}": f"{rules.in_unit(row['value']):.{rules.digits}f}"}
+            | {"total": row["total_guesses"] or row["total"]}
+            | {"given away": f"{row['regret']:.{rules.digits}f}"}
+            for row in self.summary()
+        ]
+        where = f"{state.describe() or 'the opening'}: {len(state.indices):,} candidates"
+        heading = f"{where}, {describe(state.puzzle)}, mask {self.mask}"
+        verdict = "The values are exact."
+        if self.beam:
+            verdict = (
+                f"By a beam of {self.beam}: real play reaches each value, but it may be beaten."
+            )
+        return f"{printable(heading)}\n\n{Table(rows, left=2)}\n\n{verdict}"
+
+
+def rank(
+    state: State | str = "",
+    dictionary: PuzzleSource = None,
+    *,
+    top: int = 10,
+    guesses: Sequence[str] = (),
+    mask: str = DICTIONARY,
+    beam: int | None = None,
+    progress: Progress = False,
+    **lists: Unpack[PuzzleOptions],
+) -> Ranking:
+    """The best guesses in a state such as `"c tares -ss--"`, and where `guesses` stand."""
+    require_between("--top", top, 1)
+    if isinstance(state, str):
+        state = State.parse(state, prepare([], dictionary, **lists)[1])
+    words, values = state.dictionary, shared_values(mask, beam)
+    asked = dict.fromkeys(words.words[words.find(guess)] for guess in guesses)
+    best = values.top(state, top, progress=progress)
+    others = [word for word in asked if word not in {guess for _, guess in best}]
+    totals = zip(values.after(state, others, progress=progress), others, strict=True)
+    return Ranking(
+        state, mask, values.beam_at(state), best, sorted(totals, key=lambda pair: -pair[0])
+    )

@@ -1,0 +1,129 @@
+"""Reviews of games that were played elsewhere, and the page that shows games."""
+
+import json
+import re
+from pathlib import Path
+
+import in_process
+import pytest
+import reference
+from hypothesis import given, strategies
+
+from wordguess.agents import State, compare, evaluate
+from wordguess.agents.evaluation import report, reviews
+from wordguess.agents.evaluation.reviews import review
+from wordguess.agents.language import evaluate_model
+from wordguess.envs import CONTEST, WORDLE, InputError, Rules
+
+WORDS = reference.small(1)
+
+
+def data_of(path):
+    page = Path(path).read_text("utf-8")
+    return json.loads(re.search(r'application/json">(.*?)</script>', page, re.S)[1])
+
+
+@given(
+    reference.word_lists(20),
+    strategies.sampled_from([CONTEST, WORDLE, Rules((40, 9, 9, 2))]),
+    strategies.sampled_from(reference.MASKS),
+    strategies.randoms(),
+)
+def test_regrets_and_luck_add_up_to_the_points(words, rules, mask, random):
+    target = random.choice(words)
+    guesses = random.choices(words, k=random.randint(1, rules.max_guesses))
+    guesses = guesses[: guesses.index(target) + 1] if target in guesses else guesses
+    found = review(guesses, words, target=target, rules=rules, mask=mask).summary()
+    moves = found["moves"]
+    assert found["points"] == rules.points[len(guesses) - 1] * (target in guesses)
+    assert found["expected"] + sum(m["luck"] - m["regret"] for m in moves) == pytest.approx(
+        found["points"]
+    )
+
+    best, after = reference.exhaustive(words, mask, rules.points, rules.silver_uses_up)
+    left = tuple(word for word in words if word[0] == target[0] or not rules.tells_initial)
+    for turn, move in enumerate(moves):
+        own = after(left, turn, move["guess"]) if move["guess"] else 0
+        assert move["regret"] == pytest.approx(max(best(left, turn) - own, 0) / len(left))
+        assert move["candidates"] == len(left) and move["exact"]
+        assert all(after(left, turn, word) > own for word in move["better"])
+        if move["guess"]:
+            left = tuple(reference.split(move["guess"], left, rules.silver_uses_up)[move["marks"]])
+
+
+def test_words_outside_the_lists_are_added_and_estimates_are_marked(capsys, monkeypatch):
+    monkeypatch.setattr(reviews, "SECONDS", 100)
+    in_process.run("review", "CRATE", "intro", "kraal", "--rules", "wordle", "--report", "r.html")
+    shown = capsys.readouterr().out
+    assert all(said in shown for said in ("lacks 'intro'", "'kraal' is not among", "a stand-in"))
+    first, second = (line for line in shown.splitlines() if line.startswith(("crate", "intro")))
+    assert "2,049" in first and "~" in first and "~" not in second and "best" not in shown
+    (game,) = data_of("r.html")["games"]
+    assert game["guesses"] == ["crate", "intro", "kraal"] and game["points"] == 4
+
+
+def test_consistent_words_are_priced_exactly(monkeypatch):
+    monkeypatch.setattr(reviews, "SECONDS", 100)
+    found = review("hater hills", mask="consistent").summary()
+    assert found["expected"] * found["moves"][0]["candidates"] == pytest.approx(32_870)
+    assert all(move["exact"] for move in found["moves"])
+
+
+@pytest.mark.parametrize("guesses", [[], ["cobra"] * 6, ["cob"], ["cobra", "cobra"]])
+def test_what_is_no_game_is_refused(guesses):
+    with pytest.raises(InputError):
+        review(guesses)
+
+
+def test_moves_that_there_was_no_time_for_are_named(monkeypatch):
+    def endless_opening(values, state, *rest, price=reviews.price):
+        while not state.turn:
+            values.totals(state, state.indices)  # Raises once the review cancels the search.
+        return price(values, state, *rest)
+
+    monkeypatch.setattr(reviews, "price", endless_opening)
+    monkeypatch.setattr(reviews, "SECONDS", 1)
+    found = review(WORDS[:2], WORDS, report="r.html")
+    assert f"no time to price guess 1 ({WORDS[0]})" in str(found) and "unpriced" in str(found)
+    assert found.summary()["expected"] is None and data_of("r.html")["games"][0]["moves"] == [
+        None,
+        0,
+    ]
+
+
+def test_the_page_has_the_regrets_prices_and_keeps_the_costliest(monkeypatch):
+    results = compare(["random", "parts"], WORDS, games=30, regret=True, report="all.html")
+    games = data_of("all.html")["games"]
+    assert sum(game["regret"] for game in games[:30]) == pytest.approx(results[0].regret["total"])
+    monkeypatch.setattr(report, "MAX_GAMES", 10)
+    compare(["random", "parts"], WORDS, games=30, report="few.html")
+    kept = data_of("few.html")["games"]
+    worst = [max(a["regret"], b["regret"]) for a, b in zip(games[:30], games[30:], strict=True)]
+    assert sorted(worst[game["number"] - 1] for game in kept[:5]) == sorted(worst)[-5:]
+    assert [game["number"] for game in kept[:5]] == [game["number"] for game in kept[5:]]
+    assert "the 5 costliest" in Path("few.html").read_text("utf-8")
+
+
+def test_replies_and_names_stay_text_and_long_ones_are_shortened(monkeypatch):
+    hostile = "</script><img src=x onerror=alert(1)>"
+    monkeypatch.setattr(report, "MAX_TEXT", 200)
+    result = evaluate_model(
+        lambda _: "x" * 999 + hostile, WORDS, games=2, name=hostile, report="r.html"
+    )
+    assert "<img" not in Path("r.html").read_text("utf-8") + result._repr_html_()
+    (reply,) = data_of("r.html")["games"][0]["replies"]
+    assert reply["text"].endswith(hostile) and "936 characters left out" in reply["text"]
+
+
+def test_a_notebook_shows_tiles_and_a_table():
+    tiles = State.start("c").after("kraal", "-sss-")._repr_html_()
+    assert re.findall(r'class="(\w+)" title="\w+">(\w)', tiles)[:2] == [
+        ("blank", "K"),
+        ("silver", "R"),
+    ]
+    result = evaluate("parts", games=5)
+    assert (
+        f">{result.mean:.3f}</td>"
+        in result._repr_html_()
+        == compare(["parts"], games=5)._repr_html_()
+    )

@@ -69,7 +69,8 @@ def page(results: Sequence[Evaluation], priced: Sequence[Priced], notes: Sequenc
         for agent, (result, found) in enumerate(zip(results, priced, strict=True))
         for place, i in enumerate(kept)
     ]
-    if not all(move.exact for move in moves):
+    exact = all(move.exact for move in moves)
+    if not exact:
         notes.append("A price with ~ is an estimate by a beam: there may be better guesses.")
     data = {
         "agents": [printable(result.agent) for result in results],
@@ -79,12 +80,12 @@ def page(results: Sequence[Evaluation], priced: Sequence[Priced], notes: Sequenc
         "moves": [_move(move) for move in moves],
         "games": games,
     }
-    context = {"sections": tables.sections(results), "plots": _plots(results, regrets)}
+    context = {"sections": tables.sections(results), "plots": _plots(results, regrets, exact)}
     context |= {"data": data, "notes": notes, "nonce": secrets.token_hex(16)}
     return _templates().get_template("report.html").render(context)
 
 
-def _plots(results: Sequence[Evaluation], regrets: list[list[float]]) -> list[Record]:
+def _plots(results: Sequence[Evaluation], regrets: list[list[float]], exact: bool) -> list[Record]:
     """Bar charts, as groups of labelled bars."""
     rules, names = results[0].rules, [printable(result.agent) for result in results]
     outcomes = [*(f"won at {turn}" for turn in range(1, rules.max_guesses + 1)), "lost"]
@@ -104,7 +105,7 @@ def _plots(results: Sequence[Evaluation], regrets: list[list[float]]) -> list[Re
         {
             "title": f"{rules.unit.capitalize()} given away in a game",
             "groups": {"": list(zip(names, means, strict=True))},
-            "form": f"%.{rules.digits}f",
+            "form": f"{'' if exact else '~'}%.{rules.digits}f",
             "most": max(means) or 1,
         },
     ]

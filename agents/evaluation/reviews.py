@@ -1,9 +1,9 @@
 """`review`: the skill and the luck in one game."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import Any, Unpack
@@ -126,7 +126,25 @@ def review(
     return found
 
 
-def warm_up() -> None:
+@contextmanager
+def prepared_for(opening: State, mask: str) -> Iterator[None]:
+    """Compile the search while a game is played, and prove its opening if the review needs that."""
+    values = quick_values(mask)
+
+    def work() -> None:
+        _warm_up()
+        with suppress(CancelledError, InputError):
+            if values.beam_at(opening) is None:
+                values.best(opening)
+
+    threading.Thread(target=work, daemon=True).start()
+    try:
+        yield
+    finally:
+        values.cancel()
+
+
+def _warm_up() -> None:
     """On first use the search has to be compiled, which must not count against its time."""
     Values().top(State.start("a", ["abbey", "abbot", "abhor"]), 2)
 
@@ -171,7 +189,7 @@ def _price_in_time(values: Values, decisions: list[Decision], seconds: float | N
     if seconds is None:
         work()
         return moves
-    warm_up()
+    _warm_up()
     worker = threading.Thread(target=work_quietly, daemon=True)
     worker.start()
     worker.join(seconds)

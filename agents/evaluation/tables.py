@@ -37,7 +37,7 @@ def sections(results: Sequence[Evaluation]) -> Iterator[str | Table]:
 def _scores(result: Evaluation, precision: str) -> dict[str, object]:
     """Rules with a cap are played for that; others for the fewest guesses."""
     row: dict[str, object] = {"agent": result.agent, "mask": result.mask}
-    row["mean"] = f"{result.mean:.3f}"
+    row["mean" if result.rules.cap else "mean points"] = f"{result.mean:.3f}"
     row[precision] = "exact" if result.exact else "{:.2f} to {:.2f}".format(*result.ci95)
     if cap := result.rules.cap:
         row["contest"] = f"{result.contest_score:.2f}"
@@ -55,7 +55,7 @@ def _difference(result: Evaluation, first: Evaluation, precision: str) -> dict[s
     mean, (low, high) = result.difference(first)
     span = "exact" if result.exact and first.exact else f"{low:+.3f} to {high:+.3f}"
     pair = f"{result.agent} - {first.agent}"
-    return {"paired difference": pair, "mean": f"{mean:+.3f}", precision: span}
+    return {"paired difference": pair, "mean points": f"{mean:+.3f}", precision: span}
 
 
 def _replies(result: Evaluation) -> dict[str, object]:

@@ -1,6 +1,5 @@
 """`wordguess game`."""
 
-import threading
 from argparse import ArgumentParser
 from typing import Any
 
@@ -9,7 +8,7 @@ from rich.console import Console
 
 from wordguess.agents import AgentError, State
 from wordguess.agents.evaluation.playing import play_game
-from wordguess.agents.evaluation.reviews import review, warm_up
+from wordguess.agents.evaluation.reviews import prepared_for, review
 from wordguess.agents.loading import prepare
 from wordguess.cli import shared
 from wordguess.cli.exits import printable
@@ -38,7 +37,6 @@ def run(mask: str = DICTIONARY, seed: int | None = None, **lists: Any) -> None:
     require_between("the seed", seed, 0)
     generator, (_, puzzle) = np.random.default_rng(seed), prepare([], **lists)
     gold, silver, _ = puzzle.rules.colours
-    threading.Thread(target=warm_up, daemon=True).start()
     print(printable(f"Playing under {describe(puzzle)}"))
     print(puzzle.rules.text)
     print(f"{gold.capitalize()} tiles look like [A] and {silver} ones like (A). Ctrl-D quits.")
@@ -48,7 +46,8 @@ def run(mask: str = DICTIONARY, seed: int | None = None, **lists: Any) -> None:
         initial = puzzle.dictionary.capitals(puzzle.initial_of(target))
         print(f"\nGame {len(scores) + 1}{f': the target starts with {initial}' if initial else ''}")
         try:
-            game = play_game(_Person(), puzzle, target, _show)[0]
+            with prepared_for(State.start(puzzle.initial_of(target), puzzle), mask):
+                game = play_game(_Person(), puzzle, target, _show)[0]
         except AgentError as error:
             if isinstance(error.__cause__, EOFError):
                 return

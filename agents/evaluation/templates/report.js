@@ -39,13 +39,11 @@ function row(guess, marks) {
   return element;
 }
 
-function verdict(game) {
-  return `${outcome(game)}, regret ${figure(game.regret, isExact(game))}`;
-}
+const verdict = (game) => [outcome(game), `regret ${figure(game.regret, isExact(game))}`];
 
 function card(game) {
   const rows = game.guesses.map((guess, turn) => row(guess, game.marks[turn]));
-  const facts = [data.agents[game.agent], verdict(game)].map((text) => make("small", "", text));
+  const facts = [data.agents[game.agent], ...verdict(game)].map((text) => make("small", "", text));
   const button = make("button", "", make("b", "", game.target), ...facts, ...rows);
   button.addEventListener("click", () => open(game));
   return button;
@@ -72,7 +70,7 @@ function reply({ text, reasoning, invalid }) {
 
 function side(game) {
   const section = make("section", "", make("h3", "", data.agents[game.agent]));
-  section.append(make("p", "", `${game.points} points: ${verdict(game)}`));
+  section.append(make("p", "", `${game.points} points: ${verdict(game).join(", ")}`));
   const replies = [...game.replies];
   game.moves.forEach((_, turn) => {
     const guess = game.guesses[turn];

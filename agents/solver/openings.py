@@ -61,15 +61,17 @@ def solve_opening(
     return solution
 
 
+def cached_ranking(root: State, mask: str, n: int) -> Ranked | None:
+    """The start of a finished ranking of at least `n` first guesses, if there is one."""
+    for other in ProofFile(root, mask, _RANKING).others():
+        top = ProofFile(root, mask, _RANKING + other).read().get("top")
+        if top and int(other) >= n:
+            return [(total, guess) for total, guess in top[:n]]
+    return None
+
+
 def rank_opening(root: State, mask: str, n: int, progress: Progress = False) -> Ranked:
     """The best `n` first guesses, proven. They are cached and resumed as a proof is."""
-    for other in ProofFile(root, mask, _RANKING).others():
-        if (
-            other.isdigit()
-            and int(other) >= n
-            and (top := ProofFile(root, mask, _RANKING + other).read().get("top"))
-        ):
-            return [(total, guess) for total, guess in top[:n]]
     file = ProofFile(root, mask, f"{_RANKING}{n}")
     top = _rank(Search(root.key, mask), n, file, progress, _task("ranking", root))
     file.write({"top": top})

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from wordguess.agents.progress import Progress, track
-from wordguess.agents.solver.openings import Solution, rank_opening, solve_opening
+from wordguess.agents.solver.openings import Solution, cached_ranking, rank_opening, solve_opening
 from wordguess.agents.solver.search import Search, require_searchable
 from wordguess.agents.state import Key, State
 from wordguess.envs.game.errors import InputError, require_between
@@ -119,11 +119,13 @@ class Values:
             and self.beam_at(state) is None
             and len(state.indices) > self._exact_up_to
         ):
-            if n == 1:
+            ranked = cached_ranking(state, self.mask, n)
+            if n == 1 and not ranked:
                 with self._interruptible():
                     solution = _proof(state, self.mask, progress, self._stop)
                 return [(solution.total, solution.opening)]
-            return [(total, words[i]) for total, i in rank_opening(state, self.mask, n, progress)]
+            ranked = ranked or rank_opening(state, self.mask, n, progress)
+            return [(total, words[i]) for total, i in ranked]
         with self._search(state, False) as search, track(progress, "ranking guesses") as advance:
             done = 0.0
             for standing, share in search.standings(n, threads=threads):

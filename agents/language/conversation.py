@@ -35,9 +35,11 @@ Transcript = tuple[Game, list[Record]]
 """A game and its replies: the fields of `Reply`, the `guess`, and the fault if it is `invalid`."""
 
 
-def messages(state: State, system: str | None = None, brief: bool = False) -> list[Message]:
+def messages(
+    state: State, system: str | None = None, brief: bool = False, tools: bool = False
+) -> list[Message]:
     """The chat that asks for a guess in this state, as a dataset's row has it."""
-    prompt = Dialogue(state.puzzle, Form(brief=brief)).prompt(state.board)
+    prompt = Dialogue(state.puzzle, Form(brief=brief), tools).prompt(state.board)
     return [*_opening(system), {"role": "user", "content": prompt}]
 
 

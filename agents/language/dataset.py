@@ -37,30 +37,50 @@ def write_dataset(
     explore: float = 0.0,
     system: str | None = None,
     brief: bool = False,
+    tools: bool = False,
     force: bool = False,
     progress: Progress = False,
     **lists: Unpack[PuzzleOptions],
 ) -> tuple[int, int, Puzzle]:
-    """`wordguess dataset`. Returns the counts of rows and games, and their puzzle."""
+    """`wordguess dataset`. Returns the counts of rows and games, and their puzzle.
+
+    With `tools`, a row is a whole game for `ToolGame`, and no agent plays.
+    """
     require_between("the number of games", games, 1, _MAX_GAMES)
-    (expert,), puzzle = prepare([agent], dictionary, mask, seed, progress, **lists)
+    if tools and explore:
+        raise InputError("--explore is for an agent's decisions, not for --tools")
+    unused = tools and agent == "policy"  # Another agent still brings its rules and lists.
+    experts, puzzle = prepare([] if unused else [agent], dictionary, mask, seed, progress, **lists)
     chosen = puzzle.read_targets(targets, lists.get("skip_invalid", False))
     drawn = Match.drawn(puzzle, games, seed, all_targets, chosen, split).targets
-    outputs = Outputs([out], force, puzzle, chosen, expert)
+    outputs = Outputs([out], force, puzzle, chosen, *experts)
 
     def counted() -> Iterator[str]:
         for target in drawn:
             yield target
             advance(1 / len(drawn))
 
+    prompt: dict[str, Any] = {"system": system, "brief": brief}
     with track(progress, label(agent)) as advance:
         lines = as_lines(
-            dataset_rows(
-                expert, puzzle, counted(), explore=explore, seed=seed, system=system, brief=brief
-            )
+            game_rows(puzzle, counted(), **prompt)
+            if tools
+            else dataset_rows(experts[0], puzzle, counted(), explore=explore, seed=seed, **prompt)
         )
     outputs.write({out: lines})
     return lines.count(b"\n"), len(drawn), puzzle
+
+
+def game_rows(
+    puzzle: Puzzle, targets: Iterable[str], *, system: str | None = None, brief: bool = False
+) -> Iterator[dict[str, Any]]:
+    """A row for each game of `ToolGame`. The target is in a column, and never in the prompt."""
+    source = _source(puzzle)
+    for target in targets:
+        target = puzzle.dictionary.words[puzzle.find_target(target)]
+        state = State.start(puzzle.initial_of(target), puzzle)
+        prompt = messages(state, system, brief, tools=True)
+        yield {"prompt": prompt, "target": target, "state": state.describe(), **source}
 
 
 def dataset_rows(
@@ -79,10 +99,7 @@ def dataset_rows(
     """
     require_between("the share of random guesses", explore, 0, 1)
     (expert,), puzzle = prepare([agent], puzzle, seed=seed)
-    for path in filter(None, puzzle.files):
-        if not path.is_file():
-            raise InputError(f"{path} must be a plain file, as the reward function reads it again")
-    source = source_of(puzzle) | {"rules": puzzle.rules.name}  # A column has to have one type.
+    source = _source(puzzle)
     # The seed itself draws the targets, and its first child is the random agent's.
     generator = np.random.default_rng(seed).spawn(2)[1]
     for target in targets:
@@ -112,6 +129,13 @@ def state_of(row: Mapping[str, Any], puzzle: Puzzle | None = None) -> State:
     if fitting is None:
         raise InputError(f"the rows were made under other rules or word lists: {advice}")
     return State.parse(row["state"], fitting)
+
+
+def _source(puzzle: Puzzle) -> dict[str, Any]:
+    for path in filter(None, puzzle.files):
+        if not path.is_file():
+            raise InputError(f"{path} must be a plain file, as the reward function reads it again")
+    return source_of(puzzle) | {"rules": puzzle.rules.name}  # A column has to have one type.
 
 
 class _Recorder:

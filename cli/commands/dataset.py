@@ -20,6 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     shared.add_targets(parser, TRAIN)
     text = "play this share of the guesses at random; the rows keep the agent's (default: 0)"
     add("--explore", type=float, metavar="SHARE", help=text)
+    add("--tools", action="store_true", help="write a row for each whole game, for ToolGame")
     shared.add_prompt(parser)
     shared.add_force(parser)
 

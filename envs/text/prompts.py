@@ -13,6 +13,7 @@ NO_GUESS, NOT_IN_DICTIONARY, NULL, CUT_OFF = FAULTS
 
 # The placeholder has four letters, so that a model which repeats it has not guessed it.
 _REPLY_FORM = "Reply with your guess in square brackets, like this: [word]"
+_TOOL_FORM = "Make each guess by calling the tool guess, until the game is over."
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,8 @@ class Form:
 class Dialogue:
     """The words of one game: `prompt` and `judge` take turns."""
 
-    def __init__(self, puzzle: Puzzle, form: Form) -> None:
+    def __init__(self, puzzle: Puzzle, form: Form, tools: bool = False) -> None:
+        self._how = _TOOL_FORM if tools else _REPLY_FORM
         self._puzzle, self._form = puzzle, form
         self._retries_left = form.retries
         self._complaint = ""
@@ -81,7 +83,7 @@ class Dialogue:
         retries = self._form.retries
         spared = f" (retries before that: {retries})" if retries else ""
         forfeit = f"An invalid reply ends the game with 0{spared}."
-        return [self._puzzle.rules.text, _REPLY_FORM, forfeit, ""]
+        return [self._puzzle.rules.text, self._how, forfeit, ""]
 
     def _explain(self, guess: str) -> str:
         if not guess:

@@ -1,0 +1,96 @@
+"""Whole games to train a language model on, for any tool: replies in, one reward out."""
+
+from typing import Any
+from unicodedata import normalize
+
+from wordguess.agents.language.dataset import state_of
+from wordguess.agents.solver.values import QUICK_BEAM, optimal_value
+from wordguess.agents.state import State
+from wordguess.agents.wrappers import RegretReward
+from wordguess.envs.game.errors import InputError, quoted
+from wordguess.envs.game.masks import DICTIONARY
+from wordguess.envs.game.puzzle import Puzzle
+from wordguess.envs.text.env import WordGuessTextEnv
+from wordguess.envs.text.prompts import FEEDBACK
+
+POINTS, REGRET = REWARDS = ("points", "regret")
+_OVER = "The game is over."
+
+
+class Episode:
+    """One game of the text environment, whose `options` it takes. Show `prompt`, then `reply`.
+
+    The `reward` is the game's `"points"`, or minus its summed `"regret"` by the `beam`.
+    """
+
+    def __init__(
+        self,
+        puzzle: Puzzle,
+        target: str,
+        reward: str = POINTS,
+        beam: int | None = QUICK_BEAM,
+        observation: str = FEEDBACK,
+        **options: Any,
+    ) -> None:
+        if reward not in REWARDS:
+            raise InputError(f"the reward must be {' or '.join(REWARDS)}, not {quoted(reward)}")
+        game = WordGuessTextEnv(puzzle, mask=DICTIONARY, observation=observation, **options)
+        self._env = RegretReward(game, beam) if reward == REGRET else game
+        self._puzzle, self._beam, self._paid = puzzle, beam, 0.0
+        self.over = False
+        self.prompt, self.info = self._env.reset(options={"target": target})
+
+    def reply(self, text: str) -> str:
+        """What the player is told next. After the end, nothing changes."""
+        if self.over:
+            return _OVER
+        told, paid, self.over, _, self.info = self._env.step(text)
+        self._paid += float(paid)
+        return f"{told}\n{_OVER}" if self.over and _OVER not in told else told
+
+    def reward(self) -> float:
+        """If the game ends here. One that is left unfinished is forfeited."""
+        if self.over or not isinstance(self._env, RegretReward):
+            return self._paid
+        state = State.parse(self.info["state"], self._puzzle)
+        return self._paid - optimal_value(state, beam=self._beam)
+
+
+class ToolGame:
+    """A game for TRL's `environment_factory`, on the rows of `wordguess dataset --tools`.
+
+    `reward` and `beam` are those of `Episode`, `retries` the invalid guesses that cost nothing,
+    and `puzzle` is as for `state_of`. TRL offers each other public method to the model as a tool.
+    """
+
+    def __init__(
+        self,
+        reward: str = POINTS,
+        beam: int | None = QUICK_BEAM,
+        retries: int = 0,
+        puzzle: Puzzle | None = None,
+    ) -> None:
+        self._options: dict[str, Any] = {"reward": reward, "beam": beam, "retries": retries}
+        self._puzzle = puzzle
+
+    def reset(self, **row: Any) -> None:
+        if "target" not in row:
+            raise InputError("the rows lack a target: write them with `wordguess dataset --tools`")
+        puzzle = state_of(row, self._puzzle).puzzle
+        self._episode = Episode(puzzle, row["target"], brief=True, **self._options)
+
+    def guess(self, word: str) -> str:
+        """Guess a word, and get its marks.
+
+        Args:
+            word: A five-letter word from the dictionary.
+
+        Returns:
+            The word's marks and the guesses left, or why it is invalid.
+        """
+        # Only its letters, or the reader of replies could find a guess in a whole sentence.
+        letters = "".join(filter(str.isalpha, normalize("NFC", str(word))))
+        return self._episode.reply(f"[{letters}]")
+
+    def get_reward(self) -> float:
+        return self._episode.reward()

@@ -1,6 +1,7 @@
 import json
 from itertools import pairwise
 from pathlib import Path
+from types import SimpleNamespace
 
 import in_process
 import pytest
@@ -79,6 +80,26 @@ def test_rewards_are_the_points_given_away(rules, monkeypatch):
             assert rewards(row, WORDS, **options) == pytest.approx(expected)
         invalid = rewards(row, ["[zzzzz]", f"<think>[{left[0]}]", None])
         assert invalid == [-rules.points[0] - 1] * 3 and invalid[0] < min(expected)
+
+
+def test_a_reply_that_was_cut_off_and_a_tools_message_are_no_guess():
+    class Trainer:
+        max_completion_length, processing_class = 20, SimpleNamespace(eos_token_id=2)
+
+        def log_metric(self): ...
+
+    Path("words.txt").write_text("spill")
+    row = next(dataset_rows("parts", load_puzzle("words.txt"), ["spill"]))
+    text = ["Okay, a first guess: spill. No wait, that ignores the silver, so let me"] * 3
+    ids = [[7] * 20, [7] * 19 + [2], [7] * 512]
+    assert rewards(row, text, completion_ids=ids) == [0, 0, -151]
+    assert rewards(row, text, completion_ids=ids, log_metric=Trainer().log_metric) == [
+        -151,
+        0,
+        -151,
+    ]
+    chat = [{"role": "assistant", "content": ""}, {"role": "tool", "content": "[spill]"}]
+    assert reward([chat], **{name: [value] for name, value in row.items()}) == [-151]
 
 
 def test_a_narrow_beam_never_pays_above_zero():

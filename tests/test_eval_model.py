@@ -1,8 +1,10 @@
 import json
+import os
 import shutil
 import signal
 import sys
 import threading
+from collections import Counter
 from pathlib import Path
 
 import in_process
@@ -134,7 +136,12 @@ def test_invalid_replies_are_counted_by_kind(stub, run):
     bad = [completion(None), completion("[crane]", "length"), completion("?"), completion("zzzzz")]
     stub.mishap = lambda n: n <= 4 and bad[n - 1]
     (model,) = run("--concurrency", 1)
-    assert model["invalid"] == {"no_guess": 1, "not_in_dictionary": 1, "null": 1, "cut_off": 1}
+    assert +Counter(model["invalid"]) == {
+        "no_guess": 1,
+        "not_in_dictionary": 1,
+        "null": 1,
+        "cut_off": 1,
+    }
     assert model["losses"] == 4 and model["invalid_share"] == 4 / len(stub.requests)
     stub.requests = []
     assert run("--retries", 4)[0]["total"] == evaluate(load(), games=6).total
@@ -151,9 +158,11 @@ def test_the_model_is_told_what_the_environment_tells(stub, run, form):
     for request, reply in zip(stub.requests, game["replies"], strict=True):
         chat = [*(chat if form == "feedback" else []), {"role": "user", "content": text}]
         sent = [{"role": "system", "content": "Be good."}, *chat]
-        options = {"model": "stub", "temperature": 0, "max_completion_tokens": 7}
+        options = {"model": "stub", "temperature": 0, "max_tokens": 7}
         assert request == {"messages": sent, **options}
-        chat.append({"role": "assistant", "content": reply["text"]})
+        chat.append(
+            {"role": "assistant", "content": reply["text"].rpartition("</think>")[2].strip()}
+        )
         text, points, *_ = env.step(reply["text"])
     assert points == game["points"] > 0
 
@@ -173,7 +182,7 @@ def test_the_table_the_regret_and_the_plot(stub, run):
     table = run("parts", *flags, as_json=False)
     assert "stub - parts" in table and "(illegal)" in table and Path("plot.svg").exists()
     count = len(stub.requests)
-    row = f"stub {count} {1 / count:.1%} 0 0 1 0 {100 * count:,} {3 * count}"
+    row = f"stub {count} {1 / count:.1%} 1 {100 * count:,} {3 * count}"
     assert row in " ".join(table.split())
 
 
@@ -232,6 +241,8 @@ def test_only_the_same_run_is_resumed_and_it_can_be_made_longer(stub, run):
         (["--temperature", "nan"], "--temperature must be"),
         (["--retries", -1], "retries must be"),
         (["--resume"], "no games"),
+        (["--model", "stub"], "two players are called"),
+        (["--extra-body", '{"messages": []}'], "cannot set messages"),
         (["--games-out", "missing/games.jsonl"], "no folder"),
         (["--games-out", "a.png", "--plot", "a.png"], "same file"),
     ],
@@ -247,4 +258,127 @@ def test_a_flag_without_a_model_and_a_model_without_the_extra(run, monkeypatch):
         in_process.run("eval", "--resume")
     monkeypatch.setitem(sys.modules, "openai", None)
     with pytest.raises(InputError, match=r"pip install .*\[llm\]"):
+        run()
+
+
+def as_server(stub, kind):
+    """Answer as that server does. Unless a limit that it knows holds, a reply has 50 tokens."""
+    answer = stub.answer
+
+    def answering(request, key):
+        old, new = (request.get(field) for field in ("max_tokens", "max_completion_tokens"))
+        if kind == "mistral" and new:
+            return 422, {"detail": "max_completion_tokens: Extra inputs are not permitted"}
+        if kind == "openai reasoning" and old:
+            return 400, {"error": {"message": "Use 'max_completion_tokens' instead."}}
+        status, body = answer(request, key)
+        if status == 200 and "usage" in body:
+            known = {"openai reasoning": new, "deaf": None}.get(kind, old)
+            body["usage"]["completion_tokens"] = known or 50
+            body["usage"]["total_tokens"] = 100 + (known or 50) + 9 * (kind == "gemini")
+        return status, body
+
+    stub.answer = answering
+    if kind == "openrouter":
+        failures = {2: (200, {"error": {"code": 502}}), 5: completion("", "error"), 9: (200, " ")}
+        stub.mishap = failures.get
+
+
+@pytest.mark.parametrize(
+    "kind", ["ollama", "mistral", "openai reasoning", "openrouter", "gemini", "deaf"]
+)
+def test_each_kind_of_server_gets_the_policys_total_within_the_limit(stub, run, kind):
+    as_server(stub, kind)
+    own, model = run("policy", "--max-tokens", 7)
+    assert model["total"] == own["total"] and model["invalid_share"] == 0
+    assert model["completion_tokens"] == model["replies"] * (50 if kind == "deaf" else 7)
+    assert model["over_limit"] == model["replies"] * (kind == "deaf")
+    assert model["reasoning_tokens"] == (9 * model["replies"] if kind == "gemini" else None)
+    assert ("overran --max-tokens" in run("--max-tokens", 7, as_json=False)) == (kind == "deaf")
+
+
+@pytest.mark.parametrize(
+    ("answer", "fault"),
+    [
+        ((200, {"choices": [{"finish_reason": "content_filter: RECITATION"}]}), "filtered"),
+        ((400, {"error": {"code": "content_filter"}}), "filtered"),
+        (completion("[crane]", "repetition"), "cut_off"),
+        (
+            (200, {"choices": [{"message": {"content": "", "reasoning_content": "[crane]"}}]}),
+            "only_reasoning",
+        ),
+        ((400, {"error": {"code": "context_length_exceeded"}}), "overflow"),
+        ((200, {"error": {"code": 400, "message": "maximum context length is 9"}}), "overflow"),
+    ],
+)
+def test_a_models_own_faults_are_named_cost_one_game_and_are_resumed(stub, run, answer, fault):
+    stub.mishap = lambda n: n == 2 and answer
+    (model,) = run("--concurrency", 1, "--games-out", GAMES)
+    assert +Counter(model["invalid"]) == {fault: 1} and model["losses"] == 1
+    assert fault.replace("_", " ") in run("--games-out", GAMES, "--resume", as_json=False)
+
+
+def test_reasoning_stays_out_of_the_history(stub, run):
+    long = [
+        completion("Let me think at length", "length"),
+        completion("<think>At length</think> ?"),
+    ]
+    stub.mishap = lambda n: n <= 2 and long[n - 1]
+    run("--observation", "feedback", "--retries", 2, games=1)
+    assert len(stub.requests) > 3 and "at length" not in json.dumps(stub.requests).lower()
+
+
+def test_several_models_are_paired_resumed_and_reported(stub, run):
+    flags = [
+        "--model",
+        "other",
+        "--extra-body",
+        '{"reasoning_effort": "low"}',
+        "--request-retries",
+        0,
+    ]
+    stub.mishap = lambda n: n > 9 and (500, {})
+    with pytest.raises(EndpointError):
+        run(*flags, "--concurrency", 1)
+    stub.mishap = lambda n: None
+    first, second = run(*flags, "--resume", "--report", "report.html")
+    assert (first["agent"], second["agent"], second["difference"]["mean"]) == ("stub", "other", 0)
+    assert {request["reasoning_effort"] for request in stub.requests} == {"low"}
+    assert "Maybe [crane]? No." in Path("report.html").read_text("utf-8")
+    run(*flags, "--games-out", GAMES)
+    with pytest.raises(InputError, match="had extra_body"):
+        run("--games-out", GAMES, "--resume")
+
+
+def test_resuming_keeps_the_lines_of_those_who_are_not_named_again(stub, run):
+    run("parts", "--model", "other", "--games-out", GAMES)
+    before, stub.requests = saved(), []
+    run("--games-out", GAMES, "--resume")
+    assert sorted(map(json.dumps, saved())) == sorted(map(json.dumps, before)) and not stub.requests
+
+
+def test_a_failed_append_loses_no_game(stub, run, monkeypatch):
+    def tear(descriptor, calls=[], fsync=os.fsync):  # noqa: B006
+        calls.append(descriptor)
+        if len(calls) == 3:
+            os.ftruncate(descriptor, os.fstat(descriptor).st_size - 50)
+            raise OSError(28, "No space left on device")
+        fsync(descriptor)
+
+    monkeypatch.setattr(os, "fsync", tear)
+    with pytest.raises(OSError, match="No space"):
+        run("--games-out", GAMES, "--concurrency", 1)
+    assert [game["game"] for game in saved()] == [1, 2, 3]
+    first, second, third = GAMES.read_text().splitlines(keepends=True)
+    GAMES.write_text(first + second[:-50] + third)  # As release 0.2 left it.
+    expected, stub.requests = evaluate(load(), games=6), []
+    assert run("--games-out", GAMES, "--resume")[0]["total"] == expected.total
+    assert len(stub.requests) == decisions(expected, [2, 4, 5, 6])
+
+
+@pytest.mark.parametrize("escaped", ["sk-test\\/0123456789", "sk\\u002Dtest\\\\u002f0123456789"])
+def test_the_key_is_masked_however_json_escapes_it(stub, run, monkeypatch, escaped):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    stub.mishap = lambda n: (401, f'{{"bad key": "{escaped}"}}')
+    with pytest.raises(EndpointError, match=r'"\*\*\*"'):
         run()

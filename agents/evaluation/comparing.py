@@ -17,7 +17,7 @@ from wordguess.agents.policy.agent import Policy
 from wordguess.agents.progress import Progress
 from wordguess.agents.protocol import Agent, AgentError
 from wordguess.envs.game.dictionary import WordSource
-from wordguess.envs.game.errors import InputError
+from wordguess.envs.game.errors import InputError, quoted
 from wordguess.envs.game.puzzle import PuzzleSource
 from wordguess.envs.game.rules import CONTEST_GAMES
 
@@ -25,6 +25,8 @@ from wordguess.envs.game.rules import CONTEST_GAMES
 @runtime_checkable
 class Model(Protocol):
     """A player whose games are paid for, and so are saved as they end."""
+
+    name: str
 
     def play_all(self, match: Match, logs: GameLogs, progress: Progress) -> Evaluation: ...
 
@@ -100,7 +102,11 @@ def compare(
     else:
         games = CONTEST_GAMES if games is None else games
         match = Match.drawn(puzzle, games, seed or 0, all_targets, chosen, split)
-    paid = any(isinstance(player, Model) for player in players)
+    paid = [player.name for player in players if isinstance(player, Model)]
+    free = [name for name, p in zip(names, players, strict=True) if not isinstance(p, Model)]
+    for name in paid:
+        if [*paid, *free].count(name) > 1:  # Its saved games are known by its name.
+            raise InputError(f"two players are called {quoted(name)}")
     if resume and not paid:
         raise InputError("--resume is for --model")
     inputs = puzzle, chosen, *players

@@ -5,22 +5,27 @@ import json
 import os
 import threading
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from platformdirs import user_state_path
 
-from wordguess.agents.evaluation.playing import Match
-from wordguess.agents.evaluation.results import Record
+from wordguess.agents.evaluation.playing import Match, play_words
+from wordguess.agents.evaluation.results import Game, Record
 from wordguess.agents.files import sole_writer, write_atomically
 from wordguess.agents.outputs import FilePath
+from wordguess.agents.sources import with_finals_apart, with_fingerprint
 from wordguess.envs.game.errors import InputError
+from wordguess.envs.game.puzzle import Puzzle
 
 _GAME: dict[str, Any] = {"agent": str, "game": int, "target": str, "points": int}
 _GAME |= {"guesses": list, "marks": list}
 _GAME |= dict.fromkeys(["illegal", "mask", "split"], str | None) | {"seed": int | None}
-_REPLY = {"invalid": str, "prompt_tokens": int, "completion_tokens": int}
+_GAME |= {"conditions": dict | None}
+_REPLY: dict[str, Any] = {"invalid": str, "prompt_tokens": int, "completion_tokens": int}
+_REPLY |= {"reasoning_tokens": int | None}
 
 
 def as_lines(records: Iterable[Record]) -> bytes:
@@ -31,16 +36,19 @@ def read_records(path: Path) -> dict[int, Record]:
     """The games of a file, by the numbers of their lines."""
     lines, records = path.read_bytes().split(b"\n"), dict[int, Record]()
     for place, line in enumerate(lines, 1):
-        try:
-            record = json.loads(line)
-        except (ValueError, RecursionError):
-            if not line.strip() or (records and place == len(lines)):
-                continue  # A kill or a full disk can leave half a line at the end.
-            record = None
+        # After a failed append, release 0.2 went on behind the torn line.
+        record = _parsed(line) or _parsed(line[line.rfind(b'{"agent": ') :])
+        if record is None and (not line.strip() or (records and place == len(lines))):
+            continue  # A kill or a full disk can leave half a line at the end.
         if not _is_game(record):
             raise no_game(path, place)
         records[place] = record
     return records
+
+
+def _parsed(line: bytes) -> Any:
+    with suppress(ValueError, RecursionError):
+        return json.loads(line)
 
 
 def _is_game(record: Any) -> bool:
@@ -49,7 +57,29 @@ def _is_game(record: Any) -> bool:
 
     if not has(record, _GAME) or not isinstance(replies := record.get("replies", []), list):
         return False
-    return all(has(reply, _REPLY) for reply in replies)
+    return all(has(reply, _REPLY) and "text" in reply for reply in replies)
+
+
+def rescored(record: Record, puzzle: Puzzle) -> tuple[Game, bool] | None:
+    """A saved game as the referee scores it, and whether it has a probe; `None` if they disagree."""
+    target, guesses, stored = record["target"], record["guesses"], fingerprint_of(record)
+    if target not in puzzle.answer_list or not (stored is None or with_fingerprint(puzzle, stored)):
+        return None
+    game, probed = play_words(guesses, puzzle, target)
+    marks = [game.marks]
+    if puzzle.dictionary.joins_finals:
+        marks.append(play_words(guesses, with_finals_apart(puzzle), target)[0].marks)
+    illegal = record.get("illegal")
+    same = (list(game.guesses), game.points, bool(game.illegal)) == (
+        guesses,
+        record["points"],
+        bool(illegal),
+    )
+    return (
+        (replace(game, illegal=illegal), probed)
+        if same and tuple(record["marks"]) in marks
+        else None
+    )
 
 
 def no_game(path: Path | None, place: int) -> InputError:
@@ -64,6 +94,13 @@ class GameLog:
         self.records = list(earlier.values())
         self._whole, self._existed = False, bool(path and path.exists())
         self._lock = threading.Lock()
+
+    def mend(self) -> None:
+        """After a failed write, try once more to save all the games."""
+        with self._lock:
+            if self.path and not self._whole and len(self.records) > len(self.earlier):
+                write_atomically(self.path, as_lines(self.records), replace=self._existed)
+                self._whole = True
 
     def add(self, record: Record) -> None:
         with self._lock:
@@ -89,6 +126,7 @@ class GameLogs:
         self, stack: ExitStack, match: Match, path: FilePath | None, resume: bool, force: bool
     ) -> None:
         self._stack, self._match, self._resume, self._force = stack, match, resume, force
+        self._opened = False
         self._shared = stack.enter_context(self._open(Path(path), named=True)) if path else None
 
     def of(self, identity: object) -> GameLog:
@@ -109,7 +147,9 @@ class GameLogs:
     def _open(self, path: Path, named: bool) -> Iterator[GameLog]:
         lock = _own_file(str(path.resolve()), ".lock")
         with sole_writer(lock, f"another run is writing to {path}"):
-            if self._resume and not path.exists():
+            # A later model may not have begun when the run stopped.
+            first, self._opened = not self._opened, True
+            if self._resume and first and not path.exists():
                 where = f"at {path}" if named else "of a run with these settings"
                 raise InputError(f"there are no games {where} to resume from")
             if path.exists() and not (self._resume or self._force):
@@ -117,10 +157,12 @@ class GameLogs:
                 raise InputError(
                     f"{found}; add --resume to go on from it, or --force to replace it"
                 )
-            log = GameLog(path, self._earlier(path) if self._resume else {})
+            log = GameLog(path, self._earlier(path) if self._resume and path.exists() else {})
             try:
                 yield log
             except BaseException as error:
+                with suppress(OSError):
+                    log.mend()
                 if paid := [record["agent"] for record in log.records if "replies" in record]:
                     every = len(set(paid)) * len(self._match.targets)
                     kept = f"{len(paid):,} of {every:,} games are kept in {path}"

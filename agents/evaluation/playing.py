@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from types import SimpleNamespace
 from typing import Self
 
 import numpy as np
@@ -74,6 +75,13 @@ def play_game(
         state = state.refereed(index[guess], code)
         watch(state)
     return Game(target, state.guesses, state.marks, points), probed
+
+
+def play_words(guesses: Sequence[str], puzzle: Puzzle, target: str) -> tuple[Game, bool]:
+    """`play_game` with given guesses. If they run out, the game is forfeited."""
+    return play_game(
+        SimpleNamespace(guess=lambda state: [*guesses, ""][state.turn]), puzzle, target
+    )
 
 
 def play_games(

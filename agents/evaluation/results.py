@@ -1,5 +1,6 @@
 """Games that were played, and their figures."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
@@ -32,6 +33,7 @@ _FIGURES = (
     ),
     *("wins", "losses", "total_guesses", "mean_guesses"),
 )
+TOKENS = ("prompt_tokens", "completion_tokens", "reasoning_tokens")
 
 Record = dict[str, Any]
 
@@ -154,13 +156,14 @@ class Evaluation:
     def reply_figures(self) -> Record:
         """A count of tokens is `None` if the model reported none."""
         replies = [reply for game in self.replies for reply in game]
+        limit = (self.conditions or {}).get("max_tokens") or math.inf
         counts = Counter(reply["invalid"] for reply in replies)
         return {
             "replies": len(replies),
             "invalid_share": (len(replies) - counts[""]) / max(len(replies), 1),
             "invalid": {fault: counts[fault] for fault in FAULTS},
-            "prompt_tokens": sum(reply["prompt_tokens"] for reply in replies) or None,
-            "completion_tokens": sum(reply["completion_tokens"] for reply in replies) or None,
+            **{name: sum(reply.get(name) or 0 for reply in replies) or None for name in TOKENS},
+            "over_limit": sum(reply["completion_tokens"] > limit for reply in replies),
         }
 
     def summary(self) -> Record:

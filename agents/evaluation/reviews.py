@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from types import SimpleNamespace
 from typing import Any, Unpack
 
-from wordguess.agents.evaluation.playing import play_game
+from wordguess.agents.evaluation.playing import play_words
 from wordguess.agents.evaluation.prices import Decision, Move, decisions_of, lucks, price
 from wordguess.agents.evaluation.results import Evaluation, Game
 from wordguess.agents.loading import PuzzleOptions, prepare
@@ -170,8 +169,7 @@ def _played(
         puzzle = load_puzzle([*listed.dictionary.words, *words], listed.rules, answers)
     if name_of(listed) == BUILT_IN:
         notes.append("The built-in lists are a stand-in; --lists names the real ones.")
-    script = SimpleNamespace(guess=lambda state: [*words, ""][state.turn])
-    return puzzle, play_game(script, puzzle, hidden)[0], notes
+    return puzzle, play_words(words, puzzle, hidden)[0], notes
 
 
 def _price_in_time(values: Values, decisions: list[Decision], seconds: float | None) -> list[Move]:

@@ -5,13 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from types import SimpleNamespace
 from typing import NoReturn, Self
 
-from wordguess.agents.evaluation.game_log import fingerprint_of, no_game, read_records
-from wordguess.agents.evaluation.playing import Match, play_game
+from wordguess.agents.evaluation.game_log import fingerprint_of, no_game, read_records, rescored
+from wordguess.agents.evaluation.playing import Match
 from wordguess.agents.evaluation.results import Evaluation, Game, Record
-from wordguess.agents.sources import puzzle_at, with_finals_apart, with_fingerprint
+from wordguess.agents.sources import puzzle_at
 from wordguess.envs.game.dictionary import WordSource
 from wordguess.envs.game.errors import InputError, first_few, log, quoted
 from wordguess.envs.game.lists import describe
@@ -114,22 +113,8 @@ class SavedGames:
         return replace(result, replies=replies, conditions=self.first.get("conditions"))
 
     def _checked(self, place: int, puzzle: Puzzle) -> tuple[Game, bool]:
-        """The game as the referee scores its guesses, and whether it has a probe."""
-        record = self.records[place]
-        target, guesses, stored = record["target"], record["guesses"], fingerprint_of(record)
-        if target in puzzle.answer_list and (stored is None or with_fingerprint(puzzle, stored)):
-            script = SimpleNamespace(guess=lambda state: [*guesses, ""][state.turn])
-            game, probed = play_game(script, puzzle, target)
-            marks = [game.marks]
-            if puzzle.dictionary.joins_finals:
-                marks.append(play_game(script, with_finals_apart(puzzle), target)[0].marks)
-            same = (list(game.guesses), game.points) == (guesses, record["points"])
-            if (
-                same
-                and tuple(record["marks"]) in marks
-                and bool(game.illegal) == bool(record.get("illegal"))
-            ):
-                return replace(game, illegal=record.get("illegal")), probed
+        if found := rescored(self.records[place], puzzle):
+            return found
         raise InputError(
             f"{self.path}, line {place}: this game does not fit {describe(puzzle)}; "
             "name the rules and lists that it was played under"

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from wordguess.agents.evaluation.results import Evaluation
+from wordguess.agents.evaluation.results import TOKENS, Evaluation
 from wordguess.agents.tables import Table
 from wordguess.envs.game.errors import printable
 from wordguess.envs.game.lists import describe
+from wordguess.envs.text.prompts import FAULTS
 
 
 def heading(result: Evaluation) -> str:
@@ -29,7 +30,7 @@ def sections(results: Sequence[Evaluation]) -> Iterator[str | Table]:
     if others:
         yield Table([_difference(result, first, precision) for result in others])
     if models := [result for result in results if result.replies]:
-        yield Table([_replies(result) for result in models])
+        yield from _replies(models)
     for result in results:
         yield from _regret(result, result.regret) if result.regret else ()
 
@@ -58,12 +59,20 @@ def _difference(result: Evaluation, first: Evaluation, precision: str) -> dict[s
     return {"paired difference": pair, "mean points": f"{mean:+.3f}", precision: span}
 
 
-def _replies(result: Evaluation) -> dict[str, object]:
-    figures = result.reply_figures()
-    row = {"model": result.agent, "replies": figures["replies"]}
-    row |= {"invalid": f"{figures['invalid_share']:.1%}"} | figures["invalid"]
-    row |= {name: figures[name] or "not told" for name in ("prompt_tokens", "completion_tokens")}
-    return {head.replace("_", " "): cell for head, cell in row.items()}
+def _replies(models: Sequence[Evaluation]) -> Iterator[str | Table]:
+    """Only the faults that occurred have a column."""
+    found = {result.agent: result.reply_figures() for result in models}
+    faults = [fault for fault in FAULTS if any(f["invalid"][fault] for f in found.values())]
+    rows = [
+        {"model": name, "replies": figures["replies"], "invalid": f"{figures['invalid_share']:.1%}"}
+        | {fault.replace("_", " "): figures["invalid"][fault] for fault in faults}
+        | {kind.replace("_", " "): figures[kind] or "not told" for kind in TOKENS}
+        for name, figures in found.items()
+    ]
+    yield Table(rows)
+    for name, figures in found.items():
+        if count := figures["over_limit"]:
+            yield printable(f"{name}: its server overran --max-tokens in {count:,} replies")
 
 
 def _regret(result: Evaluation, report: dict[str, Any]) -> Iterator[str | Table]:

@@ -1,15 +1,22 @@
 """A chat model as the agent of one game."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, fields
-from typing import Self
+from dataclasses import asdict, dataclass
 
 from wordguess.agents.evaluation.playing import play_game
 from wordguess.agents.evaluation.results import Game, Record
 from wordguess.agents.state import State
 from wordguess.envs.game.puzzle import Puzzle
-from wordguess.envs.text.prompts import BOARD, CUT_OFF, NULL, Dialogue, Form
-from wordguess.envs.text.replies import read_reply
+from wordguess.envs.text.prompts import (
+    BOARD,
+    CUT_OFF,
+    NULL,
+    ONLY_REASONING,
+    OVERFLOW,
+    Dialogue,
+    Form,
+)
+from wordguess.envs.text.replies import read_reply, without_reasoning
 
 Message = dict[str, str]
 
@@ -24,10 +31,18 @@ class Reply:
     cut_off: bool = False
     prompt_tokens: int = 0
     completion_tokens: int = 0
+    reasoning_tokens: int = 0
+    fault: str = ""
+    """`FILTERED` or `OVERFLOW`, if the server said so."""
 
-    @classmethod
-    def from_record(cls, record: Record) -> Self:
-        return cls(*(record[field.name] for field in fields(cls)))
+    @property
+    def unusable(self) -> str:
+        """Why the text is not read, if it is not. A word in it may be one about to be rejected."""
+        if self.fault or self.cut_off:
+            return self.fault or CUT_OFF
+        if self.reasoning and not (self.text or "").strip():
+            return ONLY_REASONING
+        return NULL if self.text is None else ""
 
 
 Chat = Callable[[list[Message]], Reply | str | None]
@@ -60,21 +75,22 @@ class _Conversation:
         while True:
             turn = self._ask(self._dialogue.prompt(state.board))
             self.turns.append(turn)
-            if not turn["invalid"] or self._dialogue.forfeited:
+            # A chat that is too long only gets longer.
+            if turn["invalid"] in ("", OVERFLOW) or self._dialogue.forfeited:
                 return str(turn["guess"])
 
     def _ask(self, prompt: str) -> Record:
         sent = [*self._history, {"role": "user", "content": prompt}]
         reply = self._chat(list(sent))
         reply = reply if isinstance(reply, Reply) else Reply(reply)
+        said = "" if reply.unusable else reply.text or ""
         if self._form.observation != BOARD:
             # Some servers refuse a chat with an empty message in it.
-            self._history = [*sent, {"role": "assistant", "content": reply.text or "(no reply)"}]
-        # A word in a reply that was cut off may be one that the model was about to reject.
-        unusable = CUT_OFF if reply.cut_off else NULL if reply.text is None else ""
-        guess = "" if unusable else read_reply(reply.text or "", self._dictionary)
+            content = without_reasoning(said).strip() or "(no reply)"
+            self._history = [*sent, {"role": "assistant", "content": content}]
+        guess = read_reply(said, self._dictionary)
         invalid = self._dialogue.judge(guess)
-        return asdict(reply) | {"guess": guess, "invalid": unusable or invalid}
+        return asdict(reply) | {"guess": guess, "invalid": reply.unusable or invalid}
 
 
 def _opening(system: str | None) -> list[Message]:

@@ -1,18 +1,32 @@
 """A chat model behind an OpenAI-compatible endpoint."""
 
+import json
 import os
+import re
+from collections.abc import Mapping
 from typing import Any
 from urllib.parse import urlsplit
 
 from wordguess.agents.language.conversation import Message, Reply
 from wordguess.agents.protocol import AgentError
 from wordguess.envs.game.errors import InputError, require_between
+from wordguess.envs.text.prompts import FILTERED, OVERFLOW
 
 _KEY = "OPENAI_API_KEY"
 _PLACEHOLDER_LETTERS = 7
 """Local servers take keys such as `dummy` or `EMPTY`, which a reply may hold by chance."""
-_CUT_OFF = ("length", "model_length", "max_tokens", "content_filter")
+_CUT_OFF = ("length", "model_length", "max_tokens", "repetition")
 _FAILED = ("error", "abort", "insufficient_system_resource")
+_USUAL_LIMIT, _OPENAI_LIMIT = "max_tokens", "max_completion_tokens"
+_OWN_FIELDS = {"model", "messages", "stream", "temperature", _USUAL_LIMIT, _OPENAI_LIMIT}
+_REFUSALS = {
+    OVERFLOW: re.compile(
+        r"context[ _](length|window|size)|(prompt|input) is too long|maximum number of tokens", re.I
+    ),
+    FILTERED: re.compile(r"content_filter"),
+}
+"""What a server says of a chat that it will never answer."""
+_UNREADABLE = "x-wordguess-unreadable"
 
 
 class EndpointError(AgentError):
@@ -29,6 +43,7 @@ class Endpoint:
         *,
         temperature: float | None = None,
         max_tokens: int | None = None,
+        extra_body: Mapping[str, Any] | None = None,
         timeout: float = 600,
         request_retries: int = 5,
     ) -> None:
@@ -41,62 +56,94 @@ class Endpoint:
         require_between("--max-tokens", max_tokens, 1)
         require_between("--timeout", timeout, 0.001, 86_400)
         require_between("--request-retries", request_retries, 0)
-        self.settings = {"model": model, "temperature": temperature, "max_tokens": max_tokens}
+        self.settings: dict[str, Any] = {"model": model, "temperature": temperature}
+        self.settings |= {"max_tokens": max_tokens, **_checked_extra(extra_body)}
         try:
             import openai
         except ImportError:
             raise InputError(
                 "a chat model needs the extra llm: pip install -e '.[llm]' in the clone"
             ) from None
-        self._host = _host_of(base_url)
+        self._host, self._limit_field = _host_of(base_url), _USUAL_LIMIT
         self._key = os.environ.get(_KEY, "").strip()
         if not (self._key.isascii() and self._key.isprintable()):
             raise InputError(f"{_KEY} has characters that a key cannot have")
-        chosen = {"model": model, "temperature": temperature, "max_completion_tokens": max_tokens}
-        self._options: dict[str, Any] = {k: v for k, v in chosen.items() if v is not None}
         self._client = openai.OpenAI(
             base_url=base_url,
             api_key=self._key or "none",
             timeout=timeout,
             max_retries=request_retries,
             # A redirect would take the request to a host that nobody named.
-            http_client=openai.DefaultHttpxClient(follow_redirects=False),
+            http_client=openai.DefaultHttpxClient(
+                follow_redirects=False, event_hooks={"response": [self._correct_status]}
+            ),
         )
 
     def __call__(self, messages: list[Message]) -> Reply:
         import openai
 
+        field, settings = self._limit_field, self.settings
+        given = {field if name == _USUAL_LIMIT else name: settings[name] for name in settings}
         create: Any = self._client.chat.completions.with_raw_response.create
         try:
-            response = create(messages=messages, **self._options).http_response
+            options = {name: value for name, value in given.items() if value is not None}
+            return self._read(create(messages=messages, **options).http_response.json())
         except openai.APIStatusError as error:
-            hint = f" ({_KEY} is not set)" if error.status_code == 401 and not self._key else ""
-            raise self._failure(
-                f"answered {error.status_code}{hint}: {error.response.text}"
-            ) from None
+            status, text = error.status_code, error.response.text
+            refused = status in (400, 413, 422)
+            for fault in (
+                fault for fault, said in _REFUSALS.items() if refused and said.search(text)
+            ):
+                return Reply(None, fault=fault)
+            # Most servers know only the usual field. OpenAI's reasoning models name the other.
+            if refused and field in options and field == _USUAL_LIMIT and _OPENAI_LIMIT in text:
+                self._limit_field = _OPENAI_LIMIT
+                return self(messages)
+            hint = f" ({_KEY} is not set)" if status == 401 and not self._key else ""
+            unreadable = _UNREADABLE in error.response.headers
+            what = "sent no chat completion" if unreadable else f"answered {status}{hint}"
+            raise self._failure(f"{what}: {text}") from None
         except openai.APITimeoutError:
             raise self._failure("timed out") from None
         except openai.APIError as error:
             raise self._failure(f"cannot be reached: {error.__cause__ or error}") from None
+
+    def _correct_status(self, response: Any) -> None:
+        """Give a failure that came as a success its true status, so that the client retries it."""
+        if not response.is_success:
+            return
+        body = None
         try:
-            return self._read(response.json())
-        except (AttributeError, LookupError, TypeError, ValueError):
-            raise self._failure(f"sent no chat completion: {response.text}") from None
+            self._read(body := json.loads(response.read()))
+        except (AttributeError, LookupError, TypeError, ValueError, RecursionError):
+            response.headers[_UNREADABLE], response.status_code = "yes", 502
+            match body:
+                case {"error": {"code": int(code)}} if 400 <= code < 600:
+                    response.status_code = code
 
     def _read(self, body: Any) -> Reply:
         choice, usage = body["choices"][0], body.get("usage") or {}
-        message, finish = choice["message"], choice.get("finish_reason")
+        finish = choice.get("finish_reason") or ""
         if finish in _FAILED or choice.get("error") or body.get("error"):
             raise ValueError(finish)
+        filtered = finish.startswith("content_filter")
+        message = choice.get("message") or {} if finish else choice["message"]
         text = message.get("content")
         if isinstance(text, list):
             text = "".join(part["text"] for part in text if part["type"] == "text")
+        prompt, completion, total = (
+            int(usage.get(f"{kind}_tokens") or 0) for kind in ("prompt", "completion", "total")
+        )
+        # Gemini counts its thinking only in the total.
+        thought = (usage.get("completion_tokens_details") or {}).get("reasoning_tokens")
         return Reply(
             self._storable(text),
             self._storable(message.get("reasoning_content") or message.get("reasoning")),
             finish in _CUT_OFF,
-            int(usage.get("prompt_tokens") or 0),
-            int(usage.get("completion_tokens") or 0),
+            prompt,
+            completion,
+            int(thought or max(total - prompt - completion, 0)),
+            FILTERED if filtered or message.get("refusal") else "",
         )
 
     def _storable(self, text: str | None) -> str | None:
@@ -109,10 +156,18 @@ class Endpoint:
         return EndpointError(f"{self._host} {' '.join(self._without_key(what).split())[:300]}")
 
     def _without_key(self, text: str) -> str:
-        """Servers quote a key that they refuse, in JSON perhaps with its slashes escaped."""
-        for spelling in filter(None, [self._key, self._key.replace("/", "\\/")]):
-            text = text.replace(spelling, "***")
-        return text
+        """Servers quote a key that they refuse, and JSON may escape any character, even twice."""
+        spellings = (rf"\\{{0,7}}(?:{re.escape(c)}|u00(?i:{ord(c):02x}))" for c in self._key)
+        return re.sub("".join(spellings), "***", text) if self._key else text
+
+
+def _checked_extra(fields: object) -> dict[str, Any]:
+    """As a setting, in the form in which a file gives it back. Without fields there is none."""
+    if not isinstance(fields, Mapping | None):
+        raise InputError('--extra-body must be a JSON object, as {"reasoning_effort": "low"}')
+    for name in sorted(_OWN_FIELDS.intersection(fields or ())):
+        raise InputError(f"--extra-body cannot set {name}, which has a flag or is fixed")
+    return {"extra_body": json.loads(json.dumps(dict(fields)))} if fields else {}
 
 
 def _host_of(base_url: str) -> str:

@@ -38,6 +38,7 @@ class Episode:
         self._env = RegretReward(game, beam) if reward == REGRET else game
         self._puzzle, self._beam, self._paid = puzzle, beam, 0.0
         self.over = False
+        self.prompt: str
         self.prompt, self.info = self._env.reset(options={"target": target})
 
     def reply(self, text: str) -> str:

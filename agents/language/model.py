@@ -7,16 +7,17 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from wordguess.agents.evaluation.comparing import evaluate
-from wordguess.agents.evaluation.game_log import GameLog, GameLogs, no_game
+from wordguess.agents.evaluation.game_log import GameLog, GameLogs, no_game, rescored
 from wordguess.agents.evaluation.playing import Match
 from wordguess.agents.evaluation.results import Evaluation, Record
-from wordguess.agents.language.conversation import Chat, Reply, Transcript, converse
+from wordguess.agents.language.conversation import Chat, Transcript, converse
 from wordguess.agents.language.endpoint import Endpoint
 from wordguess.agents.progress import Progress, track
 from wordguess.envs.game.errors import InputError, quoted, require_between
+from wordguess.envs.game.errors import log as logger
 from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.game.puzzle import PuzzleSource
-from wordguess.envs.text.prompts import BOARD, Form
+from wordguess.envs.text.prompts import BOARD, OVERFLOW, Form
 
 CONCURRENCY = 8
 _OWN_OPTIONS = ("name", "system", "observation", "retries", "brief", "concurrency")
@@ -59,7 +60,8 @@ class ChatModel:
             return replace(plain, replies=replies, conditions=conditions)
 
         def play(number: int) -> None:
-            games[number] = self._converse(self._chat, match, number)
+            target = match.targets[number - 1]
+            games[number] = converse(self._chat, match.puzzle, target, self._form, self._system)
             log.add(next(result([number]).records()) | {"game": number})
             advance(1 / len(numbers))
 
@@ -67,28 +69,27 @@ class ChatModel:
         with track(progress, self.name) as advance:
             advance(len(games) / len(numbers))
             _each(play, [number for number in numbers if number not in games], self._concurrency)
-        return result(numbers)
-
-    def _converse(self, chat: Chat, match: Match, number: int) -> Transcript:
-        return converse(chat, match.puzzle, match.targets[number - 1], self._form, self._system)
+        whole = result(numbers)
+        if whole.reply_figures()["invalid"][OVERFLOW] == len(numbers):
+            logger.warning(
+                f"Every game of {self.name} overflowed its context: is --max-tokens too high?"
+            )
+        return whole
 
     def _resumed(self, log: GameLog, match: Match, conditions: Record) -> dict[int, Transcript]:
-        """Playing the stored replies again checks them, and trusts no stored score."""
+        """The stored games keep their replies as those were read, and are scored again."""
         games = {}
         for place, record in log.earlier.items():
             if record["agent"] != self.name or "replies" not in record:
                 continue
-            try:
-                stored = dict(record["conditions"])
-                chat = _recited([Reply.from_record(reply) for reply in record["replies"]])
-                changed = [name for name in conditions if stored.get(name) != conditions[name]]
-                if not changed:
-                    games[record["game"]] = self._converse(chat, match, record["game"])
-            except (ValueError, LookupError, TypeError):
-                raise no_game(log.path, place) from None
-            for name in changed:
-                had = f"{name} {quoted(stored.get(name))}, not {quoted(conditions[name])}"
-                raise InputError(f"cannot resume from {log.path}: its games had {had}")
+            stored, found = record.get("conditions"), rescored(record, match.puzzle)
+            if not (stored and found):
+                raise no_game(log.path, place)
+            for name in conditions | stored:
+                if stored.get(name) != conditions.get(name):
+                    had = f"{name} {quoted(stored.get(name))}, not {quoted(conditions.get(name))}"
+                    raise InputError(f"cannot resume from {log.path}: its games had {had}")
+            games[record["game"]] = found[0], record["replies"]
         return games
 
 
@@ -96,10 +97,6 @@ def evaluate_model(chat: Chat, dictionary: PuzzleSource = None, **options: Any) 
     """`wordguess eval --model`. It takes the arguments of `ChatModel` and those of `evaluate`."""
     own = {name: options.pop(name) for name in _OWN_OPTIONS if name in options}
     return evaluate(ChatModel(chat, **own), dictionary, **options)
-
-
-def _recited(replies: list[Reply]) -> Chat:
-    return lambda messages: replies.pop(0)
 
 
 def _each(play: Callable[[int], None], numbers: Sequence[int], concurrency: int) -> None:

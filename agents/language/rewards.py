@@ -11,6 +11,9 @@ from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.text.replies import read_reply
 
+_STOCK_LIMIT = 512
+"""TRL's `max_completion_length`."""
+
 Completion = str | Sequence[Mapping[str, Any]]
 
 
@@ -19,6 +22,7 @@ def reward(
     *,
     beam: int | None = QUICK_BEAM,
     puzzle: Puzzle | None = None,
+    max_tokens: int | None = None,
     **columns: Any,
 ) -> list[float]:
     """Minus the expected points that each reply's guess gives away, so 0 for a best guess.
@@ -26,7 +30,12 @@ def reward(
     An invalid reply gets one less than minus the most that a game can pay. `columns` are those of
     the rows, each a list with an entry for every completion; others are ignored. With
     `beam=None` the prices are exact. `puzzle` is as for `state_of`.
+
+    A reply that was cut off is invalid. That is told from the `completion_ids`, and `max_tokens`
+    or else the limit of the trainer that calls.
     """
+    cut_off = _cut_off(columns, max_tokens)
+    completions = ["" if i in cut_off else completion for i, completion in enumerate(completions)]
     present = [name for name in STATE_COLUMNS if name in columns]
     moves = [
         _move(state_of(dict(zip(present, row, strict=True)), puzzle), completion)
@@ -40,6 +49,18 @@ def reward(
     ]
 
 
+def _cut_off(columns: Mapping[str, Any], limit: int | None) -> set[int]:
+    """Its text cannot show it, as many templates open the reasoning before the reply."""
+    # TRL passes neither its limit nor its tokenizer, but this is a method of the trainer.
+    trainer = getattr(columns.get("log_metric"), "__self__", None)
+    limit = limit or getattr(trainer, "max_completion_length", None) or _STOCK_LIMIT
+    end = getattr(getattr(trainer, "processing_class", None), "eos_token_id", None)
+    replies = enumerate(columns.get("completion_ids") or ())
+    return {i for i, ids in replies if len(ids) >= limit and ids[-1] != end}
+
+
 def _move(state: State, completion: Completion) -> tuple[State, str]:
-    text = completion if isinstance(completion, str) else completion[-1].get("content")
-    return state, read_reply(text or "", state.dictionary)
+    if not isinstance(completion, str):  # With tools, the last message may be a tool's.
+        own = [m.get("content") for m in completion if m.get("role", "assistant") == "assistant"]
+        completion = str(own[-1] or "") if own else ""
+    return state, read_reply(completion, state.dictionary)

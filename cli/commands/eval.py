@@ -1,6 +1,8 @@
 """`wordguess eval`."""
 
+import json
 from argparse import ArgumentParser
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +12,13 @@ from wordguess.cli import shared
 from wordguess.envs import InputError
 from wordguess.envs.text.prompts import OBSERVATIONS
 
-_ENDPOINT = ("base_url", "temperature", "max_tokens", "timeout", "request_retries")
+_ENDPOINT = ("base_url", "temperature", "max_tokens", "extra_body", "timeout", "request_retries")
 _PLAYER = ("system", "brief", "observation", "retries", "concurrency")
+
+
+def json_object(text: str) -> dict[str, Any]:
+    """Argparse puts this name in its message."""
+    return dict(json.loads(text))
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -31,10 +38,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
     group: Any = parser.add_argument_group("a chat model (the key is read from OPENAI_API_KEY)")
     add = group.add_argument
-    add("--model", metavar="NAME", help="play this model too")
+    add("--model", action="append", dest="models", metavar="NAME", help="play it too; repeatable")
     add("--base-url", metavar="URL", help="an OpenAI-compatible API (default: $OPENAI_BASE_URL)")
     add("--temperature", type=float, metavar="T", help="(default: the server's)")
     add("--max-tokens", type=int, metavar="N", help="for one reply (default: the server's)")
+    add("--extra-body", type=json_object, metavar="JSON", help="more fields for every request")
     shared.add_prompt(group)
     text = "the whole board each turn, or a chat with only what is new (default: board)"
     add("--observation", choices=OBSERVATIONS, help=text)
@@ -45,12 +53,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--resume", action="store_true", help="play only the games that an earlier run did not")
 
 
-def run(agents: list[Any], as_json: bool, model: str | None = None, **options: Any) -> None:
+def run(agents: list[Any], as_json: bool, models: Sequence[str] = (), **options: Any) -> None:
     endpoint, player = (
         {k: options.pop(k) for k in keys if k in options} for keys in (_ENDPOINT, _PLAYER)
     )
-    if model is not None:
-        agents = [*agents, ChatModel(Endpoint(model, **endpoint), **player)]
+    if models:
+        agents = [*agents, *(ChatModel(Endpoint(name, **endpoint), **player) for name in models)]
     elif given := [*endpoint, *player]:
         raise InputError(f"--{given[0].replace('_', '-')} is for --model")
     # JSON has the intervals in any case, so it need not find out whose mean is exact.

@@ -8,8 +8,16 @@ from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.game.words import WORD_LENGTH
 
 BOARD, FEEDBACK = OBSERVATIONS = ("board", "feedback")
-FAULTS = ("no_guess", "not_in_dictionary", "null", "cut_off")
-NO_GUESS, NOT_IN_DICTIONARY, NULL, CUT_OFF = FAULTS
+FAULTS = (
+    "no_guess",
+    "not_in_dictionary",
+    "null",
+    "cut_off",
+    "filtered",
+    "only_reasoning",
+    "overflow",
+)
+NO_GUESS, NOT_IN_DICTIONARY, NULL, CUT_OFF, FILTERED, ONLY_REASONING, OVERFLOW = FAULTS
 
 # The placeholder has four letters, so that a model which repeats it has not guessed it.
 _REPLY_FORM = "Reply with your guess in square brackets, like this: [word]"

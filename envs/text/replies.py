@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from wordguess.envs.game.dictionary import Dictionary
+from wordguess.envs.game.typed_marks import typed_marks
 from wordguess.envs.game.words import WORD_LENGTH, lower_case, normal_word
 
 _THOUGHT = r"(?:\w+:)?(?:think|thinking|thoughts?|reasoning|reflection|analysis|scratchpad)"
@@ -11,9 +12,11 @@ _OPENS = (
     rf"[<◁]{_THOUGHT}(?:\s[^<>]{{0,80}})?[>▷]|<\|begin_of_thought\|>"
     r"|<\|channel\|?>(?:analysis|thought)"
     r"|\A\s*+(?-i:\[THINK\])(?=\s*+\w)"  # Anywhere else it is a guess.
+    r"|\A(?-i:analysis)(?=\w)"  # A channel's name, once its special tokens are dropped.
 )
 _CLOSES = (
     rf"[<◁\[]/{_THOUGHT}\s*+[>▷\]]|<\|end_of_thought\|>|<\|channel\|>final<\|message\|>|<channel\|>"
+    r"|assistantfinal"
 )
 _REASONING = re.compile(f"({_OPENS})|({_CLOSES})", re.IGNORECASE)
 
@@ -29,28 +32,39 @@ _BRACKETED = re.compile(
     rf"\[{_GAP}(?:guess ?:\s*+)?{_WORD}{_GAP}\]|\0{_GAP}{_WORD}[^\w}}]{{0,20}}+\}}", re.I
 )
 _LABELLED = re.compile(
-    rf"\b(?:guess|answer)(?: \d)?(?: is\b ?:?| ?[:=]){_GAP}{_WORD}(?! *+\w|, marks)", re.I
+    rf"\b(?:guess|answer)(?: \d)?(?: is\b ?:?| ?[:=]){_GAP}{_WORD}(?! *+[\w:]|, marks)", re.I
 )
+_OWN_LINE = re.compile(
+    r"^[^\w\n]{0,20}+(?:(?:my|final|next) ){0,3}(?=(?:guess|answer) ?:)", re.I | re.M
+)
+_FIELD = re.compile(rf'"(?:guess|answer)"\s*+:\s*+"{_WORD}"', re.I)
+_SET_OFF = re.compile(r"""((?:\bis|:) [*`"'“\u2018]{1,3}\w++[*`"'”\u2019]{1,3})(?= \w)""")
 _ALONE = re.compile(rf"\W*+{_WORD}\W*+")
 
 
 def read_reply(reply: str, dictionary: Dictionary | None = None) -> str:
     """The word that a reply guesses, in lower case, or `""` if it names none.
 
-    Reasoning is left out and markup ignored. The guess is then the last word in square brackets,
-    a guess tag or a box; failing that, the last after a label such as `Guess:`; failing that, a
-    word alone on the last line. A word of the wrong length counts only if there is no other.
+    Reasoning is left out and markup ignored. The guess is then the last in a JSON field; failing
+    that, the last word in square brackets, a guess tag or a box, or after a label that begins its
+    line; failing that, the last after any label; failing that, a word alone on the last line.
+    Marks are no word, and one of the wrong length counts only if there is no other.
     With a `dictionary`, capitals and final forms are read as its language has them.
     """
-    text = _plain(_without_reasoning(unicodedata.normalize("NFC", reply)))
-    words = [*_lone_word(text), *_LABELLED.findall(text), *map("".join, _BRACKETED.findall(text))]
+    said = without_reasoning(unicodedata.normalize("NFC", reply))
+    text = _plain(said)
+    led = filter(None, (_LABELLED.match(text, line.end()) for line in _OWN_LINE.finditer(text)))
+    named = sorted([*_BRACKETED.finditer(text), *led], key=re.Match.end)
+    words = [*_lone_word(text), *_LABELLED.findall(text)]
+    words += [*("".join(found.groups("")) for found in named), *_FIELD.findall(said)]
+    words = [word for word in words if not typed_marks(word)]
     fitting = [word for word in words if normal_word(word, any_letters=True)] or words
     if not fitting:
         return ""
     return (dictionary and dictionary.spelled(fitting[-1])) or lower_case(fitting[-1])
 
 
-def _without_reasoning(reply: str) -> str:
+def without_reasoning(reply: str) -> str:
     kept: list[str] = []
     start: int | None = 0
     for tag in _REASONING.finditer(reply):
@@ -76,6 +90,8 @@ def _plain(text: str) -> str:
             return "]" if tag[1] else "["
         return tag[0] if len(name) == WORD_LENGTH and name not in closed else ""
 
+    text = text.replace("<|begin_of_box|>", "[").replace("<|end_of_box|>", "]")
+    text = _SET_OFF.sub(r"\1.", text)  # Quotes or bold end a word as a full stop does.
     text = _MARKUP.sub("", _TAG.sub(untag, _BOX.sub("\0", text)))
     return text.rstrip() + "]"  # A server leaves out the closing tag that it was told to stop at.
 

@@ -11,6 +11,8 @@ from pathlib import Path
 
 from huggingface_hub.constants import HF_HOME  # Read before each test gets a home of its own.
 
+from wordguess.envs.game.puzzle import split_of
+
 EXAMPLE = Path(__file__).parents[2] / "examples" / "train_language_model.py"
 PROMPT = ["--brief", "--system", "Guess a five-letter word."]
 
@@ -67,3 +69,39 @@ def test_the_manuals_grpo_block(cli, monkeypatch):
     cli("dataset", "parts", "--games", 4, "-o", "train.jsonl", *PROMPT)
     report = subprocess.check_output([sys.executable, "-c", code], text=True)
     assert -151 <= float(re.search(r"rewards/reward/mean': '?([-\d.]+)", report)[1]) <= 0
+
+
+def test_the_stock_trainer_gets_a_cut_off_reply_counted_as_invalid(cli, monkeypatch):
+    """Every text is replaced by a best guess, so only the cut can make a reply invalid."""
+    from datasets import Dataset
+    from trl import GRPOConfig, GRPOTrainer
+
+    from wordguess.agents.language import reward
+
+    def priced(completions, completion_ids, **columns):
+        paid = reward(["[cobra]"] * len(completions), completion_ids=completion_ids, **columns)
+        seen.extend(zip(paid, completion_ids, strict=True))
+        return paid
+
+    monkeypatch.setenv("HF_HOME", HF_HOME)
+    Path("list.txt").write_text("cobra")
+    cli(
+        "dataset",
+        "--dictionary",
+        "list.txt",
+        "--split",
+        split_of("cobra"),
+        "-o",
+        "rows.jsonl",
+        *PROMPT,
+    )
+    seen, sizes = [], {"num_generations": 2, "per_device_train_batch_size": 2}
+    settings = GRPOConfig(
+        "out", bf16=False, max_completion_length=3, max_steps=1, save_strategy="no", **sizes
+    )
+    model, rows = "HuggingFaceTB/SmolLM2-135M-Instruct", Dataset.from_json("rows.jsonl")
+    trainer = GRPOTrainer(model, reward_funcs=priced, train_dataset=rows, args=settings)
+    trainer.train()
+    end = trainer.processing_class.eos_token_id
+    assert [paid for paid, _ in seen] == [0 if ids[-1] == end else -151 for _, ids in seen]
+    assert -151 in dict(seen)

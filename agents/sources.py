@@ -23,7 +23,9 @@ def source_of(puzzle: Puzzle) -> dict[str, Any]:
 
 def puzzle_at(source: Mapping[str, Any]) -> Puzzle:
     """What the source leads to now, which need not have its fingerprint. Nothing is downloaded."""
-    return _load(load_rules(source["rules"]), source["dictionary"], source["answers"])
+    return _load(
+        load_rules(source["rules"]), source["dictionary"], source["answers"], source["fingerprint"]
+    )
 
 
 def with_fingerprint(puzzle: Puzzle, fingerprint: object) -> Puzzle | None:
@@ -40,7 +42,8 @@ def with_finals_apart(puzzle: Puzzle) -> Puzzle:
 
 
 @functools.lru_cache(16)
-def _load(rules: Rules, dictionary: str, answers: str) -> Puzzle:
+def _load(rules: Rules, dictionary: str, answers: str, fingerprint: str) -> Puzzle:
+    """The fingerprint is only for the cache, as a file may have been written anew."""
     if game := PUBLISHED.get(dictionary):
         if not (game.answers.path.exists() and game.allowed.path.exists()):
             raise InputError(f"the lists {dictionary} have not been downloaded")
@@ -48,5 +51,7 @@ def _load(rules: Rules, dictionary: str, answers: str) -> Puzzle:
     for file in filter(None, (dictionary, answers)):
         if not Path(file).is_file():
             raise InputError(f"the word list {file} is gone")
-    # Skipping changes nothing in a list that was read without it.
-    return load_puzzle(dictionary or None, rules, answers or None, skip_invalid=True)
+    try:
+        return load_puzzle(dictionary or None, rules, answers or None)
+    except InputError:  # Then it was read with --skip-invalid.
+        return load_puzzle(dictionary or None, rules, answers or None, skip_invalid=True)

@@ -61,7 +61,7 @@ def _is_game(record: Any) -> bool:
 
 
 def rescored(record: Record, puzzle: Puzzle) -> tuple[Game, bool] | None:
-    """A saved game as the referee scores it, and whether it has a probe; `None` if they disagree."""
+    """A saved game as the referee scores it, and whether it probes; `None` if they disagree."""
     target, guesses, stored = record["target"], record["guesses"], fingerprint_of(record)
     if target not in puzzle.answer_list or not (stored is None or with_fingerprint(puzzle, stored)):
         return None

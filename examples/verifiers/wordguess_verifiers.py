@@ -1,0 +1,113 @@
+"""The game as an environment for verifiers. A game is one chat, and gets one reward.
+
+vf-eval wordguess-verifiers -n 20 --no-push -m NAME --client.base-url http://localhost:8000/v1
+"""
+
+import os
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+import verifiers.v1 as vf
+from pydantic import NonNegativeInt, PositiveInt, model_validator
+
+from wordguess.agents.language import Episode
+from wordguess.envs import InputError, Puzzle, WordGuessEnv, load_puzzle, published
+
+__all__ = ["GameEnv", "GameTaskset"]
+
+
+class GameTasksetConfig(vf.TasksetConfig):
+    """The flags of `wordguess eval` that choose the puzzle and the targets."""
+
+    games: PositiveInt = 1000
+    """How many targets are drawn."""
+    seed: NonNegativeInt = 0
+    """Draws the targets."""
+    split: Literal["train", "test"] | None = None
+    """A fixed nine tenths of the targets, or the rest."""
+    rules: str | None = None
+    """`contest` or `wordle`; by default those of the lists, or else the contest's."""
+    lists: str | None = None
+    """The name of a published game's lists, which are downloaded once."""
+    dictionary: Path | None = None
+    """A word list of your own."""
+    answers: Path | None = None
+    """The words that can be the target."""
+    targets: Path | None = None
+    """Draw from these words only."""
+
+    @model_validator(mode="after")
+    def one_source_of_lists(self) -> "GameTasksetConfig":
+        if self.lists and (self.dictionary or self.answers):
+            raise InputError("published lists have their own dictionary and answers")
+        return self
+
+
+class GameData(vf.TaskData):
+    """Has no prompt, as the game opens the chat."""
+
+    target: str
+
+
+class GameTask(vf.Task[GameData]):
+    pass
+
+
+class GameTaskset(vf.Taskset[GameTask, GameTasksetConfig]):
+    @cached_property
+    def puzzle(self) -> Puzzle:
+        if self.config.lists:
+            return published(self.config.lists, self.config.rules)
+        return load_puzzle(self.config.dictionary, self.config.rules, self.config.answers)
+
+    def load(self) -> Iterator[GameTask]:
+        dealer = WordGuessEnv(self.puzzle, self.config.targets, split=self.config.split)
+        for number in range(self.config.games):
+            dealer.reset(seed=None if number else self.config.seed)
+            yield GameTask(GameData(target=dealer.forfeit()["target"]), self.config.task)
+
+
+class GameEnvConfig(vf.EnvConfig):
+    player: vf.AgentConfig = vf.AgentConfig(harness={"id": "null"}, runtime=vf.SubprocessConfig())
+    """A chat on this machine, with no tools that could read the target."""
+    reward: Literal["points", "regret"] = "points"
+    """The game's points, or minus its summed regret."""
+    beam: PositiveInt | None = 20
+    """The width of the search that prices regret; `None` is exact."""
+    retries_per_game: NonNegativeInt = 0
+    """How many invalid replies in a game cost nothing."""
+    brief: bool = False
+    """Leave out the rules and the form of a reply."""
+    hosted: bool = False
+    """Allow verifiers' hosted model and its upload of the results."""
+
+
+class GameEnv(vf.Env[GameEnvConfig]):
+    def __init__(self, config: GameEnvConfig) -> None:
+        super().__init__(config)
+        if not config.hosted:
+            # `push` is the run's setting, and this switch is an environment's only way to it.
+            os.environ.setdefault("PRIME_RUNS_MODE", "disabled")
+
+    async def setup(self, agents: vf.Agents) -> None:
+        # A local default for the player's client would override the run's, and a trainer's.
+        server = agents.player.config.client.base_url
+        if server == vf.EvalClientConfig().base_url and not self.config.hosted:
+            raise InputError(f"name a server with --client.base-url; {server} needs --env.hosted")
+
+    async def run(self, task: GameTask, agents: vf.Agents) -> None:
+        config = self.config
+        options = {"retries": config.retries_per_game, "brief": config.brief}
+        game = Episode(self.taskset.puzzle, task.data.target, config.reward, config.beam, **options)
+        async with agents.player.interaction(task) as chat:
+            try:
+                told = game.prompt
+                while not game.over and not (turn := await chat.turn(told)).terminated:
+                    cut_off = chat.trace.calls[-1].finish_reason == "length"
+                    told = game.reply("" if cut_off else turn.last_reply)
+            finally:
+                # Even after a timeout: a game with no reward counts as 0, the best of regrets.
+                chat.trace.record_reward(config.reward, game.reward())
+        chat.trace.record_metric("won", game.info.get("reason") == "won")

@@ -56,9 +56,10 @@ class FunctionAgent(_Adapter):
 
     def _guesses(self, states: Sequence[State]) -> list[str]:
         puzzle, words = states[0].puzzle, states[0].dictionary.words
-        masks = np.full((len(states), len(words)), self._probes)
-        for i, state in enumerate(() if self._probes else states):
-            masks[i][state.indices] = True
+        every = self._probes and not puzzle.rules.hard
+        masks = np.full((len(states), len(words)), every)
+        for i, state in enumerate(() if every else states):
+            masks[i][state.legal if self._probes else state.indices] = True
         actions = self._actions(write_boards([state.board for state in states], puzzle), masks)
         return [words[action] if 0 <= action < len(words) else "" for action in actions]
 

@@ -118,6 +118,7 @@ class Assistant:
             first, *rest = line.split() or [""]
             word, marks = normal_word(first, state.rules.any_letters), typed_marks("".join(rest))
             if word and not rest:
+                state.require_hints_kept(word)
                 self._steps.append(_Step(state, own=state.spelled(word)))
                 return []
             if not word or not marks:

@@ -8,30 +8,29 @@ import numpy as np
 from wordguess.agents.measures.funnel import best_by_estimate, funnel
 from wordguess.agents.measures.greedy import most_information, most_parts
 from wordguess.agents.measures.playouts import play_out_funnel
-from wordguess.agents.state import Key, State
+from wordguess.agents.state import Key, State, probes_for
 from wordguess.envs.game.errors import require_between
-from wordguess.envs.game.masks import DICTIONARY, allows_probes
+from wordguess.envs.game.masks import DICTIONARY, checked_mask
 from wordguess.envs.kernels.feedback import Spec
 from wordguess.envs.kernels.jit import Array
 
-Heuristic = Callable[[Spec, Array, int, bool], int]
-"""From the puzzle, the candidates, the turn and whether probes are allowed, to a guess."""
+Heuristic = Callable[[Spec, Array, int, Array], int]
+"""From the puzzle, the candidates, the turn and the words allowed as probes, to a guess."""
 
 
 def _greedy(pick: Callable[[Spec, Array, Array], int]) -> Heuristic:
-    def heuristic(spec: Spec, candidates: Array, turn: int, probes: bool) -> int:
-        others = np.arange(spec.columns.shape[1] if probes else 0, dtype=np.int32)
-        return pick(spec, candidates, np.concatenate([candidates, others]))  # Ties go first.
+    def heuristic(spec: Spec, candidates: Array, turn: int, allowed: Array) -> int:
+        return pick(spec, candidates, np.concatenate([candidates, allowed]))  # Ties go first.
 
     return heuristic
 
 
-def _best_by_deep_estimate(spec: Spec, candidates: Array, turn: int, probes: bool) -> int:
-    return int(funnel(spec, candidates, turn, probes, True)[0][0])
+def _best_by_deep_estimate(spec: Spec, candidates: Array, turn: int, allowed: Array) -> int:
+    return int(funnel(spec, candidates, turn, allowed, True)[0][0])
 
 
-def _best_by_play_out(spec: Spec, candidates: Array, turn: int, probes: bool) -> int:
-    return int(play_out_funnel(spec, candidates, turn)[0][0])
+def _best_by_play_out(spec: Spec, candidates: Array, turn: int, allowed: Array) -> int:
+    return int(play_out_funnel(spec, candidates, turn, allowed if spec.hard else allowed[:0])[0][0])
 
 
 BASELINES: dict[str, Heuristic] = {
@@ -49,20 +48,19 @@ class Baseline:
     deterministic = True
 
     def __init__(self, name: str, mask: str = DICTIONARY) -> None:
-        self.mask = mask
+        self.mask = checked_mask(mask)
         self._heuristic = BASELINES[name]
-        self._probes = allows_probes(mask)
 
     def guess(self, state: State) -> str:
         if state.settled:
             return state.candidates[0]
-        return state.dictionary.words[_apply(self._heuristic, self._probes, state.key)]
+        return state.dictionary.words[_apply(self._heuristic, self.mask, state.key)]
 
 
 @functools.lru_cache(100_000)
-def _apply(heuristic: Heuristic, probes: bool, key: Key) -> int:
-    puzzle, packed, turn = key
-    return heuristic(puzzle.spec, np.frombuffer(packed, np.int32), turn, probes)
+def _apply(heuristic: Heuristic, mask: str, key: Key) -> int:
+    puzzle, packed, turn, _ = key
+    return heuristic(puzzle.spec, np.frombuffer(packed, np.int32), turn, probes_for(key, mask))
 
 
 class RandomAgent:

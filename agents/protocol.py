@@ -75,6 +75,8 @@ def ask_all_legal(agent: Agent, states: Sequence[State]) -> list[str]:
 def _legal(state: State, guess: str) -> str:
     if guess not in state.dictionary:
         raise AgentError(f"guessed {quoted(guess)}, which is not in the dictionary")
+    if broken := state.puzzle.broken_hint(state.guesses, state.marks, guess):
+        raise AgentError(f"guessed {quoted(guess)}, which {broken}")
     return guess
 
 

@@ -12,6 +12,7 @@ from wordguess.envs.game.board import DTYPE, Board, read_board
 from wordguess.envs.game.dictionary import Dictionary, WordSource, checked_word
 from wordguess.envs.game.errors import InputError, quoted
 from wordguess.envs.game.marks import CODES, MARKS, WIN
+from wordguess.envs.game.masks import allows_probes
 from wordguess.envs.game.puzzle import Puzzle, PuzzleSource, load_puzzle, mark
 from wordguess.envs.game.rules import Rules, RulesSource
 from wordguess.envs.game.typed_marks import typed_marks
@@ -20,8 +21,8 @@ from wordguess.envs.kernels.feedback import marked_so
 from wordguess.envs.kernels.jit import Array
 
 _INDEX_BYTES = 4
-Key = tuple[Puzzle, bytes, int]
-"""All that the rest of a game depends on: the puzzle, the packed candidates and the turn."""
+Key = tuple[Puzzle, bytes, int, int]
+"""All that the rest of a game depends on: the puzzle, the packed candidates, the turn, the hint."""
 
 
 @dataclass(frozen=True)
@@ -107,7 +108,28 @@ class State:
 
     @property
     def key(self) -> Key:
-        return self.puzzle, self.packed, len(self.guesses)
+        return self.puzzle, self.packed, len(self.guesses), self.hint
+
+    @property
+    def hint(self) -> int:
+        """What binds the next guess in hard mode, as a number; 0 if nothing does."""
+        return self.puzzle.hint(self.guesses, self.marks)
+
+    @property
+    def legal(self) -> Array:
+        """The positions of the words that may be guessed: int32, ascending."""
+        return self.puzzle.legal(self.hint)
+
+    def allows(self, guess: object) -> bool:
+        if guess not in self.dictionary:
+            return False
+        return not (
+            self.rules.hard and self.puzzle.broken_hint(self.guesses, self.marks, str(guess))
+        )
+
+    def require_hints_kept(self, word: str) -> None:
+        if broken := self.puzzle.broken_hint(self.guesses, self.marks, word):
+            raise InputError(f"{quoted(word)} {broken}")
 
     @property
     def board(self) -> Board:
@@ -135,7 +157,7 @@ class State:
         """`after` at less cost, for a word's position and the code that a referee gave it."""
         puzzle, packed = self.puzzle, self.packed
         if len(packed) > _INDEX_BYTES:  # A lone candidate is the target, and always fits.
-            columns, _, uses_up, _ = puzzle.spec
+            columns, _, uses_up = puzzle.spec[:3]
             packed = marked_so(columns, uses_up, guess, code, self.indices).tobytes()
         history = (*self.guesses, puzzle.dictionary.words[guess]), (*self.marks, MARKS[code])
         return State(puzzle, self.initial, *history, packed)
@@ -187,6 +209,7 @@ class State:
 
     def _after(self, guess: str, marks: str) -> "State":
         self.require_unfinished()
+        self.require_hints_kept(guess)
         if marks not in CODES:
             raise InputError(f"{quoted(marks)} is not five marks, each g, s or -")
         indices = self.indices
@@ -214,3 +237,8 @@ def state_from_observation(observation: Array, puzzle: Puzzle) -> State:
 def _replay(board: bytes, puzzle: Puzzle) -> State:
     initial, guesses, marks = read_board(np.frombuffer(board, DTYPE), puzzle)
     return State.start(initial, puzzle).replay(guesses, marks)[-1]
+
+
+def probes_for(key: Key, mask: str) -> Array:
+    """The positions of all legal words if the mask allows probes, and otherwise none."""
+    return key[0].legal(key[3]) if allows_probes(mask) else np.empty(0, np.int32)

@@ -13,6 +13,7 @@ from wordguess.agents.policy.features import FEATURES, LIMIT
 from wordguess.agents.policy.shortlist import Shortlister
 from wordguess.agents.state import State, state_from_observation
 from wordguess.envs.env import WordGuessEnv
+from wordguess.envs.game.board import LEFT
 from wordguess.envs.game.dictionary import WordSource
 from wordguess.envs.game.errors import InputError, quoted
 from wordguess.envs.game.masks import DICTIONARY, allows_probes
@@ -73,7 +74,8 @@ class TrainingReward(_StateWrapper, RecordConstructorArgs):
         if self._expected:
             chance = (action in state.indices) / len(state.indices)
             reward = state.rules.points[state.turn] * chance
-            ending = chance if state.guesses_left > 1 else 1
+            illegal = over and observation[LEFT] == state.guesses_left
+            ending = chance if state.guesses_left > 1 and not illegal else 1
         return observation, float(reward) - self._baseline * ending, over, truncated, info
 
 

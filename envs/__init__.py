@@ -7,7 +7,7 @@ from wordguess.envs.game.dictionary import Dictionary, load_dictionary
 from wordguess.envs.game.errors import InputError
 from wordguess.envs.game.lists import published
 from wordguess.envs.game.puzzle import Puzzle, load_puzzle, mark
-from wordguess.envs.game.rules import CONTEST, POINTS, WORDLE, Rules
+from wordguess.envs.game.rules import CONTEST, POINTS, WORDLE, WORDLE_HARD, Rules
 from wordguess.envs.text.env import WordGuessTextEnv
 from wordguess.envs.vector import WordGuessVectorEnv
 
@@ -15,6 +15,7 @@ __all__ = [
     "CONTEST",
     "POINTS",
     "WORDLE",
+    "WORDLE_HARD",
     "Dictionary",
     "InputError",
     "Puzzle",
@@ -28,7 +29,8 @@ __all__ = [
     "published",
 ]
 
-for _name, _arguments in {"WordGuess": {}, "Wordle": {"rules": "wordle"}}.items():
+_GAMES = {"WordGuess": {}, "Wordle": {"rules": "wordle"}, "WordleHard": {"rules": "wordle-hard"}}
+for _name, _arguments in _GAMES.items():
     gymnasium.register(
         f"{_name}-v0",
         entry_point="wordguess.envs:WordGuessEnv",

@@ -39,7 +39,8 @@ class WordGuessEnv(gymnasium.Env[Array, Any]):
     The figures here are those of the contest's rules; `Wordle-v0` has Wordle's.
 
     ## Actions
-    `Discrete(N)`: an index into `words`. A masked-out word is still a legal guess.
+    `Discrete(N)`: an index into `words`. A masked-out word is still a legal guess. In hard mode,
+    one that breaks a hint ends the game with 0.
 
     ## Observations
     `MultiDiscrete`, int16 (52,): the initial (a = 0), the guesses left, 25 letters
@@ -62,8 +63,9 @@ class WordGuessEnv(gymnasium.Env[Array, Any]):
     - `targets`: the same, for the words that targets are drawn from. Masks ignore it.
     - `answers`: the same, for the words that the player knows can be the target.
     - `split`: `"train"` or `"test"`, to draw from a fixed nine tenths of the targets or the rest.
-    - `rules`: `"contest"`, `"wordle"` or a `Rules`.
-    - `mask`: `"consistent"`, the words that can still be the target, or `"dictionary"`, all.
+    - `rules`: `"contest"`, `"wordle"`, `"wordle-hard"` or a `Rules`.
+    - `mask`: `"consistent"`, the words that can still be the target, or `"dictionary"`, all that
+      are legal.
     - `render_mode`: `"ansi"`, `"human"` or `"rgb_array"`.
     """
 

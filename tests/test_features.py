@@ -24,7 +24,9 @@ def one_guess(guess, part, turn):
 @given(reference.word_lists(45), strategies.integers(0, 3), strategies.booleans())
 def test_measures_match_the_slow_way(words, turn, probes):
     state = State.start(words[0][0], words)
-    guesses, measures = funnel(state.puzzle.spec, state.indices, turn, probes, True)
+    guesses, measures = funnel(
+        state.puzzle.spec, state.indices, turn, state.legal[: None if probes else 0], True
+    )
     assert len({row.tobytes() for row in measures}) == len(guesses)
     for index, row in zip(guesses, measures, strict=True):
         guess = words[index]
@@ -43,7 +45,7 @@ def test_measures_match_the_slow_way(words, turn, probes):
 def test_the_deep_estimate_tries_every_follow_up():
     words = reference.small(3)
     state = max((State.start(word[0], words) for word in words), key=lambda s: len(s.indices))
-    guesses, measures = funnel(state.puzzle.spec, state.indices, 0, True, True)
+    guesses, measures = funnel(state.puzzle.spec, state.indices, 0, state.legal, True)
     assert len(guesses) > 1
     for index, row in zip(guesses, measures, strict=True):
         assert row[m.DEEP_ESTIMATE] == sum(
@@ -117,7 +119,9 @@ def slow_play_out(guess, words, turn, widths):
 def test_play_outs_match_the_slow_way(words, turn):
     state = State.start(words[0][0], words)
     ordered = sorted(state.candidates, key=lambda w: -len(reference.split(w, state.candidates)))
-    guesses, measures = playouts.play_out_funnel(state.puzzle.spec, state.indices, turn)
+    guesses, measures = playouts.play_out_funnel(
+        state.puzzle.spec, state.indices, turn, state.legal[:0]
+    )
     assert len(guesses) > 1
     for index, row in list(zip(guesses, measures, strict=True))[::4]:
         expected = slow_play_out(state.dictionary.words[index], ordered, turn, [32, 4])

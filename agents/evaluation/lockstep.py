@@ -7,6 +7,7 @@ import numpy as np
 from wordguess.agents.evaluation.results import Game
 from wordguess.agents.protocol import Agent, ask_all
 from wordguess.agents.state import State, openings
+from wordguess.envs.game.board import LEFT
 from wordguess.envs.game.errors import quoted
 from wordguess.envs.game.marks import MARKS
 from wordguess.envs.game.puzzle import Puzzle
@@ -34,9 +35,10 @@ def play_together(agent: Agent, puzzle: Puzzle, targets: Sequence[str]) -> tuple
         actions[list(live)] = np.maximum(chosen, 0)
         scored, ended = referee.advance(np.zeros(len(targets), np.bool_), hidden, actions)
         points, over, codes = scored.astype(int).tolist(), ended.tolist(), referee.last_codes()
+        played = (puzzle.rules.max_guesses - referee.boards[:, LEFT]).tolist()
         following, known = {}, dict[tuple[int, int, int], State]()
         for (slot, state), guess, action in zip(live.items(), guesses, chosen, strict=True):
-            if action < 0:
+            if action < 0 or played[slot] == state.turn:  # An illegal guess leaves no row.
                 games[slot] = Game(targets[slot], state.guesses, state.marks, 0, quoted(guess))
                 continue
             word, marks = words[action], MARKS[codes[slot]]

@@ -16,7 +16,7 @@ from wordguess.envs.game.dictionary import WordSource
 from wordguess.envs.game.errors import quoted, require_between
 from wordguess.envs.game.masks import DICTIONARY, checked_mask
 from wordguess.envs.game.puzzle import Puzzle, draw
-from wordguess.envs.kernels.referee import Referee
+from wordguess.envs.kernels.referee import ILLEGAL, Referee
 
 MAX_GAMES = 1_000_000
 
@@ -68,10 +68,13 @@ def play_game(
     referee.begin(index[target])
     while not over:
         guess = ask(agent, state)
-        if guess not in puzzle.dictionary:
+        known = guess in puzzle.dictionary
+        points, over, code = (
+            referee.play(index[target], index[guess]) if known else (0, True, ILLEGAL)
+        )
+        if code == ILLEGAL:
             return Game(target, state.guesses, state.marks, illegal=quoted(guess)), probed
         probed = probed or not state.is_candidate(guess)
-        points, over, code = referee.play(index[target], index[guess])
         state = state.refereed(index[guess], code)
         watch(state)
     return Game(target, state.guesses, state.marks, points), probed

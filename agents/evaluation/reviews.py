@@ -169,7 +169,10 @@ def _played(
         puzzle = load_puzzle([*listed.dictionary.words, *words], listed.rules, answers)
     if name_of(listed) == BUILT_IN:
         notes.append("The built-in lists are a stand-in; --lists names the real ones.")
-    return puzzle, play_words(words, puzzle, hidden)[0], notes
+    game = play_words(words, puzzle, hidden)[0]
+    for word in words[len(game.guesses) :][:1]:
+        raise InputError(f"{quoted(word)} {puzzle.broken_hint(game.guesses, game.marks, word)}")
+    return puzzle, game, notes
 
 
 def _price_in_time(values: Values, decisions: list[Decision], seconds: float | None) -> list[Move]:

@@ -58,7 +58,9 @@ class SavedGames:
         fitting = [
             rules
             for rules in PRESETS.values()
-            if wins <= set(enumerate(rules.points, 1)) and lost <= {rules.max_guesses}
+            if not rules.hard
+            and wins <= set(enumerate(rules.points, 1))
+            and lost <= {rules.max_guesses}
         ]
         return fitting[0] if len(fitting) == 1 else None
 

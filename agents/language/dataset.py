@@ -149,5 +149,5 @@ class _Recorder:
         if self._generator.random() >= self._explore:
             return guess
         # A weak player makes both mistakes: a poor candidate, and a word that ignores the marks.
-        words = state.candidates if self._generator.random() < 0.5 else state.dictionary.words
-        return words[self._generator.integers(len(words))]
+        words = state.indices if self._generator.random() < 0.5 else state.legal
+        return state.dictionary.words[int(words[self._generator.integers(len(words))])]

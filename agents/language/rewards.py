@@ -41,7 +41,7 @@ def reward(
         _move(state_of(dict(zip(present, row, strict=True)), puzzle), completion)
         for completion, *row in zip(completions, *(columns[name] for name in present), strict=True)
     ]
-    legal = [(state, guess) for state, guess in moves if guess in state.dictionary]
+    legal = [(state, guess) for state, guess in moves if state.allows(guess)]
     priced = price_all(shared_values(DICTIONARY, beam), legal)
     worst = (-max(state.rules.points) - 1.0 for state, _ in moves)
     return [

@@ -7,20 +7,29 @@ import numpy as np
 
 from wordguess.envs.game.marks import CODE_COUNT
 from wordguess.envs.kernels.feedback import Spec, code_sharing, code_using_up, word_at
-from wordguess.envs.kernels.jit import Array, as_int, kernel
+from wordguess.envs.kernels.hints import hint_after, legal_words
+from wordguess.envs.kernels.jit import Array, as_int, inlined, kernel
 
 BLOCK = 128
 """How many guesses are counted together; their scratch space fits the first-level cache."""
 _PAIRWISE_UP_TO = 48
+_GATHER_COST = 128
+"""Copying a cell costs about as much as comparing it with so many others."""
+
+
+@kernel
+def letters_of(spec: Spec, words: Array) -> Array:
+    """uint8 (5, words)."""
+    chosen = np.empty((spec.columns.shape[0], len(words)), np.uint8)
+    for position in range(len(chosen)):
+        for i in range(len(words)):
+            chosen[position, i] = spec.columns[position, words[i]]
+    return chosen
 
 
 @kernel
 def marks_table(spec: Spec, targets: Array, guesses: Array) -> Array:
-    columns = spec.columns
-    chosen = np.empty((columns.shape[0], len(guesses)), np.uint8)
-    for position in range(columns.shape[0]):
-        for i in range(len(guesses)):
-            chosen[position, i] = columns[position, guesses[i]]
+    columns, chosen = spec.columns, letters_of(spec, guesses)
     table = np.empty((len(targets), len(guesses)), np.uint8)
     for row in range(len(targets)):
         target, codes = word_at(columns, targets[row]), table[row]
@@ -42,6 +51,36 @@ def count_parts(table: Array, rows: Array, first: int, last: int) -> Array:
     else:
         _count_by_flags(table, rows, first, counts)
     return counts
+
+
+@kernel
+def count_legal_parts(
+    table: Array, places: Array, hint: int, rows: Array, first: int, last: int
+) -> Array:
+    """`count_parts`, with 0 for the guesses that break the hint. `places` are the guesses'."""
+    if not hint:
+        return count_parts(table, rows, first, last)
+    legal, counts = legal_words(places, hint, first, last), np.zeros(last - first, np.uint8)
+    if len(legal) * _GATHER_COST > (last - first) * min(len(rows) + 8, _GATHER_COST // 2):
+        every = count_parts(table, rows, first, last)
+        for guess in legal:
+            counts[guess - first] = every[guess - first]
+        return counts
+    narrow, own = np.empty((len(rows), len(legal)), np.uint8), np.empty_like(rows)
+    for i in range(len(rows)):
+        own[i] = i
+        for k in range(len(legal)):
+            narrow[i, k] = table[np.uint64(rows[i]), np.uint64(legal[k])]
+    found = count_parts(narrow, own, as_int(0), len(legal))
+    for k in range(len(legal)):
+        counts[legal[k] - first] = found[k]
+    return counts
+
+
+@inlined
+def hint_of(table: Array, letters: Array, row: int, guess: int) -> int:
+    """That of the row's part after the guess. `letters` are the guesses', or none if not hard."""
+    return hint_after(word_at(letters, guess), as_int(table[row, guess])) if letters.shape[1] else 0
 
 
 @kernel

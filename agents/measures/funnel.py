@@ -75,18 +75,18 @@ def _follow_up_best(
 
 
 @kernel
-def best_by_estimate(spec: Spec, candidates: Array, turn: int, probes: bool) -> int:
+def best_by_estimate(spec: Spec, candidates: Array, turn: int, allowed: Array) -> int:
     """The dictionary index of the guess that the own-word look-ahead prices highest."""
-    pool = build_pool(spec, candidates, probes)
+    pool = build_pool(spec, candidates, allowed)
     return int(pool.guesses[_measure_best(pool, turn, as_bool(True))[0][0]])
 
 
 @kernel
 def funnel(
-    spec: Spec, candidates: Array, turn: int, probes: bool, lookahead: bool
+    spec: Spec, candidates: Array, turn: int, allowed: Array, lookahead: bool
 ) -> tuple[Array, Array]:
     """Up to `SHORTLIST` dictionary indices with distinct measures, and those, the best first."""
-    pool = build_pool(spec, candidates, probes)
+    pool = build_pool(spec, candidates, allowed)
     guesses, measures, groupings = _measure_best(pool, turn, lookahead)
     if lookahead:
         guesses, measures = _follow_up_best(pool, turn, guesses, measures, groupings)

@@ -6,7 +6,13 @@ function fills its columns of an int64 row of `MEASURES` numbers.
 
 import numpy as np
 
-from wordguess.agents.measures.counting import BLOCK, count_pairs, count_parts, partition
+from wordguess.agents.measures.counting import (
+    BLOCK,
+    count_legal_parts,
+    count_pairs,
+    hint_of,
+    partition,
+)
 from wordguess.agents.measures.points import split_points
 from wordguess.agents.measures.pool import Pool, pooled_own_parts
 from wordguess.envs.game.marks import WIN
@@ -77,7 +83,7 @@ def measure_split(
 
 
 @kernel
-def _follow_up(pool: Pool, part: Array, turn: int) -> int:
+def _follow_up(pool: Pool, part: Array, turn: int, hint: int) -> int:
     """The guess with the best `split_points`; of the first few that tie, the most even one.
 
     Candidates may fill only half the ties. A probe that ties with one leaves smaller pieces, and
@@ -95,8 +101,11 @@ def _follow_up(pool: Pool, part: Array, turn: int) -> int:
     for first in range(pool.own, len(pool.guesses), 4 * BLOCK):
         if split_points(pool.points, turn, size, min(size, pool.parts[first]), False) < best:
             break
-        counts = count_parts(pool.table, part, first, min(first + 4 * BLOCK, len(pool.guesses)))
+        last = min(first + 4 * BLOCK, len(pool.guesses))
+        counts = count_legal_parts(pool.table, pool.places, hint, part, first, last)
         most = counts.max()
+        if most == 0:  # None of them is legal.
+            continue
         value = split_points(pool.points, turn, size, as_int(most), False)
         if value > best:
             best, tied = value, 0
@@ -129,7 +138,9 @@ def measure_follow_ups(pool: Pool, rows: Array, guess: int, turn: int, out: Arra
         if len(part) <= 2:
             out[PIECE_SIZES] += len(part)
         else:
-            follow_up = _follow_up(pool, part, turn + 1)
+            follow_up = _follow_up(
+                pool, part, turn + 1, hint_of(pool.table, pool.letters, part[0], guess)
+            )
             regrouped, cuts = partition(pool.table, part, follow_up)
             pieces, can_win = len(cuts) - 1, follow_up in part
             for q in range(pieces):

@@ -1,11 +1,12 @@
-"""The play-out estimate, for consistent words: what a simple rule scores if it plays to the end.
+"""The play-out estimate: what a simple rule scores if it plays to the end.
 
 A look-ahead of fixed depth cannot see a family of look-alikes that will outlast the guesses.
+That is the danger with consistent words, and in hard mode, where few probes are legal.
 """
 
 import numpy as np
 
-from wordguess.agents.measures.counting import descending, partition
+from wordguess.agents.measures.counting import count_legal_parts, descending, hint_of, partition
 from wordguess.agents.measures.funnel import distinct_best
 from wordguess.agents.measures.measures import (
     DEEP_ESTIMATE,
@@ -24,6 +25,8 @@ from wordguess.envs.kernels.jit import Array, as_bool, as_int, kernel
 
 _FINALISTS = 40
 _WIDTH, _LATER_WIDTH = 32, 4
+_SCREENED_WITH_PROBES = 128
+"""So many candidates, and as many probes."""
 _SCREENED_CELLS = 2**22
 """Candidates times guesses. It bounds the work on very large states; the contest's reach none."""
 
@@ -37,8 +40,8 @@ def play_out(
 ) -> tuple[int, int, float, float]:
     """The points that `rows` total after `guess`, how many are lost, and two signs of its error.
 
-    Each part tries its `width` words with the most parts, and each of their pieces `later_width`.
-    From there on, the word with the most parts is played.
+    Each part tries the `width` guesses with the best `split_points`, and each of their pieces
+    `later_width`. From there on, the best by that measure is played.
 
     The signs come from parts with untried words. Words are *at risk* if they are lost there, by
     the log of how many more could be tried. The *lead* of the best tried word over their mean, in
@@ -46,6 +49,7 @@ def play_out(
     """
     points, total, lost, at_risk, lead = pool.points, 0, 0, 0.0, 0.0
     grouped, edges = partition(pool.table, rows, guess)
+    no_probes = np.zeros(1, np.uint8)
     for p in range(len(edges) - 1):
         size = as_int(edges[p + 1] - edges[p])
         if pool.table[grouped[edges[p]], guess] == WIN:
@@ -58,19 +62,41 @@ def play_out(
         part = grouped[edges[p] : edges[p + 1]]
         counts = pooled_own_parts(pool, part)
         most = counts.max() if len(counts) else 2
+        bound = split_points(points, turn + 1, size, most, True)
+        probes = no_probes  # The parts that each legal probe makes, if one could help.
+        hope = split_points(points, turn + 1, size, size, False)
+        if len(pool.guesses) > pool.own and most < size and (width > 1 or hope > bound):
+            hint = hint_of(pool.table, pool.letters, part[0], guess)
+            probes = count_legal_parts(
+                pool.table, pool.places, hint, part, as_int(0), len(pool.guesses)
+            )
+            for row in part[: len(counts)]:
+                probes[row] = 0
+        probe = probes.argmax()
         if most == size or points[turn + 3] == 0 or not len(counts):
-            total += split_points(points, turn + 1, size, most, True)
+            other = split_points(points, turn + 1, size, as_int(probes[probe]), False)
+            if probes[probe] and other > bound:
+                most, bound = as_int(probes[probe]), other
+            total += bound
             lost += (size - most) * (points[turn + 3] == 0)
             continue
         best, fewest, tried, summed = -1, 0, 0, 0
-        while tried < min(width, len(counts)):
+        while tried < width:
             i = counts.argmax()
-            if split_points(points, turn + 1, size, counts[i], True) <= best:
+            own = split_points(points, turn + 1, size, counts[i], True) if counts[i] else -1
+            parts = as_int(probes[probe])
+            other = split_points(points, turn + 1, size, parts, False) if parts > 1 else -1
+            if max(own, other) <= best:
                 break
-            found = play_out(pool, part, as_int(part[i]), turn + 1, later_width, as_int(1))
+            if own >= other:
+                word, counts[i] = as_int(part[i]), 0
+            else:
+                word, probes[probe] = as_int(probe), 0
+                probe = probes.argmax()
+            found = play_out(pool, part, word, turn + 1, later_width, as_int(1))
             if found[0] > best:
                 best, fewest = found[0], found[1]
-            counts[i], tried, summed = 0, tried + 1, summed + found[0]
+            tried, summed = tried + 1, summed + found[0]
         total, lost = total + best, lost + fewest
         if size > tried == width > 1:
             at_risk += fewest * np.log(size / width)
@@ -79,15 +105,22 @@ def play_out(
 
 
 @kernel
-def play_out_funnel(spec: Spec, candidates: Array, turn: int) -> tuple[Array, Array]:
-    """`funnel` among the candidates alone: a narrow play-out of each, a wide one of the best."""
-    pool = build_pool(spec, candidates, as_bool(False))
+def play_out_funnel(
+    spec: Spec, candidates: Array, turn: int, allowed: Array
+) -> tuple[Array, Array]:
+    """`funnel` by play-outs: a narrow one of each guess, and a wide one of the best."""
+    pool = build_pool(spec, candidates, allowed)
     rows, one = np.arange(len(candidates)).astype(np.int32), as_int(1)
-    narrow = np.zeros(min(pool.own, max(_SCREENED_CELLS // len(rows), _FINALISTS)), np.int64)
+    most = max(_SCREENED_CELLS // len(rows), _FINALISTS)
+    probes = min(len(pool.guesses) - pool.own, _SCREENED_WITH_PROBES)
+    own = min(pool.own, min(most, _SCREENED_WITH_PROBES) if probes else most)
+    narrow = np.zeros(own + probes, np.int64)
     if len(narrow) > _FINALISTS:
-        for guess in range(len(narrow)):
-            narrow[guess] = play_out(pool, rows, guess, turn, one, one)[0]
+        for i in range(len(narrow)):
+            narrow[i] = play_out(pool, rows, i + (i >= own) * (pool.own - own), turn, one, one)[0]
     guesses = descending(narrow)[:_FINALISTS]
+    for i in range(len(guesses)):
+        guesses[i] += (guesses[i] >= own) * (pool.own - own)
     measures = np.zeros((len(guesses), MEASURES), np.int64)
     for i, guess in enumerate(guesses):
         out = measures[i]

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordguess.agents.measures.counting import count_all_parts, marks_table, own_parts
+from wordguess.agents.measures.counting import count_all_parts, letters_of, marks_table, own_parts
 from wordguess.envs.game.marks import CODE_COUNT
 from wordguess.envs.kernels.feedback import Spec
+from wordguess.envs.kernels.hints import letter_places
 from wordguess.envs.kernels.jit import Array, as_int, kernel
 
 # The most candidates and probes that count as guesses, which bound the work on very large lists.
@@ -27,6 +28,10 @@ class Pool(NamedTuple):
     """uint8 (candidates, guesses). Below `own`, row `i` and guess `i` are the same word."""
     own: int
     points: Array
+    letters: Array
+    """In hard mode, those of the guesses; else none."""
+    places: Array
+    """The same as bit sets."""
 
 
 @kernel
@@ -47,8 +52,11 @@ def _most_parts_first(parts: Array, fewest: int) -> Array:
 
 
 @kernel
-def build_pool(spec: Spec, candidates: Array, probes: bool) -> Pool:
-    """Only one guess is kept if it is a candidate that tells all the others apart."""
+def build_pool(spec: Spec, candidates: Array, allowed: Array) -> Pool:
+    """The probes come from the `allowed` words, which are none or include the candidates.
+
+    Only one guess is kept if it is a candidate that tells all the others apart.
+    """
     candidates = candidates.copy()  # A read-only array would compile each kernel once more.
     size = len(candidates)
     most_own, most_probes = _MOST_IF_TOLD if spec.tells_initial else _MOST_IF_UNTOLD
@@ -57,15 +65,19 @@ def build_pool(spec: Spec, candidates: Array, probes: bool) -> Pool:
     rows, parts = candidates[order], parts[order]
     own = 1 if parts[0] == size else min(size, most_own)
     guesses, parts = rows[:own], parts[:own]
-    if probes and own > 1:
-        counts = count_all_parts(
-            spec, candidates, np.arange(spec.columns.shape[1]).astype(np.int32)
-        )
-        for candidate in candidates:
-            counts[candidate] = 0
+    if len(allowed) and own > 1:
+        counts, found = count_all_parts(spec, candidates, allowed), 0
+        for i in range(len(allowed)):
+            if found < size and allowed[i] == candidates[found]:  # Both ascend.
+                counts[i], found = 0, found + 1
         best = _most_parts_first(counts, as_int(2))[: min(most_probes, _MAX_PROBE_CELLS // size)]
-        guesses, parts = np.concatenate((guesses, best)), np.concatenate((parts, counts[best]))
-    return Pool(guesses, parts, marks_table(spec, rows, guesses), own, spec.points)
+        guesses, parts = (
+            np.concatenate((guesses, allowed[best])),
+            np.concatenate((parts, counts[best])),
+        )
+    letters = letters_of(spec, guesses[: len(guesses) * (spec.hard and len(guesses) > own)])
+    table = marks_table(spec, rows, guesses)
+    return Pool(guesses, parts, table, own, spec.points, letters, letter_places(letters))
 
 
 @kernel

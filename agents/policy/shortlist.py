@@ -11,9 +11,9 @@ from wordguess.agents.measures.greedy import most_information
 from wordguess.agents.measures.playouts import play_out_funnel
 from wordguess.agents.measures.points import is_settled
 from wordguess.agents.policy.features import encode
-from wordguess.agents.state import Key, State
+from wordguess.agents.state import Key, State, probes_for
 from wordguess.envs.game.errors import InputError
-from wordguess.envs.game.masks import DICTIONARY, allows_probes, checked_mask
+from wordguess.envs.game.masks import CONSISTENT, DICTIONARY, allows_probes, checked_mask
 from wordguess.envs.kernels.jit import Array
 
 LEAST_FALLBACK = 2
@@ -37,7 +37,7 @@ class Shortlister:
     """With at most this many candidates, or one guess left, the entropy rule plays one."""
     lookahead: bool = True
     playout: bool = False
-    """Whether play-outs take the deep estimate's place, if it has one and no probe is allowed."""
+    """Whether play-outs take the deep estimate's place, with consistent words or in hard mode."""
 
     def __post_init__(self) -> None:
         checked_mask(self.mask)
@@ -59,7 +59,7 @@ class Shortlister:
 
     def build(self, key: Key) -> Shortlist:
         """The shortlist, past the cache."""
-        puzzle, packed, turn = key
+        puzzle, packed, turn, _ = key
         spec, rules, indices = puzzle.spec, puzzle.rules, np.frombuffer(packed, np.int32)
         size = len(indices)
         offered = indices
@@ -68,11 +68,11 @@ class Shortlister:
         elif size <= self.fallback:
             at = np.searchsorted(indices, most_information(spec, indices, indices))
             offered = indices[at : at + 1]
-        probes = allows_probes(self.mask)
-        if self.playout and self.lookahead and not probes:
-            guesses, measures = play_out_funnel(spec, offered, turn)
+        allowed = probes_for(key, self.mask if len(offered) > 1 else CONSISTENT)
+        if self.playout and self.lookahead and (rules.hard or not allows_probes(self.mask)):
+            guesses, measures = play_out_funnel(spec, offered, turn, allowed)
         else:
-            guesses, measures = funnel(spec, offered, turn, probes, self.lookahead)
+            guesses, measures = funnel(spec, offered, turn, allowed, self.lookahead)
         features = encode(measures, len(offered), turn, rules.typical_points, rules.typical_step)
         guesses.flags.writeable = features.flags.writeable = False
         return Shortlist(guesses, features)

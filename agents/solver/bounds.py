@@ -6,8 +6,8 @@ import numpy as np
 
 from wordguess.agents.measures.counting import (
     BLOCK,
+    count_legal_parts,
     count_pairs,
-    count_parts,
     descending,
     own_parts,
 )
@@ -16,6 +16,7 @@ from wordguess.envs.kernels.jit import Array, as_int, inlined, kernel
 
 UNKNOWN, BOUND, EXACT = 0, 1, 2
 _TIES_COMPARED = 256
+_ODD = 0x5851F42D4C957F2D
 
 
 class Problem(NamedTuple):
@@ -26,6 +27,10 @@ class Problem(NamedTuple):
     ceilings: Array
     """uint8 (guesses,): the most parts that this guess or a later one makes of any subset."""
     points: Array
+    letters: Array
+    """In hard mode with probes, those of the guesses; else none."""
+    places: Array
+    """The same as bit sets."""
     keys: Array
     """int64 (candidates + turns, 2): random numbers whose XOR names a subset and a turn."""
     memo: Array
@@ -38,9 +43,13 @@ class Problem(NamedTuple):
 
 
 @inlined
-def _slot(problem: Problem, rows: Array, turn: int) -> tuple[int, int, int]:
+def _slot(problem: Problem, rows: Array, turn: int, hint: int) -> tuple[int, int, int]:
     keys = problem.keys
     low, high = keys[-1 - turn, 0], keys[-1 - turn, 1]
+    low, high = (
+        low ^ hint * _ODD ^ hint * _ODD >> 32,
+        high ^ hint,
+    )  # Any two hints differ in `high`.
     for row in rows:
         low ^= keys[row, 0]
         high ^= keys[row, 1]
@@ -48,12 +57,12 @@ def _slot(problem: Problem, rows: Array, turn: int) -> tuple[int, int, int]:
 
 
 @kernel
-def recall(problem: Problem, rows: Array, turn: int) -> tuple[int, int]:
+def recall(problem: Problem, rows: Array, turn: int, hint: int) -> tuple[int, int]:
     """The best bound known without any work, and what kind it is."""
     size, points = len(rows), problem.points
     if is_settled(points, turn, size):
         return settled_points(points, turn, size), EXACT
-    slot, low, high = _slot(problem, rows, turn)
+    slot, low, high = _slot(problem, rows, turn, hint)
     entry = problem.memo[slot, 2]
     if problem.memo[slot, 0] ^ entry == low and problem.memo[slot, 1] ^ entry == high:
         return entry >> 2, entry & 3
@@ -61,9 +70,9 @@ def recall(problem: Problem, rows: Array, turn: int) -> tuple[int, int]:
 
 
 @kernel
-def remember(problem: Problem, rows: Array, turn: int, value: int, kind: int) -> None:
+def remember(problem: Problem, rows: Array, turn: int, hint: int, value: int, kind: int) -> None:
     """The key is stored XOR the entry, so that a slot torn by two threads matches nothing."""
-    slot, low, high = _slot(problem, rows, turn)
+    slot, low, high = _slot(problem, rows, turn, hint)
     entry = value << 2 | kind
     problem.memo[slot, 0] = low ^ entry
     problem.memo[slot, 1] = high ^ entry
@@ -80,7 +89,7 @@ def first_bounds(points: Array, turn: int, size: int, parts: Array) -> Array:
 
 
 @kernel
-def one_guess_bound(problem: Problem, rows: Array, turn: int) -> tuple[int, int]:
+def one_guess_bound(problem: Problem, rows: Array, turn: int, hint: int) -> tuple[int, int]:
     """The best `split_points` of any guess, and its kind."""
     size, guesses, points = len(rows), problem.table.shape[1], problem.points
     own = own_parts(problem.table, rows, size).max()
@@ -89,15 +98,17 @@ def one_guess_bound(problem: Problem, rows: Array, turn: int) -> tuple[int, int]
     while problem.probes and first < guesses:
         if split_points(points, turn, size, min(size, problem.ceilings[first]), False) <= bound:
             break
-        last = min(first + 4 * BLOCK, guesses)
-        parts = count_parts(problem.table, rows, as_int(first), last).max()
-        bound = max(bound, split_points(points, turn, size, as_int(parts), False))
+        last = min(first + (32 if hint else 4) * BLOCK, guesses)
+        counts = count_legal_parts(problem.table, problem.places, hint, rows, as_int(first), last)
+        bound = max(bound, split_points(points, turn, size, as_int(counts.max()), False))
         first = last
     return bound, EXACT if own == size or points[turn + 2] == 0 else BOUND
 
 
 @kernel
-def ranked_guesses(problem: Problem, rows: Array, turn: int, floor: int) -> tuple[Array, Array]:
+def ranked_guesses(
+    problem: Problem, rows: Array, turn: int, hint: int, floor: int
+) -> tuple[Array, Array]:
     """The guesses whose bound is above `floor`, best first, and their bounds."""
     size, width, points = len(rows), problem.table.shape[1], problem.points
     guesses = np.empty(size + width * problem.probes, np.int64)
@@ -112,7 +123,7 @@ def ranked_guesses(problem: Problem, rows: Array, turn: int, floor: int) -> tupl
         while fewest <= size and split_points(points, turn, size, fewest, False) <= floor:
             fewest += 1
         last = as_int(np.count_nonzero(problem.ceilings >= fewest)) if fewest <= size else 0
-        parts = count_parts(problem.table, rows, as_int(0), last)
+        parts = count_legal_parts(problem.table, problem.places, hint, rows, as_int(0), last)
         for row in rows:
             if row < last:
                 parts[row] = 0

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wordguess.agents.measures.counting import descending, partition
+from wordguess.agents.measures.counting import descending, hint_of, partition
 from wordguess.agents.solver.bounds import (
     BOUND,
     EXACT,
@@ -28,28 +28,31 @@ def best_total(
 
     With probes the first bounds are close, and the largest part drops a guess soonest. Without
     them nearly every part has to be searched, so the largest goes last: the others' losses then
-    give it a high floor, which is far cheaper to refute than its value is to find.
+    give it a high floor, which is far cheaper to refute than its value is to find. The same
+    goes for the opening in hard mode.
     """
     best, choice = floor, -1
+    largest_first = problem.probes and (turn > 0 or not problem.letters.shape[1])
     for i in range(len(guesses)):
         if bounds[i] <= best or problem.stop[0]:
             break
         guess = guesses[i]
         grouped, edges = partition(problem.table, rows, guess)
         values = np.empty(len(edges) - 1, np.int64)
-        kinds = np.empty_like(values)
+        kinds, hints = np.empty_like(values), np.empty_like(values)
         for p in range(len(values)):
             part = grouped[edges[p] : edges[p + 1]]
             if problem.table[part[0], guess] == WIN:
                 values[p], kinds[p] = problem.points[turn], EXACT
             else:
-                values[p], kinds[p] = recall(problem, part, turn + 1)
+                hints[p] = hint_of(problem.table, problem.letters, part[0], guess)
+                values[p], kinds[p] = recall(problem, part, turn + 1, hints[p])
         total = values.sum()
         if total <= best:
             continue
 
         sizes = (edges[1:] - edges[:-1]).astype(np.int64)
-        order = descending(sizes if problem.probes else -sizes)
+        order = descending(sizes if largest_first else -sizes)
         for stage in (UNKNOWN, BOUND):
             for p in order:
                 if total <= best:
@@ -58,13 +61,13 @@ def best_total(
                     continue
                 part = grouped[edges[p] : edges[p + 1]]
                 if stage == UNKNOWN:
-                    value, kind = one_guess_bound(problem, part, turn + 1)
+                    value, kind = one_guess_bound(problem, part, turn + 1, hints[p])
                 else:
                     needed = max(best - (total - values[p]), -1)
-                    inner, limits = ranked_guesses(problem, part, turn + 1, needed)
+                    inner, limits = ranked_guesses(problem, part, turn + 1, hints[p], needed)
                     value, found = best_total(problem, part, turn + 1, inner, limits, needed)
                     kind = EXACT if found >= 0 else BOUND
-                remember(problem, part, turn + 1, value, kind)
+                remember(problem, part, turn + 1, hints[p], value, kind)
                 total += value - values[p]
                 values[p], kinds[p] = value, kind
         if total > best:

@@ -78,6 +78,8 @@ def rank(
         state = State.parse(state, prepare([], dictionary, **lists)[1])
     words, values = state.dictionary, shared_values(mask, beam)
     asked = dict.fromkeys(words.words[words.find(guess)] for guess in guesses)
+    for word in asked:
+        state.require_hints_kept(word)
     best = values.top(state, top, progress=progress)
     others = [word for word in asked if word not in {guess for _, guess in best}]
     totals = zip(values.after(state, others, progress=progress), others, strict=True)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wordguess.agents.measures.counting import count_all_parts, marks_table
+from wordguess.agents.measures.counting import count_all_parts, letters_of, marks_table
 from wordguess.agents.progress import Advance
 from wordguess.agents.solver.bounds import Problem, first_bounds, ranked_guesses
 from wordguess.agents.solver.branch import best_total, top_totals
@@ -18,6 +18,7 @@ from wordguess.agents.threads import thread_map
 from wordguess.envs.game.errors import InputError, require_between
 from wordguess.envs.game.masks import allows_probes
 from wordguess.envs.game.rules import Rules
+from wordguess.envs.kernels.hints import letter_places
 from wordguess.envs.kernels.jit import Array
 
 MAX_TABLE_BYTES = 4 * 10**9
@@ -49,7 +50,7 @@ class Search:
     """The best play in the state `root` and every state that can follow it, in total points.
 
     With a `beam`, a state tries only that many guesses and some ties, and nothing is proven.
-    A `wide` search can value any word at the root, whatever the mask.
+    A `wide` search can value any legal word at the root, whatever the mask.
     Once the flag in `stop`, bool (1,), is set, the search ends with `CancelledError`.
     """
 
@@ -66,8 +67,8 @@ class Search:
         self._root = root
         self._candidates = candidates = np.frombuffer(root[1], np.int32).copy()
         own, probes = len(candidates), allows_probes(mask)
-        everything = np.arange(len(puzzle.dictionary), dtype=np.int32)
-        others = np.delete(everything, candidates) if probes or wide else everything[:0]
+        others = puzzle.legal(root[3]) if probes or wide else candidates
+        others = np.delete(others, np.searchsorted(others, candidates))
         guesses = np.concatenate([candidates, others])
         if own * len(guesses) > MAX_TABLE_BYTES:
             raise InputError(
@@ -79,13 +80,16 @@ class Search:
         self._guesses, parts = guesses[order], parts[order]
         self._bounds = first_bounds(spec.points, root[2], own, parts)
         parts[own:] *= probes
-        self._columns = np.empty(len(everything), np.int64)
+        self._columns = np.empty(len(puzzle.dictionary), np.int64)
         self._columns[self._guesses] = np.arange(len(guesses))
+        letters = letters_of(spec, self._guesses[: None if spec.hard and probes else 0])
         bits = min(2 * own.bit_length() + 3, _MAX_MEMO_BITS)
         self._problem = Problem(
             table=marks_table(spec, candidates, self._guesses),
             ceilings=np.maximum.accumulate(parts[::-1])[::-1].copy(),
             points=spec.points,
+            letters=letters,
+            places=letter_places(letters),
             keys=np.random.default_rng(0).integers(-(2**63), 2**63, (own + len(spec.points), 2)),
             memo=np.zeros((1 << bits, 3), np.int64),
             stop=np.zeros(1, np.bool_) if stop is None else stop,
@@ -96,7 +100,9 @@ class Search:
     def best(self, state: Key) -> tuple[int, int]:
         """The best total of an unsettled state, and the first guess by bound that reaches it."""
         rows, turn = self._rows(state), state[2]
-        guesses, bounds = ranked_guesses(self._problem, rows, turn, -1)
+        guesses, bounds = ranked_guesses(
+            self._problem, rows, turn, state[3] * self._problem.probes, -1
+        )
         total, guess = best_total(self._problem, rows, turn, guesses, bounds, -1)
         self._require_wanted()
         return total, int(self._guesses[guess])
@@ -147,7 +153,7 @@ class Search:
     def _contenders(self, n: int) -> Array:
         """The guesses that may be among the best `n`, in order of their bounds."""
         problem, rows = self._problem, self._rows(self._root)
-        guesses = ranked_guesses(problem, rows, self._root[2], -1)[0]
+        guesses = ranked_guesses(problem, rows, self._root[2], 0, -1)[0]
         if n == 1:
             return guesses
         order = np.argsort(-self._bounds[: None if problem.probes else len(rows)], kind="stable")

@@ -86,6 +86,8 @@ class Values:
         """The most that the candidates can total if each of these is played here."""
         self._check(state)
         words = [state.dictionary.find(guess) for guess in guesses]
+        for word in words:
+            state.require_hints_kept(state.dictionary.words[word])
         known = {word: self._totals.get((state.key, word)) for word in words}
         if missing := [word for word, total in known.items() if total is None]:
             totals = self.totals(state, np.array(missing), threads, progress).tolist()
@@ -184,9 +186,11 @@ def optimal_value(
 def action_values(
     state: State, mask: str = DICTIONARY, beam: int | None = None, progress: Progress = False
 ) -> Array:
-    """`optimal_value` of every word in the dictionary: float64 (words,)."""
-    words = np.arange(len(state.dictionary))
-    return shared_values(mask, beam).totals(state, words, progress=progress) / len(state.indices)
+    """`optimal_value` of every word in the dictionary: float64 (words,), NaN for an illegal one."""
+    values, legal = np.full(len(state.dictionary), np.nan), state.legal
+    totals = shared_values(mask, beam).totals(state, legal, progress=progress)
+    values[legal] = totals / len(state.indices)
+    return values
 
 
 def best_guesses(

@@ -99,8 +99,10 @@ def draw_curves(runs: Sequence[FilePath], file_format: str = "png") -> bytes:
 def _baselines(run: Run) -> dict[str, float]:
     puzzle, mask = run.training_puzzle, run.settings.mask
 
+    names = _BASELINES[CONSISTENT if puzzle.rules.hard else mask]
+
     def mean_of(name: str) -> float:
         tree = walk(partial(ask_all_legal, Baseline(name, mask)), openings(puzzle))
         return total_points(tree) / len(puzzle.answers)
 
-    return dict(zip(_BASELINES[mask], thread_map(mean_of, _BASELINES[mask]), strict=True))
+    return dict(zip(names, thread_map(mean_of, names), strict=True))

@@ -41,7 +41,7 @@ class Settings:
     lookahead: bool = field(default=True, metadata={"help": "use the look-ahead features"})
     playout: bool = field(
         default=True,
-        metadata={"help": "with consistent words, look ahead by play-outs", "before": False},
+        metadata={"help": "with consistent words or in hard mode, use play-outs", "before": False},
     )
     fallback: int = _number(
         2, "the entropy rule plays with at most this many candidates", LEAST_FALLBACK

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordguess.agents.measures.counting import marks_table, partition
+from wordguess.agents.measures.counting import hint_of, letters_of, marks_table, partition
 from wordguess.agents.measures.points import is_settled
 from wordguess.agents.policy.network import Weights, choose
 from wordguess.agents.policy.shortlist import LEAST_FALLBACK, Shortlist, Shortlister
@@ -26,10 +26,14 @@ Wins = tuple[int, int, int]
 
 @kernel
 def _split(spec: Spec, candidates: Array, guess: int, turn: int) -> tuple[Wins, Array, Array]:
-    """The sure wins, and the parts that need a decision, as words and their spans."""
-    table = marks_table(spec, candidates, np.full(1, guess, np.int32))
+    """The sure wins, and the parts that need a decision, as words and their spans with hints."""
+    word = np.full(1, guess, np.int32)
+    table, letters = (
+        marks_table(spec, candidates, word),
+        letters_of(spec, word[: as_int(spec.hard)]),
+    )
     grouped, edges = partition(table, np.arange(len(candidates)).astype(np.int32), as_int(0))
-    spans = np.empty((len(edges), 2), np.int64)
+    spans = np.empty((len(edges), 3), np.int64)
     now = following = later = count = 0
     for p in range(len(edges) - 1):
         size = as_int(edges[p + 1] - edges[p])
@@ -39,6 +43,7 @@ def _split(spec: Spec, candidates: Array, guess: int, turn: int) -> tuple[Wins, 
             following, later = following + 1, later + size - 1
         else:
             spans[count, 0], spans[count, 1] = edges[p], edges[p + 1]
+            spans[count, 2] = hint_of(table, letters, grouped[edges[p]], as_int(0))
             count += 1
     return (now, following, later), candidates[grouped], spans[:count]
 
@@ -71,6 +76,7 @@ class Score(NamedTuple):
 class _Node:
     candidates: Array
     turn: int
+    hint: int
     shortlist: Shortlist | None = None
     outcomes: dict[int, tuple[Wins, list["_Node"]]] = field(default_factory=dict)
 
@@ -85,7 +91,7 @@ class GameTree:
     def __init__(self, puzzle: Puzzle, shortlister: Shortlister, shared: bool = False) -> None:
         self.puzzle, self._shortlister = puzzle, shortlister
         self._make = shortlister.cached if shared else shortlister.build
-        self._nodes: dict[tuple[bytes, int], _Node] = {}
+        self._nodes: dict[tuple[bytes, int, int], _Node] = {}
 
     def prepare_openings(self) -> None:
         """Make the shortlists after every opening, on all cores, if they can be kept."""
@@ -171,12 +177,15 @@ class GameTree:
         missing = [node for node in nodes if node.shortlist is None]
         list(thread_map(self._shortlist, sorted(missing, key=lambda node: -len(node.candidates))))
 
-    def _node(self, packed: bytes, turn: int) -> _Node:
-        return self._nodes.setdefault((packed, turn), _Node(np.frombuffer(packed, np.int32), turn))
+    def _node(self, packed: bytes, turn: int, hint: int = 0) -> _Node:
+        node = _Node(np.frombuffer(packed, np.int32), turn, hint)
+        return self._nodes.setdefault((packed, turn, hint), node)
 
     def _shortlist(self, node: _Node) -> Shortlist:
         if node.shortlist is None:
-            node.shortlist = self._make((self.puzzle, node.candidates.tobytes(), node.turn))
+            node.shortlist = self._make(
+                (self.puzzle, node.candidates.tobytes(), node.turn, node.hint)
+            )
         return node.shortlist
 
     def _features(self, node: _Node) -> Array:
@@ -186,6 +195,9 @@ class GameTree:
         if choice not in node.outcomes:
             guess = self._shortlist(node).guesses[choice]
             sure, words, spans = _split(self.puzzle.spec, node.candidates, guess, node.turn)
-            children = [self._node(words[a:b].tobytes(), node.turn + 1) for a, b in spans.tolist()]
+            children = [
+                self._node(words[a:b].tobytes(), node.turn + 1, hint)
+                for a, b, hint in spans.tolist()
+            ]
             node.outcomes[choice] = sure, children
         return node.outcomes[choice]

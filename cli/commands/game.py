@@ -29,7 +29,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 class _Person:
     def guess(self, state: State) -> str:
         question = f"Guess {state.turn + 1} of {state.rules.max_guesses}: "
-        return state.dictionary.words[ask_until_valid(question, state.dictionary.find)]
+
+        def understand(typed: str) -> str:
+            word = state.dictionary.words[state.dictionary.find(typed)]
+            state.require_hints_kept(word)
+            return word
+
+        return ask_until_valid(question, understand)
 
 
 def run(mask: str = DICTIONARY, seed: int | None = None, **lists: Any) -> None:

@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -10,15 +11,17 @@ import numpy as np
 
 from wordguess.envs.game.dictionary import Dictionary, WordSource, built_in, load_dictionary
 from wordguess.envs.game.errors import InputError, first_few, quoted, shown_path
-from wordguess.envs.game.marks import MARKS
+from wordguess.envs.game.marks import BLANK, CODES, GOLD, MARKS
 from wordguess.envs.game.rules import Rules, RulesSource, load_rules
 from wordguess.envs.game.words import usual_shapes
 from wordguess.envs.kernels.feedback import Spec, letter_bits, mark_targets
+from wordguess.envs.kernels.hints import hint_after, legal_words, letter_places
 from wordguess.envs.kernels.jit import Array
 
 TRAIN, TEST = SPLITS = ("train", "test")
 _TURNS_AHEAD = 4
 """How far past the last turn an estimate may look up points."""
+NO_PLACES = np.zeros((0, 0, 0), np.int64)
 
 Files = tuple[Path | None, Path | None]
 
@@ -72,7 +75,9 @@ class Puzzle:
             fingerprint=hashlib.sha256(json.dumps(identity).encode()).hexdigest(),
             lists_hash=hash_of_lists(dictionary.hash, answers.hash),
             files=files,
-            spec=Spec(dictionary.columns, points, rules.silver_uses_up, rules.tells_initial),
+            spec=Spec(
+                dictionary.columns, points, rules.silver_uses_up, rules.tells_initial, rules.hard
+            ),
             starts=starts,
         )
 
@@ -87,6 +92,47 @@ class Puzzle:
     def bits(self) -> Array:
         """The answers' letters as bit sets; see `letter_bits`."""
         return letter_bits(self.dictionary.columns[:, self.answers], len(self.dictionary.alphabet))
+
+    @functools.cached_property
+    def places(self) -> Array:
+        """The dictionary's letters as bit sets, for hard mode; empty under other rules."""
+        return letter_places(self.dictionary.columns.copy()) if self.rules.hard else NO_PLACES
+
+    def hint(self, guesses: Sequence[str], marks: Sequence[str]) -> int:
+        """What binds the guess after these; see `hints`. Always 0 but in hard mode."""
+        if not (self.rules.hard and guesses):
+            return 0
+        letters: Any = tuple(np.frombuffer(self.dictionary.numbers(guesses[-1]), np.uint8))
+        return int(hint_after(letters, CODES[marks[-1]]))
+
+    def legal(self, hint: int) -> Array:
+        """int32: the positions of the words that may be guessed."""
+        words = len(self.dictionary)
+        return (
+            legal_words(self.places, hint, 0, words) if hint else np.arange(words, dtype=np.int32)
+        )
+
+    def broken_hint(self, guesses: Sequence[str], marks: Sequence[str], word: str) -> str:
+        """Why five letters may not follow these guesses, or `""` if they may."""
+        if not (hint := self.hint(guesses, marks)):
+            return ""
+        words, last = self.dictionary, guesses[-1]
+        letters = np.frombuffer(words.numbers(word + last), np.uint8).reshape(2, -1)
+        places = letter_places(letters.T.copy())
+        if 0 in legal_words(places, hint, 0, 1):
+            return ""
+        # The first mark that, with those before it, rules the word out.
+        rows = [marks[-1][:end].ljust(len(last), BLANK) for end in range(1, len(last) + 1)]
+        at = next(
+            i
+            for i, row in enumerate(rows)
+            if 0 not in legal_words(places, self.hint([last], [row]), 0, 1)
+        )
+        colour = self.rules.colours[int(rows[at][at] != GOLD)]
+        if rows[at][at] == GOLD and letters[0, at] != letters[1, at]:
+            return f"does not keep the {colour} {last[at]} in place {at + 1}"
+        used = letters[1, at] in letters[0]
+        return f"does not use the {colour} {last[at]}{' often enough' if used else ''}"
 
     def initial_of(self, target: str) -> str:
         """What the player is told of this target."""

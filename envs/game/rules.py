@@ -1,6 +1,6 @@
 """A game's rules as a value, and the presets. Plain Python."""
 
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
 from typing import Any
 
 from wordguess.envs.game.errors import InputError, quoted
@@ -32,6 +32,8 @@ class Rules:
     """The mean that earns a run full marks, if there is one."""
     colours: tuple[str, str, str] = METALS
     """What players call the three marks, and how they are drawn."""
+    hard: bool = False
+    """Whether a guess has to keep the previous row's golds in place, and use its silvers."""
 
     def __post_init__(self) -> None:
         for name in ("points", "colours"):
@@ -45,9 +47,11 @@ class Rules:
                 raise InputError(
                     f"points must be whole numbers from 1 to {MOST_POINTS:,}, not {quoted(value)}"
                 )
-        for name in ("silver_uses_up", "tells_initial", "any_letters", "common_answers"):
+        for name in ("silver_uses_up", "tells_initial", "any_letters", "common_answers", "hard"):
             if not isinstance(getattr(self, name), bool):
                 raise InputError(f"{name} must be True or False")
+        if self.hard and not self.silver_uses_up:
+            raise InputError("hard needs silver_uses_up, or a candidate could be illegal")
         if self.colours not in (METALS, WORDLE_COLOURS):
             raise InputError(f"colours must be {METALS} or {WORDLE_COLOURS}")
 
@@ -93,6 +97,12 @@ class Rules:
         """The rules for a player."""
         gold, silver, blank = self.colours
         told = "You are told its first letter. " if self.tells_initial else ""
+        allowed = "Any dictionary word may be guessed."
+        if self.hard:
+            allowed = (
+                f"A guess is a dictionary word that keeps each {gold} letter of the previous guess "
+                f"in its place, and has each letter at least as often as it was {gold} or {silver}."
+            )
         repeats = (
             f"Each letter of the target marks only one letter of the guess: {gold}s first, then "
             "from the left."
@@ -102,7 +112,7 @@ class Rules:
         )
         return f"""\
 Find the target, a five-letter word from the dictionary, in at most {self.max_guesses} guesses.
-{told}Any dictionary word may be guessed.
+{told}{allowed}
 After a wrong guess each of its letters is marked:
 {GOLD} ({gold}): the target has this letter here.
 {SILVER} ({silver}): the target has this letter at another position, one that is not {gold}.
@@ -134,7 +144,8 @@ WORDLE = Rules(
     common_answers=True,
     colours=WORDLE_COLOURS,
 )
-PRESETS = {"contest": CONTEST, "wordle": WORDLE}
+WORDLE_HARD = replace(WORDLE, hard=True)
+PRESETS = {"contest": CONTEST, "wordle": WORDLE, "wordle-hard": WORDLE_HARD}
 
 RulesSource = Rules | str | dict[str, Any] | None
 

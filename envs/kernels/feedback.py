@@ -25,6 +25,7 @@ class Spec(NamedTuple):
     uses_up: bool
     """Whether silver uses a letter up."""
     tells_initial: bool
+    hard: bool
 
 
 @inlined

@@ -15,6 +15,7 @@ from wordguess.envs.game.marks import DIGITS, MARKS, SYMBOLS, WIN
 from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.game.words import WORD_LENGTH
 from wordguess.envs.kernels.feedback import Five, mark_code, marked_alike, word_at
+from wordguess.envs.kernels.hints import hint_after, legal_blocks
 from wordguess.envs.kernels.jit import Array, as_int, inlined, kernel, trailing_zeros
 
 _CELLS = np.array([[SYMBOLS.index(mark) + 1 for mark in marks] for marks in MARKS], DTYPE)
@@ -22,12 +23,14 @@ _CELLS = np.array([[SYMBOLS.index(mark) + 1 for mark in marks] for marks in MARK
 _SPREAD = np.unpackbits(np.arange(256, dtype=np.uint8), bitorder="little").view("<i8")
 """For each byte, a number whose eight bytes are its bits."""
 _ROWS_IN_CACHE = 64
+_PLAYING = np.zeros(1, np.bool_)
+ILLEGAL = -1
 
 
 class Referee:
     """`slots` games of one puzzle. Targets and guesses are positions in its dictionary.
 
-    Where `probes` are allowed the masks hold every word, so no candidates are kept.
+    Where `probes` are allowed the masks hold every legal word, so no candidates are kept.
     """
 
     def __init__(self, puzzle: Puzzle, slots: int = 1, probes: bool = True) -> None:
@@ -36,14 +39,20 @@ class Referee:
         blocks = 0 if probes else np.diff(puzzle.starts).max() // 64 + 2
         self.boards = np.zeros((slots, board_size(puzzle)), DTYPE)
         self._alive = np.zeros((slots, 1 + 2 * blocks), np.int64)
+        self._hard = puzzle.rules.hard
 
     def begin(self, target: int) -> None:
         """Begin a game in the first slot."""
         _begin(self._puzzle.spec.columns, self._puzzle.starts, self.boards, self._alive, 0, target)
 
     def play(self, target: int, guess: int) -> tuple[int, bool, int]:
-        """Play in the first slot: the points, whether the game is over, and the marks' code."""
+        """Play in the first slot: the points, whether the game is over, and the marks' code.
+
+        An illegal guess ends the game, leaves the board as it was, and gets the code `ILLEGAL`.
+        """
         puzzle = self._puzzle
+        if self._hard and _illegal(puzzle.places, self.boards, np.array([guess]), _PLAYING)[0]:
+            return 0, True, ILLEGAL
         columns, uses_up, bits = puzzle.spec.columns, puzzle.rules.silver_uses_up, puzzle.bits
         turn, over, code = _play(columns, uses_up, bits, self.boards, self._alive, target, guess)
         return puzzle.rules.points[turn] if code == WIN else 0, over, code
@@ -55,8 +64,12 @@ class Referee:
 
     def advance(self, begins: Array, targets: Array, guesses: Array) -> tuple[Array, Array]:
         """Begin the flagged games and play in the others: the points, and which are over."""
-        columns, points, uses_up, _ = self._puzzle.spec
-        tables = columns, points, uses_up, self._bits_by_letter, self._puzzle.starts
+        puzzle = self._puzzle
+        tables = *puzzle.spec[:3], self._bits_by_letter, puzzle.starts
+        if self._hard:
+            guesses = np.where(
+                _illegal(puzzle.places, self.boards, guesses, begins), ILLEGAL, guesses
+            )
         return _advance_all(*tables, self.boards, self._alive, begins, targets, guesses)
 
     def last_codes(self) -> list[int]:
@@ -74,6 +87,8 @@ class Referee:
     def mask(self) -> Array:
         """int8 (words,): that of the only slot."""
         if self._probes:
+            if self._hard:
+                return self.masks().reshape(-1)
             return np.ones(self._words, np.int8)
         mask = np.empty(self._words, np.int8)
         _write_masks(self._puzzle.answers, self._alive, mask)
@@ -82,6 +97,11 @@ class Referee:
     def masks(self, wanted: Array | None = None) -> Array:
         """int8 (slots, words). Given flags, the rows of the other slots are zeros."""
         shape = len(self.boards), self._words
+        if self._probes and self._hard:
+            masks = np.empty(shape, np.int8)
+            flags = np.ones(len(masks), np.bool_) if wanted is None else wanted
+            _write_legal(self._puzzle.places, self.boards, flags, masks)
+            return masks
         if self._probes:
             if wanted is None:
                 return np.ones(shape, np.int8)
@@ -191,6 +211,8 @@ def _advance_all(
     for slot in range(len(targets)):
         if begins[slot]:
             _begin(columns, starts, boards, alive, slot, targets[slot])
+        elif guesses[slot] == ILLEGAL:
+            over[slot] = True
         else:
             guessed, hidden = word_at(columns, guesses[slot]), word_at(columns, targets[slot])
             if uses_up:  # As a constant, the rule is chosen outside the loop over the blocks.
@@ -223,3 +245,46 @@ def _write_masks(answers: Array, alive: Array, cells: Array) -> None:
                 word = answers[np.uint64(first + trailing_zeros(left))]
                 cells[np.uint64(slot * words + word)] = 1
                 left = _without_lowest(left)
+
+
+@inlined
+def _hint(boards: Array, slot: int) -> int:
+    """That of a slot's last row."""
+    turns, code = _turns(boards.shape[1]), 0
+    at = LETTERS + (turns - as_int(boards[slot, LEFT]) - 1) * WORD_LENGTH
+    if at < LETTERS:
+        return 0
+    for place in range(WORD_LENGTH):
+        code += (as_int(boards[slot, at + turns * WORD_LENGTH + place]) - 1) * DIGITS[place]
+    a, b, c = boards[slot, at] - 1, boards[slot, at + 1] - 1, boards[slot, at + 2] - 1
+    return hint_after((a, b, c, boards[slot, at + 3] - 1, boards[slot, at + 4] - 1), code)
+
+
+@kernel
+def _illegal(places: Array, boards: Array, guesses: Array, begins: Array) -> Array:
+    illegal, legal = np.zeros(len(guesses), np.bool_), np.empty(1, np.int64)
+    for slot in range(len(guesses)):
+        hint = 0 if begins[slot] else _hint(boards, slot)
+        if hint:
+            legal_blocks(places, hint, guesses[slot] >> 6, legal)
+            illegal[slot] = not legal[0] >> (guesses[slot] & 63) & 1
+    return illegal
+
+
+@kernel
+def _write_legal(places: Array, boards: Array, wanted: Array, masks: Array) -> None:
+    legal = np.empty(places.shape[2], np.int64)
+    spread = np.empty(8 * len(legal), np.int64)
+    packed, flags = legal.view(np.uint8), spread.view(np.int8)
+    for slot in range(len(masks)):
+        hint = _hint(boards, slot) if wanted[slot] else 0
+        if hint:
+            legal_blocks(places, hint, as_int(0), legal)
+            for byte in range(len(packed)):
+                spread[byte] = _SPREAD[packed[byte]]
+            for word in range(masks.shape[1]):
+                masks[slot, word] = flags[word]
+        else:
+            value = np.int8(wanted[slot])
+            for word in range(masks.shape[1]):
+                masks[slot, word] = value

@@ -33,8 +33,8 @@ class WordGuessTextEnv(gymnasium.Env[str, str]):
 
     ## Info
     `action_mask` over `words`; `guess`, the word that was read; `invalid`, which is `"no_guess"`,
-    `"not_in_dictionary"` or empty; the guess's `marks`; the `state`, as in `c tares -ss--`.
-    Once the game is over, `target` and `reason`: `"won"`,
+    `"not_in_dictionary"`, `"breaks_hint"` or empty; the guess's `marks`; the `state`, as in
+    `c tares -ss--`. Once the game is over, `target` and `reason`: `"won"`,
     `"out_of_guesses"` or the same as `invalid`.
 
     ## Arguments

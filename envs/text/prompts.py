@@ -11,13 +11,14 @@ BOARD, FEEDBACK = OBSERVATIONS = ("board", "feedback")
 FAULTS = (
     "no_guess",
     "not_in_dictionary",
+    "breaks_hint",
     "null",
     "cut_off",
     "filtered",
     "only_reasoning",
     "overflow",
 )
-NO_GUESS, NOT_IN_DICTIONARY, NULL, CUT_OFF, FILTERED, ONLY_REASONING, OVERFLOW = FAULTS
+NO_GUESS, NOT_IN_DICTIONARY, BREAKS_HINT, NULL, CUT_OFF, FILTERED, ONLY_REASONING, OVERFLOW = FAULTS
 
 # The placeholder has four letters, so that a model which repeats it has not guessed it.
 _REPLY_FORM = "Reply with your guess in square brackets, like this: [word]"
@@ -75,17 +76,19 @@ class Dialogue:
             lines.append(
                 "The game is over." if self.forfeited else f"Retries left: {self._retries_left}"
             )
-        self._begun = True
+        self._begun, self._board = True, board
         return "\n".join([*lines, f"Guesses left: {self._puzzle.rules.max_guesses - len(rows)}"])
 
     def judge(self, guess: str) -> str:
         """What is wrong with the guess that a reply made, or `""` if it can be played."""
-        if guess in self._puzzle.dictionary:
-            self._complaint = ""
-            return ""
-        self._retries_left -= 1
-        self._complaint = self._explain(guess)
-        return NOT_IN_DICTIONARY if guess else NO_GUESS
+        if guess not in self._puzzle.dictionary:
+            fault, self._complaint = NOT_IN_DICTIONARY if guess else NO_GUESS, self._explain(guess)
+        elif broken := self._puzzle.broken_hint(self._board.guesses, self._board.marks, guess):
+            fault, self._complaint = BREAKS_HINT, f'"{guess}" {broken}.'
+        else:
+            fault = self._complaint = ""
+        self._retries_left -= bool(fault)
+        return fault
 
     def _introduction(self) -> list[str]:
         retries = self._form.retries

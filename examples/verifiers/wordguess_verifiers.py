@@ -28,7 +28,7 @@ class GameTasksetConfig(vf.TasksetConfig):
     split: Literal["train", "test"] | None = None
     """A fixed nine tenths of the targets, or the rest."""
     rules: str | None = None
-    """`contest` or `wordle`; by default those of the lists, or else the contest's."""
+    """`contest`, `wordle` or `wordle-hard`; by default the lists', or else the contest's."""
     lists: str | None = None
     """The name of a published game's lists, which are downloaded once."""
     dictionary: Path | None = None

@@ -83,6 +83,8 @@ def main() -> None:
                 "vector, dictionary mask": vector("dictionary"),
                 "vector, same step": vector("consistent", autoreset_mode="SameStep"),
                 "vector, Wordle": vector("consistent", rules="wordle"),
+                "vector, hard mode": vector("consistent", rules="wordle-hard"),
+                "vector, hard mode, dictionary mask": vector("dictionary", rules="wordle-hard"),
             }
         )
         for name, value in rate.items():

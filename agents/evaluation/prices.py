@@ -13,7 +13,7 @@ from wordguess.envs.game.errors import InputError, quoted
 from wordguess.envs.game.puzzle import Puzzle
 
 _FOR_ONE_CORE = 400
-"""States with more candidates are searched one at a time, on all cores."""
+"""States with more candidates share their guesses out among the cores."""
 
 Decision = tuple[State, str | None]
 """A state and the guess made in it, `None` for an illegal one."""
@@ -93,15 +93,16 @@ def price_all(
         sum(len(state.packed) * len(guesses[state]) for state in states),
         dict[Decision, Move](),
     )
-    large = sum(len(state.indices) > _FOR_ONE_CORE for state in states)
+    for state in states:  # One proof at a time, as each needs every core and much memory.
+        if not state.turn and len(state.indices) > EXACT_UP_TO and not values.beam_at(state):
+            values.top(state, 1)
 
     def priced(state: State) -> list[Move]:
         return price(values, state, guesses[state], shown, len(state.indices) > _FOR_ONE_CORE)
 
-    for found in (map(priced, states[:large]), thread_map(priced, states[large:])):
-        for some in found:
-            moves |= {(move.state, move.guess): move for move in some}
-            advance(len(some[0].state.packed) * len(some) / work)
+    for some in thread_map(priced, states):
+        moves |= {(move.state, move.guess): move for move in some}
+        advance(len(some[0].state.packed) * len(some) / work)
     return moves
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from wordguess.envs.game.marks import CODE_COUNT
 from wordguess.envs.kernels.feedback import Spec, code_sharing, code_using_up, word_at
-from wordguess.envs.kernels.hints import hint_after, legal_words
+from wordguess.envs.kernels.hints import hint_after, legal_words, letter_places
 from wordguess.envs.kernels.jit import Array, as_int, inlined, kernel
 
 BLOCK = 128
@@ -15,6 +15,9 @@ BLOCK = 128
 _PAIRWISE_UP_TO = 48
 _GATHER_COST = 128
 """Copying a cell costs about as much as comparing it with so many others."""
+
+Spelling = tuple[Array, Array] | None
+"""The letters of a table's guesses, as columns and as bit sets. Only hard mode needs them."""
 
 
 @kernel
@@ -55,11 +58,14 @@ def count_parts(table: Array, rows: Array, first: int, last: int) -> Array:
 
 @kernel
 def count_legal_parts(
-    table: Array, places: Array, hint: int, rows: Array, first: int, last: int
+    table: Array, spelling: Spelling, hint: int, rows: Array, first: int, last: int
 ) -> Array:
-    """`count_parts`, with 0 for the guesses that break the hint. `places` are the guesses'."""
+    """`count_parts`, with 0 for the guesses that break the hint."""
+    if spelling is None:
+        return count_parts(table, rows, first, last)
     if not hint:
         return count_parts(table, rows, first, last)
+    _, places = spelling
     legal, counts = legal_words(places, hint, first, last), np.zeros(last - first, np.uint8)
     if len(legal) * _GATHER_COST > (last - first) * min(len(rows) + 8, _GATHER_COST // 2):
         every = count_parts(table, rows, first, last)
@@ -78,9 +84,20 @@ def count_legal_parts(
 
 
 @inlined
-def hint_of(table: Array, letters: Array, row: int, guess: int) -> int:
-    """That of the row's part after the guess. `letters` are the guesses', or none if not hard."""
-    return hint_after(word_at(letters, guess), as_int(table[row, guess])) if letters.shape[1] else 0
+def spelling_of(spec: Spec, guesses: Array, hard: bool | None) -> Spelling:
+    if hard is None:  # Numba drops the rest, but only where the test is on an argument.
+        return None
+    letters = letters_of(spec, guesses)
+    return letters, letter_places(letters)
+
+
+@inlined
+def hint_of(table: Array, spelling: Spelling, row: int, guess: int) -> int:
+    """That of the row's part after the guess."""
+    if spelling is None:
+        return 0
+    letters, _ = spelling
+    return hint_after(word_at(letters, guess), as_int(table[row, guess]))
 
 
 @kernel

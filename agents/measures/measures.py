@@ -102,7 +102,7 @@ def _follow_up(pool: Pool, part: Array, turn: int, hint: int) -> int:
         if split_points(pool.points, turn, size, min(size, pool.parts[first]), False) < best:
             break
         last = min(first + 4 * BLOCK, len(pool.guesses))
-        counts = count_legal_parts(pool.table, pool.places, hint, part, first, last)
+        counts = count_legal_parts(pool.table, pool.spelling, hint, part, first, last)
         most = counts.max()
         if most == 0:  # None of them is legal.
             continue
@@ -139,7 +139,7 @@ def measure_follow_ups(pool: Pool, rows: Array, guess: int, turn: int, out: Arra
             out[PIECE_SIZES] += len(part)
         else:
             follow_up = _follow_up(
-                pool, part, turn + 1, hint_of(pool.table, pool.letters, part[0], guess)
+                pool, part, turn + 1, hint_of(pool.table, pool.spelling, part[0], guess)
             )
             regrouped, cuts = partition(pool.table, part, follow_up)
             pieces, can_win = len(cuts) - 1, follow_up in part

@@ -66,9 +66,9 @@ def play_out(
         probes = no_probes  # The parts that each legal probe makes, if one could help.
         hope = split_points(points, turn + 1, size, size, False)
         if len(pool.guesses) > pool.own and most < size and (width > 1 or hope > bound):
-            hint = hint_of(pool.table, pool.letters, part[0], guess)
+            hint = hint_of(pool.table, pool.spelling, part[0], guess)
             probes = count_legal_parts(
-                pool.table, pool.places, hint, part, as_int(0), len(pool.guesses)
+                pool.table, pool.spelling, hint, part, as_int(0), len(pool.guesses)
             )
             for row in part[: len(counts)]:
                 probes[row] = 0

@@ -4,10 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordguess.agents.measures.counting import count_all_parts, letters_of, marks_table, own_parts
+from wordguess.agents.measures.counting import (
+    Spelling,
+    count_all_parts,
+    marks_table,
+    own_parts,
+    spelling_of,
+)
 from wordguess.envs.game.marks import CODE_COUNT
 from wordguess.envs.kernels.feedback import Spec
-from wordguess.envs.kernels.hints import letter_places
 from wordguess.envs.kernels.jit import Array, as_int, kernel
 
 # The most candidates and probes that count as guesses, which bound the work on very large lists.
@@ -28,10 +33,7 @@ class Pool(NamedTuple):
     """uint8 (candidates, guesses). Below `own`, row `i` and guess `i` are the same word."""
     own: int
     points: Array
-    letters: Array
-    """In hard mode, those of the guesses; else none."""
-    places: Array
-    """The same as bit sets."""
+    spelling: Spelling
 
 
 @kernel
@@ -75,9 +77,8 @@ def build_pool(spec: Spec, candidates: Array, allowed: Array) -> Pool:
             np.concatenate((guesses, allowed[best])),
             np.concatenate((parts, counts[best])),
         )
-    letters = letters_of(spec, guesses[: len(guesses) * (spec.hard and len(guesses) > own)])
     table = marks_table(spec, rows, guesses)
-    return Pool(guesses, parts, table, own, spec.points, letters, letter_places(letters))
+    return Pool(guesses, parts, table, own, spec.points, spelling_of(spec, guesses, spec.hard))
 
 
 @kernel

@@ -6,6 +6,7 @@ import numpy as np
 
 from wordguess.agents.measures.counting import (
     BLOCK,
+    Spelling,
     count_legal_parts,
     count_pairs,
     descending,
@@ -27,10 +28,8 @@ class Problem(NamedTuple):
     ceilings: Array
     """uint8 (guesses,): the most parts that this guess or a later one makes of any subset."""
     points: Array
-    letters: Array
-    """In hard mode with probes, those of the guesses; else none."""
-    places: Array
-    """The same as bit sets."""
+    spelling: Spelling
+    """`None` unless hints bind: in hard mode, with probes."""
     keys: Array
     """int64 (candidates + turns, 2): random numbers whose XOR names a subset and a turn."""
     memo: Array
@@ -99,7 +98,7 @@ def one_guess_bound(problem: Problem, rows: Array, turn: int, hint: int) -> tupl
         if split_points(points, turn, size, min(size, problem.ceilings[first]), False) <= bound:
             break
         last = min(first + (32 if hint else 4) * BLOCK, guesses)
-        counts = count_legal_parts(problem.table, problem.places, hint, rows, as_int(first), last)
+        counts = count_legal_parts(problem.table, problem.spelling, hint, rows, as_int(first), last)
         bound = max(bound, split_points(points, turn, size, as_int(counts.max()), False))
         first = last
     return bound, EXACT if own == size or points[turn + 2] == 0 else BOUND
@@ -123,7 +122,7 @@ def ranked_guesses(
         while fewest <= size and split_points(points, turn, size, fewest, False) <= floor:
             fewest += 1
         last = as_int(np.count_nonzero(problem.ceilings >= fewest)) if fewest <= size else 0
-        parts = count_legal_parts(problem.table, problem.places, hint, rows, as_int(0), last)
+        parts = count_legal_parts(problem.table, problem.spelling, hint, rows, as_int(0), last)
         for row in rows:
             if row < last:
                 parts[row] = 0

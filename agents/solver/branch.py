@@ -19,9 +19,13 @@ from wordguess.envs.kernels.jit import Array, kernel
 
 @kernel
 def best_total(
-    problem: Problem, rows: Array, turn: int, guesses: Array, bounds: Array, floor: int
+    problem: Problem, rows: Array, turn: int, guesses: Array, bounds: Array, floor: int, top: Array
 ) -> tuple[int, int]:
     """The best total of these guesses and the first to reach it; `(floor, -1)` if none beats it.
+
+    A `top` that is not empty, and begins full of `floor`, asks for a ranking instead: it keeps the
+    best totals so far, a guess has to beat only the last, and its total replaces its bound, or -1
+    if it does not.
 
     A guess's parts are tightened in passes, and the guess is dropped as soon as their sum no
     longer beats the best so far. There must be two turns left.
@@ -31,12 +35,14 @@ def best_total(
     give it a high floor, which is far cheaper to refute than its value is to find. The same
     goes for the opening in hard mode.
     """
-    best, choice = floor, -1
-    largest_first = problem.probes and (turn > 0 or not problem.letters.shape[1])
+    best, choice, none = floor, -1, top[:0]
+    largest_first = problem.probes and (turn > 0 or problem.spelling is None)
     for i in range(len(guesses)):
-        if bounds[i] <= best or problem.stop[0]:
-            break
-        guess = guesses[i]
+        guess, bound = guesses[i], bounds[i]
+        if len(top):
+            bounds[i] = -1
+        if bound <= best or problem.stop[0]:
+            continue
         grouped, edges = partition(problem.table, rows, guess)
         values = np.empty(len(edges) - 1, np.int64)
         kinds, hints = np.empty_like(values), np.empty_like(values)
@@ -45,7 +51,7 @@ def best_total(
             if problem.table[part[0], guess] == WIN:
                 values[p], kinds[p] = problem.points[turn], EXACT
             else:
-                hints[p] = hint_of(problem.table, problem.letters, part[0], guess)
+                hints[p] = hint_of(problem.table, problem.spelling, part[0], guess)
                 values[p], kinds[p] = recall(problem, part, turn + 1, hints[p])
         total = values.sum()
         if total <= best:
@@ -65,29 +71,17 @@ def best_total(
                 else:
                     needed = max(best - (total - values[p]), -1)
                     inner, limits = ranked_guesses(problem, part, turn + 1, hints[p], needed)
-                    value, found = best_total(problem, part, turn + 1, inner, limits, needed)
+                    value, found = best_total(problem, part, turn + 1, inner, limits, needed, none)
                     kind = EXACT if found >= 0 else BOUND
                 remember(problem, part, turn + 1, hints[p], value, kind)
                 total += value - values[p]
                 values[p], kinds[p] = value, kind
         if total > best:
             best, choice = total, guess
-    return best, choice
-
-
-@kernel
-def top_totals(
-    problem: Problem, rows: Array, turn: int, guesses: Array, bounds: Array, floor: int, n: int
-) -> Array:
-    """Each guess's total, or -1 once it is shown not to beat `floor` or `n` earlier guesses."""
-    totals, top = np.full(len(guesses), -1), np.full(n, floor)
-    for i in range(len(guesses)):
-        if bounds[i] > top[-1]:
-            one = slice(i, i + 1)
-            total, found = best_total(problem, rows, turn, guesses[one], bounds[one], top[-1])
-            if found >= 0:
-                totals[i], place = total, n - 1
+            if len(top):
+                place = len(top) - 1
                 while place and top[place - 1] < total:
                     top[place], place = top[place - 1], place - 1
-                top[place] = total
-    return totals
+                top[place] = bounds[i] = total
+                best = top[-1]
+    return best, choice

@@ -9,16 +9,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wordguess.agents.measures.counting import count_all_parts, letters_of, marks_table
+from wordguess.agents.measures.counting import count_all_parts, marks_table, spelling_of
 from wordguess.agents.progress import Advance
 from wordguess.agents.solver.bounds import Problem, first_bounds, ranked_guesses
-from wordguess.agents.solver.branch import best_total, top_totals
+from wordguess.agents.solver.branch import best_total
 from wordguess.agents.state import Key
 from wordguess.agents.threads import thread_map
 from wordguess.envs.game.errors import InputError, require_between
 from wordguess.envs.game.masks import allows_probes
 from wordguess.envs.game.rules import Rules
-from wordguess.envs.kernels.hints import letter_places
 from wordguess.envs.kernels.jit import Array
 
 MAX_TABLE_BYTES = 4 * 10**9
@@ -82,14 +81,12 @@ class Search:
         parts[own:] *= probes
         self._columns = np.empty(len(puzzle.dictionary), np.int64)
         self._columns[self._guesses] = np.arange(len(guesses))
-        letters = letters_of(spec, self._guesses[: None if spec.hard and probes else 0])
         bits = min(2 * own.bit_length() + 3, _MAX_MEMO_BITS)
         self._problem = Problem(
             table=marks_table(spec, candidates, self._guesses),
             ceilings=np.maximum.accumulate(parts[::-1])[::-1].copy(),
             points=spec.points,
-            letters=letters,
-            places=letter_places(letters),
+            spelling=spelling_of(spec, self._guesses, True) if spec.hard and probes else None,
             keys=np.random.default_rng(0).integers(-(2**63), 2**63, (own + len(spec.points), 2)),
             memo=np.zeros((1 << bits, 3), np.int64),
             stop=np.zeros(1, np.bool_) if stop is None else stop,
@@ -103,7 +100,7 @@ class Search:
         guesses, bounds = ranked_guesses(
             self._problem, rows, turn, state[3] * self._problem.probes, -1
         )
-        total, guess = best_total(self._problem, rows, turn, guesses, bounds, -1)
+        total, guess = best_total(self._problem, rows, turn, guesses, bounds, -1, bounds[:0])
         self._require_wanted()
         return total, int(self._guesses[guess])
 
@@ -177,8 +174,10 @@ class Search:
             raise
 
     def _top_totals(self, guesses: Array, floor: int, n: int) -> Array:
+        """Each guess's total, or -1 once it is shown not to beat `floor` or `n` earlier ones."""
         rows, turn = self._rows(self._root), self._root[2]
-        totals = top_totals(self._problem, rows, turn, guesses, self._bounds[guesses], floor, n)
+        totals = self._bounds[guesses]
+        best_total(self._problem, rows, turn, guesses, totals, floor, np.full(n, floor))
         self._require_wanted()
         return totals
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordguess.agents.measures.counting import hint_of, letters_of, marks_table, partition
+from wordguess.agents.measures.counting import hint_of, marks_table, partition, spelling_of
 from wordguess.agents.measures.points import is_settled
 from wordguess.agents.policy.network import Weights, choose
 from wordguess.agents.policy.shortlist import LEAST_FALLBACK, Shortlist, Shortlister
@@ -28,10 +28,7 @@ Wins = tuple[int, int, int]
 def _split(spec: Spec, candidates: Array, guess: int, turn: int) -> tuple[Wins, Array, Array]:
     """The sure wins, and the parts that need a decision, as words and their spans with hints."""
     word = np.full(1, guess, np.int32)
-    table, letters = (
-        marks_table(spec, candidates, word),
-        letters_of(spec, word[: as_int(spec.hard)]),
-    )
+    table, spelling = marks_table(spec, candidates, word), spelling_of(spec, word, spec.hard)
     grouped, edges = partition(table, np.arange(len(candidates)).astype(np.int32), as_int(0))
     spans = np.empty((len(edges), 3), np.int64)
     now = following = later = count = 0
@@ -43,7 +40,7 @@ def _split(spec: Spec, candidates: Array, guess: int, turn: int) -> tuple[Wins, 
             following, later = following + 1, later + size - 1
         else:
             spans[count, 0], spans[count, 1] = edges[p], edges[p + 1]
-            spans[count, 2] = hint_of(table, letters, grouped[edges[p]], as_int(0))
+            spans[count, 2] = hint_of(table, spelling, grouped[edges[p]], as_int(0))
             count += 1
     return (now, following, later), candidates[grouped], spans[:count]
 

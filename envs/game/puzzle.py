@@ -76,7 +76,11 @@ class Puzzle:
             lists_hash=hash_of_lists(dictionary.hash, answers.hash),
             files=files,
             spec=Spec(
-                dictionary.columns, points, rules.silver_uses_up, rules.tells_initial, rules.hard
+                dictionary.columns,
+                points,
+                rules.silver_uses_up,
+                rules.tells_initial,
+                rules.hard or None,
             ),
             starts=starts,
         )

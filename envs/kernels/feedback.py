@@ -17,7 +17,7 @@ Rows = tuple[Five, Five, Five, Five, Five]
 
 
 class Spec(NamedTuple):
-    """A puzzle as kernels see it. All of it is data, so they compile once for any rules."""
+    """A puzzle as kernels see it. They compile once for hard mode, and once for all other rules."""
 
     columns: Array
     points: Array
@@ -25,7 +25,8 @@ class Spec(NamedTuple):
     uses_up: bool
     """Whether silver uses a letter up."""
     tells_initial: bool
-    hard: bool
+    hard: bool | None
+    """`None` in place of `False`, so that kernels are compiled without hard mode's code."""
 
 
 @inlined

@@ -100,7 +100,7 @@ class Referee:
         if self._probes and self._hard:
             masks = np.empty(shape, np.int8)
             flags = np.ones(len(masks), np.bool_) if wanted is None else wanted
-            _write_legal(self._puzzle.places, self.boards, flags, masks)
+            _write_legal(self._puzzle.places, self.boards, flags, masks.reshape(-1))
             return masks
         if self._probes:
             if wanted is None:
@@ -272,19 +272,20 @@ def _illegal(places: Array, boards: Array, guesses: Array, begins: Array) -> Arr
 
 
 @kernel
-def _write_legal(places: Array, boards: Array, wanted: Array, masks: Array) -> None:
-    legal = np.empty(places.shape[2], np.int64)
-    spread = np.empty(8 * len(legal), np.int64)
-    packed, flags = legal.view(np.uint8), spread.view(np.int8)
-    for slot in range(len(masks)):
+def _write_legal(places: Array, boards: Array, wanted: Array, cells: Array) -> None:
+    words, legal = len(cells) // len(boards), np.empty(places.shape[2], np.int64)
+    packed = legal.view(np.uint8)
+    for slot in range(len(boards)):
         hint = _hint(boards, slot) if wanted[slot] else 0
         if hint:
             legal_blocks(places, hint, as_int(0), legal)
-            for byte in range(len(packed)):
-                spread[byte] = _SPREAD[packed[byte]]
-            for word in range(masks.shape[1]):
-                masks[slot, word] = flags[word]
+            # Eight flags at a time, through a view of the row's whole eights.
+            eights = cells[slot * words : slot * words + words // 8 * 8].view(np.int64)
+            for byte in range(len(eights)):
+                eights[byte] = _SPREAD[packed[byte]]
+            for word in range(words // 8 * 8, words):
+                cells[slot * words + word] = legal[word >> 6] >> (word & 63) & 1
         else:
             value = np.int8(wanted[slot])
-            for word in range(masks.shape[1]):
-                masks[slot, word] = value
+            for cell in range(slot * words, (slot + 1) * words):
+                cells[np.uint64(cell)] = value

@@ -32,6 +32,7 @@ class Outputs:
 
     def __init__(self, paths: Iterable[FilePath | None], force: bool, *inputs: object) -> None:
         self._force, self._inputs = force, inputs
+        self._diverted: list[str] = []
         named = [Path(path) for path in paths if path is not None]
         for path in named:
             self._require_free(path)
@@ -43,11 +44,17 @@ class Outputs:
             if first.resolve() == second.resolve():
                 raise InputError(f"two outputs name the same file, {first}")
 
+    def save(self, path: FilePath, content: bytes) -> None:
+        """What cannot go to its path after all is saved beside it."""
+        if note := self._write(Path(path), content):
+            self._diverted.append(note)
+
     def write(self, contents: dict[FilePath, bytes], result: object = None) -> None:
-        """What cannot go to its path after all is saved beside it, and `Diverted` is raised."""
-        notes = [self._write(Path(path), content) for path, content in contents.items()]
-        if any(notes):
-            error = Diverted("; ".join(filter(None, notes)))
+        """`save` the last outputs, and raise `Diverted` if any had to go elsewhere."""
+        for path, content in contents.items():
+            self.save(path, content)
+        if self._diverted:
+            error = Diverted("; ".join(self._diverted))
             error.result = result
             raise error
 
@@ -81,7 +88,7 @@ def _files_behind(inputs: Iterable[object]) -> Iterator[Path]:
             yield from filter(None, given.files)
         elif isinstance(path := getattr(given, "path", given), str | Path):
             yield Path(path)
-            if Path(path).with_name(run_files.CONFIG).exists():
+            if (Path(path).parent / run_files.CONFIG).exists():
                 yield from (f for name in run_files.PATTERNS for f in Path(path).parent.glob(name))
     # A user's agent may be spread over any number of modules.
     for module in list(sys.modules.values()):

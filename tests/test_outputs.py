@@ -2,12 +2,14 @@ import json
 import os
 import shutil
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 import in_process
 import pytest
 import reference
 
+from wordguess.agents import evaluate
 from wordguess.envs import InputError
 
 AGENTS = """
@@ -127,3 +129,14 @@ def test_the_plot_says_exact_and_the_json_keeps_its_keys(capsys):
     assert "LineCollection" not in picture
     second = json.loads(capsys.readouterr().out)[1]
     assert len(second["ci95"]) == len(second["difference"]["ci95"]) == 2
+
+
+def test_games_are_saved_before_they_are_priced():
+    def progress(task):
+        assert Path("games.jsonl").exists() == task.startswith("regret")
+        tasks.append(task)
+        return nullcontext(lambda share: None)
+
+    tasks = []
+    evaluate("parts", "list.txt", regret=True, beam=2, games_out="games.jsonl", progress=progress)
+    assert tasks == ["parts", "regret of parts"]

@@ -77,8 +77,8 @@ def compare(
     The options are the flags of `wordguess eval`. By default there are 1,000 games from seed 0, or
     the games that are saved.
 
-    With `all_targets`, an agent that does not say
-    whether it is `deterministic` is played twice to find out, unless `replay` is off.
+    With `all_targets`, an agent that does not say whether it is `deterministic` is played twice to
+    find out, unless `replay` is off.
     """
     if isinstance(agents, str) or not agents:
         raise InputError("give a list of at least one agent")
@@ -102,17 +102,10 @@ def compare(
     else:
         games = CONTEST_GAMES if games is None else games
         match = Match.drawn(puzzle, games, seed or 0, all_targets, chosen, split)
-    paid = [player.name for player in players if isinstance(player, Model)]
-    free = [name for name, p in zip(names, players, strict=True) if not isinstance(p, Model)]
-    for name in paid:
-        if [*paid, *free].count(name) > 1:  # Its saved games are known by its name.
-            raise InputError(f"two players are called {quoted(name)}")
-    if resume and not paid:
-        raise InputError("--resume is for --model")
+    paid = _has_models(names, players, resume)
     inputs = puzzle, chosen, *players
-    Outputs(
-        [games_out, plot, report], True, *inputs
-    )  # Whether a model's file may exist is decided below.
+    # Whether a model's file may exist is decided by its log, but it must be no input.
+    Outputs([games_out, plot, report], True, *inputs)
     outputs = Outputs([None if paid else games_out, plot, report], force, *inputs)
 
     with ExitStack() as stack:
@@ -130,19 +123,20 @@ def compare(
                 played[i] = replace(played[i], trained=player.trained_on(match.targets, puzzle))
         results = [played[i] for i in sorted(played)]
         records = (record for result in results for record in result.records())
-        files = {plot: draw_results(results, plot_format)} if plot else {}
+        # Saved before the pricing, which can take long.
         if games_out and paid:
             logs.finish(list(records))
         elif games_out:
-            files = {games_out: as_lines(records)} | files
-        try:
-            if regret:
-                results = [replace(r, regret=regret_report(r, beam, progress)) for r in results]
-            if report:
-                files[report] = _report(results, regret, beam, progress)
-        finally:
-            outputs.write(files, Comparison(results))
-    return Comparison(results)
+            outputs.save(games_out, as_lines(records))
+        if plot:
+            outputs.save(plot, draw_results(results, plot_format))
+        if regret:
+            results = [replace(r, regret=regret_report(r, beam, progress)) for r in results]
+        comparison = Comparison(results)
+        outputs.write(
+            {report: _report(results, regret, beam, progress)} if report else {}, comparison
+        )
+    return comparison
 
 
 def evaluate(
@@ -168,6 +162,17 @@ def _report(results: list[Evaluation], exact: bool, beam: int | None, progress: 
     values = {m: shared_values(m, beam) if exact or beam else quick_values(m) for m in masks}
     priced = [price_games(r, values[r.mask], ALTERNATIVES, progress) for r in results]
     return page(results, priced).encode()
+
+
+def _has_models(names: list[str], players: list[Any], resume: bool) -> bool:
+    models = [player.name for player in players if isinstance(player, Model)]
+    others = [name for name, p in zip(names, players, strict=True) if not isinstance(p, Model)]
+    for name in models:
+        if [*models, *others].count(name) > 1:  # Its saved games are known by its name.
+            raise InputError(f"two players are called {quoted(name)}")
+    if resume and not models:
+        raise InputError("--resume is for --model")
+    return bool(models)
 
 
 def _one_by_one(names: list[str], players: list[Any]) -> tuple[list[str], list[Any]]:

@@ -89,10 +89,8 @@ def price_all(
     for state, guess in dict.fromkeys(decisions):
         guesses[state].append(guess)
     states = sorted(guesses, key=lambda state: -len(state.packed))
-    work, moves = (
-        sum(len(state.packed) * len(guesses[state]) for state in states),
-        dict[Decision, Move](),
-    )
+    work = sum(len(state.packed) * len(guesses[state]) for state in states)
+    moves: dict[Decision, Move] = {}
     for state in states:  # One proof at a time, as each needs every core and much memory.
         if not state.turn and len(state.indices) > EXACT_UP_TO and not values.beam_at(state):
             values.top(state, 1)

@@ -48,7 +48,7 @@ def solve_opening(
         return Solution(**known["solution"])
 
     search, words = Search(root.key, mask, beam, stop), root.dictionary.words
-    ((_, opening),) = _rank(
+    ((_, opening),) = run_ranking(
         search, 1, file, progress, _task("searching" if beam else "proving", root)
     )
 
@@ -73,7 +73,7 @@ def cached_ranking(root: State, mask: str, n: int) -> Ranked | None:
 def rank_opening(root: State, mask: str, n: int, progress: Progress = False) -> Ranked:
     """The best `n` first guesses, proven. They are cached and resumed as a proof is."""
     file = ProofFile(root, mask, f"{_RANKING}{n}")
-    top = _rank(Search(root.key, mask), n, file, progress, _task("ranking", root))
+    top = run_ranking(Search(root.key, mask), n, file, progress, _task("ranking", root))
     file.write({"top": top})
     return top
 
@@ -82,15 +82,20 @@ def _task(doing: str, root: State) -> str:
     return f"{doing} the first letter {root.initial}" if root.initial else f"{doing} the opening"
 
 
-def _rank(search: Search, n: int, file: ProofFile | None, progress: Progress, task: str) -> Ranked:
+def run_ranking(
+    search: Search,
+    n: int,
+    file: ProofFile | None,
+    progress: Progress,
+    task: str,
+    threads: bool = True,
+) -> Ranked:
+    """The root's best `n` guesses. With a `file`, the search goes on from it and is saved in it."""
     tried, top = (file.read() if file else {}).get("so far", (0, []))
-    start, done, saved = (
-        Standing(tried, [(total, guess) for total, guess in top]),
-        0.0,
-        time.monotonic(),
-    )
+    start = Standing(tried, [(total, guess) for total, guess in top])
+    done, saved = 0.0, time.monotonic()
     with track(progress, task) as advance:
-        for standing, share in search.standings(n, start):
+        for standing, share in search.standings(n, start, threads):
             if file and time.monotonic() - saved > _SAVE_AFTER_SECONDS:
                 file.write({"so far": standing})
                 saved = time.monotonic()

@@ -9,7 +9,13 @@ from typing import Any
 import numpy as np
 
 from wordguess.agents.progress import Progress, track
-from wordguess.agents.solver.openings import Solution, cached_ranking, rank_opening, solve_opening
+from wordguess.agents.solver.openings import (
+    Solution,
+    cached_ranking,
+    rank_opening,
+    run_ranking,
+    solve_opening,
+)
 from wordguess.agents.solver.search import Search, require_searchable
 from wordguess.agents.state import Key, State
 from wordguess.envs.game.errors import InputError, require_between
@@ -128,11 +134,8 @@ class Values:
                 return [(solution.total, solution.opening)]
             ranked = ranked or rank_opening(state, self.mask, n, progress)
             return [(total, words[i]) for total, i in ranked]
-        with self._search(state, False) as search, track(progress, "ranking guesses") as advance:
-            done = 0.0
-            for standing, share in search.standings(n, threads=threads):
-                advance(share - done)
-                done, top = share, standing.top
+        with self._search(state, False) as search:
+            top = run_ranking(search, n, None, progress, "ranking guesses", threads)
         return [(total, words[i]) for total, i in top]
 
     @contextmanager

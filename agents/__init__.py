@@ -29,5 +29,7 @@ __all__ = [
 ]
 
 gymnasium.register(
-    "WordGuessFeatures-v0", entry_point="wordguess.agents.wrappers:make_features_env"
+    "WordGuessFeatures-v0",
+    entry_point="wordguess.agents.wrappers:make_features_env",
+    vector_entry_point="wordguess.agents.features_vector:FeaturesVectorEnv",
 )

@@ -1,6 +1,5 @@
 """Agents that learn nothing."""
 
-import functools
 from collections.abc import Callable
 
 import numpy as np
@@ -8,7 +7,7 @@ import numpy as np
 from wordguess.agents.measures.funnel import best_by_estimate, funnel
 from wordguess.agents.measures.greedy import most_information, most_parts
 from wordguess.agents.measures.playouts import play_out_funnel
-from wordguess.agents.state import Key, State, probes_for
+from wordguess.agents.state import Key, State, probes_for, remembered
 from wordguess.envs.game.errors import require_between
 from wordguess.envs.game.masks import DICTIONARY, checked_mask
 from wordguess.envs.kernels.feedback import Spec
@@ -45,7 +44,7 @@ BASELINES: dict[str, Heuristic] = {
 class Baseline:
     """Plays one of `BASELINES`, or the first candidate where nothing can do better."""
 
-    deterministic = True
+    deterministic = threaded = True
 
     def __init__(self, name: str, mask: str = DICTIONARY) -> None:
         self.mask = checked_mask(mask)
@@ -54,13 +53,15 @@ class Baseline:
     def guess(self, state: State) -> str:
         if state.settled:
             return state.candidates[0]
-        return state.dictionary.words[_apply(self._heuristic, self.mask, state.key)]
+        return state.dictionary.words[_remembered((self._heuristic, self.mask), state.key)]
 
 
-@functools.lru_cache(100_000)
-def _apply(heuristic: Heuristic, mask: str, key: Key) -> int:
-    puzzle, packed, turn, _ = key
+def _apply(player: tuple[Heuristic, str], key: Key) -> int:
+    (heuristic, mask), (puzzle, packed, turn, _) = player, key
     return heuristic(puzzle.spec, np.frombuffer(packed, np.int32), turn, probes_for(key, mask))
+
+
+_remembered = remembered(_apply, 50_000)
 
 
 class RandomAgent:
@@ -75,4 +76,5 @@ class RandomAgent:
         self._generator = np.random.default_rng(seed).spawn(1)[0]
 
     def guess(self, state: State) -> str:
-        return state.dictionary.words[int(self._generator.choice(state.indices))]
+        indices = state.indices
+        return state.dictionary.words[int(indices[self._generator.integers(len(indices))])]

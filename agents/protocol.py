@@ -1,9 +1,11 @@
 """What an agent is, and how to call one that somebody else wrote."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any, Protocol, TypeVar, runtime_checkable
 
 from wordguess.agents.state import State
+from wordguess.agents.threads import thread_list
 from wordguess.envs.game.errors import InputError, quoted
 from wordguess.envs.game.rules import Rules, RulesSource, load_rules
 
@@ -43,13 +45,30 @@ def is_batched(agent: object) -> bool:
     return hasattr(agent, "guess_many")
 
 
+def is_repeatable(agent: object) -> bool:
+    """Whether it is one of ours whose guess depends on the state alone. Others may only say so."""
+    ours = type(agent).__module__.startswith("wordguess.")
+    return ours and getattr(agent, "deterministic", None) is True
+
+
+def is_threaded(agent: object) -> bool:
+    """Whether it can be asked about many states at once, on all cores."""
+    return is_repeatable(agent) and getattr(agent, "threaded", False)
+
+
 def ask(agent: Agent, state: State) -> str:
     """The agent's guess, legal or not. What it raises becomes an `AgentError`."""
     return _call(agent.guess, state) if hasattr(agent, "guess") else ask_all(agent, [state])[0]
 
 
 def ask_all(agent: Any, states: Sequence[State]) -> list[str]:
-    """`ask` a batched agent for many states at once."""
+    """`ask` a batched or a threaded agent for many states at once."""
+    if is_threaded(agent):
+        distinct = {id(state): state for state in states}
+        found = dict(
+            zip(distinct, thread_list(partial(ask, agent), [*distinct.values()]), strict=True)
+        )
+        return [found[id(state)] for state in states]
     guesses = _call(lambda given: list(agent.guess_many(given)), list(states))
     if len(guesses) != len(states):
         raise AgentError(f"made {len(guesses):,} guesses for {len(states):,} states")
@@ -64,7 +83,7 @@ def ask_legal(agent: Agent, state: State) -> str:
 
 
 def ask_all_legal(agent: Agent, states: Sequence[State]) -> list[str]:
-    if not is_batched(agent):
+    if not (is_batched(agent) or is_threaded(agent)):
         return [ask_legal(agent, state) for state in states]
     try:
         return list(map(_legal, states, ask_all(agent, states)))

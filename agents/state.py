@@ -1,10 +1,11 @@
 """What a player knows. The target is no part of it."""
 
 import bisect
-from collections.abc import Iterator, Sequence
+import weakref
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from typing import Self
+from typing import Any, Self, TypeVar, cast
 
 import numpy as np
 
@@ -23,6 +24,8 @@ from wordguess.envs.kernels.jit import Array
 _INDEX_BYTES = 4
 Key = tuple[Puzzle, bytes, int, int]
 """All that the rest of a game depends on: the puzzle, the packed candidates, the turn, the hint."""
+Player = TypeVar("Player", bound=Hashable)
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -230,13 +233,21 @@ def openings(puzzle: Puzzle) -> list[State]:
 
 def state_from_observation(observation: Array, puzzle: Puzzle) -> State:
     """The state that an observation shows, under either mask. Give `env.unwrapped.puzzle`."""
-    return _replay(np.asarray(observation, DTYPE).tobytes(), load_puzzle(puzzle))
-
-
-@lru_cache(50_000)
-def _replay(board: bytes, puzzle: Puzzle) -> State:
-    initial, guesses, marks = read_board(np.frombuffer(board, DTYPE), puzzle)
+    puzzle = load_puzzle(puzzle)
+    initial, guesses, marks = read_board(np.asarray(observation, DTYPE), puzzle)
     return State.start(initial, puzzle).replay(guesses, marks)[-1]
+
+
+def remembered(
+    function: Callable[[Player, Key], Result], states: int
+) -> Callable[[Player, Key], Result]:
+    """`function` with a cache of the latest `states`, which keeps no puzzle alive."""
+
+    @lru_cache(states)
+    def cached(player: Player, puzzle: weakref.ref[Puzzle], *rest: Any) -> Result:
+        return function(player, cast(Key, (puzzle(), *rest)))
+
+    return lambda player, key: cached(player, weakref.ref(key[0]), *key[1:])
 
 
 def probes_for(key: Key, mask: str) -> Array:

@@ -1,82 +1,31 @@
-"""Wrappers that follow a game's state: other rewards, and `WordGuessFeatures-v0`."""
+"""Wrappers that follow a game's state: `RegretReward`, and `WordGuessFeatures-v0`."""
 
 from typing import Any, SupportsFloat
 
 import gymnasium
 import numpy as np
-from gymnasium.error import InvalidAction, ResetNeeded
+from gymnasium.error import ResetNeeded
 from gymnasium.spaces import Box, Discrete
 from gymnasium.utils import RecordConstructorArgs
 
 from wordguess.agents.measures.funnel import SHORTLIST
 from wordguess.agents.policy.features import FEATURES, LIMIT
-from wordguess.agents.policy.shortlist import Shortlister
+from wordguess.agents.policy.shortlist import NO_GUESSES, Shortlist, Shortlister
 from wordguess.agents.state import State, state_from_observation
-from wordguess.envs.env import WordGuessEnv
-from wordguess.envs.game.board import LEFT
+from wordguess.envs.env import WordGuessEnv, checked_action
 from wordguess.envs.game.dictionary import WordSource
 from wordguess.envs.game.errors import InputError, quoted
 from wordguess.envs.game.masks import DICTIONARY, allows_probes
 from wordguess.envs.game.puzzle import PuzzleSource
 from wordguess.envs.game.rules import RulesSource
 from wordguess.envs.kernels.jit import Array
+from wordguess.envs.kernels.rows import last_codes
 from wordguess.envs.text.env import WordGuessTextEnv
 
 SAMPLED, EXPECTED = REWARDS = ("sampled", "expected")
 
 Env = gymnasium.Env[Array, Any]
 Step = tuple[Array, SupportsFloat, bool, bool, dict[str, Any]]
-
-
-class _StateWrapper(gymnasium.Wrapper[Array, Any, Array, Any]):
-    """Follows the game from its observations alone."""
-
-    def __init__(self, env: Env) -> None:
-        super().__init__(env)
-        self._puzzle = env.get_wrapper_attr("puzzle")
-        self._state: State | None = None
-
-    @property
-    def state(self) -> State:
-        if self._state is None:
-            raise ResetNeeded("no game is in progress: call reset()")
-        return self._state
-
-    def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[Array, dict[str, Any]]:
-        observation, info = self.env.reset(seed=seed, options=options)
-        self._state = state_from_observation(observation, self._puzzle)
-        return observation, info
-
-    def step(self, action: Any) -> Step:
-        result = self.env.step(action)
-        self._state = None if result[2] else state_from_observation(result[0], self._puzzle)
-        return result
-
-
-class TrainingReward(_StateWrapper, RecordConstructorArgs):
-    """Rewards with the same expected sum, less `baseline`, and less noise.
-
-    With `expected`, a guess is paid its turn's points times its chance of winning, whether or not
-    it did. The baseline is taken off in the same way, by the chance that the guess ends the game.
-    """
-
-    def __init__(self, env: Env, expected: bool = True, baseline: float = 0) -> None:
-        RecordConstructorArgs.__init__(self, expected=expected, baseline=baseline)
-        super().__init__(env)
-        self._expected, self._baseline = expected, baseline
-
-    def step(self, action: Any) -> Step:
-        state = self.state
-        observation, reward, over, truncated, info = super().step(action)
-        ending = float(over)
-        if self._expected:
-            chance = (action in state.indices) / len(state.indices)
-            reward = state.rules.points[state.turn] * chance
-            illegal = over and observation[LEFT] == state.guesses_left
-            ending = chance if state.guesses_left > 1 and not illegal else 1
-        return observation, float(reward) - self._baseline * ending, over, truncated, info
 
 
 class RegretReward(gymnasium.Wrapper[Any, Any, Any, Any], RecordConstructorArgs):
@@ -129,7 +78,7 @@ class RegretReward(gymnasium.Wrapper[Any, Any, Any, Any], RecordConstructorArgs)
         return state_from_observation(observation, self._puzzle)
 
 
-class ShortlistFeatures(_StateWrapper, RecordConstructorArgs):
+class ShortlistFeatures(gymnasium.Wrapper[Array, Any, Array, Any], RecordConstructorArgs):
     """Shows a shortlist's features and takes a position in it.
 
     ## Actions
@@ -142,52 +91,73 @@ class ShortlistFeatures(_StateWrapper, RecordConstructorArgs):
     A step goes on through every state whose shortlist is one guess, and sums the rewards.
     It stops where the inner environment is truncated, and passes that on.
 
+    ## Rewards
+    If `expected`, a guess is paid its turn's points times its chance of winning, whether or not it
+    did. The `baseline` is taken off in the same way, by the chance that the guess ends the game.
+
     ## Info
     `action_mask`, int8 (24,); `words`, each row's guess or `""`; `target` once the game is over.
     """
 
     def __init__(
-        self, env: Env, fallback: int = 2, lookahead: bool = True, playout: bool = False
+        self, env: Env, shortlister: Shortlister, expected: bool = False, baseline: float = 0
     ) -> None:
         RecordConstructorArgs.__init__(
-            self, fallback=fallback, lookahead=lookahead, playout=playout
+            self, shortlister=shortlister, expected=expected, baseline=baseline
         )
         super().__init__(env)
-        self._shortlister = Shortlister(env.get_wrapper_attr("mask"), fallback, lookahead, playout)
+        self._puzzle = env.get_wrapper_attr("puzzle")
+        self.shortlister, self._expected, self._baseline = shortlister, expected, baseline
+        self._state: State | None = None
+        self._guesses: list[int] = []
         self.action_space = Discrete(SHORTLIST)
         self.observation_space = Box(-LIMIT, LIMIT, (SHORTLIST, FEATURES), np.float32)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Array, dict[str, Any]]:
-        return self._observe(super().reset(seed=seed, options=options)[1])
+        observation, info = self.env.reset(seed=seed, options=options)
+        self._state = state_from_observation(observation, self._puzzle)
+        return self._observe(self.shortlister(self._state), info)
 
     def step(self, action: Any) -> Step:
-        guesses = self._shortlister.guesses(self.state)
-        if action not in self.action_space:
-            raise InvalidAction(f"{quoted(action)} is not in {self.action_space}")
-        total = 0.0
+        if (state := self._state) is None:
+            raise ResetNeeded("no game is in progress: call reset()")
+        guess, total = self._guesses[checked_action(action, SHORTLIST) % len(self._guesses)], 0.0
         while True:
-            _, reward, over, truncated, info = super().step(guesses[action % len(guesses)])
-            total += float(reward)
-            if over or truncated or len(guesses := self._shortlister.guesses(self.state)) > 1:
-                observation, info = self._observe(info)
+            board, points, over, truncated, info = self.env.step(guess)
+            total += self._reward(state, guess, float(points), over)
+            if not over:
+                state = state.refereed(guess, int(last_codes(board[None])[0]))
+            self._state = None if over else state
+            if not (over or truncated) and state.settled:
+                guess = int(state.indices[0])
+                continue
+            shortlist = NO_GUESSES if over else self.shortlister(state)
+            if truncated or len(shortlist.guesses) != 1:
+                observation, info = self._observe(shortlist, info)
                 return observation, total, over, truncated, info
+            guess = int(shortlist.guesses[0])
 
     def action_masks(self) -> Array:
         """bool (24,). Once the game is over, only the first is set."""
-        count = 1 if self._state is None else len(self._shortlister.guesses(self._state))
-        return np.arange(SHORTLIST) < count
+        return np.arange(SHORTLIST) < max(len(self._guesses), 1)
 
-    def _observe(self, info: dict[str, Any]) -> tuple[Array, dict[str, Any]]:
+    def _reward(self, state: State, guess: int, points: float, over: bool) -> float:
+        ending = float(over)
+        if self._expected:
+            chance = state.is_candidate(state.dictionary.words[guess]) / len(state.indices)
+            points = state.rules.points[state.turn] * chance
+            ending = chance if state.guesses_left > 1 else 1
+        return points - self._baseline * ending
+
+    def _observe(self, shortlist: Shortlist, info: dict[str, Any]) -> tuple[Array, dict[str, Any]]:
+        self._guesses, words = shortlist.guesses.tolist(), self._puzzle.dictionary.words
         observation = np.zeros((SHORTLIST, FEATURES), np.float32)
-        words = [""] * SHORTLIST
-        if self._state is not None:
-            guesses, features = self._shortlister(self._state)
-            observation[: len(features)] = features
-            words[: len(guesses)] = map(self._puzzle.dictionary.words.__getitem__, guesses.tolist())
+        observation[: len(self._guesses)] = shortlist.features
+        shown = [words[guess] for guess in self._guesses] + [""] * (SHORTLIST - len(self._guesses))
         mask = self.action_masks().view(np.int8)
-        return observation, info | {"action_mask": mask, "words": tuple(words)}
+        return observation, info | {"action_mask": mask, "words": tuple(shown)}
 
 
 def make_features_env(
@@ -208,9 +178,8 @@ def make_features_env(
     if reward not in REWARDS:
         raise InputError(f"the reward must be {' or '.join(REWARDS)}, not {quoted(reward)}")
     game = WordGuessEnv(dictionary, targets, mask, render_mode, rules, answers, split)
-    return ShortlistFeatures(
-        TrainingReward(game, reward == EXPECTED, baseline), fallback, lookahead, playout
-    )
+    shortlister = Shortlister(mask, fallback, lookahead, playout)
+    return ShortlistFeatures(game, shortlister, reward == EXPECTED, baseline)
 
 
 make_features_env.metadata = WordGuessEnv.metadata  # type: ignore[attr-defined]  # For `make`.

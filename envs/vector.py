@@ -53,8 +53,8 @@ class WordGuessVectorEnv(VectorEnv[Array, Array, Array]):
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         max_episode_steps: int | None = None,
     ) -> None:
-        self.num_envs = _at_least(1, num_envs, "num_envs")
-        self.autoreset_mode = _checked_autoreset(autoreset_mode)
+        self.num_envs = at_least(1, num_envs, "num_envs")
+        self.autoreset_mode = checked_autoreset(autoreset_mode)
         self.metadata = self.metadata | {"autoreset_mode": self.autoreset_mode}
         self.puzzle = load_puzzle(dictionary, rules, answers)
         self.dictionary = self.puzzle.dictionary
@@ -67,7 +67,7 @@ class WordGuessVectorEnv(VectorEnv[Array, Array, Array]):
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self._limit = None
         if max_episode_steps not in (None, -1):  # Either is no limit to `gymnasium.make`.
-            self._limit = _at_least(1, max_episode_steps, "max_episode_steps")
+            self._limit = at_least(1, max_episode_steps, "max_episode_steps")
         self._streams = TargetStreams(self.puzzle.select(targets, split), self.num_envs)
         self._names = np.array([*self.words, None], object).view(Objects)
         self._referee = Referee(self.puzzle, self.num_envs, allows_probes(mask))
@@ -98,7 +98,7 @@ class WordGuessVectorEnv(VectorEnv[Array, Array, Array]):
         if isinstance(seed, int | np.integer):
             seed = range(seed, seed + self.num_envs)
         seeds = {
-            slot: _at_least(0, own, "a seed")
+            slot: at_least(0, own, "a seed")
             for slot, own in zip(slots, self._for_slots(slots, seed, "seeds"), strict=True)
             if own is not None
         }
@@ -211,13 +211,13 @@ class WordGuessVectorEnv(VectorEnv[Array, Array, Array]):
         return {"target": names, "_target": over.copy()}
 
 
-def _at_least(least: int, value: Any, name: str) -> int:
+def at_least(least: int, value: Any, name: str) -> int:
     if not isinstance(value, int | np.integer) or value < least:
         raise InputError(f"{name} must be a whole number, at least {least}, not {quoted(value)}")
     return int(value)
 
 
-def _checked_autoreset(mode: AutoresetMode | str) -> AutoresetMode:
+def checked_autoreset(mode: AutoresetMode | str) -> AutoresetMode:
     try:
         return AutoresetMode(mode)
     except ValueError:

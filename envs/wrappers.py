@@ -4,7 +4,7 @@ from typing import Any, SupportsFloat
 
 import gymnasium
 import numpy as np
-from gymnasium.spaces import Box, Dict, Discrete, Space, flatten, flatten_space
+from gymnasium.spaces import Box, Dict, Discrete, MultiDiscrete, Space, flatten, flatten_space
 from gymnasium.utils import RecordConstructorArgs
 from gymnasium.vector import VectorEnv, VectorWrapper
 from gymnasium.vector.utils import batch_space
@@ -14,7 +14,7 @@ from wordguess.envs.game.board import board_space
 from wordguess.envs.game.errors import InputError, quoted
 from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.kernels.candidates import CandidateFlags
-from wordguess.envs.kernels.jit import Array
+from wordguess.envs.kernels.jit import Array, kernel
 from wordguess.envs.objects import at_slots
 from wordguess.envs.vector import WordGuessVectorEnv
 
@@ -68,7 +68,7 @@ class _VectorMaskInObservation(VectorWrapper):
         base: Any = env.unwrapped
         puzzle = base.puzzle if isinstance(base, WordGuessVectorEnv) else base.call("puzzle")[0]
         spaces = env.single_observation_space, env.single_action_space
-        self._packer = _Packer(puzzle, *spaces, **options)
+        self._packer, self._final_packer = (_Packer(puzzle, *spaces, **options) for _ in range(2))
         self.single_observation_space = self._packer.space
         self.observation_space = batch_space(self._packer.space, self.num_envs)
         self._masks = np.empty(0)
@@ -86,7 +86,7 @@ class _VectorMaskInObservation(VectorWrapper):
         if "final_obs" in info:
             ended = info["_final_obs"]
             boards = np.stack(list(info["final_obs"][ended]))
-            finals = self._packer.many(boards, info["final_info"]["action_mask"][ended])
+            finals = self._final_packer.many(boards, info["final_info"]["action_mask"][ended])
             info["final_obs"] = at_slots(ended, _rows(finals))
         return self._packer.many(observations, self._masks), rewards, terminated, truncated, info
 
@@ -113,6 +113,11 @@ class _Packer:
         if len(set(self._keys)) < len(self._keys):
             raise InputError(f"the keys must differ, unlike {quoted(self._keys)}")
         self._inner, self._flat = observations, flat
+        self._hot_from, self._width = None, 0
+        if isinstance(observations, MultiDiscrete):
+            sizes = observations.nvec.ravel()
+            self._hot_from = np.cumsum(sizes) - sizes - observations.start.ravel()
+            self._width = sizes.sum(dtype=np.int64)
         self._candidates = CandidateFlags(puzzle) if candidates else None
         dtype: Any = mask_dtype or (np.float32 if flat else np.int8)
         self._dtype = dtype
@@ -123,14 +128,32 @@ class _Packer:
         self.space: Any = Dict(dict(zip(self._keys, [observations, *flags], strict=True)))
 
     def one(self, observation: Array, mask: Array) -> Packed:
-        return _rows(self.many(observation[None], mask[None]))[0]
+        return {key: rows[0] for key, rows in self.many(observation[None], mask[None]).items()}
 
     def many(self, observations: Array, masks: Array) -> Packed:
         flags = [masks, self._candidates(observations)] if self._candidates else [masks]
         if self._flat:
-            observations = np.array([flatten(self._inner, row) for row in observations], np.float32)
+            observations = self._flattened(observations)
         values = [observations, *(each.astype(self._dtype, copy=False) for each in flags)]
         return dict(zip(self._keys, values, strict=True))
+
+    def _flattened(self, observations: Array) -> Array:
+        """Gymnasium's `flatten`, for all the rows at once."""
+        if isinstance(self._inner, Box):
+            return observations.reshape(len(observations), -1).astype(np.float32)
+        if self._hot_from is None:
+            return np.array([flatten(self._inner, row) for row in observations], np.float32)
+        flat = np.zeros((len(observations), self._width), np.float32)
+        _set_hot(observations.reshape(len(flat), -1), self._hot_from, flat)
+        return flat
+
+
+@kernel
+def _set_hot(cells: Array, hot_from: Array, flat: Array) -> None:
+    for row in range(len(cells)):
+        for i in range(len(hot_from)):
+            # Unsigned and capped, so that a value outside its space cannot write outside the row.
+            flat[row, min(np.uint64(hot_from[i] + cells[row, i]), np.uint64(flat.shape[1] - 1))] = 1
 
 
 def _rows(batch: Packed) -> list[Packed]:

@@ -132,3 +132,20 @@ def test_after_and_parts_agree():
     del expected["ggggg"]
     assert {part.marks[0]: list(part.candidates) for part in state.parts("quart")} == expected
     assert all(part == state.after("quart", part.marks[0]) for part in state.parts("quart"))
+
+
+@pytest.mark.parametrize("name", ["policy", "parts", "optimal"])
+def test_only_our_own_agents_play_each_target_once(name):
+    agent, words, begun = load(name), reference.small(3), []
+
+    class Forwarding:
+        def __getattr__(self, attribute):
+            return getattr(agent, attribute)
+
+        def guess(self, state):
+            begun.append(state.turn == 0)
+            return agent.guess(state)
+
+    ours, theirs = (evaluate(each, words, games=500) for each in (agent, Forwarding()))
+    assert ours.played == theirs.played and sum(begun) == 500
+    assert len(set(map(id, ours.played))) <= len(words) < 500

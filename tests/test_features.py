@@ -1,17 +1,25 @@
+import zlib
+
 import gymnasium
 import numpy as np
 import pytest
 import reference
+from gymnasium.error import InvalidAction
 from gymnasium.utils.env_checker import check_env
+from gymnasium.vector import AutoresetMode
 from hypothesis import given, strategies
+from vectors import assert_same, play_both, twins
 
 from wordguess.agents import State, load
 from wordguess.agents.measures import measures as m
 from wordguess.agents.measures import playouts
 from wordguess.agents.measures.funnel import funnel
+from wordguess.agents.measures.pool import build_pool
 from wordguess.agents.policy.shortlist import Shortlister
 from wordguess.agents.wrappers import make_features_env
+from wordguess.envs import load_dictionary, load_puzzle
 
+FEATURES = "wordguess.agents:WordGuessFeatures-v0"
 R = [*reference.POINTS, 0, 0, 0]
 
 
@@ -75,7 +83,7 @@ def test_the_fallback_setting_hands_states_to_the_entropy_rule():
     [{"dictionary": ["apple"]}, {}, {"rules": "wordle"}, {"mask": "consistent", "playout": True}],
 )
 def test_the_features_environment_passes_check_env(arguments):
-    env = gymnasium.make("wordguess.agents:WordGuessFeatures-v0", **arguments)
+    env = gymnasium.make(FEATURES, **arguments)
     check_env(env, skip_render_check=True)
     assert env.observation_space.shape == (24, 64)
 
@@ -126,3 +134,63 @@ def test_play_outs_match_the_slow_way(words, turn):
     for index, row in list(zip(guesses, measures, strict=True))[::4]:
         expected = slow_play_out(state.dictionary.words[index], ordered, turn, [32, 4])
         assert (row[playouts.REPLACED[0]], row[playouts.REPLACED[1]] / 2) == expected
+
+
+@pytest.mark.parametrize(
+    ("rules", "described", "kind", "checksum"),
+    [
+        ("contest", "c", "funnel", 2127320531),
+        ("contest", "c", "consistent", 1583930205),
+        ("wordle", "", "funnel", 1711452604),
+        ("wordle-hard", "", "funnel", 1163272325),
+        ("wordle-hard", "", "play-outs", 2180921936),
+    ],
+)
+def test_shortlists_are_those_that_stored_checkpoints_learned(rules, described, kind, checksum):
+    found = 0
+    for state in State.parse(described, load_puzzle(rules=rules)).parts("round"):
+        if not state.settled:
+            allowed = state.legal[: 0 if kind == "consistent" else None]
+            given = state.puzzle.spec, state.indices, state.turn, allowed
+            guesses, measures = (
+                funnel(*given, True) if kind == "funnel" else playouts.play_out_funnel(*given)
+            )
+            found = zlib.crc32(measures.tobytes(), zlib.crc32(guesses.tobytes(), found))
+    assert found == checksum
+
+
+def test_no_probe_counts_as_a_candidate_where_the_pool_cannot_hold_them_all():
+    words = load_dictionary().words
+    state = State.start("a", [*words[::3], *(f"a{word[1:]}" for word in words)])
+    given = state.puzzle.spec, state.indices
+    pool, (guesses, measures) = (
+        build_pool(*given, state.legal),
+        funnel(*given, 0, state.legal, True),
+    )
+    assert pool.own < len(state.indices)
+    for guess, row in list(zip(guesses, measures, strict=True))[:4]:
+        codes, total = pool.table[:, pool.guesses == guess].ravel(), 0
+        for code in set(codes.tolist()):
+            part = np.sort(pool.table[codes == code], axis=0)
+            pieces = 1 + (part[1:] != part[:-1]).sum(axis=0)
+            first = np.where((part[-1] == 242) | (len(part) <= 2), R[1], R[2])
+            totals = first + (pieces - 1) * R[2] + (len(part) - pieces) * R[3]
+            best = totals[(part[-1] == 242) | (np.arange(len(totals)) >= pool.own)].max()
+            total += R[0] if code == 242 else best
+        assert row[m.DEEP_ESTIMATE] == total
+
+
+@pytest.mark.parametrize("mode", AutoresetMode)
+@pytest.mark.parametrize("limit", [None, 1])
+def test_many_games_are_the_single_ones(mode, limit):
+    arguments = {"dictionary": reference.small(3), "max_episode_steps": limit}
+    play_both(*twins(mode, name=FEATURES, **arguments), 40)
+
+
+def test_a_bad_action_moves_none_of_many_games():
+    ours, theirs = twins(name=FEATURES, dictionary=reference.small(3))
+    assert_same(ours.reset(seed=0), theirs.reset(seed=0))
+    for actions in ([0, 0, 24], [0, 0]):
+        with pytest.raises(InvalidAction):
+            ours.step(actions)
+    assert_same(ours.step([1, 2, 3]), theirs.step([1, 2, 3]))

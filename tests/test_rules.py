@@ -54,7 +54,10 @@ def test_counting_parts_by_either_method(size):
     guesses = np.arange(0, len(dictionary), 7, dtype=np.int32)
     targets = [dictionary.words[i] for i in candidates]
     expected = [len(reference.split(dictionary.words[i], targets)) for i in guesses]
-    assert counting.count_all_parts(puzzle.spec, candidates, guesses).tolist() == expected
+    assert (
+        counting.count_all_parts(puzzle.spec, candidates, guesses, len(guesses)).tolist()
+        == expected
+    )
 
 
 @given(reference.word_lists(40))

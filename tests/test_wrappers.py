@@ -12,6 +12,7 @@ from gymnasium.vector import AutoresetMode
 from vectors import ID, assert_same, play_both, twins
 
 from wordguess.envs import InputError, load_dictionary
+from wordguess.envs.kernels.candidates import CandidateFlags
 from wordguess.envs.wrappers import MaskInObservation
 
 FEATURES = "wordguess.agents:WordGuessFeatures-v0"
@@ -94,7 +95,8 @@ def test_wrapping_a_vector_is_vectorising_wrapped_ones(options, mode):
 
 def test_it_wraps_a_vector_of_features_environments():
     make = functools.partial(gymnasium.make_vec, FEATURES, 3, dictionary=WORDS)
-    play_both(MaskInObservation(make()), make(wrappers=[MaskInObservation]), 12, same_observations)
+    wrapped = make("sync", wrappers=[MaskInObservation])
+    play_both(MaskInObservation(make()), wrapped, 12, same_observations)
 
 
 @pytest.mark.filterwarnings("ignore:.*different from the unwrapped")
@@ -117,3 +119,16 @@ def test_it_is_an_environment_that_can_be_checked_copied_and_remade():
 def test_what_cannot_work_is_refused(env_id, options, cause):
     with pytest.raises(InputError, match=cause):
         MaskInObservation(gymnasium.make(env_id, dictionary=WORDS), **options)
+
+
+@pytest.mark.parametrize("rules", ["contest", "wordle"])
+def test_the_flags_of_a_board_do_not_depend_on_the_boards_before_it(rules):
+    envs, generator = gymnasium.make_vec(ID, 20, rules=rules), np.random.default_rng(0)
+    envs.reset(seed=0)
+    steps = [envs.step(actions) for actions in generator.integers(8869, size=(9, 20))]
+    boards = np.concatenate([step[0] for step in steps])
+    masks = np.concatenate([step[4]["action_mask"] for step in steps])
+    flags = CandidateFlags(envs.puzzle)
+    for size in (5, 180, 60, 180, 1):
+        chosen = generator.permutation(180)[:size]
+        assert_same(flags(boards[chosen]), masks[chosen])

@@ -7,11 +7,13 @@ from gymnasium.vector import AutoresetMode
 ID = "wordguess.envs:WordGuess-v0"
 
 
-def twins(mode=AutoresetMode.NEXT_STEP, vectorization_mode="sync", wrappers=(), **arguments):
+def twins(
+    mode=AutoresetMode.NEXT_STEP, vectorization_mode="sync", wrappers=(), name=ID, **arguments
+):
     """The native environment, and single ones that Gymnasium has vectorised."""
-    native = gymnasium.make_vec(ID, 3, autoreset_mode=mode, **arguments)
+    native = gymnasium.make_vec(name, 3, autoreset_mode=mode, **arguments)
     keywords = {"autoreset_mode": mode}
-    return native, gymnasium.make_vec(ID, 3, vectorization_mode, keywords, wrappers, **arguments)
+    return native, gymnasium.make_vec(name, 3, vectorization_mode, keywords, wrappers, **arguments)
 
 
 def assert_same(ours, theirs):

@@ -10,7 +10,7 @@ import numpy as np
 from wordguess.agents.evaluation.lockstep import batch_size, play_together
 from wordguess.agents.evaluation.results import Evaluation, Game
 from wordguess.agents.progress import Progress, track
-from wordguess.agents.protocol import Agent, AgentError, ask, is_batched
+from wordguess.agents.protocol import Agent, AgentError, ask, is_batched, is_repeatable, is_threaded
 from wordguess.agents.state import State
 from wordguess.envs.game.dictionary import WordSource
 from wordguess.envs.game.errors import quoted, require_between
@@ -46,9 +46,10 @@ class Match:
         require_between("the number of games", games, 1, MAX_GAMES)
         require_between("the seed", seed, 0)
         pool, generator = puzzle.select(targets, split), np.random.default_rng(seed)
+        words = puzzle.dictionary.words
         # Shuffled, because in order the count of games so far would give each target away.
         drawn = generator.permutation(pool) if all_targets else draw(pool, generator, games)
-        return cls(puzzle, [puzzle.dictionary.words[i] for i in drawn], seed, all_targets, split)
+        return cls(puzzle, [words[i] for i in drawn.tolist()], seed, all_targets, split)
 
     def result(self, name: str, mask: str, played: Sequence[Game]) -> Evaluation:
         return Evaluation(
@@ -92,20 +93,26 @@ def play_games(
 ) -> Evaluation:
     """`mask` labels the result, unless the agent plays outside it. By default it is the agent's."""
     mask, played = checked_mask(mask or str(getattr(agent, "mask", DICTIONARY))), []
-    size = batch_size(match.puzzle) if is_batched(agent) else 1
+    together = is_batched(agent) or is_threaded(agent)
+    size = batch_size(match.puzzle) if together else 1
+    # Such an agent plays a target's game in the same way each time.
+    wanted = list(dict.fromkeys(match.targets)) if is_repeatable(agent) else match.targets
     with track(progress, name) as advance:
-        for first in range(0, len(match.targets), size):
-            targets = match.targets[first : first + size]
+        for first in range(0, len(wanted), size):
+            targets = wanted[first : first + size]
             try:
-                if is_batched(agent):
+                if together:
                     games, probed = play_together(agent, match.puzzle, targets)
                 else:
                     game, probed = play_game(agent, match.puzzle, targets[0])
                     games = [game]
             except AgentError as error:
-                where = "" if size > 1 else f", in game {first + 1} (target {targets[0]}),"
+                number = match.targets.index(targets[0]) if is_repeatable(agent) else first
+                where = "" if size > 1 else f", in game {number + 1} (target {targets[0]}),"
                 raise type(error)(f"{name}{where} {error}") from error
             played += games
             mask = DICTIONARY if probed else mask
-            advance(len(targets) / len(match.targets))
+            advance(len(targets) / len(wanted))
+    if is_repeatable(agent):
+        played = list(map(dict(zip(wanted, played, strict=True)).__getitem__, match.targets))
     return match.result(name, mask, played)

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -120,8 +120,11 @@ class Evaluation:
 
     @property
     def wins(self) -> list[int]:
-        turns = [len(game.guesses) - 1 for game in self.played if game.points]
-        return [turns.count(turn) for turn in range(self.rules.max_guesses)]
+        return [self._wins[turn + 1] for turn in range(self.rules.max_guesses)]
+
+    @cached_property
+    def _wins(self) -> Counter[int]:
+        return Counter([len(game.guesses) for game in self.played if game.points])
 
     @property
     def losses(self) -> int:
@@ -182,7 +185,8 @@ class Evaluation:
             own = (
                 {"replies": self.replies[i], "conditions": self.conditions} if self.replies else {}
             )
-            yield {"agent": self.agent, "game": i + 1, **asdict(game), **shared, **own}
+            figures = {name: getattr(game, name) for name in Game.__slots__}
+            yield {"agent": self.agent, "game": i + 1, **figures, **shared, **own}
 
     def _repr_html_(self) -> str:
         from wordguess.agents.evaluation.report import tables_html

@@ -1,14 +1,14 @@
 """Kernels that measure how guesses split candidates into parts.
 
 A *table* is uint8 (targets, guesses) and holds the code of each guess's marks for each target.
+NumPy's routines, such as `max` and `argsort`, are slow to compile, so a few are written out here.
 """
 
 import numpy as np
 
-from wordguess.envs.game.marks import CODE_COUNT
 from wordguess.envs.kernels.feedback import Spec, code_sharing, code_using_up, word_at
 from wordguess.envs.kernels.hints import hint_after, legal_words, letter_places
-from wordguess.envs.kernels.jit import Array, as_int, inlined, kernel
+from wordguess.envs.kernels.jit import Array, as_int, inlined, inner, kernel, lean, new_tally
 
 BLOCK = 128
 """How many guesses are counted together; their scratch space fits the first-level cache."""
@@ -20,19 +20,20 @@ Spelling = tuple[Array, Array] | None
 """The letters of a table's guesses, as columns and as bit sets. Only hard mode needs them."""
 
 
-@kernel
-def letters_of(spec: Spec, words: Array) -> Array:
+@inner
+def letters_of(columns: Array, words: Array) -> Array:
     """uint8 (5, words)."""
-    chosen = np.empty((spec.columns.shape[0], len(words)), np.uint8)
-    for position in range(len(chosen)):
-        for i in range(len(words)):
-            chosen[position, i] = spec.columns[position, words[i]]
+    chosen = np.empty((len(columns), len(words)), np.uint8)
+    for i in range(len(words)):
+        chosen[0, i], chosen[1, i], chosen[2, i], chosen[3, i], chosen[4, i] = word_at(
+            columns, words[i]
+        )
     return chosen
 
 
 @kernel
 def marks_table(spec: Spec, targets: Array, guesses: Array) -> Array:
-    columns, chosen = spec.columns, letters_of(spec, guesses)
+    columns, chosen = spec.columns, letters_of(spec.columns, guesses)
     table = np.empty((len(targets), len(guesses)), np.uint8)
     for row in range(len(targets)):
         target, codes = word_at(columns, targets[row]), table[row]
@@ -45,49 +46,54 @@ def marks_table(spec: Spec, targets: Array, guesses: Array) -> Array:
     return table
 
 
-@kernel
-def count_parts(table: Array, rows: Array, first: int, last: int) -> Array:
-    """How many parts each of the guesses `first:last` splits `rows` into: uint8."""
-    counts = np.zeros(last - first, np.uint8)
+@inlined
+def count_parts(table: Array, rows: Array, first: int, counts: Array) -> None:
+    """Fill `counts`, uint8, with how many parts the guesses from `first` on split `rows` into."""
     if len(rows) <= _PAIRWISE_UP_TO:
         _count_by_pairs(table, rows, first, counts)
     else:
         _count_by_flags(table, rows, first, counts)
-    return counts
-
-
-@kernel
-def count_legal_parts(
-    table: Array, spelling: Spelling, hint: int, rows: Array, first: int, last: int
-) -> Array:
-    """`count_parts`, with 0 for the guesses that break the hint."""
-    if spelling is None:
-        return count_parts(table, rows, first, last)
-    if not hint:
-        return count_parts(table, rows, first, last)
-    _, places = spelling
-    legal, counts = legal_words(places, hint, first, last), np.zeros(last - first, np.uint8)
-    if len(legal) * _GATHER_COST > (last - first) * min(len(rows) + 8, _GATHER_COST // 2):
-        every = count_parts(table, rows, first, last)
-        for guess in legal:
-            counts[guess - first] = every[guess - first]
-        return counts
-    narrow, own = np.empty((len(rows), len(legal)), np.uint8), np.empty_like(rows)
-    for i in range(len(rows)):
-        own[i] = i
-        for k in range(len(legal)):
-            narrow[i, k] = table[np.uint64(rows[i]), np.uint64(legal[k])]
-    found = count_parts(narrow, own, as_int(0), len(legal))
-    for k in range(len(legal)):
-        counts[legal[k] - first] = found[k]
-    return counts
 
 
 @inlined
+def count_legal_parts(
+    table: Array, spelling: Spelling, hint: int, rows: Array, first: int, counts: Array
+) -> None:
+    """`count_parts`, with 0 for the guesses that break the hint."""
+    if spelling is None:
+        return count_parts(table, rows, first, counts)
+    if not hint:
+        return count_parts(table, rows, first, counts)
+    _, places = spelling
+    return _count_for_hint(table, places, hint, rows, first, counts)
+
+
+@inner
+def _count_for_hint(
+    table: Array, places: Array, hint: int, rows: Array, first: int, counts: Array
+) -> None:
+    legal = legal_words(places, hint, first, first + len(counts))
+    found = np.empty(len(counts), np.uint8)
+    if len(legal) * _GATHER_COST > len(counts) * min(len(rows) + 8, _GATHER_COST // 2):
+        count_parts(table, rows, first, found)
+        for k in range(len(legal)):
+            found[k] = found[legal[k] - first]
+    else:
+        narrow = np.empty((len(rows), len(legal)), np.uint8)
+        for i in range(len(rows)):
+            for k in range(len(legal)):
+                narrow[i, k] = table[np.uint64(rows[i]), np.uint64(legal[k])]
+        count_parts(narrow, first_rows(len(rows)), as_int(0), found[: len(legal)])
+    counts[:] = 0
+    for k in range(len(legal)):
+        counts[legal[k] - first] = found[k]
+
+
+@kernel
 def spelling_of(spec: Spec, guesses: Array, hard: bool | None) -> Spelling:
     if hard is None:  # Numba drops the rest, but only where the test is on an argument.
         return None
-    letters = letters_of(spec, guesses)
+    letters = letters_of(spec.columns, guesses)
     return letters, letter_places(letters)
 
 
@@ -100,15 +106,17 @@ def hint_of(table: Array, spelling: Spelling, row: int, guess: int) -> int:
     return hint_after(word_at(letters, guess), as_int(table[row, guess]))
 
 
-@kernel
+@inner
 def _count_by_pairs(table: Array, rows: Array, first: int, counts: Array) -> None:
     """Count the rows whose code no earlier row has: quadratic, but all of it is SIMD."""
     width, start = len(counts), np.uint64(first)
     fresh = np.empty(width, np.uint8)
-    counts[:] = 1
+    for k in range(width):
+        counts[k] = 1
     for i in range(1, len(rows)):
         row, last = rows[i], i - 1
-        fresh[:] = 1
+        for k in range(width):
+            fresh[k] = 1
         for j in range(0, i, 4):
             a, b = rows[j], rows[min(j + 1, last)]
             c, d = rows[min(j + 2, last)], rows[min(j + 3, last)]
@@ -125,14 +133,16 @@ def _count_by_pairs(table: Array, rows: Array, first: int, counts: Array) -> Non
             counts[k] += fresh[k]
 
 
-@kernel
+@inner
 def _count_by_flags(table: Array, rows: Array, first: int, counts: Array) -> None:
     """Flag each code that occurs. Rows of 272 bytes keep the flags out of each other's sets."""
     seen = np.empty((BLOCK, 272), np.uint8)
     last = len(rows) - 1
     for start in range(0, len(counts), BLOCK):
         width = min(BLOCK, len(counts) - start)
-        seen[:] = 0
+        for k in range(BLOCK):
+            for code in range(272):
+                seen[k, code] = 0
         for j in range(0, len(rows), 4):
             a, b = rows[j], rows[min(j + 1, last)]
             c, d = rows[min(j + 2, last)], rows[min(j + 3, last)]
@@ -149,69 +159,137 @@ def _count_by_flags(table: Array, rows: Array, first: int, counts: Array) -> Non
             counts[start + k] = total
 
 
-@kernel
-def count_all_parts(spec: Spec, candidates: Array, guesses: Array) -> Array:
-    """`count_parts` straight from the letters, with no more than a strip of the table at once."""
-    counts = np.empty(len(guesses), np.uint8)
-    rows = np.arange(len(candidates)).astype(np.int32)
-    for start in range(0, len(guesses), 8 * BLOCK):
-        strip = guesses[start : start + 8 * BLOCK]
-        table = marks_table(spec, candidates, strip)
-        found = count_parts(table, rows, as_int(0), len(strip))
-        for i in range(len(strip)):
-            counts[start + i] = found[i]
-    return counts
+@lean
+def largest(counts: Array) -> int:
+    """`counts.max()`, or 0 if there are none."""
+    most = counts.dtype.type(0)
+    for i in range(len(counts)):
+        most = counts[i] if counts[i] > most else most
+    return as_int(most)
+
+
+@lean
+def largest_at(counts: Array) -> int:
+    """`counts.argmax()`."""
+    most, at = largest(counts), 0
+    while counts[at] != most:
+        at += 1
+    return at
+
+
+@inner
+def taken(values: Array, order: Array) -> Array:
+    """`values[order]`."""
+    chosen = np.empty(len(order), values.dtype)
+    for i in range(len(order)):
+        chosen[i] = values[order[i]]
+    return chosen
+
+
+@inner
+def first_rows(count: int) -> Array:
+    """`np.arange` as int32."""
+    rows = np.empty(count, np.int32)
+    for row in range(count):
+        rows[row] = row
+    return rows
 
 
 @kernel
-def own_parts(table: Array, rows: Array, tried: int) -> Array:
-    """How many parts each of the first `tried` rows splits them into; row `i` is guess `i`."""
-    counts = np.zeros(tried, np.int64)
-    seen_by = np.full(CODE_COUNT, -1, np.int32)
-    for i, guess in enumerate(rows[:tried]):
-        count = 0
-        for row in rows:
-            code = table[row, guess]
-            count += seen_by[code] != guess
-            seen_by[code] = guess
-        counts[i] = count
-    return counts
+def count_all_parts(spec: Spec, candidates: Array, guesses: Array, enough: int) -> Array:
+    """`count_parts` straight from the letters, with no more than a strip of the table at once.
+
+    It leaves off after the strip by which `enough` guesses tell all the candidates apart.
+    """
+    counts, rows, done = np.empty(len(guesses), np.uint8), first_rows(len(candidates)), 0
+    while done < len(guesses) and enough > 0:
+        strip = guesses[done : done + 8 * BLOCK]
+        found = counts[done : done + 8 * BLOCK]
+        count_parts(marks_table(spec, candidates, strip), rows, as_int(0), found)
+        for i in range(len(found)):
+            enough -= found[i] == len(rows)
+        done += len(strip)
+    return counts[:done]
 
 
-@kernel
+@inlined
+def parts_made(table: Array, rows: Array, guess: int, seen_by: Array) -> int:
+    """How many parts one guess makes. `seen_by` is a tally that no call with this guess has had."""
+    count = 0
+    for i in range(len(rows)):
+        code = table[np.uint64(rows[i]), np.uint64(guess)]
+        count += seen_by[code] != ~guess
+        seen_by[code] = ~guess
+    return count
+
+
+@lean
+def own_parts(table: Array, rows: Array, counts: Array) -> None:
+    """Fill `counts` with how many parts the first rows split them into; row `i` is guess `i`."""
+    seen_by = new_tally()
+    for i in range(len(counts)):
+        counts[i] = parts_made(table, rows, rows[i], seen_by)
+
+
+@lean
+def most_own_parts(table: Array, rows: Array, tried: int) -> int:
+    """The greatest of the first `tried` rows' `own_parts`, or 0."""
+    most, seen_by = 0, new_tally()
+    for i in range(tried):
+        count = parts_made(table, rows, rows[i], seen_by)
+        if count == len(rows):
+            return count
+        most = count if count > most else most
+    return most
+
+
+@lean
 def count_pairs(table: Array, rows: Array, guess: int) -> int:
     """How many pairs of rows the guess leaves together: the fewer, the more even its split."""
-    sizes, pairs = np.zeros(CODE_COUNT, np.int32), 0
-    for row in rows:
-        pairs += sizes[table[row, guess]]
-        sizes[table[row, guess]] += 1
+    sizes, pairs = new_tally(), 0
+    for i in range(len(rows)):
+        code = table[np.uint64(rows[i]), np.uint64(guess)]
+        pairs += sizes[code]
+        sizes[code] += 1
     return pairs
 
 
-@kernel
-def partition(table: Array, rows: Array, guess: int) -> tuple[Array, Array]:
-    """The rows grouped by their code for `guess`, and the edges: part `i` is `edges[i:i + 2]`."""
-    slots = np.zeros(CODE_COUNT, np.int32)
-    codes = np.empty(len(rows), np.uint8)
-    parts = 0
-    for row in rows:
-        code = table[row, guess]
-        codes[parts] = code
+@lean
+def partition(table: Array, rows: Array, guess: int, grouped: Array, edges: Array) -> int:
+    """Group the rows by their code for `guess`, and count the parts.
+
+    Part `p` is then `grouped[edges[p] : edges[p + 1]]`. `edges` needs one more cell than `rows`.
+    """
+    slots, parts = new_tally(), 0
+    for i in range(len(rows)):
+        code = table[np.uint64(rows[i]), np.uint64(guess)]
+        edges[np.uint64(parts + 1)] = code  # Until the sizes are known.
         parts += slots[code] == 0
         slots[code] += 1
-    edges = np.zeros(parts + 1, np.int32)
-    for part in range(parts):
-        edges[part + 1] = edges[part] + slots[codes[part]]
-        slots[codes[part]] = edges[part]
-    grouped = np.empty(len(rows), np.int32)
-    for row in rows:
-        code = table[row, guess]
-        grouped[slots[code]] = row
+    edges[0] = 0
+    for p in range(parts):
+        code = edges[p + 1]
+        edges[p + 1] = edges[p] + slots[code]
+        slots[code] = edges[p]
+    for i in range(len(rows)):
+        code = table[np.uint64(rows[i]), np.uint64(guess)]
+        grouped[np.uint64(slots[code])] = rows[i]
         slots[code] += 1
-    return grouped, edges
+    return parts
 
 
-@kernel
+@inner
 def descending(keys: Array) -> Array:
     """The order of int64 keys, largest first and stable."""
-    return np.argsort(-keys, kind="mergesort")
+    order, merged, width = first_rows(len(keys)), np.empty(len(keys), np.int32), 1
+    while width < len(keys):
+        for start in range(0, len(keys), 2 * width):
+            middle, end = min(start + width, len(keys)), min(start + 2 * width, len(keys))
+            left, right = start, middle
+            for at in range(start, end):
+                if right == end or (left < middle and keys[order[left]] >= keys[order[right]]):
+                    merged[at], left = order[left], left + 1
+                else:
+                    merged[at], right = order[right], right + 1
+        order, merged, width = merged, order, 2 * width
+    return order

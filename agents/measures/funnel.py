@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wordguess.agents.measures.counting import descending
+from wordguess.agents.measures.counting import descending, first_rows, taken
 from wordguess.agents.measures.measures import (
     DEEP_ESTIMATE,
     ESTIMATE,
@@ -10,95 +10,110 @@ from wordguess.agents.measures.measures import (
     measure_follow_ups,
     measure_split,
 )
-from wordguess.agents.measures.pool import Pool, build_pool
+from wordguess.agents.measures.pool import MEASURED_PROBES, Pool, build_pool
 from wordguess.envs.kernels.feedback import Spec
-from wordguess.envs.kernels.jit import Array, as_bool, kernel
+from wordguess.envs.kernels.jit import Array, as_int, inner, kernel, lean
 
 SHORTLIST = 24
-MEASURED_PROBES = 128
-MEASURED_CANDIDATES = 32
+_MEASURED_CANDIDATES = 32
 _FOLLOWED_UP = 32
 _TWINS_FOLLOWED_UP = 24
 
 
+def funnel(
+    spec: Spec, candidates: Array, turn: int, allowed: Array, lookahead: bool
+) -> tuple[Array, Array]:
+    """Up to `SHORTLIST` dictionary indices with distinct measures, and those, the best first."""
+    return _narrow(build_pool(spec, candidates, allowed), turn, lookahead, lookahead)
+
+
+def best_by_estimate(spec: Spec, candidates: Array, turn: int, allowed: Array) -> int:
+    """The dictionary index of the guess that the own-word look-ahead prices highest."""
+    return int(_narrow(build_pool(spec, candidates, allowed), turn, True, False)[0][0])
+
+
 @kernel
-def _measure_best(pool: Pool, turn: int, lookahead: bool) -> tuple[Array, Array, Array]:
-    """The guesses with the most parts, their measures and groupings, best estimate first."""
+def _narrow(pool: Pool, turn: int, lookahead: bool, deep: bool) -> tuple[Array, Array]:
+    """Measure the guesses with the most parts and, if `deep`, the follow-ups of the best."""
     probes = min(len(pool.guesses) - pool.own, MEASURED_PROBES)
-    own = min(pool.own, MEASURED_CANDIDATES + MEASURED_PROBES - probes)
-    guesses = np.concatenate((np.arange(own), np.arange(pool.own, pool.own + probes)))
-    rows = np.arange(len(pool.table)).astype(np.int32)
-    measures = np.zeros((len(guesses), MEASURES), np.int64)
-    groupings = np.empty_like(guesses)
-    for i, guess in enumerate(guesses):
-        groupings[i] = measure_split(pool, rows, guess, turn, lookahead, measures[i])
-    order = descending(measures[:, ESTIMATE].copy())
-    return guesses[order], measures[order], groupings[order]
+    own = min(pool.own, _MEASURED_CANDIDATES + MEASURED_PROBES - probes)
+    guesses, rows = first_guesses(own, pool.own, probes), first_rows(len(pool.table))
+    measures, order = np.empty((len(guesses), MEASURES), np.int64), first_rows(len(guesses))
+    groupings = np.empty(len(guesses), np.int64)
+    for i in range(len(guesses)):
+        groupings[i] = measure_split(pool, rows, guesses[i], turn, lookahead, measures[i])
+    order = best_first(measures, order, as_int(ESTIMATE))
+    if deep:
+        order = _worth_following_up(measures, groupings, order)
+        for i in order:
+            measure_follow_ups(pool, rows, guesses[i], turn, measures[i])
+        order = best_first(measures, order, as_int(DEEP_ESTIMATE))
+    return distinct_best(pool.guesses, guesses, measures, order)
 
 
-@kernel
-def _is_new(measures: Array, i: int) -> bool:
-    """Whether row `i` differs from every row before it."""
-    for earlier in range(i):
-        column = 0
-        while column < MEASURES and measures[earlier, column] == measures[i, column]:
+@inner
+def first_guesses(own: int, first_probe: int, probes: int) -> Array:
+    """The positions in a pool of its first `own` candidates and its first `probes` probes."""
+    guesses = first_rows(own + probes)
+    for i in range(probes):
+        guesses[own + i] = first_probe + i
+    return guesses
+
+
+@inner
+def best_first(measures: Array, order: Array, column: int) -> Array:
+    """Some rows of `measures`, sorted by a column. Ties keep their `order`."""
+    keys = np.empty(len(order), np.int64)
+    for i in range(len(order)):
+        keys[i] = measures[order[i], column]
+    return taken(order, descending(keys))
+
+
+@lean
+def _is_new(measures: Array, order: Array, place: int) -> bool:
+    """Whether the row at a place in `order` differs from every row before it."""
+    for earlier in range(place - 1, -1, -1):  # Its twins are near.
+        column, one, other = 0, order[place], order[earlier]
+        while column < MEASURES and measures[one, column] == measures[other, column]:
             column += 1
         if column == MEASURES:
             return False
     return True
 
 
-@kernel
-def _follow_up_best(
-    pool: Pool, turn: int, guesses: Array, measures: Array, groupings: Array
-) -> tuple[Array, Array]:
-    """The best guesses with their follow-ups measured, best deep estimate first.
+@inner
+def _worth_following_up(measures: Array, groupings: Array, order: Array) -> Array:
+    """The first rows with distinct measures, and some twins.
 
     Twins have the measures of an earlier guess but group other words. They have a quota of their
     own, or they would crowd out every other kind of guess.
     """
-    kept = np.zeros(len(guesses), np.bool_)
-    distinct = twins = 0
-    for i in range(len(guesses)):
+    kept, distinct, twins = np.empty(len(order), np.int32), 0, 0
+    for place in range(len(order)):
         if distinct == _FOLLOWED_UP:
             break
-        if _is_new(measures, i):
-            kept[i], distinct = True, distinct + 1
-        elif twins < _TWINS_FOLLOWED_UP and groupings[i] not in groupings[:i]:
-            kept[i], twins = True, twins + 1
-    guesses, measures = guesses[kept], measures[kept]
-    rows = np.arange(len(pool.table)).astype(np.int32)
-    for i, guess in enumerate(guesses):
-        measure_follow_ups(pool, rows, guess, turn, measures[i])
-    order = descending(measures[:, DEEP_ESTIMATE].copy())
-    return guesses[order], measures[order]
+        kept[distinct + twins] = row = order[place]
+        if _is_new(measures, order, place):
+            distinct += 1
+        elif twins < _TWINS_FOLLOWED_UP:
+            earlier = 0
+            while groupings[order[earlier]] != groupings[row]:
+                earlier += 1
+            twins += earlier == place
+    return kept[: distinct + twins]
 
 
-@kernel
-def best_by_estimate(spec: Spec, candidates: Array, turn: int, allowed: Array) -> int:
-    """The dictionary index of the guess that the own-word look-ahead prices highest."""
-    pool = build_pool(spec, candidates, allowed)
-    return int(pool.guesses[_measure_best(pool, turn, as_bool(True))[0][0]])
-
-
-@kernel
-def funnel(
-    spec: Spec, candidates: Array, turn: int, allowed: Array, lookahead: bool
+@inner
+def distinct_best(
+    words: Array, guesses: Array, measures: Array, order: Array
 ) -> tuple[Array, Array]:
-    """Up to `SHORTLIST` dictionary indices with distinct measures, and those, the best first."""
-    pool = build_pool(spec, candidates, allowed)
-    guesses, measures, groupings = _measure_best(pool, turn, lookahead)
-    if lookahead:
-        guesses, measures = _follow_up_best(pool, turn, guesses, measures, groupings)
-    return distinct_best(pool, guesses, measures)
-
-
-@kernel
-def distinct_best(pool: Pool, guesses: Array, measures: Array) -> tuple[Array, Array]:
-    """The first `SHORTLIST` guesses with distinct measures, as dictionary indices."""
-    kept = np.zeros(len(guesses), np.bool_)
+    """The first `SHORTLIST` rows with distinct measures: their guesses' `words`, and the rows."""
+    best, rows = np.empty(SHORTLIST, np.int32), np.empty((SHORTLIST, MEASURES), np.int64)
     count = 0
-    for i in range(len(guesses)):
-        kept[i] = count < SHORTLIST and _is_new(measures, i)
-        count += kept[i]
-    return pool.guesses[guesses[kept]], measures[kept]
+    for place in range(len(order)):
+        if count < SHORTLIST and _is_new(measures, order, place):
+            best[count] = words[guesses[order[place]]]
+            for column in range(MEASURES):
+                rows[count, column] = measures[order[place], column]
+            count += 1
+    return best[:count], rows[:count]

@@ -10,7 +10,7 @@ from wordguess.envs.kernels.jit import Array, kernel
 
 def most_parts(spec: Spec, candidates: Array, guesses: Array) -> int:
     """The guess with the most distinct feedbacks; on ties a candidate, then the most even."""
-    counts = count_all_parts(spec, candidates, guesses)
+    counts = count_all_parts(spec, candidates, guesses, len(guesses))
     tied = guesses[counts == counts.max()]
     own = tied[np.isin(tied, candidates)]
     return most_information(spec, candidates, own if len(own) else tied)

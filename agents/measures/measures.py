@@ -4,23 +4,25 @@ A *part* is what the guess leaves; a *piece* is what a follow-up guess leaves of
 function fills its columns of an int64 row of `MEASURES` numbers.
 """
 
-import numpy as np
+import math
 
 from wordguess.agents.measures.counting import (
     BLOCK,
     count_legal_parts,
     count_pairs,
     hint_of,
+    largest,
+    most_own_parts,
     partition,
+    parts_made,
 )
 from wordguess.agents.measures.points import split_points
-from wordguess.agents.measures.pool import Pool, pooled_own_parts
+from wordguess.agents.measures.pool import TIES, Pool, own_guesses
 from wordguess.envs.game.marks import WIN
-from wordguess.envs.kernels.jit import Array, as_int, inlined, kernel
+from wordguess.envs.kernels.jit import Array, as_int, inlined, lean, new_tally
 
 _PART_BINS = (1, 2, 3, 4, 6, 9, 15, 31)
 _PIECE_BINS = (1, 2, 3, 4, 6, 9, 15)
-_TIES_TRIED = 8
 
 # The split.
 CAN_WIN, PARTS, LARGEST, BITS_LEFT, PART_SIZES = range(5)
@@ -43,46 +45,45 @@ def _bin(size: int, tops: tuple[int, ...]) -> int:
     return index
 
 
-@kernel
-def _most_own_pieces(pool: Pool, part: Array) -> int:
+@inlined
+def _most_own_pieces(table: Array, own: int, part: Array) -> int:
     if len(part) <= 2:
         return len(part)
-    most = 2
-    for pieces in pooled_own_parts(pool, part):
-        most = max(most, pieces)
-    return most
+    return max(most_own_parts(table, part, own_guesses(part, own)), 2)
 
 
-@kernel
+@lean
 def measure_split(
     pool: Pool, rows: Array, guess: int, turn: int, lookahead: bool, out: Array
 ) -> int:
-    """Fill the columns up to `ESTIMATE`, and return a hash of which words share a part."""
-    grouped, edges = partition(pool.table, rows, guess)
-    grouping = 0
-    for row in grouped:
-        grouping = grouping * 1_000_003 + row
-    for edge in edges:
-        grouping = grouping * 1_000_003 + edge
+    """Fill the columns up to `ESTIMATE`, clear the rest, and hash which words share a part."""
+    grouped, edges = pool.room[turn, 0], pool.room[turn, 1]
+    parts, grouping = partition(pool.table, rows, as_int(guess), grouped, edges), 0
+    for i in range(len(rows)):
+        grouping = grouping * 1_000_003 + grouped[i]
+    for p in range(parts + 1):
+        grouping = grouping * 1_000_003 + edges[p]
+    for column in range(MEASURES):
+        out[column] = 0
     out[CAN_WIN] = guess < pool.own
-    out[PARTS] = len(edges) - 1
-    for p in range(len(edges) - 1):
+    out[PARTS] = parts
+    for p in range(parts):
         size = as_int(edges[p + 1] - edges[p])
         out[LARGEST] = max(out[LARGEST], size)
-        out[BITS_LEFT] += round(BIT * size * np.log2(size))
+        out[BITS_LEFT] += round(BIT * size * math.log2(size)) if size > 1 else 0
         out[PART_SIZES + _bin(size, _PART_BINS)] += size
         if pool.table[grouped[edges[p]], guess] == WIN:
             out[ESTIMATE] += pool.points[turn]
         elif lookahead:
-            pieces = _most_own_pieces(pool, grouped[edges[p] : edges[p + 1]])
+            pieces = _most_own_pieces(pool.table, pool.own, grouped[edges[p] : edges[p + 1]])
             out[OWN_PIECES] += pieces
             out[ESTIMATE] += split_points(pool.points, turn + 1, size, pieces, True)
     if not lookahead:
-        out[ESTIMATE] = split_points(pool.points, turn, len(rows), len(edges) - 1, guess < pool.own)
+        out[ESTIMATE] = split_points(pool.points, turn, len(rows), parts, guess < pool.own)
     return grouping
 
 
-@kernel
+@lean
 def _follow_up(pool: Pool, part: Array, turn: int, hint: int) -> int:
     """The guess with the best `split_points`; of the first few that tie, the most even one.
 
@@ -90,46 +91,53 @@ def _follow_up(pool: Pool, part: Array, turn: int, hint: int) -> int:
     without it the features could not tell some look-alike families' best guesses from the rest.
     """
     size = len(part)
-    best, ties, tied = -1, np.zeros(2 * _TIES_TRIED, np.int64), 1
-    for i, pieces in enumerate(pooled_own_parts(pool, part)):
+    best, ties, tied = -1, new_tally(), 1
+    seen_by = new_tally()
+    for i in range(own_guesses(part, pool.own)):
+        pieces = parts_made(pool.table, part, part[i], seen_by)
         value = split_points(pool.points, turn, size, pieces, True)
         if value > best:
             best, tied = value, 0
-        if value == best and tied < _TIES_TRIED:
+        if value == best and tied < TIES // 2:
             ties[tied] = part[i]
             tied += 1
     for first in range(pool.own, len(pool.guesses), 4 * BLOCK):
         if split_points(pool.points, turn, size, min(size, pool.parts[first]), False) < best:
             break
-        last = min(first + 4 * BLOCK, len(pool.guesses))
-        counts = count_legal_parts(pool.table, pool.spelling, hint, part, first, last)
-        most = counts.max()
+        counts = pool.counts[turn, first : first + 4 * BLOCK]
+        count_legal_parts(pool.table, pool.spelling, hint, part, first, counts)
+        most = largest(counts)
         if most == 0:  # None of them is legal.
             continue
-        value = split_points(pool.points, turn, size, as_int(most), False)
+        value = split_points(pool.points, turn, size, most, False)
         if value > best:
             best, tied = value, 0
         if value == best:
             for i in range(len(counts)):
-                if counts[i] == most and tied < len(ties):
+                if tied == TIES:
+                    break
+                if counts[i] == most:
                     ties[tied] = first + i
                     tied += 1
             if most == size:
                 break
 
     choice, fewest = 0, size * size
-    for guess in ties[:tied]:
-        pairs = count_pairs(pool.table, part, guess)
+    for i in range(tied):
+        pairs = count_pairs(pool.table, part, as_int(ties[i]))
         if pairs < fewest:
-            choice, fewest = guess, pairs
+            choice, fewest = ties[i], pairs
+        if not pairs:
+            break
     return choice
 
 
-@kernel
+@lean
 def measure_follow_ups(pool: Pool, rows: Array, guess: int, turn: int, out: Array) -> None:
     """Fill the columns from `DEEP_ESTIMATE` on."""
-    grouped, edges = partition(pool.table, rows, guess)
-    for p in range(len(edges) - 1):
+    grouped, edges = pool.room[turn, 0], pool.room[turn, 1]
+    regrouped, cuts = pool.room[turn + 1, 0], pool.room[turn + 1, 1]
+    for p in range(partition(pool.table, rows, as_int(guess), grouped, edges)):
         part = grouped[edges[p] : edges[p + 1]]
         if pool.table[part[0], guess] == WIN:
             out[DEEP_ESTIMATE] += pool.points[turn]
@@ -138,16 +146,15 @@ def measure_follow_ups(pool: Pool, rows: Array, guess: int, turn: int, out: Arra
         if len(part) <= 2:
             out[PIECE_SIZES] += len(part)
         else:
-            follow_up = _follow_up(
-                pool, part, turn + 1, hint_of(pool.table, pool.spelling, part[0], guess)
-            )
-            regrouped, cuts = partition(pool.table, part, follow_up)
-            pieces, can_win = len(cuts) - 1, follow_up in part
+            hint = hint_of(pool.table, pool.spelling, part[0], guess)
+            follow_up = _follow_up(pool, part, turn + 1, hint)
+            pieces, can_win = partition(pool.table, part, follow_up, regrouped, cuts), False
             for q in range(pieces):
-                size = as_int(cuts[q + 1] - cuts[q])
+                piece = regrouped[cuts[q] : cuts[q + 1]]
+                size, can_win = len(piece), can_win or pool.table[piece[0], follow_up] == WIN
                 out[PIECE_SIZES + _bin(size, _PIECE_BINS)] += size
                 out[LARGEST_PIECE] = max(out[LARGEST_PIECE], size)
-                out[UNCUT] += size - _most_own_pieces(pool, regrouped[cuts[q] : cuts[q + 1]])
+                out[UNCUT] += size - _most_own_pieces(pool.table, pool.own, piece)
         out[PIECES] += pieces
         out[PROBES] += not can_win
         out[DEEP_ESTIMATE] += split_points(pool.points, turn + 1, len(part), pieces, can_win)

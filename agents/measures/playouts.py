@@ -4,10 +4,21 @@ A look-ahead of fixed depth cannot see a family of look-alikes that will outlast
 That is the danger with consistent words, and in hard mode, where few probes are legal.
 """
 
+import math
+
 import numpy as np
 
-from wordguess.agents.measures.counting import count_legal_parts, descending, hint_of, partition
-from wordguess.agents.measures.funnel import distinct_best
+from wordguess.agents.measures.counting import (
+    count_legal_parts,
+    descending,
+    first_rows,
+    hint_of,
+    largest,
+    largest_at,
+    own_parts,
+    partition,
+)
+from wordguess.agents.measures.funnel import best_first, distinct_best, first_guesses
 from wordguess.agents.measures.measures import (
     DEEP_ESTIMATE,
     LARGEST_PIECE,
@@ -18,10 +29,10 @@ from wordguess.agents.measures.measures import (
     measure_split,
 )
 from wordguess.agents.measures.points import is_settled, settled_points, split_points
-from wordguess.agents.measures.pool import Pool, build_pool, pooled_own_parts
+from wordguess.agents.measures.pool import Pool, build_pool, own_guesses
 from wordguess.envs.game.marks import WIN
 from wordguess.envs.kernels.feedback import Spec
-from wordguess.envs.kernels.jit import Array, as_bool, as_int, kernel
+from wordguess.envs.kernels.jit import Array, as_bool, as_int, kernel, lean
 
 _FINALISTS = 40
 _WIDTH, _LATER_WIDTH = 32, 4
@@ -34,8 +45,8 @@ REPLACED = DEEP_ESTIMATE, UNCUT, PROBES, LARGEST_PIECE
 """The network has no inputs of their own for a play-out's four figures, so they take these."""
 
 
-@kernel
-def play_out(
+@lean
+def _play_out(
     pool: Pool, rows: Array, guess: int, turn: int, width: int, later_width: int
 ) -> tuple[int, int, float, float]:
     """The points that `rows` total after `guess`, how many are lost, and two signs of its error.
@@ -48,9 +59,8 @@ def play_out(
     wins, says how lucky the tries were.
     """
     points, total, lost, at_risk, lead = pool.points, 0, 0, 0.0, 0.0
-    grouped, edges = partition(pool.table, rows, guess)
-    no_probes = np.zeros(1, np.uint8)
-    for p in range(len(edges) - 1):
+    grouped, edges = pool.room[turn, 0], pool.room[turn, 1]
+    for p in range(partition(pool.table, rows, guess, grouped, edges)):
         size = as_int(edges[p + 1] - edges[p])
         if pool.table[grouped[edges[p]], guess] == WIN:
             total += points[turn]
@@ -60,19 +70,20 @@ def play_out(
             lost += (size - 1) * (points[turn + 2] == 0)
             continue
         part = grouped[edges[p] : edges[p + 1]]
-        counts = pooled_own_parts(pool, part)
-        most = counts.max() if len(counts) else 2
+        counts = pool.room[turn, 2, : own_guesses(part, pool.own)]
+        own_parts(pool.table, part, counts)
+        most = largest(counts) if len(counts) else 2
         bound = split_points(points, turn + 1, size, most, True)
-        probes = no_probes  # The parts that each legal probe makes, if one could help.
+        probes = pool.counts[turn, :1]  # The parts that each legal probe makes, if one could help.
+        probes[0] = 0
         hope = split_points(points, turn + 1, size, size, False)
         if len(pool.guesses) > pool.own and most < size and (width > 1 or hope > bound):
             hint = hint_of(pool.table, pool.spelling, part[0], guess)
-            probes = count_legal_parts(
-                pool.table, pool.spelling, hint, part, as_int(0), len(pool.guesses)
-            )
+            probes = pool.counts[turn]
+            count_legal_parts(pool.table, pool.spelling, hint, part, as_int(0), probes)
             for row in part[: len(counts)]:
                 probes[row] = 0
-        probe = probes.argmax()
+        probe = largest_at(probes)
         if most == size or points[turn + 3] == 0 or not len(counts):
             other = split_points(points, turn + 1, size, as_int(probes[probe]), False)
             if probes[probe] and other > bound:
@@ -82,8 +93,8 @@ def play_out(
             continue
         best, fewest, tried, summed = -1, 0, 0, 0
         while tried < width:
-            i = counts.argmax()
-            own = split_points(points, turn + 1, size, counts[i], True) if counts[i] else -1
+            i = largest_at(counts)
+            own = split_points(points, turn + 1, size, as_int(counts[i]), True) if counts[i] else -1
             parts = as_int(probes[probe])
             other = split_points(points, turn + 1, size, parts, False) if parts > 1 else -1
             if max(own, other) <= best:
@@ -92,46 +103,47 @@ def play_out(
                 word, counts[i] = as_int(part[i]), 0
             else:
                 word, probes[probe] = as_int(probe), 0
-                probe = probes.argmax()
-            found = play_out(pool, part, word, turn + 1, later_width, as_int(1))
+                probe = largest_at(probes)
+            found = _play_out(pool, part, word, turn + 1, later_width, as_int(1))
             if found[0] > best:
                 best, fewest = found[0], found[1]
             tried, summed = tried + 1, summed + found[0]
         total, lost = total + best, lost + fewest
         if size > tried == width > 1:
-            at_risk += fewest * np.log(size / width)
+            at_risk += fewest * math.log(size / width)
             lead += (best - summed / tried) / points[turn + 1]
     return total, lost, at_risk, lead
 
 
-@kernel
 def play_out_funnel(
     spec: Spec, candidates: Array, turn: int, allowed: Array
 ) -> tuple[Array, Array]:
     """`funnel` by play-outs: a narrow one of each guess, and a wide one of the best."""
-    pool = build_pool(spec, candidates, allowed)
-    rows, one = np.arange(len(candidates)).astype(np.int32), as_int(1)
+    return _narrow(build_pool(spec, candidates, allowed), turn)
+
+
+@kernel
+def _narrow(pool: Pool, turn: int) -> tuple[Array, Array]:
+    rows, one = first_rows(len(pool.table)), as_int(1)
     most = max(_SCREENED_CELLS // len(rows), _FINALISTS)
     probes = min(len(pool.guesses) - pool.own, _SCREENED_WITH_PROBES)
     own = min(pool.own, min(most, _SCREENED_WITH_PROBES) if probes else most)
-    narrow = np.zeros(own + probes, np.int64)
-    if len(narrow) > _FINALISTS:
-        for i in range(len(narrow)):
-            narrow[i] = play_out(pool, rows, i + (i >= own) * (pool.own - own), turn, one, one)[0]
-    guesses = descending(narrow)[:_FINALISTS]
+    guesses, narrow = first_guesses(own, pool.own, probes), np.empty(own + probes, np.int64)
     for i in range(len(guesses)):
-        guesses[i] += (guesses[i] >= own) * (pool.own - own)
-    measures = np.zeros((len(guesses), MEASURES), np.int64)
-    for i, guess in enumerate(guesses):
-        out = measures[i]
+        crowded = len(guesses) > _FINALISTS
+        narrow[i] = _play_out(pool, rows, as_int(guesses[i]), turn, one, one)[0] if crowded else 0
+    finalists = descending(narrow)[:_FINALISTS]
+    measures = np.empty((len(guesses), MEASURES), np.int64)
+    for i in finalists:
+        guess, out = guesses[i], measures[i]
         measure_split(pool, rows, guess, turn, as_bool(True), out)
         measure_follow_ups(pool, rows, guess, turn, out)
-        total, lost, at_risk, lead = play_out(
-            pool, rows, guess, turn, as_int(_WIDTH), as_int(_LATER_WIDTH)
+        total, lost, at_risk, lead = _play_out(
+            pool, rows, as_int(guess), turn, as_int(_WIDTH), as_int(_LATER_WIDTH)
         )
         # The factors give each a spread between guesses like that of the other measures.
         figures = total, 2 * lost, round(2 * at_risk), round(4 * lead)
         for j in range(len(REPLACED)):
             out[REPLACED[j]] = figures[j]
-    order = descending(measures[:, REPLACED[0]].copy())
-    return distinct_best(pool, guesses[order], measures[order])
+    order = best_first(measures, finalists, as_int(REPLACED[0]))
+    return distinct_best(pool.guesses, guesses, measures, order)

@@ -1,6 +1,6 @@
 """What a split is worth under a score table, `points`, which ends in zeros."""
 
-from wordguess.envs.kernels.jit import Array, inlined
+from wordguess.envs.kernels.jit import Array, inlined, kernel
 
 
 @inlined
@@ -14,7 +14,7 @@ def split_points(points: Array, turn: int, size: int, parts: int, can_win: bool)
     return total
 
 
-@inlined
+@kernel
 def is_settled(points: Array, turn: int, size: int) -> bool:
     """Whether guessing any candidate is best from here on; `State.settled` for kernels."""
     return size <= 2 or points[turn + 1] == 0

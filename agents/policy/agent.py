@@ -23,7 +23,7 @@ class Policy:
     rules: Rules = CONTEST
     """Those that it was trained under, and the only ones that it plays."""
     origin: Origin | None = None
-    deterministic = True
+    deterministic = threaded = True
 
     @property
     def path(self) -> Path | None:
@@ -51,6 +51,7 @@ class Policy:
     def guess(self, state: State) -> str:
         if state.rules != self.rules:
             raise InputError(f"the policy was trained under other rules ({self.rules.name})")
-        guesses = self.shortlister.guesses(state)
-        choice = choose(self.weights, self.shortlister(state).features) if len(guesses) > 1 else 0
-        return state.dictionary.words[int(guesses[choice])]
+        if state.settled:
+            return state.dictionary.words[int(state.indices[0])]
+        guesses, features = self.shortlister(state)
+        return state.dictionary.words[int(guesses[choose(self.weights, features)])]

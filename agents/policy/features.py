@@ -1,5 +1,7 @@
 """The network's input: a shortlist's measures, scaled. No letter or word is in it."""
 
+import math
+
 import numpy as np
 
 from wordguess.agents.measures.measures import (
@@ -32,24 +34,28 @@ def encode(measures: Array, size: int, turn: int, score: int, mistake: int) -> A
     grow about as the root of the size, and are divided by that. Points are scaled by a typical
     `score` and `mistake` of the rules.
     """
-    features = np.zeros((len(measures), FEATURES), np.float32)
+    rows = len(measures)
+    features = np.empty((rows, FEATURES), np.float32)
     for column in range(MEASURES):
-        values = measures[:, column]
-        mean = values.sum() / len(values)
-        whole, step = float(size), np.sqrt(size)
+        total, best = 0, measures[0, column]
+        for i in range(rows):  # NumPy's `sum` and `max` take half a second to compile.
+            total, best = total + measures[i, column], max(best, measures[i, column])
+        whole, step = float(size), math.sqrt(size)
         if column == CAN_WIN:
             whole = step = 1.0
         elif column == BITS_LEFT:
             whole, step = whole * 4 * BIT, step * 2 * BIT
         elif column in (ESTIMATE, DEEP_ESTIMATE):
             whole, step = whole * score, step * mistake
-            gap, best = _GAP if column == ESTIMATE else _DEEP_GAP, values.max()
-            for i, value in enumerate(values):
-                features[i, gap] = np.arcsinh((value - best) / mistake)
-        for i, value in enumerate(values):
-            features[i, column] = min(value / whole, LIMIT)
-            features[i, MEASURES + column] = np.arcsinh((value - mean) / step)
-    features[:, PRESENT] = 1
-    features[:, _SIZE] = np.log(size) / 4
-    features[:, _TURN + min(turn, _TURNS - 1)] = 1
+            gap = _GAP if column == ESTIMATE else _DEEP_GAP
+            for i in range(rows):
+                features[i, gap] = math.asinh((measures[i, column] - best) / mistake)
+        for i in range(rows):
+            value = measures[i, column]
+            features[i, column] = value / whole if value / whole < LIMIT else LIMIT
+            features[i, MEASURES + column] = math.asinh((value - total / rows) / step)
+    for i in range(rows):
+        features[i, PRESENT], features[i, _SIZE] = 1, math.log(size) / 4
+        for flag in range(_TURNS):
+            features[i, _TURN + flag] = flag == min(turn, _TURNS - 1)
     return features

@@ -1,10 +1,14 @@
 """The network at play time: one small MLP that scores each guess of a shortlist."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from wordguess.agents.policy.features import FEATURES
 from wordguess.envs.kernels.jit import Array
 
+_TOGETHER = 64
+"""So many shortlists stay in the processor's cache."""
 HIDDEN = 64
 SHAPES = {
     "first.weight": (HIDDEN, FEATURES),
@@ -28,3 +32,15 @@ def scores(weights: Weights, features: Array) -> Array:
 def choose(weights: Weights, features: Array) -> int:
     """The position of the guess to play."""
     return int(scores(weights, features).argmax()) if len(features) > 1 else 0
+
+
+def choose_all(weights: Weights, shortlists: Sequence[Array]) -> list[int]:
+    """`choose` for the features of many shortlists, at a fraction of the cost."""
+    choices: list[int] = []
+    for first in range(0, len(shortlists), _TOGETHER):
+        some = shortlists[first : first + _TOGETHER]
+        sizes = np.array([len(features) for features in some])
+        padded = np.full((len(some), sizes.max()), -np.inf, np.float32)
+        padded[np.arange(sizes.max()) < sizes[:, None]] = scores(weights, np.concatenate(some))
+        choices += padded.argmax(axis=1).tolist()
+    return choices

@@ -1,6 +1,5 @@
 """The guesses that the network chooses among."""
 
-import functools
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,15 +9,16 @@ from wordguess.agents.measures.funnel import funnel
 from wordguess.agents.measures.greedy import most_information
 from wordguess.agents.measures.playouts import play_out_funnel
 from wordguess.agents.measures.points import is_settled
-from wordguess.agents.policy.features import encode
-from wordguess.agents.state import Key, State, probes_for
+from wordguess.agents.policy.features import FEATURES, encode
+from wordguess.agents.state import Key, State, probes_for, remembered
 from wordguess.envs.game.errors import InputError
 from wordguess.envs.game.masks import CONSISTENT, DICTIONARY, allows_probes, checked_mask
 from wordguess.envs.kernels.jit import Array
 
 LEAST_FALLBACK = 2
 """Of two candidates, either is the best guess, so a lower fallback plays as this one does."""
-_CACHED_STATES = 40_000
+_CACHED_STATES = 20_000
+"""About 70 MiB."""
 
 
 class Shortlist(NamedTuple):
@@ -26,6 +26,9 @@ class Shortlist(NamedTuple):
     """int32 (guesses,), indices into the dictionary, the best estimate first."""
     features: Array
     """float32 (guesses, FEATURES)."""
+
+
+NO_GUESSES = Shortlist(np.empty(0, np.int32), np.empty((0, FEATURES), np.float32))
 
 
 @dataclass(frozen=True)
@@ -78,4 +81,4 @@ class Shortlister:
         return Shortlist(guesses, features)
 
 
-_cached = functools.lru_cache(_CACHED_STATES)(Shortlister.build)
+_cached = remembered(Shortlister.build, _CACHED_STATES)

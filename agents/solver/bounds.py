@@ -10,10 +10,13 @@ from wordguess.agents.measures.counting import (
     count_legal_parts,
     count_pairs,
     descending,
+    largest,
+    most_own_parts,
     own_parts,
+    taken,
 )
 from wordguess.agents.measures.points import is_settled, settled_points, split_points
-from wordguess.envs.kernels.jit import Array, as_int, inlined, kernel
+from wordguess.envs.kernels.jit import Array, as_int, inlined, inner, kernel, lean
 
 UNKNOWN, BOUND, EXACT = 0, 1, 2
 _TIES_COMPARED = 256
@@ -55,7 +58,7 @@ def _slot(problem: Problem, rows: Array, turn: int, hint: int) -> tuple[int, int
     return low & (len(problem.memo) - 1), low, high
 
 
-@kernel
+@lean
 def recall(problem: Problem, rows: Array, turn: int, hint: int) -> tuple[int, int]:
     """The best bound known without any work, and what kind it is."""
     size, points = len(rows), problem.points
@@ -68,7 +71,7 @@ def recall(problem: Problem, rows: Array, turn: int, hint: int) -> tuple[int, in
     return split_points(points, turn, size, min(size, problem.ceilings[0]), True), UNKNOWN
 
 
-@kernel
+@lean
 def remember(problem: Problem, rows: Array, turn: int, hint: int, value: int, kind: int) -> None:
     """The key is stored XOR the entry, so that a slot torn by two threads matches nothing."""
     slot, low, high = _slot(problem, rows, turn, hint)
@@ -87,19 +90,20 @@ def first_bounds(points: Array, turn: int, size: int, parts: Array) -> Array:
     return bounds
 
 
-@kernel
+@inner
 def one_guess_bound(problem: Problem, rows: Array, turn: int, hint: int) -> tuple[int, int]:
     """The best `split_points` of any guess, and its kind."""
     size, guesses, points = len(rows), problem.table.shape[1], problem.points
-    own = own_parts(problem.table, rows, size).max()
+    own = most_own_parts(problem.table, rows, size)
     bound = split_points(points, turn, size, own, True)
     first = 0
     while problem.probes and first < guesses:
         if split_points(points, turn, size, min(size, problem.ceilings[first]), False) <= bound:
             break
         last = min(first + (32 if hint else 4) * BLOCK, guesses)
-        counts = count_legal_parts(problem.table, problem.spelling, hint, rows, as_int(first), last)
-        bound = max(bound, split_points(points, turn, size, as_int(counts.max()), False))
+        counts = np.empty(last - first, np.uint8)
+        count_legal_parts(problem.table, problem.spelling, hint, rows, as_int(first), counts)
+        bound = max(bound, split_points(points, turn, size, largest(counts), False))
         first = last
     return bound, EXACT if own == size or points[turn + 2] == 0 else BOUND
 
@@ -113,16 +117,23 @@ def ranked_guesses(
     guesses = np.empty(size + width * problem.probes, np.int64)
     bounds = np.empty_like(guesses)
     kept = 0
-    own = own_parts(problem.table, rows, size)
+    own = np.empty(size, np.int32)
+    own_parts(problem.table, rows, own)
     for i in range(size):
-        guesses[kept], bounds[kept] = rows[i], split_points(points, turn, size, own[i], True)
+        guesses[kept], bounds[kept] = (
+            rows[i],
+            split_points(points, turn, size, as_int(own[i]), True),
+        )
         kept += bounds[kept] > floor
-    if problem.probes and own.max() < size:
+    if problem.probes and largest(own) < size:
         fewest = 2  # A probe that splits nothing only wastes a turn.
         while fewest <= size and split_points(points, turn, size, fewest, False) <= floor:
             fewest += 1
-        last = as_int(np.count_nonzero(problem.ceilings >= fewest)) if fewest <= size else 0
-        parts = count_legal_parts(problem.table, problem.spelling, hint, rows, as_int(0), last)
+        last = 0
+        for guess in range(width * (fewest <= size)):
+            last += problem.ceilings[guess] >= fewest
+        parts = np.empty(last, np.uint8)
+        count_legal_parts(problem.table, problem.spelling, hint, rows, as_int(0), parts)
         for row in rows:
             if row < last:
                 parts[row] = 0
@@ -135,10 +146,10 @@ def ranked_guesses(
     if kept > problem.beam:
         last = _most_even_first(problem, rows, guesses, bounds, order)
         order = order[: min(last, 2 * problem.beam)]
-    return guesses[order], bounds[order]
+    return taken(guesses, order), taken(bounds, order)
 
 
-@kernel
+@inner
 def _most_even_first(
     problem: Problem, rows: Array, guesses: Array, bounds: Array, order: Array
 ) -> int:
@@ -150,7 +161,7 @@ def _most_even_first(
     while last < min(len(order), problem.beam + _TIES_COMPARED) and bounds[order[last]] == edge:
         last += 1
     tied = order[first:last].copy()
-    evenness = np.empty_like(tied)
+    evenness = np.empty(len(tied), np.int64)
     for i in range(len(tied)):
         evenness[i] = -count_pairs(problem.table, rows, guesses[tied[i]])
     for i, place in enumerate(descending(evenness)):

@@ -37,28 +37,28 @@ def best_total(
     """
     best, choice, none = floor, -1, top[:0]
     largest_first = problem.probes and (turn > 0 or problem.spelling is None)
+    room, figures = np.empty((2, len(rows) + 1), np.int32), np.empty((4, len(rows)), np.int64)
+    grouped, edges = room[0], room[1]
+    values, kinds, hints, keys = figures[0], figures[1], figures[2], figures[3]
     for i in range(len(guesses)):
         guess, bound = guesses[i], bounds[i]
         if len(top):
             bounds[i] = -1
         if bound <= best or problem.stop[0]:
             continue
-        grouped, edges = partition(problem.table, rows, guess)
-        values = np.empty(len(edges) - 1, np.int64)
-        kinds, hints = np.empty_like(values), np.empty_like(values)
-        for p in range(len(values)):
+        parts, total = partition(problem.table, rows, guess, grouped, edges), 0
+        for p in range(parts):
             part = grouped[edges[p] : edges[p + 1]]
             if problem.table[part[0], guess] == WIN:
                 values[p], kinds[p] = problem.points[turn], EXACT
             else:
                 hints[p] = hint_of(problem.table, problem.spelling, part[0], guess)
                 values[p], kinds[p] = recall(problem, part, turn + 1, hints[p])
-        total = values.sum()
+            total, keys[p] = total + values[p], len(part) if largest_first else -len(part)
         if total <= best:
             continue
 
-        sizes = (edges[1:] - edges[:-1]).astype(np.int64)
-        order = descending(sizes if largest_first else -sizes)
+        order = descending(keys[:parts])
         for stage in (UNKNOWN, BOUND):
             for p in order:
                 if total <= best:

@@ -74,7 +74,7 @@ class Search:
                 f"{own:,} candidates by {len(guesses):,} guesses are over the solver's limit of "
                 f"{MAX_TABLE_BYTES:,} pairs"
             )
-        parts = count_all_parts(spec, candidates, guesses)
+        parts = count_all_parts(spec, candidates, guesses, len(guesses))
         order = np.concatenate([np.arange(own), own + np.argsort(~parts[own:], kind="stable")])
         self._guesses, parts = guesses[order], parts[order]
         self._bounds = first_bounds(spec.points, root[2], own, parts)

@@ -1,6 +1,7 @@
 """The optimal value of any state, and of any guess in it."""
 
 import functools
+from collections import OrderedDict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
@@ -20,25 +21,27 @@ from wordguess.agents.solver.search import Search, require_searchable
 from wordguess.agents.state import Key, State
 from wordguess.envs.game.errors import InputError, require_between
 from wordguess.envs.game.masks import DICTIONARY, allows_probes, checked_mask
-from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.kernels.jit import Array
 
 QUICK_BEAM = 20
 EXACT_UP_TO = 250
 """With so few candidates, a proof takes a fraction of a second."""
-_KEPT_STATES, _KEPT_PROOFS, _KEPT_SEARCHES = 200_000, 256, 2
+_KEPT_STATES, _KEPT_PROOFS, _KEPT_SEARCHES = 100_000, 256, 2
 
 
-class _Kept(dict[Any, Any]):
-    """Results by their keys. It forgets them all when it is full."""
+class _Kept:
+    """Results by a state and one more thing. It keeps no puzzle, and forgets the oldest."""
 
     def __init__(self, most: int) -> None:
-        self._most = most
+        self._most, self._results = most, OrderedDict[object, Any]()
 
-    def put(self, key: object, value: Any) -> Any:
-        if len(self) >= self._most:
-            self.clear()
-        self[key] = value
+    def find(self, key: Key, more: object) -> Any:
+        return self._results.get((key[0].fingerprint, *key[1:], more))
+
+    def put(self, key: Key, more: object, value: Any) -> Any:
+        if len(self._results) >= self._most:
+            self._results.popitem(last=False)
+        self._results[key[0].fingerprint, *key[1:], more] = value
         return value
 
 
@@ -46,9 +49,9 @@ _proofs = _Kept(_KEPT_PROOFS)
 
 
 def _proof(root: State, mask: str, progress: Progress, stop: Array | None = None) -> Solution:
-    known: Solution | None = _proofs.get((root, mask))
+    known: Solution | None = _proofs.find(root.key, mask)
     return known or _proofs.put(
-        (root, mask), solve_opening(root, mask, progress=progress, stop=stop)
+        root.key, mask, solve_opening(root, mask, progress=progress, stop=stop)
     )
 
 
@@ -83,8 +86,8 @@ class Values:
         if state.settled and n <= len(state.indices):
             total = sum(state.rules.points[state.turn :][: len(state.indices)])
             return [(total, word) for word in state.candidates[:n]]
-        found: list[tuple[int, str]] | None = self._tops.get((state.key, n))
-        return found or self._tops.put((state.key, n), self._ranked(state, n, threads, progress))
+        found: list[tuple[int, str]] | None = self._tops.find(state.key, n)
+        return found or self._tops.put(state.key, n, self._ranked(state, n, threads, progress))
 
     def after(
         self, state: State, guesses: Sequence[str], threads: bool = True, progress: Progress = False
@@ -94,11 +97,12 @@ class Values:
         words = [state.dictionary.find(guess) for guess in guesses]
         for word in words:
             state.require_hints_kept(state.dictionary.words[word])
-        known = {word: self._totals.get((state.key, word)) for word in words}
+        key = state.key
+        known = {word: self._totals.find(key, word) for word in words}
         if missing := [word for word, total in known.items() if total is None]:
             totals = self.totals(state, np.array(missing), threads, progress).tolist()
             for word, total in zip(missing, totals, strict=True):
-                known[word] = self._totals.put((state.key, word), total)
+                known[word] = self._totals.put(key, word, total)
         return [known[word] or 0 for word in words]
 
     def totals(
@@ -216,10 +220,10 @@ class OptimalAgent:
 
     def __init__(self, mask: str = DICTIONARY, progress: Progress = False) -> None:
         self.mask, self.progress = mask, progress
-        self._trees: dict[tuple[Puzzle, str], dict[str, str]] = {}
 
     def guess(self, state: State) -> str:
-        game = state.puzzle, state.initial
-        if state.turn == 0:
-            self._trees[game] = _proof(state, self.mask, self.progress).tree
-        return self._trees.get(game, {}).get(state.describe()) or best_play(state, self.mask)[1]
+        if state.turn:  # Only an opening is worth the wait for a proof.
+            proof = _proofs.find(State.start(state.initial, state.puzzle).key, self.mask)
+        else:
+            proof = _proof(state, self.mask, self.progress)
+        return (proof and proof.tree.get(state.describe())) or best_play(state, self.mask)[1]

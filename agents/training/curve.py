@@ -13,7 +13,6 @@ from wordguess.agents.outputs import FilePath, Outputs
 from wordguess.agents.protocol import ask_all_legal
 from wordguess.agents.run_files import CONFIG, STATE
 from wordguess.agents.state import openings
-from wordguess.agents.threads import thread_map
 from wordguess.agents.training.run import Run
 from wordguess.agents.training.run_state import load_state
 from wordguess.agents.trees import total_points, walk
@@ -105,4 +104,4 @@ def _baselines(run: Run) -> dict[str, float]:
         tree = walk(partial(ask_all_legal, Baseline(name, mask)), openings(puzzle))
         return total_points(tree) / len(puzzle.answers)
 
-    return dict(zip(names, thread_map(mean_of, names), strict=True))
+    return {name: mean_of(name) for name in names}

@@ -1,17 +1,26 @@
 """The states that shortlists lead to: a policy's exact score, and the value of its every choice."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
-from wordguess.agents.measures.counting import hint_of, marks_table, partition, spelling_of
+from wordguess.agents.measures.counting import (
+    count_all_parts,
+    first_rows,
+    hint_of,
+    largest,
+    marks_table,
+    partition,
+    spelling_of,
+    taken,
+)
 from wordguess.agents.measures.points import is_settled
-from wordguess.agents.policy.network import Weights, choose
-from wordguess.agents.policy.shortlist import LEAST_FALLBACK, Shortlist, Shortlister
+from wordguess.agents.policy.network import Weights, choose_all
+from wordguess.agents.policy.shortlist import LEAST_FALLBACK, NO_GUESSES, Shortlist, Shortlister
 from wordguess.agents.state import openings
-from wordguess.agents.threads import thread_map
+from wordguess.agents.threads import thread_list
 from wordguess.envs.game.marks import WIN
 from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.kernels.feedback import Spec
@@ -19,30 +28,43 @@ from wordguess.envs.kernels.jit import Array, as_int, kernel
 
 _KEEP_STATES_UP_TO = 20_000
 """With more answers, only one opening's states are held at a time, to bound the memory."""
+_PLAIN_UP_TO = 16
+"""Larger parts are seldom told apart by one of their own words."""
 
 Wins = tuple[int, int, int]
 """The wins that need no further decision: with this guess, the next, and the one after."""
 
 
 @kernel
-def _split(spec: Spec, candidates: Array, guess: int, turn: int) -> tuple[Wins, Array, Array]:
-    """The sure wins, and the parts that need a decision, as words and their spans with hints."""
-    word = np.full(1, guess, np.int32)
-    table, spelling = marks_table(spec, candidates, word), spelling_of(spec, word, spec.hard)
-    grouped, edges = partition(table, np.arange(len(candidates)).astype(np.int32), as_int(0))
-    spans = np.empty((len(edges), 3), np.int64)
-    now = following = later = count = 0
-    for p in range(len(edges) - 1):
-        size = as_int(edges[p + 1] - edges[p])
+def _split(
+    spec: Spec, candidates: Array, guess: int, turn: int, fallback: int
+) -> tuple[Wins, int, Array, Array]:
+    """The sure wins, and the parts that need a decision, as words and their spans with hints.
+
+    Between them is `_Outcome.plain`.
+    """
+    word, rows = np.empty(1, np.int32), first_rows(len(candidates))
+    grouped, edges = np.empty(len(rows), np.int32), np.empty(len(rows) + 1, np.int32)
+    word[0], words = guess, candidates.copy()
+    table, spelling = marks_table(spec, words, word), spelling_of(spec, word, spec.hard)
+    parts = partition(table, rows, as_int(0), grouped, edges)
+    words, spans = taken(words, grouped), np.empty((parts, 3), np.int64)
+    now = following = later = count = plain = 0
+    for p in range(parts):
+        part = words[edges[p] : edges[p + 1]]
+        size = len(part)
         if table[grouped[edges[p]], 0] == WIN:
             now += 1
         elif is_settled(spec.points, turn + 1, size):
             following, later = following + 1, later + size - 1
+        elif size <= _PLAIN_UP_TO and largest(count_all_parts(spec, part, part, size)) == size:
+            following, later = following + 1, later + size - 1
+            plain += size * (size > fallback)
         else:
             spans[count, 0], spans[count, 1] = edges[p], edges[p + 1]
             spans[count, 2] = hint_of(table, spelling, grouped[edges[p]], as_int(0))
             count += 1
-    return (now, following, later), candidates[grouped], spans[:count]
+    return (now, following, later), plain, words, spans[:count]
 
 
 class Lesson(NamedTuple):
@@ -69,52 +91,57 @@ class Score(NamedTuple):
         return sum(turn * count for turn, count in enumerate(outcomes, 1)) / sum(outcomes)
 
 
+class _Outcome(NamedTuple):
+    wins: Wins
+    plain: int
+    """The words in parts that are above the fallback, but that one of their own tells apart."""
+    children: list["_Node"]
+
+
 @dataclass(eq=False, slots=True)
 class _Node:
-    candidates: Array
+    packed: bytes
     turn: int
     hint: int
-    shortlist: Shortlist | None = None
-    outcomes: dict[int, tuple[Wins, list["_Node"]]] = field(default_factory=dict)
+    shortlist: Shortlist = NO_GUESSES
+    outcomes: dict[int, _Outcome] = field(default_factory=dict)
+
+    @property
+    def candidates(self) -> Array:
+        return np.frombuffer(self.packed, np.int32)
+
+
+Moves = dict[_Node, _Outcome]
 
 
 class GameTree:
     """One puzzle's states, found as they are needed and kept, so that asking again is quick.
 
-    Threads may find a state twice, and find the same. With `shared`, shortlists come through the
-    cache that the features environment uses.
+    With `shared`, shortlists come through the cache that the features environment uses.
     """
 
     def __init__(self, puzzle: Puzzle, shortlister: Shortlister, shared: bool = False) -> None:
-        self.puzzle, self._shortlister = puzzle, shortlister
+        self.puzzle, self._fallback = puzzle, max(shortlister.fallback, LEAST_FALLBACK)
         self._make = shortlister.cached if shared else shortlister.build
         self._nodes: dict[tuple[bytes, int, int], _Node] = {}
 
     def prepare_openings(self) -> None:
-        """Make the shortlists after every opening, on all cores, if they can be kept."""
+        """Make the shortlists after every opening, if they can be kept."""
         if len(self.puzzle.answers) <= _KEEP_STATES_UP_TO:
             (roots,) = self._roots()
             self._prepare(roots)
-            pairs = [(root, i) for root in roots for i in range(len(self._features(root)))]
-            self._prepare(list({part for pair in pairs for part in self._outcome(*pair)[1]}))
+            self._prepare(self._after_all(roots))
 
     def score(self, weights: Weights) -> Score:
         """The policy's result over every answer."""
         rules, words = self.puzzle.rules, len(self.puzzle.answers)
-        fallback = max(self._shortlister.fallback, LEAST_FALLBACK)
         wins, asked = [0] * (rules.max_guesses + 2), 0
-        for level in self._roots():
-            while level:
-                self._prepare(level)
-                following = []
-                for node in level:
-                    sure, children = self._outcome(node, choose(weights, self._features(node)))
-                    for turn, count in enumerate(sure, node.turn):
-                        wins[turn] += count
-                    if len(node.candidates) > fallback and rules.max_guesses > 1:
-                        asked += len(node.candidates)
-                    following += children
-                level = following
+        for roots in self._roots():
+            for node, outcome in self._play(roots, weights, ()).items():
+                for turn, count in enumerate(outcome.wins, node.turn):
+                    wins[turn] += count
+                if len(node.candidates) > self._fallback and rules.max_guesses > 1:
+                    asked += len(node.candidates) + outcome.plain
         del wins[rules.max_guesses :]
         losses = words - sum(wins)
         guesses = sum(turn * n for turn, n in enumerate(wins, 1)) + losses * rules.max_guesses
@@ -132,34 +159,43 @@ class GameTree:
         points, step = self.puzzle.spec.points.tolist(), self.puzzle.rules.typical_step
         totals: dict[_Node, int] = {}
 
-        def total_of(node: _Node) -> int:
-            if node not in totals:
-                totals[node] = total_after(node, choose(weights, self._features(node)))
-            return totals[node]
+        def total(turn: int, outcome: _Outcome) -> int:
+            now, following, later = outcome.wins
+            sure = now * points[turn] + following * points[turn + 1] + later * points[turn + 2]
+            return sum(map(totals.__getitem__, outcome.children), sure)
 
-        def total_after(node: _Node, choice: int) -> int:
-            (now, following, later), children = self._outcome(node, choice)
-            first, second, third = points[node.turn : node.turn + 3]
-            sure: int = now * first + following * second + later * third
-            return sure + sum(map(total_of, children))
-
-        def values_of(node: _Node) -> list[int]:
-            return [total_after(node, i) for i in range(len(self._features(node)))]
-
-        # A puzzle may have only one opening, so there the threads share its guesses.
         self._prepare(level)
-        pairs = [(root, i) for root in level for i in range(len(self._features(root)))]
-        list(thread_map(lambda pair: total_after(*pair), pairs))
         while level:
+            moves = self._play(self._after_all(level), weights, totals)
+            for node, outcome in reversed(moves.items()):
+                totals[node] = total(node.turn, outcome)
             following: dict[_Node, None] = {}
-            for node, listed in zip(level, thread_map(values_of, level), strict=True):
-                features, values = self._features(node), np.array(listed)
+            for node, choice in zip(level, _choices(weights, level), strict=True):
+                features = node.shortlist.features
+                values = np.array(
+                    [total(node.turn, node.outcomes[i]) for i in range(len(features))]
+                )
                 if values.min() < values.max():
                     yield Lesson(features, (values.max() - values) / step, len(node.candidates))
                 best = np.argsort(-values, kind="stable")[: 0 if node.turn else rivals].tolist()
-                for choice in sorted({choose(weights, features), *best}):
-                    following |= dict.fromkeys(self._outcome(node, choice)[1])
+                for tried in sorted({choice, *best}):
+                    following |= dict.fromkeys(node.outcomes[tried].children)
             level = list(following)
+
+    def _play(self, level: list[_Node], weights: Weights, known: Container[_Node]) -> Moves:
+        """The policy's move in these states of one turn and in all that follow, parents first."""
+        moves: Moves = {}
+        while level := [node for node in dict.fromkeys(level) if node not in known]:
+            self._prepare(level)
+            outcomes = list(map(self._outcome, level, _choices(weights, level)))
+            moves.update(zip(level, outcomes, strict=True))
+            level = [child for outcome in outcomes for child in outcome.children]
+        return moves
+
+    def _after_all(self, level: list[_Node]) -> list[_Node]:
+        """The states after every guess of these states' shortlists."""
+        outcomes = (self._outcome(n, i) for n in level for i in range(len(n.shortlist.guesses)))
+        return list({child: None for outcome in outcomes for child in outcome.children})
 
     def _roots(self) -> Iterator[list[_Node]]:
         if len(self.puzzle.answers) <= _KEEP_STATES_UP_TO:
@@ -171,30 +207,30 @@ class GameTree:
 
     def _prepare(self, nodes: list[_Node]) -> None:
         """Make the shortlists that are missing, on all cores."""
-        missing = [node for node in nodes if node.shortlist is None]
-        list(thread_map(self._shortlist, sorted(missing, key=lambda node: -len(node.candidates))))
+
+        def make(node: _Node) -> None:
+            node.shortlist = self._make((self.puzzle, node.packed, node.turn, node.hint))
+
+        missing = [node for node in nodes if node.shortlist is NO_GUESSES]
+        thread_list(make, sorted(missing, key=lambda node: -len(node.packed)))
 
     def _node(self, packed: bytes, turn: int, hint: int = 0) -> _Node:
-        node = _Node(np.frombuffer(packed, np.int32), turn, hint)
-        return self._nodes.setdefault((packed, turn, hint), node)
+        key = packed, turn, hint
+        return self._nodes.get(key) or self._nodes.setdefault(key, _Node(*key))
 
-    def _shortlist(self, node: _Node) -> Shortlist:
-        if node.shortlist is None:
-            node.shortlist = self._make(
-                (self.puzzle, node.candidates.tobytes(), node.turn, node.hint)
-            )
-        return node.shortlist
-
-    def _features(self, node: _Node) -> Array:
-        return self._shortlist(node).features
-
-    def _outcome(self, node: _Node, choice: int) -> tuple[Wins, list[_Node]]:
+    def _outcome(self, node: _Node, choice: int) -> _Outcome:
         if choice not in node.outcomes:
-            guess = self._shortlist(node).guesses[choice]
-            sure, words, spans = _split(self.puzzle.spec, node.candidates, guess, node.turn)
+            guess = int(node.shortlist.guesses[choice])
+            wins, plain, words, spans = _split(
+                self.puzzle.spec, node.candidates, guess, node.turn, self._fallback
+            )
             children = [
                 self._node(words[a:b].tobytes(), node.turn + 1, hint)
                 for a, b, hint in spans.tolist()
             ]
-            node.outcomes[choice] = sure, children
+            node.outcomes[choice] = _Outcome(wins, plain, children)
         return node.outcomes[choice]
+
+
+def _choices(weights: Weights, nodes: list[_Node]) -> list[int]:
+    return choose_all(weights, [node.shortlist.features for node in nodes])

@@ -93,6 +93,11 @@ class Puzzle:
         return Dictionary((self.dictionary.words[i] for i in self.answers), any_letters=True)
 
     @functools.cached_property
+    def answer_flags(self) -> Array:
+        """int8 (words,): which words are answers."""
+        return np.bincount(self.answers, minlength=len(self.dictionary)).astype(np.int8)
+
+    @functools.cached_property
     def bits(self) -> Array:
         """The answers' letters as bit sets; see `letter_bits`."""
         return letter_bits(self.dictionary.columns[:, self.answers], len(self.dictionary.alphabet))

@@ -9,11 +9,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from wordguess.envs.game.marks import GOLD, MARKS, SILVER
 from wordguess.envs.kernels.jit import Array, inlined, kernel
 
 Five = tuple[Any, Any, Any, Any, Any]
 Rows = tuple[Five, Five, Five, Five, Five]
 """For each letter of the guess, five flags that say where the target has it."""
+_GOLDS, _SILVERS = (-1 * (np.array(list(map(list, MARKS))) == mark) for mark in (GOLD, SILVER))
+"""For each code and place, all bits if it has that mark, or else none."""
 
 
 class Spec(NamedTuple):
@@ -115,21 +118,19 @@ def mark_code(guess: Five, target: Five, uses_up: bool) -> Any:
 @inlined
 def _holders(bits: Array, block: Any, letter: Any) -> Five:
     at = np.uint64(block)
-    first, second = bits[at, letter, 0], bits[at, letter, 1]
-    return first, second, bits[at, letter, 2], bits[at, letter, 3], bits[at, letter, 4]
+    first, second = bits[letter, at, 0], bits[letter, at, 1]
+    return first, second, bits[letter, at, 2], bits[letter, at, 3], bits[letter, at, 4]
 
 
 @inlined
-def _differ(sets: Five, flags: Five) -> Any:
-    a, b, c, d, e = flags
-    return (
-        sets[0] ^ -1 * a | sets[1] ^ -1 * b | sets[2] ^ -1 * c | sets[3] ^ -1 * d | sets[4] ^ -1 * e
-    )
+def _differ(sets: Five, flags: Array, code: int) -> Any:
+    a, b, c = sets[0] ^ flags[code, 0], sets[1] ^ flags[code, 1], sets[2] ^ flags[code, 2]
+    return a | b | c | sets[3] ^ flags[code, 3] | sets[4] ^ flags[code, 4]
 
 
 @inlined
-def marked_alike(bits: Array, block: int, guess: Five, target: Five, uses_up: bool) -> Any:
-    """The bit set of the words in one block that mark `guess` as `target` does."""
+def block_marked_so(bits: Array, block: int, guess: Five, code: int, uses_up: bool) -> Any:
+    """The bit set of the words in one block that give `guess` this code."""
     a, b, c, d, e = guess
     sets = (
         _holders(bits, block, a),
@@ -138,11 +139,8 @@ def marked_alike(bits: Array, block: int, guess: Five, target: Five, uses_up: bo
         _holders(bits, block, d),
         _holders(bits, block, e),
     )
-    if uses_up:
-        (golds, silvers), own = _marks_using_up(sets), _marks_using_up(_rows(guess, target))
-    else:
-        (golds, silvers), own = _marks_sharing(sets), _marks_sharing(_rows(guess, target))
-    return ~(_differ(golds, own[0]) | _differ(silvers, own[1]))
+    golds, silvers = _marks_using_up(sets) if uses_up else _marks_sharing(sets)
+    return ~(_differ(golds, _GOLDS, code) | _differ(silvers, _SILVERS, code))
 
 
 @kernel
@@ -166,9 +164,9 @@ def marked_so(columns: Array, uses_up: bool, guess: int, code: int, targets: Arr
 
 
 def letter_bits(columns: Array, letters: int) -> Array:
-    """int64 (blocks, letters, 5): which of each 64 words have the letter at the position."""
+    """int64 (letters, blocks, 5): which of each 64 words have the letter at the position."""
     padded = np.pad(columns, ((0, 0), (0, -columns.shape[1] % 64)), constant_values=255)
     flags = np.ascontiguousarray(padded) == np.arange(letters, dtype=np.uint8)[:, None, None]
-    bits = np.packbits(flags, axis=2, bitorder="little").view("<i8").transpose(2, 0, 1).copy()
+    bits = np.packbits(flags, axis=2, bitorder="little").view("<i8").transpose(0, 2, 1).copy()
     bits.flags.writeable = False
     return bits

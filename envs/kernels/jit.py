@@ -12,6 +12,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core import cgutils
 from numba.extending import intrinsic, overload
 from numpy.typing import NDArray
 
@@ -27,12 +28,22 @@ as_bool = cast(Callable[[Any], bool], np.bool_)
 
 def kernel(function: Function) -> Function:
     """Compile on first use, keep the result on disk, and let other threads run meanwhile."""
-    return _compile(function, nogil=True, error_model="numpy")
+    return _compile(function)
+
+
+def inner(function: Function) -> Function:
+    """A kernel for other kernels, which compiles sooner. A call from Python would crash."""
+    return _compile(function, no_cpython_wrapper=True)
+
+
+def lean(function: Function) -> Function:
+    """An `inner` kernel that makes and returns no array, and so need not count references."""
+    return _compile(function, no_cpython_wrapper=True, _nrt=False)
 
 
 def inlined(function: Function) -> Function:
-    """Compile into each calling kernel, so that the loop around the call can be vectorised."""
-    return _compile(function, forceinline=True)
+    """A `lean` kernel that is compiled into each caller, whose loop can then be vectorised."""
+    return _compile(function, no_cpython_wrapper=True, _nrt=False, forceinline=True)
 
 
 def trailing_zeros(bits: Any) -> int:
@@ -51,12 +62,32 @@ _instruction = intrinsic(_count_zeros)
 overload(trailing_zeros)(lambda bits: lambda bits: _instruction(bits))
 
 
+def new_tally() -> Array:
+    """An int32 zero for each code. In a kernel it lies on the stack, and has only `[code]`."""
+    return np.zeros(256, np.int32)
+
+
+def _zeros_on_stack(typing: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        number = context.get_value_type(numba.int32)
+        room = cgutils.alloca_once(builder, number, 256)
+        cgutils.memset(builder, room, context.get_constant(numba.intp, 4 * 256), 0)
+        return room
+
+    return numba.types.CPointer(numba.int32)(), generate
+
+
+_on_stack = intrinsic(_zeros_on_stack)
+overload(new_tally, inline="always")(lambda: lambda: _on_stack())
+
+
 def _compile(function: Function, **options: Any) -> Function:
     # Numba notices a change only in a kernel's own file, and would run stale copies of what it
     # calls. It names the cache after the function, so the name carries a hash of the sources.
     function.__qualname__ += f"_{_sources_hash(function.__module__):08x}"
-    options["no_cfunc_wrapper"] = True  # No kernel is passed as a value, and it costs time.
-    compiled = numba.njit(**options)(function)
+    # What is not set would be inherited from the first caller. No kernel is passed as a value.
+    options = {"_nrt": True, "forceinline": False, "no_cfunc_wrapper": True} | options
+    compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
     with suppress(RuntimeError):  # No folder can be written, so each process compiles for itself.
         compiled._cache = KernelCache(function)  # As `cache=True` would; there is no public hook.
     return cast(Function, compiled)
@@ -81,6 +112,6 @@ def _source(name: str) -> tuple[bytes, list[str]]:
             imported += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
             base = resolve_name("." * node.level + (node.module or ""), module.__package__)
-            inner = (f"{base}.{alias.name}" for alias in node.names)
-            imported += [each if each in sys.modules else base for each in inner]
+            names = (f"{base}.{alias.name}" for alias in node.names)
+            imported += [each if each in sys.modules else base for each in names]
     return text, [each for each in dict.fromkeys(imported) if each.startswith("wordguess.")]

@@ -1,6 +1,7 @@
 """The entry point. Only the chosen command is imported, so `--help` answers at once."""
 
 import argparse
+import gc
 import importlib
 import logging
 import sys
@@ -9,6 +10,8 @@ from typing import NoReturn
 from wordguess.cli import VERSION
 from wordguess.cli.exits import clean_exits, fail, say
 
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+"""With Python's 700, imports and compilation spend a tenth of their time looking for garbage."""
 COMMANDS = {
     "train": "train a policy",
     "curve": "draw several runs as one learning curve",
@@ -35,6 +38,7 @@ class _Lines(logging.Handler):
 
 
 def main(argv: list[str] | None = None) -> None:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     with clean_exits():
         run(sys.argv[1:] if argv is None else argv)
 
@@ -55,5 +59,9 @@ def run(argv: list[str]) -> None:
     log = logging.getLogger("wordguess")
     log.handlers, log.propagate = [_Lines()], False
     log.setLevel(logging.INFO)
+    if sys.stderr.isatty():
+        from wordguess.cli.compiling import CompileNotice  # Not above: numba loads slowly.
+
+        CompileNotice().listen()
     # A flag that was not given is left to the library's default.
     command.run(**{key: value for key, value in flags.items() if value is not None})

@@ -85,3 +85,19 @@ def test_a_damaged_cache_is_compiled_again_and_mended(envs):
 def test_it_runs_with_a_full_cache(envs):
     limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (99, 99)); "
     assert run(limit, PYTHONDONTWRITEBYTECODE="1") == "-sss-"
+
+
+@reference.needs_linux("terminals")
+def test_a_terminal_is_told_of_the_first_compilation_only(cli, tmp_path):
+    def shown(cache, stderr=None):
+        screen, terminal = os.openpty()
+        environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / cache), "TERM": "dumb"}
+        line = cli.line("eval", "random", "--games", 1)
+        done = subprocess.run(line, stderr=stderr or terminal, env=environment, check=True)
+        os.write(terminal, b".")
+        text = done.stderr if stderr else os.read(screen, 4096)
+        os.close(screen)
+        os.close(terminal)
+        return text.count(b"Compiling for the first time")
+
+    assert [shown("one"), shown("one"), shown("other", subprocess.PIPE)] == [1, 0, 0]

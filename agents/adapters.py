@@ -8,10 +8,9 @@ import numpy as np
 
 from wordguess.agents.measures.funnel import SHORTLIST
 from wordguess.agents.policy.features import FEATURES
-from wordguess.agents.policy.shortlist import Shortlister
+from wordguess.agents.policy.shortlist import NO_GUESSES, Shortlister
 from wordguess.agents.protocol import AgentError
 from wordguess.agents.state import State
-from wordguess.agents.threads import thread_map
 from wordguess.agents.wrappers import make_features_env
 from wordguess.envs.game.board import write_boards
 from wordguess.envs.game.masks import CONSISTENT, allows_probes
@@ -57,9 +56,9 @@ class FunctionAgent(_Adapter):
     def _guesses(self, states: Sequence[State]) -> list[str]:
         puzzle, words = states[0].puzzle, states[0].dictionary.words
         every = self._probes and not puzzle.rules.hard
-        masks = np.full((len(states), len(words)), every)
+        masks = (np.ones if every else np.zeros)((len(states), len(words)), np.bool_)
         for i, state in enumerate(() if every else states):
-            masks[i][state.legal if self._probes else state.indices] = True
+            masks[i].put(state.legal if self._probes else state.indices, True)
         actions = self._actions(write_boards([state.board for state in states], puzzle), masks)
         return [words[action] if 0 <= action < len(words) else "" for action in actions]
 
@@ -85,15 +84,17 @@ class FeaturesAgent(_Adapter):
         self.rules = puzzle.rules if named or given["rules"] else None
 
     def _guesses(self, states: Sequence[State]) -> list[str]:
-        keys = list({state.key: None for state in states if not state.settled})
-        made = (thread_map if len(keys) > 1 else map)(self._shortlister.cached, keys)
-        shortlists = dict(zip(keys, made, strict=True))
-        offered = [s.indices[:1] if s.settled else shortlists[s.key].guesses for s in states]
+        open_states = [state for state in states if not state.settled]
+        made = iter(self._shortlister.many(open_states))
+        shortlists = [NO_GUESSES if state.settled else next(made) for state in states]
+        offered = [
+            s.indices[:1] if s.settled else shortlists[i].guesses for i, s in enumerate(states)
+        ]
         asked = [i for i, guesses in enumerate(offered) if len(guesses) > 1]
         observations = np.zeros((len(asked), SHORTLIST, FEATURES), np.float32)
         masks = np.zeros((len(asked), SHORTLIST), np.bool_)
         for row, i in enumerate(asked):
-            observations[row, : len(offered[i])] = shortlists[states[i].key].features
+            observations[row, : len(offered[i])] = shortlists[i].features
             masks[row, : len(offered[i])] = True
         actions = dict(zip(asked, self._actions(observations, masks) if asked else [], strict=True))
         words, chosen = states[0].dictionary.words, (actions.get(i, 0) for i in range(len(states)))

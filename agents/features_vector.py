@@ -2,72 +2,99 @@
 
 from typing import Any
 
-import gymnasium
 import numpy as np
-from gymnasium.error import InvalidAction
-from gymnasium.vector import AutoresetMode, SyncVectorEnv
+from gymnasium.spaces import Box
 
+from wordguess.agents.features_game import MASKS, SAMPLED, FeaturesGame
 from wordguess.agents.measures.funnel import SHORTLIST
-from wordguess.agents.state import openings
-from wordguess.agents.threads import thread_list
-from wordguess.agents.wrappers import Env, Step
-from wordguess.envs.env import WordGuessEnv, checked_action
+from wordguess.agents.policy.features import FEATURES, LIMIT
+from wordguess.agents.policy.shortlist import LEAST_FALLBACK, Shortlister
+from wordguess.agents.state import State
+from wordguess.envs.game.board import INITIAL
+from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.kernels.jit import Array
-from wordguess.envs.vector import at_least, checked_autoreset
+from wordguess.envs.kernels.referee import ILLEGAL
+from wordguess.envs.kernels.rows import last_codes
+from wordguess.envs.objects import at_slots
+from wordguess.envs.vector import Info, WordGuessVectorEnv
 
 
-class _Ahead(gymnasium.Wrapper[Array, Any, Array, Any]):
-    """Can take its next step early, and keeps the result for `step`."""
+class FeaturesVectorEnv(WordGuessVectorEnv):
+    """It takes the arguments of the single environment and of the raw vector one.
 
-    def __init__(self, env: Env) -> None:
-        super().__init__(env)
-        self.playing = False
-        self._taken: Step | None = None
-
-    def reset(self, **arguments: Any) -> tuple[Array, dict[str, Any]]:
-        result = self.env.reset(**arguments)
-        self.playing, self._taken = True, None
-        return result
-
-    def step_early(self, action: Any) -> None:
-        self._taken = self.step(action)
-
-    def step(self, action: Any) -> Step:
-        result, self._taken = self._taken or self.env.step(action), None
-        self.playing = not (result[2] or result[3])
-        return result
-
-
-class FeaturesVectorEnv(SyncVectorEnv):
-    """It takes the single environment's arguments, and an `autoreset_mode`."""
-
-    metadata = WordGuessEnv.metadata
+    `max_episode_steps` counts steps, however many guesses each makes.
+    """
 
     def __init__(
         self,
         num_envs: int = 1,
-        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        *,
+        mask: str = DICTIONARY,
+        reward: str = SAMPLED,
+        baseline: float = 0,
+        fallback: int = LEAST_FALLBACK,
+        lookahead: bool = True,
+        playout: bool = False,
         **arguments: Any,
     ) -> None:
-        slots = range(at_least(1, num_envs, "num_envs"))
-        self._games = [_Ahead(gymnasium.make("WordGuessFeatures-v0", **arguments)) for _ in slots]
-        makers: list[Any] = [lambda game=game: game for game in self._games]
-        super().__init__(makers, autoreset_mode=checked_autoreset(autoreset_mode))
+        super().__init__(num_envs, mask=mask, **arguments)
+        self._set_spaces(Box(-LIMIT, LIMIT, (SHORTLIST, FEATURES), np.float32), SHORTLIST)
+        self._shortlister = Shortlister(mask, fallback, lookahead, playout)
+        self._games = [FeaturesGame(self._shortlister, reward, baseline) for _ in range(num_envs)]
+        self._steps = np.zeros(num_envs, np.int64)
 
-    def reset(self, **arguments: Any) -> Any:
-        puzzle = self._games[0].get_wrapper_attr("puzzle")
-        if self.num_envs > len(puzzle.initials):  # Most openings will be needed.
-            thread_list(self._games[0].get_wrapper_attr("shortlister"), openings(puzzle))
-        return super().reset(**arguments)
-
-    def step(self, actions: Any) -> Any:
-        if np.shape(actions) != (self.num_envs,):
-            raise InvalidAction(
-                f"the actions must have shape {(self.num_envs,)}, not {np.shape(actions)}"
+    def _begin(self, flags: Array) -> None:
+        super()._begin(flags)
+        self._steps[flags], puzzle = 0, self.puzzle
+        letters = self._referee.boards[flags, INITIAL].tolist()
+        initials = {i: puzzle.initial_of(puzzle.dictionary.alphabet[i]) for i in letters}
+        starts = {i: State.start(initial, puzzle) for i, initial in initials.items()}
+        shortlists = dict(zip(starts, self._shortlister.many([*starts.values()]), strict=True))
+        for slot, letter in zip(np.flatnonzero(flags), letters, strict=True):
+            self._games[slot].state, self._games[slot].shortlist = (
+                starts[letter],
+                shortlists[letter],
             )
-        moves = [move for move in zip(self._games, actions, strict=True) if move[0].playing]
-        for _, action in moves:  # Before any game moves.
-            checked_action(action, SHORTLIST)
-        if self.render_mode != "human":  # Its boards are printed in order.
-            thread_list(lambda move: move[0].step_early(move[1]), moves)
-        return super().step(actions)
+
+    def _advance(self, actions: Array) -> tuple[Array, Array]:
+        games, nobody = self._games, np.zeros(self.num_envs, np.bool_)
+        rewards, ended = np.zeros(self.num_envs), nobody.copy()
+        playing = np.flatnonzero(~self._finished).tolist()
+        moves = {slot: games[slot].guess_at(int(actions[slot])) for slot in playing}
+        self._steps += 1
+        self._begin(self._finished)
+        while moves:
+            guesses = np.full(self.num_envs, ILLEGAL)  # Which leaves the other slots as they are.
+            guesses[list(moves)] = list(moves.values())
+            scored, over = self._referee.advance(nobody, self._targets, guesses)
+            ended |= over & (guesses != ILLEGAL)
+            codes, points = last_codes(self._referee.boards).tolist(), scored.tolist()
+            for slot, guess in moves.items():
+                rewards[slot] += games[slot].hear(guess, codes[slot], points[slot], ended[slot])
+            going = {slot: games[slot] for slot in moves if not ended[slot]}
+            self._shortlister.many(
+                [game.state for game in going.values() if not game.state.settled]
+            )
+            forced = {slot: game.forced() for slot, game in going.items()}
+            moves = {slot: guess for slot, guess in forced.items() if guess is not None}
+        return rewards, ended
+
+    def _truncated(self) -> Array:
+        return self._steps >= (self._limit or np.inf)
+
+    def _observe(self) -> Array:
+        super()._observe()
+        observations = np.zeros((self.num_envs, SHORTLIST, FEATURES), np.float32)
+        self._shown = list(map(FeaturesGame.show, self._games, observations))
+        return observations
+
+    def _info(self, flags: Array | None = None) -> Info:
+        given = self._every if flags is None else flags
+        masks = MASKS[[len(game.shortlist.guesses) for game in self._games]] * given[:, None]
+        words = at_slots(given, [self._shown[slot] for slot in np.flatnonzero(given)])
+        return {
+            "action_mask": masks,
+            "_action_mask": given.copy(),
+            "words": words,
+            "_words": given.copy(),
+        }

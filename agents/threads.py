@@ -1,10 +1,13 @@
 """Running kernels on several cores."""
 
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 import numba
+
+_NAME = "wordguess"
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -12,7 +15,7 @@ Result = TypeVar("Result")
 
 def thread_map(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """`map` on all cores, or `NUMBA_NUM_THREADS`. An interrupt does not wait for running items."""
-    pool = ThreadPoolExecutor(numba.config.NUMBA_NUM_THREADS)
+    pool = ThreadPoolExecutor(numba.config.NUMBA_NUM_THREADS, _NAME)
     try:
         yield from pool.map(function, items)
     finally:
@@ -20,8 +23,11 @@ def thread_map(function: Callable[[Item], Result], items: Iterable[Item]) -> Ite
 
 
 def thread_list(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-    """`list(thread_map(...))` for many quick items, which a task each would slow down."""
-    if len(items) < 2:
+    """`list(thread_map(...))` for many quick items, which a task each would slow down.
+
+    Inside such a task it uses no more threads, as the cores are busy.
+    """
+    if len(items) < 2 or threading.current_thread().name.startswith(_NAME):
         return list(map(function, items))
     results: dict[int, Result] = {}
     waiting = list(reversed(range(len(items))))

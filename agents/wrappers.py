@@ -8,21 +8,20 @@ from gymnasium.error import ResetNeeded
 from gymnasium.spaces import Box, Discrete
 from gymnasium.utils import RecordConstructorArgs
 
+from wordguess.agents.features_game import MASKS, SAMPLED, FeaturesGame
 from wordguess.agents.measures.funnel import SHORTLIST
 from wordguess.agents.policy.features import FEATURES, LIMIT
-from wordguess.agents.policy.shortlist import NO_GUESSES, Shortlist, Shortlister
+from wordguess.agents.policy.shortlist import Shortlister
 from wordguess.agents.state import State, state_from_observation
 from wordguess.envs.env import WordGuessEnv, checked_action
 from wordguess.envs.game.dictionary import WordSource
-from wordguess.envs.game.errors import InputError, quoted
+from wordguess.envs.game.errors import InputError
 from wordguess.envs.game.masks import DICTIONARY, allows_probes
 from wordguess.envs.game.puzzle import PuzzleSource
 from wordguess.envs.game.rules import RulesSource
 from wordguess.envs.kernels.jit import Array
 from wordguess.envs.kernels.rows import last_codes
 from wordguess.envs.text.env import WordGuessTextEnv
-
-SAMPLED, EXPECTED = REWARDS = ("sampled", "expected")
 
 Env = gymnasium.Env[Array, Any]
 Step = tuple[Array, SupportsFloat, bool, bool, dict[str, Any]]
@@ -91,73 +90,55 @@ class ShortlistFeatures(gymnasium.Wrapper[Array, Any, Array, Any], RecordConstru
     A step goes on through every state whose shortlist is one guess, and sums the rewards.
     It stops where the inner environment is truncated, and passes that on.
 
-    ## Rewards
-    If `expected`, a guess is paid its turn's points times its chance of winning, whether or not it
-    did. The `baseline` is taken off in the same way, by the chance that the guess ends the game.
-
     ## Info
     `action_mask`, int8 (24,); `words`, each row's guess or `""`; `target` once the game is over.
     """
 
     def __init__(
-        self, env: Env, shortlister: Shortlister, expected: bool = False, baseline: float = 0
+        self, env: Env, shortlister: Shortlister, reward: str = SAMPLED, baseline: float = 0
     ) -> None:
         RecordConstructorArgs.__init__(
-            self, shortlister=shortlister, expected=expected, baseline=baseline
+            self, shortlister=shortlister, reward=reward, baseline=baseline
         )
         super().__init__(env)
         self._puzzle = env.get_wrapper_attr("puzzle")
-        self.shortlister, self._expected, self._baseline = shortlister, expected, baseline
-        self._state: State | None = None
-        self._guesses: list[int] = []
+        self._game = FeaturesGame(shortlister, reward, baseline)
         self.action_space = Discrete(SHORTLIST)
         self.observation_space = Box(-LIMIT, LIMIT, (SHORTLIST, FEATURES), np.float32)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Array, dict[str, Any]]:
-        observation, info = self.env.reset(seed=seed, options=options)
-        self._state = state_from_observation(observation, self._puzzle)
-        return self._observe(self.shortlister(self._state), info)
+        board, info = self.env.reset(seed=seed, options=options)
+        self._game.state = state_from_observation(board, self._puzzle)
+        self._game.offer()
+        return self._observe(info)
 
     def step(self, action: Any) -> Step:
-        if (state := self._state) is None:
+        game, total = self._game, 0.0
+        if not len(game.shortlist.guesses):
             raise ResetNeeded("no game is in progress: call reset()")
-        guess, total = self._guesses[checked_action(action, SHORTLIST) % len(self._guesses)], 0.0
-        while True:
+        guess: int | None = game.guess_at(checked_action(action, SHORTLIST))
+        while guess is not None:
             board, points, over, truncated, info = self.env.step(guess)
-            total += self._reward(state, guess, float(points), over)
-            if not over:
-                state = state.refereed(guess, int(last_codes(board[None])[0]))
-            self._state = None if over else state
-            if not (over or truncated) and state.settled:
-                guess = int(state.indices[0])
-                continue
-            shortlist = NO_GUESSES if over else self.shortlister(state)
-            if truncated or len(shortlist.guesses) != 1:
-                observation, info = self._observe(shortlist, info)
-                return observation, total, over, truncated, info
-            guess = int(shortlist.guesses[0])
+            total += game.hear(guess, last_codes(board[None])[0], float(points), over)
+            guess = None if over or truncated else game.forced()
+        if truncated and not over:
+            game.offer()
+        observation, info = self._observe(info)
+        return observation, total, over, truncated, info
 
     def action_masks(self) -> Array:
         """bool (24,). Once the game is over, only the first is set."""
-        return np.arange(SHORTLIST) < max(len(self._guesses), 1)
+        return np.array(MASKS[len(self._game.shortlist.guesses)], np.bool_)
 
-    def _reward(self, state: State, guess: int, points: float, over: bool) -> float:
-        ending = float(over)
-        if self._expected:
-            chance = state.is_candidate(state.dictionary.words[guess]) / len(state.indices)
-            points = state.rules.points[state.turn] * chance
-            ending = chance if state.guesses_left > 1 else 1
-        return points - self._baseline * ending
-
-    def _observe(self, shortlist: Shortlist, info: dict[str, Any]) -> tuple[Array, dict[str, Any]]:
-        self._guesses, words = shortlist.guesses.tolist(), self._puzzle.dictionary.words
+    def _observe(self, info: dict[str, Any]) -> tuple[Array, dict[str, Any]]:
         observation = np.zeros((SHORTLIST, FEATURES), np.float32)
-        observation[: len(self._guesses)] = shortlist.features
-        shown = [words[guess] for guess in self._guesses] + [""] * (SHORTLIST - len(self._guesses))
-        mask = self.action_masks().view(np.int8)
-        return observation, info | {"action_mask": mask, "words": tuple(shown)}
+        words = self._game.show(observation)
+        return observation, info | {
+            "action_mask": self.action_masks().view(np.int8),
+            "words": words,
+        }
 
 
 def make_features_env(
@@ -175,11 +156,9 @@ def make_features_env(
     playout: bool = False,
 ) -> Env:
     """`WordGuessFeatures-v0`."""
-    if reward not in REWARDS:
-        raise InputError(f"the reward must be {' or '.join(REWARDS)}, not {quoted(reward)}")
     game = WordGuessEnv(dictionary, targets, mask, render_mode, rules, answers, split)
     shortlister = Shortlister(mask, fallback, lookahead, playout)
-    return ShortlistFeatures(game, shortlister, reward == EXPECTED, baseline)
+    return ShortlistFeatures(game, shortlister, reward, baseline)
 
 
 make_features_env.metadata = WordGuessEnv.metadata  # type: ignore[attr-defined]  # For `make`.

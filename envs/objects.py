@@ -10,7 +10,7 @@ from wordguess.envs.kernels.jit import Array
 
 
 class Objects(np.ndarray[Any, Any]):
-    """A word, an observation or `None` for each slot.
+    """A word, a tuple of words, an observation or `None` for each slot.
 
     `NumpyToTorch` and its kin raise on a plain object array. From this one they convert the
     observations and keep the words.
@@ -32,6 +32,6 @@ with contextlib.suppress(ImportError, DependencyNotInstalled):
     def _convert(objects: Objects, *args: Any, **kwargs: Any) -> Objects:
         converted = objects.copy()
         for slot, value in enumerate(objects):
-            if not isinstance(value, str | None):
+            if not isinstance(value, str | tuple | None):
                 converted[slot] = array_conversion(value, *args, **kwargs)
         return converted

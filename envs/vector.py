@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from gymnasium.error import InvalidAction, ResetNeeded
-from gymnasium.spaces import Discrete
+from gymnasium.spaces import Discrete, Space
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
@@ -21,6 +21,8 @@ from wordguess.envs.kernels.jit import Array
 from wordguess.envs.kernels.referee import Referee, all_legal
 from wordguess.envs.kernels.streams import TargetStreams
 from wordguess.envs.objects import Objects, at_slots
+
+_LARGE_BLOCK = 31 * 2**20
 
 Info = dict[str, Any]
 
@@ -53,27 +55,26 @@ class WordGuessVectorEnv(VectorEnv[Array, Array, Array]):
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         max_episode_steps: int | None = None,
     ) -> None:
-        self.num_envs = at_least(1, num_envs, "num_envs")
-        self.autoreset_mode = checked_autoreset(autoreset_mode)
+        self.num_envs = _at_least(1, num_envs, "num_envs")
+        self.autoreset_mode = _checked_autoreset(autoreset_mode)
         self.metadata = self.metadata | {"autoreset_mode": self.autoreset_mode}
         self.puzzle = load_puzzle(dictionary, rules, answers)
         self.dictionary = self.puzzle.dictionary
         self.words = self.dictionary.words
         self.mask = mask
         self.render_mode = render.checked_mode(render_mode)
-        self.single_action_space = Discrete(len(self.words))
-        self.single_observation_space = board.board_space(self.puzzle)
-        self.action_space = batch_space(self.single_action_space, self.num_envs)
-        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self._set_spaces(board.board_space(self.puzzle), len(self.words))
         self._limit = None
         if max_episode_steps not in (None, -1):  # Either is no limit to `gymnasium.make`.
-            self._limit = at_least(1, max_episode_steps, "max_episode_steps")
+            self._limit = _at_least(1, max_episode_steps, "max_episode_steps")
         self._streams = TargetStreams(self.puzzle.select(targets, split), self.num_envs)
         self._names = np.array([*self.words, None], object).view(Objects)
         self._referee = Referee(self.puzzle, self.num_envs, allows_probes(mask))
         self._targets = np.full(self.num_envs, -1)
         self._finished = np.zeros(self.num_envs, np.bool_)
         self._every = ~self._finished
+        # Once glibc has freed a block this large, it reuses the masks' pages from step to step.
+        np.empty(_LARGE_BLOCK, np.uint8)
 
     @property  # type: ignore[misc]
     def np_random(self) -> Any:
@@ -98,7 +99,7 @@ class WordGuessVectorEnv(VectorEnv[Array, Array, Array]):
         if isinstance(seed, int | np.integer):
             seed = range(seed, seed + self.num_envs)
         seeds = {
-            slot: at_least(0, own, "a seed")
+            slot: _at_least(0, own, "a seed")
             for slot, own in zip(slots, self._for_slots(slots, seed, "seeds"), strict=True)
             if own is not None
         }
@@ -109,7 +110,7 @@ class WordGuessVectorEnv(VectorEnv[Array, Array, Array]):
             self._streams.seed(int(slot), own)
         if words is None:
             self._streams.draw(flags, self._targets)
-        self._referee.begin_all(flags, self._targets)
+        self._begin(flags)
         self._finished[flags] = False
         return self._observe(), self._info(None if flags.all() else flags)
 
@@ -120,7 +121,7 @@ class WordGuessVectorEnv(VectorEnv[Array, Array, Array]):
             raise ResetNeeded(f"slot {slot} has finished: call reset() with a reset_mask")
         guesses = self._checked_actions(actions)
         self._streams.draw(self._finished, self._targets)
-        rewards, terminated = self._referee.advance(self._finished, self._targets, guesses)
+        rewards, terminated = self._advance(guesses)
         truncated = self._truncated()
         finished, observations = terminated | truncated, self._observe()
         ending = self._targets_info(terminated)
@@ -132,7 +133,7 @@ class WordGuessVectorEnv(VectorEnv[Array, Array, Array]):
                 "_final_info": finished.copy(),
             }
             self._streams.draw(finished, self._targets)
-            self._referee.begin_all(finished, self._targets)
+            self._begin(finished)
             observations = self._observe()
         else:
             self._finished = finished
@@ -141,12 +142,26 @@ class WordGuessVectorEnv(VectorEnv[Array, Array, Array]):
     def action_masks(self) -> Array:
         """A fresh copy of the masks: bool (num_envs, N)."""
         self._require_reset()
-        return self._referee.masks().view(np.bool_)
+        masks: Array = self._info()["action_mask"]
+        return masks.view(np.bool_)
 
     def render(self) -> Any:
         self._require_reset()
         boards = self._referee.boards
         return tuple(render.render(game, self.puzzle, self.render_mode) for game in boards)
+
+    def _set_spaces(self, observations: Space[Any], actions: int) -> None:
+        self._actions = actions
+        self.single_observation_space, self.single_action_space = observations, Discrete(actions)
+        self.observation_space = batch_space(observations, self.num_envs)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+
+    def _begin(self, flags: Array) -> None:
+        self._referee.begin_all(flags, self._targets)
+
+    def _advance(self, actions: Array) -> tuple[Array, Array]:
+        """Begin the finished games and play in the others: the rewards, and which are over."""
+        return self._referee.advance(self._finished, self._targets, actions)
 
     def _require_reset(self) -> None:
         if self._targets[0] < 0:
@@ -180,7 +195,7 @@ class WordGuessVectorEnv(VectorEnv[Array, Array, Array]):
             raise InvalidAction(
                 f"the actions must have shape {(self.num_envs,)}, not {given.shape}"
             )
-        words = len(self.words)
+        words = self._actions
         if given.dtype.kind in "iu":
             guesses = given.astype(np.int64)
             if all_legal(guesses, words):
@@ -211,13 +226,13 @@ class WordGuessVectorEnv(VectorEnv[Array, Array, Array]):
         return {"target": names, "_target": over.copy()}
 
 
-def at_least(least: int, value: Any, name: str) -> int:
+def _at_least(least: int, value: Any, name: str) -> int:
     if not isinstance(value, int | np.integer) or value < least:
         raise InputError(f"{name} must be a whole number, at least {least}, not {quoted(value)}")
     return int(value)
 
 
-def checked_autoreset(mode: AutoresetMode | str) -> AutoresetMode:
+def _checked_autoreset(mode: AutoresetMode | str) -> AutoresetMode:
     try:
         return AutoresetMode(mode)
     except ValueError:

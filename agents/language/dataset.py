@@ -6,14 +6,14 @@ from typing import Any, Unpack
 import numpy as np
 
 from wordguess.agents.evaluation.game_log import as_lines
-from wordguess.agents.evaluation.playing import Match, play_game
+from wordguess.agents.evaluation.playing import Match, play_game, play_games
 from wordguess.agents.language.conversation import messages
 from wordguess.agents.loading import AgentSource, PuzzleOptions, label, prepare
 from wordguess.agents.outputs import FilePath, Outputs
 from wordguess.agents.progress import Progress, track
-from wordguess.agents.protocol import Agent, ask_legal
+from wordguess.agents.protocol import Agent, ask_legal, is_threaded
 from wordguess.agents.sources import puzzle_at, source_of, with_fingerprint
-from wordguess.agents.state import State
+from wordguess.agents.state import State, openings
 from wordguess.envs.game.dictionary import WordSource
 from wordguess.envs.game.errors import InputError, require_between
 from wordguess.envs.game.puzzle import TRAIN, Puzzle, PuzzleSource
@@ -52,8 +52,10 @@ def write_dataset(
     unused = tools and agent == "policy"  # Another agent still brings its rules and lists.
     experts, puzzle = prepare([] if unused else [agent], dictionary, mask, seed, progress, **lists)
     chosen = puzzle.read_targets(targets, lists.get("skip_invalid", False))
-    drawn = Match.drawn(puzzle, games, seed, all_targets, chosen, split).targets
-    outputs = Outputs([out], force, puzzle, chosen, *experts)
+    match = Match.drawn(puzzle, games, seed, all_targets, chosen, split)
+    drawn, outputs = match.targets, Outputs([out], force, puzzle, chosen, *experts)
+    if not tools and is_threaded(experts[0]):  # It then remembers most of its guesses.
+        play_games(experts[0], match, label(agent), progress=progress)
 
     def counted() -> Iterator[str]:
         for target in drawn:
@@ -76,11 +78,12 @@ def game_rows(
 ) -> Iterator[dict[str, Any]]:
     """A row for each game of `ToolGame`. The target is in a column, and never in the prompt."""
     source = _source(puzzle)
+    prompts = {s.initial: messages(s, system, brief, tools=True) for s in openings(puzzle)}
     for target in targets:
         target = puzzle.dictionary.words[puzzle.find_target(target)]
-        state = State.start(puzzle.initial_of(target), puzzle)
-        prompt = messages(state, system, brief, tools=True)
-        yield {"prompt": prompt, "target": target, "state": state.describe(), **source}
+        initial = puzzle.initial_of(target)  # Which is all of the state.
+        prompt = [message.copy() for message in prompts[initial]]
+        yield {"prompt": prompt, "target": target, "state": initial, **source}
 
 
 def dataset_rows(

@@ -10,7 +10,7 @@ from wordguess.agents.measures.measures import (
     measure_follow_ups,
     measure_split,
 )
-from wordguess.agents.measures.pool import MEASURED_PROBES, Pool, build_pool
+from wordguess.agents.measures.pool import MEASURED_PROBES, Pool, build_pool, share_out
 from wordguess.envs.kernels.feedback import Spec
 from wordguess.envs.kernels.jit import Array, as_int, inner, kernel, lean
 
@@ -24,49 +24,49 @@ def funnel(
     spec: Spec, candidates: Array, turn: int, allowed: Array, lookahead: bool
 ) -> tuple[Array, Array]:
     """Up to `SHORTLIST` dictionary indices with distinct measures, and those, the best first."""
-    return _narrow(build_pool(spec, candidates, allowed), turn, lookahead, lookahead)
+    pool = build_pool(spec, candidates, allowed)
+    guesses, measures = _measure_splits(pool, turn, lookahead)
+    if lookahead:
+        share_out(measure_follow_ups, pool, guesses, turn, measures)
+    return distinct_best(pool.guesses, guesses, measures, DEEP_ESTIMATE if lookahead else ESTIMATE)
 
 
 def best_by_estimate(spec: Spec, candidates: Array, turn: int, allowed: Array) -> int:
     """The dictionary index of the guess that the own-word look-ahead prices highest."""
-    return int(_narrow(build_pool(spec, candidates, allowed), turn, True, False)[0][0])
+    pool = build_pool(spec, candidates, allowed)
+    return int(pool.guesses[_measure_splits(pool, turn, True)[0][0]])
 
 
 @kernel
-def _narrow(pool: Pool, turn: int, lookahead: bool, deep: bool) -> tuple[Array, Array]:
-    """Measure the guesses with the most parts and, if `deep`, the follow-ups of the best."""
+def _measure_splits(pool: Pool, turn: int, lookahead: bool) -> tuple[Array, Array]:
+    """Of the guesses with the most parts, those worth following up, the best estimate first."""
     probes = min(len(pool.guesses) - pool.own, MEASURED_PROBES)
-    own = min(pool.own, _MEASURED_CANDIDATES + MEASURED_PROBES - probes)
-    guesses, rows = first_guesses(own, pool.own, probes), first_rows(len(pool.table))
-    measures, order = np.empty((len(guesses), MEASURES), np.int64), first_rows(len(guesses))
-    groupings = np.empty(len(guesses), np.int64)
-    for i in range(len(guesses)):
+    count = min(pool.own + probes, _MEASURED_CANDIDATES + MEASURED_PROBES)
+    guesses, rows = first_rows(count), first_rows(len(pool.table))
+    measures, groupings = np.empty((count, MEASURES), np.int64), np.empty(count, np.int64)
+    for i in range(count):
+        if i >= count - probes:
+            guesses[i] = pool.own + i - (count - probes)
         groupings[i] = measure_split(pool, rows, guesses[i], turn, lookahead, measures[i])
-    order = best_first(measures, order, as_int(ESTIMATE))
-    if deep:
-        order = _worth_following_up(measures, groupings, order)
-        for i in order:
-            measure_follow_ups(pool, rows, guesses[i], turn, measures[i])
-        order = best_first(measures, order, as_int(DEEP_ESTIMATE))
-    return distinct_best(pool.guesses, guesses, measures, order)
+    order = _worth_following_up(measures, groupings, _best_first(measures, as_int(ESTIMATE)))
+    return taken(guesses, order), _taken_rows(measures, order)
 
 
 @inner
-def first_guesses(own: int, first_probe: int, probes: int) -> Array:
-    """The positions in a pool of its first `own` candidates and its first `probes` probes."""
-    guesses = first_rows(own + probes)
-    for i in range(probes):
-        guesses[own + i] = first_probe + i
-    return guesses
+def _best_first(measures: Array, column: int) -> Array:
+    keys = np.empty(len(measures), np.int64)
+    for i in range(len(measures)):
+        keys[i] = measures[i, column]
+    return descending(keys)
 
 
 @inner
-def best_first(measures: Array, order: Array, column: int) -> Array:
-    """Some rows of `measures`, sorted by a column. Ties keep their `order`."""
-    keys = np.empty(len(order), np.int64)
+def _taken_rows(measures: Array, order: Array) -> Array:
+    rows = np.empty((len(order), MEASURES), np.int64)
     for i in range(len(order)):
-        keys[i] = measures[order[i], column]
-    return taken(order, descending(keys))
+        for column in range(MEASURES):
+            rows[i, column] = measures[order[i], column]
+    return rows
 
 
 @lean
@@ -103,17 +103,13 @@ def _worth_following_up(measures: Array, groupings: Array, order: Array) -> Arra
     return kept[: distinct + twins]
 
 
-@inner
+@kernel
 def distinct_best(
-    words: Array, guesses: Array, measures: Array, order: Array
+    words: Array, guesses: Array, measures: Array, column: int
 ) -> tuple[Array, Array]:
-    """The first `SHORTLIST` rows with distinct measures: their guesses' `words`, and the rows."""
-    best, rows = np.empty(SHORTLIST, np.int32), np.empty((SHORTLIST, MEASURES), np.int64)
-    count = 0
+    """The best `SHORTLIST` guesses by a column that have distinct measures, as their `words`."""
+    order, kept, count = _best_first(measures, column), first_rows(len(guesses)), 0
     for place in range(len(order)):
         if count < SHORTLIST and _is_new(measures, order, place):
-            best[count] = words[guesses[order[place]]]
-            for column in range(MEASURES):
-                rows[count, column] = measures[order[place], column]
-            count += 1
-    return best[:count], rows[:count]
+            kept[count], count = order[place], count + 1
+    return taken(words, taken(guesses, kept[:count])), _taken_rows(measures, kept[:count])

@@ -10,6 +10,7 @@ from wordguess.agents.measures.counting import (
     BLOCK,
     count_legal_parts,
     count_pairs,
+    first_rows,
     hint_of,
     largest,
     most_own_parts,
@@ -19,7 +20,7 @@ from wordguess.agents.measures.counting import (
 from wordguess.agents.measures.points import split_points
 from wordguess.agents.measures.pool import TIES, Pool, own_guesses
 from wordguess.envs.game.marks import WIN
-from wordguess.envs.kernels.jit import Array, as_int, inlined, lean, new_tally
+from wordguess.envs.kernels.jit import Array, as_int, inlined, kernel, lean, new_tally
 
 _PART_BINS = (1, 2, 3, 4, 6, 9, 15, 31)
 _PIECE_BINS = (1, 2, 3, 4, 6, 9, 15)
@@ -132,32 +133,34 @@ def _follow_up(pool: Pool, part: Array, turn: int, hint: int) -> int:
     return choice
 
 
-@lean
-def measure_follow_ups(pool: Pool, rows: Array, guess: int, turn: int, out: Array) -> None:
-    """Fill the columns from `DEEP_ESTIMATE` on."""
-    grouped, edges = pool.room[turn, 0], pool.room[turn, 1]
+@kernel
+def measure_follow_ups(pool: Pool, guesses: Array, turn: int, measures: Array) -> None:
+    """Fill each guess's columns from `DEEP_ESTIMATE` on."""
+    rows, grouped, edges = first_rows(len(pool.table)), pool.room[turn, 0], pool.room[turn, 1]
     regrouped, cuts = pool.room[turn + 1, 0], pool.room[turn + 1, 1]
-    for p in range(partition(pool.table, rows, as_int(guess), grouped, edges)):
-        part = grouped[edges[p] : edges[p + 1]]
-        if pool.table[part[0], guess] == WIN:
-            out[DEEP_ESTIMATE] += pool.points[turn]
-            continue
-        pieces, can_win = len(part), True
-        if len(part) <= 2:
-            out[PIECE_SIZES] += len(part)
-        else:
-            hint = hint_of(pool.table, pool.spelling, part[0], guess)
-            follow_up = _follow_up(pool, part, turn + 1, hint)
-            pieces, can_win = partition(pool.table, part, follow_up, regrouped, cuts), False
-            for q in range(pieces):
-                piece = regrouped[cuts[q] : cuts[q + 1]]
-                size, can_win = len(piece), can_win or pool.table[piece[0], follow_up] == WIN
-                out[PIECE_SIZES + _bin(size, _PIECE_BINS)] += size
-                out[LARGEST_PIECE] = max(out[LARGEST_PIECE], size)
-                out[UNCUT] += size - _most_own_pieces(pool.table, pool.own, piece)
-        out[PIECES] += pieces
-        out[PROBES] += not can_win
-        out[DEEP_ESTIMATE] += split_points(pool.points, turn + 1, len(part), pieces, can_win)
-    if len(pool.guesses) == pool.own:
-        # With no probe to come, a word that its piece's own words leave uncut waits another turn.
-        out[DEEP_ESTIMATE] -= out[UNCUT] * (pool.points[turn + 3] - pool.points[turn + 4])
+    for i in range(len(guesses)):
+        guess, out = as_int(guesses[i]), measures[i]
+        for p in range(partition(pool.table, rows, guess, grouped, edges)):
+            part = grouped[edges[p] : edges[p + 1]]
+            if pool.table[part[0], guess] == WIN:
+                out[DEEP_ESTIMATE] += pool.points[turn]
+                continue
+            pieces, can_win = len(part), True
+            if len(part) <= 2:
+                out[PIECE_SIZES] += len(part)
+            else:
+                hint = hint_of(pool.table, pool.spelling, part[0], guess)
+                follow_up = _follow_up(pool, part, turn + 1, hint)
+                pieces, can_win = partition(pool.table, part, follow_up, regrouped, cuts), False
+                for q in range(pieces):
+                    piece = regrouped[cuts[q] : cuts[q + 1]]
+                    size, can_win = len(piece), can_win or pool.table[piece[0], follow_up] == WIN
+                    out[PIECE_SIZES + _bin(size, _PIECE_BINS)] += size
+                    out[LARGEST_PIECE] = max(out[LARGEST_PIECE], size)
+                    out[UNCUT] += size - _most_own_pieces(pool.table, pool.own, piece)
+            out[PIECES] += pieces
+            out[PROBES] += not can_win
+            out[DEEP_ESTIMATE] += split_points(pool.points, turn + 1, len(part), pieces, can_win)
+        if len(pool.guesses) == pool.own:
+            # With no probe to come, a word that its piece's own words leave uncut waits a turn.
+            out[DEEP_ESTIMATE] -= out[UNCUT] * (pool.points[turn + 3] - pool.points[turn + 4])

@@ -10,7 +10,6 @@ import numpy as np
 
 from wordguess.agents.measures.counting import (
     count_legal_parts,
-    descending,
     first_rows,
     hint_of,
     largest,
@@ -18,7 +17,7 @@ from wordguess.agents.measures.counting import (
     own_parts,
     partition,
 )
-from wordguess.agents.measures.funnel import best_first, distinct_best, first_guesses
+from wordguess.agents.measures.funnel import distinct_best
 from wordguess.agents.measures.measures import (
     DEEP_ESTIMATE,
     LARGEST_PIECE,
@@ -29,7 +28,7 @@ from wordguess.agents.measures.measures import (
     measure_split,
 )
 from wordguess.agents.measures.points import is_settled, settled_points, split_points
-from wordguess.agents.measures.pool import Pool, build_pool, own_guesses
+from wordguess.agents.measures.pool import Pool, build_pool, own_guesses, share_out
 from wordguess.envs.game.marks import WIN
 from wordguess.envs.kernels.feedback import Spec
 from wordguess.envs.kernels.jit import Array, as_bool, as_int, kernel, lean
@@ -119,31 +118,38 @@ def play_out_funnel(
     spec: Spec, candidates: Array, turn: int, allowed: Array
 ) -> tuple[Array, Array]:
     """`funnel` by play-outs: a narrow one of each guess, and a wide one of the best."""
-    return _narrow(build_pool(spec, candidates, allowed), turn)
+    pool = build_pool(spec, candidates, allowed)
+    most = max(_SCREENED_CELLS // len(candidates), _FINALISTS)
+    probes = min(len(pool.guesses) - pool.own, _SCREENED_WITH_PROBES)
+    own = min(pool.own, min(most, _SCREENED_WITH_PROBES) if probes else most)
+    guesses = np.array([*range(own), *range(pool.own, pool.own + probes)], np.int32)
+    if len(guesses) > _FINALISTS:
+        totals = np.empty(len(guesses), np.int64)
+        share_out(_play_narrowly, pool, guesses, turn, totals)
+        guesses = guesses[np.argsort(-totals, kind="stable")[:_FINALISTS]]
+    measures = np.empty((len(guesses), MEASURES), np.int64)
+    share_out(_play_widely, pool, guesses, turn, measures)
+    return distinct_best(pool.guesses, guesses, measures, REPLACED[0])
 
 
 @kernel
-def _narrow(pool: Pool, turn: int) -> tuple[Array, Array]:
+def _play_narrowly(pool: Pool, guesses: Array, turn: int, totals: Array) -> None:
     rows, one = first_rows(len(pool.table)), as_int(1)
-    most = max(_SCREENED_CELLS // len(rows), _FINALISTS)
-    probes = min(len(pool.guesses) - pool.own, _SCREENED_WITH_PROBES)
-    own = min(pool.own, min(most, _SCREENED_WITH_PROBES) if probes else most)
-    guesses, narrow = first_guesses(own, pool.own, probes), np.empty(own + probes, np.int64)
     for i in range(len(guesses)):
-        crowded = len(guesses) > _FINALISTS
-        narrow[i] = _play_out(pool, rows, as_int(guesses[i]), turn, one, one)[0] if crowded else 0
-    finalists = descending(narrow)[:_FINALISTS]
-    measures = np.empty((len(guesses), MEASURES), np.int64)
-    for i in finalists:
-        guess, out = guesses[i], measures[i]
-        measure_split(pool, rows, guess, turn, as_bool(True), out)
-        measure_follow_ups(pool, rows, guess, turn, out)
+        totals[i] = _play_out(pool, rows, as_int(guesses[i]), turn, one, one)[0]
+
+
+@kernel
+def _play_widely(pool: Pool, guesses: Array, turn: int, measures: Array) -> None:
+    rows = first_rows(len(pool.table))
+    for i in range(len(guesses)):
+        measure_split(pool, rows, guesses[i], turn, as_bool(True), measures[i])
+    measure_follow_ups(pool, guesses, turn, measures)
+    for i in range(len(guesses)):
         total, lost, at_risk, lead = _play_out(
-            pool, rows, as_int(guess), turn, as_int(_WIDTH), as_int(_LATER_WIDTH)
+            pool, rows, as_int(guesses[i]), turn, as_int(_WIDTH), as_int(_LATER_WIDTH)
         )
         # The factors give each a spread between guesses like that of the other measures.
         figures = total, 2 * lost, round(2 * at_risk), round(4 * lead)
         for j in range(len(REPLACED)):
-            out[REPLACED[j]] = figures[j]
-    order = best_first(measures, finalists, as_int(REPLACED[0]))
-    return distinct_best(pool.guesses, guesses, measures, order)
+            measures[i, REPLACED[j]] = figures[j]

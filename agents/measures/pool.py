@@ -1,10 +1,12 @@
 """The guesses worth a look in one state, with their marks against every candidate."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from wordguess.agents.measures.counting import Spelling, count_all_parts, marks_table, spelling_of
+from wordguess.agents.threads import thread_list
 from wordguess.envs.game.marks import CODE_COUNT
 from wordguess.envs.kernels.feedback import Spec
 from wordguess.envs.kernels.jit import Array, as_int, inlined, kernel, lean, new_tally
@@ -17,6 +19,7 @@ TIES = 16
 _MOST_IF_TOLD = 2048, 12_000
 _MOST_IF_UNTOLD = 4096, 16_000
 _MAX_PROBE_CELLS = 2**27
+_SHARED_FROM = 300
 
 
 class Pool(NamedTuple):
@@ -97,3 +100,22 @@ def own_guesses(part: Array, own: int) -> int:
     while tried and part[tried - 1] >= own:
         tried -= 1
     return tried
+
+
+def share_out(
+    measure: Callable[[Pool, Array, int, Array], None],
+    pool: Pool,
+    guesses: Array,
+    turn: int,
+    out: Array,
+) -> None:
+    """Have a kernel fill a row of `out` for each guess; in a large state, on all cores."""
+    if len(pool.table) < _SHARED_FROM:
+        measure(pool, guesses, turn, out)
+        return
+
+    def measure_one(i: int) -> None:
+        own = pool._replace(room=np.empty_like(pool.room), counts=np.empty_like(pool.counts))
+        measure(own, guesses[i : i + 1], turn, out[i : i + 1])
+
+    thread_list(measure_one, range(len(guesses)))

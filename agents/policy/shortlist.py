@@ -1,5 +1,6 @@
 """The guesses that the network chooses among."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from wordguess.agents.measures.playouts import play_out_funnel
 from wordguess.agents.measures.points import is_settled
 from wordguess.agents.policy.features import FEATURES, encode
 from wordguess.agents.state import Key, State, probes_for, remembered
+from wordguess.agents.threads import thread_list
 from wordguess.envs.game.errors import InputError
 from wordguess.envs.game.masks import CONSISTENT, DICTIONARY, allows_probes, checked_mask
 from wordguess.envs.kernels.jit import Array
@@ -49,13 +51,18 @@ class Shortlister:
 
     def guesses(self, state: State) -> Array:
         """The shortlist's guesses, without the cost of features where the choice is plain."""
-        if state.settled:
-            return state.indices[:1]
-        return self(state).guesses
+        return state.indices[:1] if state.settled else self(state).guesses
 
     def __call__(self, state: State) -> Shortlist:
         """The shortlist, shared with other callers and so read-only."""
         return self.cached(state.key)
+
+    def many(self, states: Sequence[State]) -> list[Shortlist]:
+        """Each state's shortlist, made on all cores."""
+        keys = [state.key for state in states]
+        distinct = list(dict.fromkeys(keys))
+        made = dict(zip(distinct, thread_list(self.cached, distinct), strict=True))
+        return [made[key] for key in keys]
 
     def cached(self, key: Key) -> Shortlist:
         return _cached(self, key)

@@ -23,6 +23,7 @@ from wordguess.envs.kernels.jit import Array
 MAX_TABLE_BYTES = 4 * 10**9
 _MAX_MEMO_BITS = 23
 _GUESSES_A_TASK, _CELLS_A_TASK = 16, 4096
+_CELLS_FOR_THREADS = 20_000
 
 
 Ranked = list[tuple[int, int]]
@@ -158,8 +159,11 @@ class Search:
 
     def _tasks(self, first: int, count: int, threads: bool) -> list[slice]:
         """Single guesses come first: the floor is low then, and so each takes long."""
+        threads = threads and self._problem.table.size >= _CELLS_FOR_THREADS
         size = max(_GUESSES_A_TASK, _CELLS_A_TASK // len(self._candidates))
-        cuts = [*range(_GUESSES_A_TASK), *range(_GUESSES_A_TASK, count, size)] if threads else [0]
+        cuts = (
+            [*range(_GUESSES_A_TASK), *range(_GUESSES_A_TASK, count, size)] if threads else [first]
+        )
         cuts = [cut for cut in cuts if first <= cut < count] + [count]
         return [slice(*pair) for pair in itertools.pairwise(cuts)]
 

@@ -64,16 +64,14 @@ def read_board(board: Array, puzzle: Puzzle) -> Board:
 def write_boards(games: Sequence[Board], puzzle: Puzzle) -> Array:
     """The inverse of `read_board`, for many games: int16 (games, cells)."""
     cells, words = _cells(puzzle), puzzle.dictionary
-    letters = words.numbers("".join(["".join(game.guesses).ljust(cells) for game in games]))
-    marks = "".join(["".join(game.marks).ljust(cells) for game in games]).encode()
-    letters, marks = letters.translate(_LETTER_CELLS), marks.translate(_MARK_CELLS)
-    rows = (
-        bytes([words.alphabet.index(game.initial), puzzle.rules.max_guesses - len(game.guesses)])
-        + letters[at : at + cells]
-        + marks[at : at + cells]
-        for at, game in zip(range(0, len(letters), cells), games, strict=True)
-    )
-    return np.frombuffer(b"".join(rows), np.uint8).reshape(len(games), -1).astype(DTYPE)
+    alphabet, turns, rows = words.alphabet, puzzle.rules.max_guesses, list[bytes]()
+    for initial, guesses, marks in games:
+        rows += (
+            bytes((alphabet.index(initial), turns - len(guesses))),
+            words.numbers("".join(guesses)).translate(_LETTER_CELLS).ljust(cells, b"\0"),
+            "".join(marks).encode().translate(_MARK_CELLS).ljust(cells, b"\0"),
+        )
+    return np.frombuffer(b"".join(rows), np.uint8).astype(DTYPE).reshape(len(games), -1)
 
 
 def _cells(puzzle: Puzzle) -> int:

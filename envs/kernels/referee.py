@@ -55,7 +55,10 @@ class Referee:
         self._advance(begins, targets, np.full(len(targets), ILLEGAL))
 
     def advance(self, begins: Array, targets: Array, guesses: Array) -> tuple[Array, Array]:
-        """Begin the flagged games and play in the others: the points, and which are over."""
+        """Begin the flagged games and play in the others: the points, and which are over.
+
+        A guess of `ILLEGAL` leaves its board as it is.
+        """
         if self._hard:
             illegal = _illegal(self._puzzle.places, self.boards, guesses, begins)
             guesses = np.where(illegal, ILLEGAL, guesses)
@@ -183,7 +186,7 @@ def _hint(boards: Array, slot: int) -> int:
 def _illegal(places: Array, boards: Array, guesses: Array, begins: Array) -> Array:
     illegal, legal = np.zeros(len(guesses), np.bool_), np.empty(1, np.int64)
     for slot in range(len(guesses)):
-        hint = 0 if begins[slot] else _hint(boards, slot)
+        hint = 0 if begins[slot] or guesses[slot] == ILLEGAL else _hint(boards, slot)
         if hint:
             legal_blocks(places, hint, guesses[slot] >> 6, legal)
             illegal[slot] = not legal[0] >> (guesses[slot] & 63) & 1

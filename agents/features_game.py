@@ -1,0 +1,69 @@
+"""A game as `WordGuessFeatures-v0` shows it, for the single and the vector environment."""
+
+import numpy as np
+
+from wordguess.agents.measures.funnel import SHORTLIST
+from wordguess.agents.policy.shortlist import NO_GUESSES, Shortlist, Shortlister
+from wordguess.agents.state import State
+from wordguess.envs.game.errors import InputError, quoted
+from wordguess.envs.kernels.jit import Array
+
+SAMPLED, EXPECTED = REWARDS = ("sampled", "expected")
+MASKS = (np.arange(SHORTLIST) < np.maximum(np.arange(SHORTLIST + 1), 1)[:, None]).view(np.int8)
+"""For each length of a shortlist, its rows. Once the game is over, the first is still set."""
+
+
+class FeaturesGame:
+    """Follows one game from its marks alone, and pays for its guesses.
+
+    The `"expected"` reward pays a guess its turn's points times its chance of winning, whether or
+    not it did. The `baseline` is taken off in the same way, by the chance that it ends the game.
+    """
+
+    state: State
+
+    def __init__(
+        self, shortlister: Shortlister, reward: str = SAMPLED, baseline: float = 0
+    ) -> None:
+        if reward not in REWARDS:
+            raise InputError(f"the reward must be {' or '.join(REWARDS)}, not {quoted(reward)}")
+        self._shortlister, self._expected, self._baseline = (
+            shortlister,
+            reward == EXPECTED,
+            baseline,
+        )
+        self.shortlist: Shortlist = NO_GUESSES
+        """What `offer` last made; empty once the game is over."""
+
+    def offer(self) -> None:
+        self.shortlist = self._shortlister(self.state)
+
+    def guess_at(self, action: int) -> int:
+        """A position past the shortlist's end wraps around."""
+        return int(self.shortlist.guesses[action % len(self.shortlist.guesses)])
+
+    def hear(self, guess: int, code: int, points: float, over: bool) -> float:
+        """Go on by a guess and the referee's verdict, and return its reward."""
+        state, ending = self.state, float(over)
+        if self._expected:
+            chance = state.is_candidate(state.dictionary.words[guess]) / len(state.indices)
+            points = state.rules.points[state.turn] * chance
+            ending = chance if state.guesses_left > 1 else 1
+        if over:
+            self.shortlist = NO_GUESSES
+        else:
+            self.state = state.refereed(guess, code)
+        return points - self._baseline * ending
+
+    def forced(self) -> int | None:
+        """The guess to play without asking, if there is one. Otherwise a shortlist is on offer."""
+        if self.state.settled:
+            return int(self.state.indices[0])
+        self.offer()
+        return self.guess_at(0) if len(self.shortlist.guesses) == 1 else None
+
+    def show(self, observation: Array) -> tuple[str, ...]:
+        """Write the features over zeros, and return each row's word."""
+        (guesses, features), words = self.shortlist, self.state.dictionary.words
+        observation[: len(guesses)] = features
+        return (*[words[guess] for guess in guesses.tolist()], *[""] * (SHORTLIST - len(guesses)))

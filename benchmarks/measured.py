@@ -1,12 +1,15 @@
 """Running a whole process against the clock. Linux only, as it reads /proc."""
 
 import json
+import math
+import os
 import re
+import signal
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,6 +19,7 @@ WORDGUESS = [sys.executable, "-m", "wordguess.cli"]
 class Measured(NamedTuple):
     output: str
     seconds: float
+    cpu_seconds: float
     mebibytes: float
 
     def json(self) -> Any:
@@ -25,21 +29,33 @@ class Measured(NamedTuple):
         return f"{self.seconds:.2f} s, {self.mebibytes:.0f} MiB"
 
 
-def measure(*command: object) -> Measured:
-    """The output, wall time and peak resident memory of a command that must succeed."""
-    began, peak = time.perf_counter(), 0
-    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
-        process = subprocess.Popen(list(map(str, command)), stdout=output, stderr=errors)
-        while process.poll() is None:
-            with suppress(OSError, TypeError):
-                status = Path(f"/proc/{process.pid}/status").read_text()
-                peak = int(re.search(r"VmHWM:\s*(\d+)", status)[1])
-            time.sleep(0.02)
+def measure(*command: object, typed: str = "", limit: float = math.inf) -> Measured:
+    """The output, times and peak resident memory of a command that must succeed."""
+    began, used, peak = time.perf_counter(), sum(os.times()[2:4]), 0
+    with ExitStack() as stack:
+        keys, output, errors = (stack.enter_context(tempfile.TemporaryFile("w+")) for _ in range(3))
+        keys.write(typed)
+        keys.seek(0)
+        streams = {"stdin": keys, "stdout": output, "stderr": errors}
+        group = {"process_group": 0} if limit < math.inf else {}
+        process = subprocess.Popen(list(map(str, command)), **streams, **group)
+        try:
+            while process.poll() is None:
+                if time.perf_counter() - began > limit:
+                    raise TimeoutError
+                with suppress(OSError, TypeError):
+                    status = Path(f"/proc/{process.pid}/status").read_text()
+                    peak = int(re.search(r"VmHWM:\s*(\d+)", status)[1])
+                time.sleep(0.01)
+        finally:
+            if group and process.poll() is None:
+                os.killpg(process.pid, signal.SIGKILL)
         output.seek(0)
         errors.seek(0)
         if process.returncode:
             sys.exit(errors.read())
-        return Measured(output.read(), time.perf_counter() - began, peak / 1024)
+        seconds, cpu_seconds = time.perf_counter() - began, sum(os.times()[2:4]) - used
+        return Measured(output.read(), seconds, cpu_seconds, peak / 1024)
 
 
 def wordguess(*arguments: object) -> Measured:

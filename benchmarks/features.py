@@ -26,7 +26,7 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--only", default="", metavar="PATTERN", help="the rows whose names match")
 parser.add_argument("--sizes", nargs="+", choices=SIZES, default=SIZES)
 parser.add_argument("--seed", type=int, default=1)
-parser.add_argument("--limit", type=float, default=180, help="the most seconds for a cell")
+parser.add_argument("--limit", type=float, default=120, help="the most seconds for a cell")
 parser.add_argument("--cell", nargs=3, help=argparse.SUPPRESS)
 args = parser.parse_args()
 

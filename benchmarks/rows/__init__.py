@@ -1,6 +1,7 @@
 """The rows of `features.py`."""
 
 import time
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -29,3 +30,11 @@ def timed(function: Callable[[], object], repeats: int = 1) -> float:
         function()
         found.append(time.perf_counter() - began)
     return min(found)
+
+
+def targets_in(words: Path) -> list[str]:
+    """All the words, or of a very long list those with one first letter, of middling share."""
+    listed = words.read_text().split()
+    letters = Counter(word[0] for word in listed).most_common()
+    middling = letters[len(letters) // 2][0]
+    return [word for word in listed if word[0] == middling] if len(listed) > 20_000 else listed

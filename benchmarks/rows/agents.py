@@ -7,7 +7,7 @@ from pathlib import Path
 
 import gymnasium
 
-from rows import Row, Timing, floors, timed
+from rows import Row, Timing, floors, targets_in, timed
 from wordguess.agents import FeaturesAgent, FunctionAgent, evaluate, export_tree
 from wordguess.agents.language import evaluate_model, write_dataset
 from wordguess.envs import load_dictionary, load_puzzle
@@ -39,6 +39,7 @@ def thinking(result):
 
 def measuring(words, seed, agent, **options):
     puzzle = load_puzzle(words, options.pop("rules", None))
+    options["targets"] = targets_in(words)
     seconds, result = played(lambda: evaluate(agent, puzzle, seed=seed, **options))
     return Timing(seconds, thinking(result))
 
@@ -76,12 +77,12 @@ def model(words, seed):
 
 
 def dataset(words, seed, tools):
-    puzzle = load_puzzle(words)
+    puzzle, games = load_puzzle(words), {"seed": seed, "targets": targets_in(words), "split": None}
     with tempfile.TemporaryDirectory() as folder:
         out = Path(folder, "rows.jsonl")
-        seconds = timed(lambda: write_dataset(out, dictionary=puzzle, seed=seed, tools=tools))
+        seconds = timed(lambda: write_dataset(out, dictionary=puzzle, **games, tools=tools))
         rows = list(map(json.loads, out.read_text().splitlines()))
-    floor = 0 if tools else thinking(evaluate("policy", puzzle, seed=seed))
+    floor = 0 if tools else thinking(evaluate("policy", puzzle, **games))
     return Timing(seconds, floor + timed(lambda: list(map(json.dumps, rows))))
 
 

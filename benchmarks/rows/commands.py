@@ -5,10 +5,11 @@ import sys
 import tempfile
 from contextlib import chdir
 from functools import partial
+from pathlib import Path
 
 from measured import WORDGUESS, measure
 
-from rows import Row, Timing, floors
+from rows import Row, Timing, floors, targets_in
 from rows.agents import thinking
 from rows.values import BEAM, second_turns
 from wordguess.agents import evaluate
@@ -25,6 +26,7 @@ def run(words, line, floor=0.0, typed="", before=""):
 
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         os.environ["XDG_CACHE_HOME"] = folder  # So that no proof is known.
+        Path("targets").write_text("\n".join(targets_in(words)))
         if before:
             command(before.split())
         done = command(line.split() if isinstance(line, str) else line, typed)
@@ -34,13 +36,15 @@ def run(words, line, floor=0.0, typed="", before=""):
 
 
 def playing(words, seed, line, every=False, before=""):
-    result = evaluate("policy", words, seed=seed, all_targets=every)
+    targets = targets_in(words) if "targets" in line or line == "play" else None
+    result = evaluate("policy", words, seed=seed, all_targets=every, targets=targets)
     typed = ["1000", *(x for game in result.played for x in (game.target[0], *game.marks))]
     return run(words, line.format(seed=seed), thinking(result), "\n".join(typed), before)
 
 
 def busy(words, seed, line):
-    return run(words, line, None)
+    letters = "".join({word[0] for word in targets_in(words)})
+    return run(words, line + f" --letters {letters}" * line.startswith("solve"), None)
 
 
 def ranking(words, seed):
@@ -50,7 +54,8 @@ def ranking(words, seed):
 
 
 def reviewing(words, seed, command):
-    result = evaluate("random", words, games=1, seed=seed)
+    targets = None if command == "game" else targets_in(words)  # `game` deals any target.
+    result = evaluate("random", words, games=1, seed=seed, targets=targets)
     (game,), floor = result.played, floors.searching(floors.decisions(result), BEAM)
     if command == "game":
         return run(words, f"game --seed {seed}", floor, "\n".join(game.guesses))
@@ -58,17 +63,20 @@ def reviewing(words, seed, command):
 
 
 def reporting(words, seed):
-    result = evaluate("policy", words, games=20, seed=seed)
+    result = evaluate("policy", words, games=20, seed=seed, targets=targets_in(words))
     floor = floors.searching(floors.decisions(result), BEAM) + thinking(result)
-    return run(words, f"eval --games 20 --seed {seed} --report page.html", floor)
+    return run(words, f"eval --games 20 --seed {seed} --targets targets --report page.html", floor)
 
 
 _QUICK_RUN = "train --out run --stages iteration --rounds 1 --fit-steps 1"
 _PLAYING = {
-    "`eval`": {"line": "eval --seed {seed}"},
-    "`eval --all`": {"line": "eval --all", "every": True},
-    "`eval --games 1000000`": {"line": "eval --games 1000000 --seed {seed}", "every": True},
-    "`dataset`": {"line": "dataset --out rows.jsonl --seed {seed}"},
+    "`eval`": {"line": "eval --seed {seed} --targets targets"},
+    "`eval --all`": {"line": "eval --all --targets targets", "every": True},
+    "`eval --games 1000000`": {
+        "line": "eval --games 1000000 --seed {seed} --targets targets",
+        "every": True,
+    },
+    "`dataset`": {"line": "dataset --out rows.jsonl --seed {seed} --targets targets"},
     "`play`, 1,000 games": {"line": "play"},
     "`export`": {"line": "export", "every": True},
     "`judge`": {"line": "judge word.cpp --seed {seed}", "before": "export"},

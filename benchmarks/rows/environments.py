@@ -5,7 +5,7 @@ from functools import partial
 import gymnasium
 import numpy as np
 
-from rows import Row, Timing, floors, timed
+from rows import Row, Timing, floors, targets_in, timed
 from wordguess.agents import State
 from wordguess.agents.policy.shortlist import Shortlister
 from wordguess.agents.wrappers import RegretReward
@@ -68,16 +68,17 @@ def vector(words, seed, wrap=None, **arguments):
 
 def features(words, seed, slots):
     """Only steps that make a guess count, and not those that reset a slot."""
+    lists = {"dictionary": words, "targets": targets_in(words)}
     met, lookup = set(), Shortlister.cached
     Shortlister.cached = lambda self, key: met.add(key) or lookup(self, key)
     actions, resets = np.random.default_rng(seed).integers(24, size=(80, SLOTS)), []
 
     def run():
         if slots == 1:
-            env = gymnasium.make(FEATURES, dictionary=words)
+            env = gymnasium.make(FEATURES, **lists)
             env.reset(seed=seed)
             return play(env, actions[:60].ravel())
-        envs = gymnasium.make_vec(FEATURES, SLOTS, dictionary=words)
+        envs = gymnasium.make_vec(FEATURES, SLOTS, **lists)
         envs.reset(seed=seed)
         resets.extend(envs.step(row)[2].sum() for row in actions)
 
@@ -93,7 +94,7 @@ def regret(words, seed):
     puzzle, generator = env.unwrapped.puzzle, np.random.default_rng(seed)
 
     def run():
-        for target in generator.choice(puzzle.dictionary.words, 5).tolist():
+        for target in generator.choice(targets_in(words), 5).tolist():
             env.reset(options={"target": target})
             state = State.start(target[0], puzzle)
             while not state.over:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rows import Row, Timing, floors, timed
+from rows import Row, Timing, floors, targets_in, timed
 from wordguess.agents import evaluate
 from wordguess.agents.evaluation.regret import regret_report
 from wordguess.agents.language import dataset_rows, reward, state_of
@@ -14,7 +14,7 @@ BEAM = 20
 
 def second_turns(words, seed, count):
     """Some states after one random guess, the largest first."""
-    result = evaluate("random", words, games=50, seed=seed)
+    result = evaluate("random", words, games=50, seed=seed, targets=targets_in(words))
     states = [state for state, _ in floors.decisions(result) if state.turn == 1]
     states.sort(key=lambda state: (-len(state.indices), state.describe()))
     return states[:: len(states) // count][:count]
@@ -33,7 +33,7 @@ def best_ten(words, seed):
 
 
 def regret(words, seed):
-    result = evaluate("random", words, games=20, seed=seed)
+    result = evaluate("random", words, games=20, seed=seed, targets=targets_in(words))
     seconds = timed(lambda: regret_report(result, BEAM))
     return Timing(seconds, floors.searching(floors.decisions(result), BEAM))
 
@@ -41,7 +41,7 @@ def regret(words, seed):
 def rewards(words, seed):
     """Groups of eight random candidates, in states of every turn."""
     puzzle, generator = load_puzzle(words), np.random.default_rng(seed)
-    targets = generator.choice(puzzle.dictionary.words, 16).tolist()
+    targets = generator.choice(targets_in(words), 16).tolist()
     rows = [row for row in list(dataset_rows("random", puzzle, targets))[:32] for _ in range(8)]
     moves = [(state, str(generator.choice(state.candidates))) for state in map(state_of, rows)]
     columns = {name: [row[name] for row in rows] for name in rows[0]}

@@ -1,5 +1,6 @@
 """Many games of `WordGuessFeatures-v0`, whose shortlists are made on all cores."""
 
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -47,14 +48,14 @@ class FeaturesVectorEnv(WordGuessVectorEnv):
         super()._begin(flags)
         self._steps[flags], puzzle = 0, self.puzzle
         letters = self._referee.boards[flags, INITIAL].tolist()
-        initials = {i: puzzle.initial_of(puzzle.dictionary.alphabet[i]) for i in letters}
-        starts = {i: State.start(initial, puzzle) for i, initial in initials.items()}
-        shortlists = dict(zip(starts, self._shortlister.many([*starts.values()]), strict=True))
-        for slot, letter in zip(np.flatnonzero(flags), letters, strict=True):
-            self._games[slot].state, self._games[slot].shortlist = (
-                starts[letter],
-                shortlists[letter],
-            )
+        alphabet = puzzle.dictionary.alphabet
+        starts = {i: State.start(puzzle.initial_of(alphabet[i]), puzzle) for i in set(letters)}
+        states = [starts[letter] for letter in letters]
+        games = compress(self._games, flags)
+        for game, state, shortlist in zip(
+            games, states, self._shortlister.many(states), strict=True
+        ):
+            game.state, game.shortlist = state, shortlist
 
     def _advance(self, actions: Array) -> tuple[Array, Array]:
         games, nobody = self._games, np.zeros(self.num_envs, np.bool_)
@@ -72,9 +73,8 @@ class FeaturesVectorEnv(WordGuessVectorEnv):
             for slot, guess in moves.items():
                 rewards[slot] += games[slot].hear(guess, codes[slot], points[slot], ended[slot])
             going = {slot: games[slot] for slot in moves if not ended[slot]}
-            self._shortlister.many(
-                [game.state for game in going.values() if not game.state.settled]
-            )
+            states = [game.state for game in going.values() if not game.state.settled]
+            self._shortlister.many(states)  # So that `forced` finds them made.
             forced = {slot: game.forced() for slot, game in going.items()}
             moves = {slot: guess for slot, guess in forced.items() if guess is not None}
         return rewards, ended

@@ -51,13 +51,15 @@ def test_a_kernel_is_compiled_anew_when_its_callee_changes(envs, imported, calle
 
 PLAY = """
 import gymnasium, numpy as np, zlib
+from wordguess.envs.wrappers import MaskInObservation
 for name in ("WordGuess", "Wordle"):
     for mode in ("sync", "vector_entry_point"):
         envs = gymnasium.make_vec(f"wordguess.envs:{name}-v0", 2, mode)
+        envs = MaskInObservation(envs, flat=True, candidates=True)
         envs.reset(seed=0)
         for actions in np.random.default_rng(0).integers(8869, size=(15, 2)):
-            *arrays, info = envs.step(actions)
-            print(zlib.crc32(b"".join(a.tobytes() for a in [*arrays, info["action_mask"]])))
+            seen, *arrays, info = envs.step(actions)
+            print(zlib.crc32(b"".join(a.tobytes() for a in [*arrays, *seen.values()])))
 """
 
 

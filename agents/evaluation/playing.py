@@ -19,6 +19,8 @@ from wordguess.envs.game.puzzle import Puzzle, draw
 from wordguess.envs.kernels.referee import ILLEGAL, Referee
 
 MAX_GAMES = 1_000_000
+_THREADED_GAMES = 500
+"""Enough to keep the cores busy, and few enough for progress to show."""
 
 
 @dataclass(frozen=True)
@@ -91,11 +93,13 @@ def play_words(guesses: Sequence[str], puzzle: Puzzle, target: str) -> tuple[Gam
 def play_games(
     agent: Agent, match: Match, name: str, mask: str | None = None, progress: Progress = False
 ) -> Evaluation:
-    """`mask` labels the result, unless the agent plays outside it. By default it is the agent's."""
+    """`mask` labels the result, unless the agent plays outside it. By default it is the agent's.
+
+    A repeatable agent plays each target only once, however often it is drawn.
+    """
     mask, played = checked_mask(mask or str(getattr(agent, "mask", DICTIONARY))), []
     together = is_batched(agent) or is_threaded(agent)
-    size = batch_size(match.puzzle) if together else 1
-    # Such an agent plays a target's game in the same way each time.
+    size = batch_size(match.puzzle) if is_batched(agent) else _THREADED_GAMES if together else 1
     wanted = list(dict.fromkeys(match.targets)) if is_repeatable(agent) else match.targets
     with track(progress, name) as advance:
         for first in range(0, len(wanted), size):

@@ -15,7 +15,7 @@ from wordguess.envs.game.dictionary import Dictionary
 from wordguess.envs.game.errors import InputError
 from wordguess.envs.game.lists import name_of
 from wordguess.envs.game.puzzle import Puzzle
-from wordguess.envs.game.rules import Rules
+from wordguess.envs.game.rules import Rules, total_guesses
 from wordguess.envs.kernels.jit import Array
 from wordguess.envs.text.prompts import FAULTS
 
@@ -132,8 +132,7 @@ class Evaluation:
 
     @property
     def total_guesses(self) -> int:
-        """A loss counts as one guess more than the rules allow."""
-        return sum(turn * count for turn, count in enumerate([*self.wins, self.losses], 1))
+        return total_guesses(self.wins, self.losses)
 
     @property
     def mean_guesses(self) -> float:

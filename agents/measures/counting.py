@@ -1,11 +1,11 @@
 """Kernels that measure how guesses split candidates into parts.
 
 A *table* is uint8 (targets, guesses) and holds the code of each guess's marks for each target.
-NumPy's routines, such as `max` and `argsort`, are slow to compile, so a few are written out here.
 """
 
 import numpy as np
 
+from wordguess.agents.measures.arrays import first_rows
 from wordguess.envs.kernels.feedback import Spec, code_sharing, code_using_up, word_at
 from wordguess.envs.kernels.hints import hint_after, legal_words, letter_places
 from wordguess.envs.kernels.jit import Array, as_int, inlined, inner, kernel, lean, new_tally
@@ -25,9 +25,8 @@ def letters_of(columns: Array, words: Array) -> Array:
     """uint8 (5, words)."""
     chosen = np.empty((len(columns), len(words)), np.uint8)
     for i in range(len(words)):
-        chosen[0, i], chosen[1, i], chosen[2, i], chosen[3, i], chosen[4, i] = word_at(
-            columns, words[i]
-        )
+        word = word_at(columns, words[i])
+        chosen[0, i], chosen[1, i], chosen[2, i], chosen[3, i], chosen[4, i] = word
     return chosen
 
 
@@ -159,42 +158,6 @@ def _count_by_flags(table: Array, rows: Array, first: int, counts: Array) -> Non
             counts[start + k] = total
 
 
-@lean
-def largest(counts: Array) -> int:
-    """`counts.max()`, or 0 if there are none."""
-    most = counts.dtype.type(0)
-    for i in range(len(counts)):
-        most = counts[i] if counts[i] > most else most
-    return as_int(most)
-
-
-@lean
-def largest_at(counts: Array) -> int:
-    """`counts.argmax()`."""
-    most, at = largest(counts), 0
-    while counts[at] != most:
-        at += 1
-    return at
-
-
-@inner
-def taken(values: Array, order: Array) -> Array:
-    """`values[order]`."""
-    chosen = np.empty(len(order), values.dtype)
-    for i in range(len(order)):
-        chosen[i] = values[order[i]]
-    return chosen
-
-
-@inner
-def first_rows(count: int) -> Array:
-    """`np.arange` as int32."""
-    rows = np.empty(count, np.int32)
-    for row in range(count):
-        rows[row] = row
-    return rows
-
-
 @kernel
 def count_all_parts(spec: Spec, candidates: Array, guesses: Array, enough: int) -> Array:
     """`count_parts` straight from the letters, with no more than a strip of the table at once.
@@ -276,20 +239,3 @@ def partition(table: Array, rows: Array, guess: int, grouped: Array, edges: Arra
         grouped[np.uint64(slots[code])] = rows[i]
         slots[code] += 1
     return parts
-
-
-@inner
-def descending(keys: Array) -> Array:
-    """The order of int64 keys, largest first and stable."""
-    order, merged, width = first_rows(len(keys)), np.empty(len(keys), np.int32), 1
-    while width < len(keys):
-        for start in range(0, len(keys), 2 * width):
-            middle, end = min(start + width, len(keys)), min(start + 2 * width, len(keys))
-            left, right = start, middle
-            for at in range(start, end):
-                if right == end or (left < middle and keys[order[left]] >= keys[order[right]]):
-                    merged[at], left = order[left], left + 1
-                else:
-                    merged[at], right = order[right], right + 1
-        order, merged, width = merged, order, 2 * width
-    return order

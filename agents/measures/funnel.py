@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wordguess.agents.measures.counting import descending, first_rows, taken
+from wordguess.agents.measures.arrays import descending, first_rows, taken
 from wordguess.agents.measures.measures import (
     DEEP_ESTIMATE,
     ESTIMATE,

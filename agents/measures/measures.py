@@ -6,13 +6,12 @@ function fills its columns of an int64 row of `MEASURES` numbers.
 
 import math
 
+from wordguess.agents.measures.arrays import first_rows, largest
 from wordguess.agents.measures.counting import (
     BLOCK,
     count_legal_parts,
     count_pairs,
-    first_rows,
     hint_of,
-    largest,
     most_own_parts,
     partition,
     parts_made,

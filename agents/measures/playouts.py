@@ -8,15 +8,8 @@ import math
 
 import numpy as np
 
-from wordguess.agents.measures.counting import (
-    count_legal_parts,
-    first_rows,
-    hint_of,
-    largest,
-    largest_at,
-    own_parts,
-    partition,
-)
+from wordguess.agents.measures.arrays import first_rows, largest, largest_at
+from wordguess.agents.measures.counting import count_legal_parts, hint_of, own_parts, partition
 from wordguess.agents.measures.funnel import distinct_best
 from wordguess.agents.measures.measures import (
     DEEP_ESTIMATE,

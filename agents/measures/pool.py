@@ -14,12 +14,14 @@ from wordguess.envs.kernels.jit import Array, as_int, inlined, kernel, lean, new
 MEASURED_PROBES = 128
 TIES = 16
 """How many follow-ups that tie are compared."""
+
 # The most candidates and probes that count as guesses, which bound the work on very large lists.
 # The contest's list and Wordle's reach none. With no first letter told, one state has all answers.
 _MOST_IF_TOLD = 2048, 12_000
 _MOST_IF_UNTOLD = 4096, 16_000
 _MAX_PROBE_CELLS = 2**27
 _SHARED_FROM = 300
+"""With so many candidates, a state is worth starting threads for."""
 
 
 class Pool(NamedTuple):

@@ -4,16 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wordguess.agents.measures.arrays import descending, largest, taken
 from wordguess.agents.measures.counting import (
     BLOCK,
     Spelling,
     count_legal_parts,
     count_pairs,
-    descending,
-    largest,
     most_own_parts,
     own_parts,
-    taken,
 )
 from wordguess.agents.measures.points import is_settled, settled_points, split_points
 from wordguess.envs.kernels.jit import Array, as_int, inlined, inner, kernel, lean

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from wordguess.agents.measures.counting import descending, hint_of, partition
+from wordguess.agents.measures.arrays import descending
+from wordguess.agents.measures.counting import hint_of, partition
 from wordguess.agents.solver.bounds import (
     BOUND,
     EXACT,

@@ -10,6 +10,7 @@ from wordguess.agents.solver.search import Ranked, Search, Standing, require_sea
 from wordguess.agents.state import State
 from wordguess.agents.trees import total_points, walk, winning_turns
 from wordguess.envs.game.masks import DICTIONARY
+from wordguess.envs.game.rules import total_guesses
 from wordguess.envs.kernels.jit import Array
 
 _SAVE_AFTER_SECONDS = 2
@@ -108,6 +109,6 @@ def _solution(root: State, opening: str, follow_up: Callable[[State], str]) -> S
     tree = walk(lambda states: [follow_up(s) if s.turn else opening for s in states], [root])
     words, wins = len(root.indices), winning_turns(tree)
     losses = words - len(wins)
-    guesses = sum(wins) + len(wins) + losses * (root.rules.max_guesses + 1)
+    guesses = total_guesses([wins.count(turn) for turn in range(root.rules.max_guesses)], losses)
     described = {state.describe(): guess for state, guess in tree}
     return Solution(words, total_points(tree), guesses, losses, opening, described)

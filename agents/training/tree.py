@@ -6,15 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wordguess.agents.measures.arrays import first_rows, largest, taken
 from wordguess.agents.measures.counting import (
     count_all_parts,
-    first_rows,
     hint_of,
-    largest,
     marks_table,
     partition,
     spelling_of,
-    taken,
 )
 from wordguess.agents.measures.points import is_settled
 from wordguess.agents.policy.network import Weights, choose_all
@@ -23,6 +21,7 @@ from wordguess.agents.state import openings
 from wordguess.agents.threads import thread_list
 from wordguess.envs.game.marks import WIN
 from wordguess.envs.game.puzzle import Puzzle
+from wordguess.envs.game.rules import total_guesses
 from wordguess.envs.kernels.feedback import Spec
 from wordguess.envs.kernels.jit import Array, as_int, kernel
 
@@ -86,9 +85,7 @@ class Score(NamedTuple):
 
     @property
     def mean_guesses(self) -> float:
-        """A loss counts as one guess more than the rules allow."""
-        outcomes = [*self.wins, self.losses]
-        return sum(turn * count for turn, count in enumerate(outcomes, 1)) / sum(outcomes)
+        return total_guesses(self.wins, self.losses) / (sum(self.wins) + self.losses)
 
 
 class _Outcome(NamedTuple):
@@ -144,7 +141,7 @@ class GameTree:
                     asked += len(node.candidates) + outcome.plain
         del wins[rules.max_guesses :]
         losses = words - sum(wins)
-        guesses = sum(turn * n for turn, n in enumerate(wins, 1)) + losses * rules.max_guesses
+        guesses = total_guesses(wins, losses) - losses  # Those that were made.
         return Score(wins, losses, float(np.dot(wins, rules.points)) / words, 1 - asked / guesses)
 
     def decisions(self, weights: Weights, rivals: int = 0) -> list[Lesson]:

@@ -1,5 +1,6 @@
 """A game's rules as a value, and the presets. Plain Python."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from typing import Any
 
@@ -162,3 +163,8 @@ def load_rules(source: RulesSource = None) -> Rules:
         case dict() if {"points"} <= source.keys() <= asdict(CONTEST).keys():
             return Rules(**source)
     raise InputError(f"the rules must be {', '.join(PRESETS)} or a Rules, not {quoted(source)}")
+
+
+def total_guesses(wins: Sequence[int], losses: int) -> int:
+    """From the wins at each guess. A loss counts as one guess more than the rules allow."""
+    return sum(turn * count for turn, count in enumerate([*wins, losses], 1))

@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
+from wordguess.agents.features_game import EXPECTED, REWARDS
 from wordguess.agents.policy.shortlist import LEAST_FALLBACK, Shortlister
-from wordguess.agents.wrappers import EXPECTED, REWARDS
 from wordguess.envs.game.errors import InputError, quoted, require_between
 from wordguess.envs.game.masks import CONSISTENT, DICTIONARY, MASKS
 
@@ -60,7 +60,7 @@ class Settings:
     rounds: int = _number(
         3, f"rounds of policy iteration; {_CONSISTENT_ROUNDS} if consistent", 1, 200
     )
-    fit_steps: int = _number(600, "minibatches that each round fits", 1)
+    fit_steps: int = _number(200, "minibatches that each round fits", 1)
     fit_rate: float = _number(2e-3, "the first rate of each round's fit", 1e-9, 0.1)
 
     def __post_init__(self) -> None:

@@ -39,7 +39,8 @@ def thinking(result):
 
 def measuring(words, seed, agent, **options):
     puzzle = load_puzzle(words, options.pop("rules", None))
-    options["targets"] = targets_in(words)
+    answers = {puzzle.dictionary.words[i] for i in puzzle.answers}
+    options["targets"] = [word for word in targets_in(words) if word in answers]
     seconds, result = played(lambda: evaluate(agent, puzzle, seed=seed, **options))
     return Timing(seconds, thinking(result))
 

@@ -27,11 +27,8 @@ class FeaturesGame:
     ) -> None:
         if reward not in REWARDS:
             raise InputError(f"the reward must be {' or '.join(REWARDS)}, not {quoted(reward)}")
-        self._shortlister, self._expected, self._baseline = (
-            shortlister,
-            reward == EXPECTED,
-            baseline,
-        )
+        self._shortlister, self._baseline = shortlister, baseline
+        self._expected = reward == EXPECTED
         self.shortlist: Shortlist = NO_GUESSES
         """What `offer` last made; empty once the game is over."""
 

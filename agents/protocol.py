@@ -7,7 +7,10 @@ from typing import Any, Protocol, TypeVar, runtime_checkable
 from wordguess.agents.state import State
 from wordguess.agents.threads import thread_list
 from wordguess.envs.game.errors import InputError, quoted
+from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.game.rules import Rules, RulesSource, load_rules
+
+_MOST_STATES, _MOST_MASK_BYTES = 20_000, 2**28
 
 Result = TypeVar("Result")
 
@@ -45,6 +48,11 @@ def is_batched(agent: object) -> bool:
     return hasattr(agent, "guess_many")
 
 
+def batch_size(puzzle: Puzzle) -> int:
+    """The most states that a batched agent is asked for at once."""
+    return min(_MOST_STATES, _MOST_MASK_BYTES // len(puzzle.dictionary))
+
+
 def is_repeatable(agent: object) -> bool:
     """Whether it is one of ours whose guess depends on the state alone. Others may only say so."""
     ours = type(agent).__module__.startswith("wordguess.")
@@ -65,13 +73,18 @@ def ask_all(agent: Any, states: Sequence[State]) -> list[str]:
     """`ask` a batched or a threaded agent for many states at once."""
     if is_threaded(agent):
         distinct = {id(state): state for state in states}
-        found = dict(
-            zip(distinct, thread_list(partial(ask, agent), [*distinct.values()]), strict=True)
-        )
+        guesses = thread_list(partial(ask, agent), list(distinct.values()))
+        found = dict(zip(distinct, guesses, strict=True))
         return [found[id(state)] for state in states]
-    guesses = _call(lambda given: list(agent.guess_many(given)), list(states))
-    if len(guesses) != len(states):
-        raise AgentError(f"made {len(guesses):,} guesses for {len(states):,} states")
+    size = batch_size(states[0].puzzle)
+    batches = (list(states[first : first + size]) for first in range(0, len(states), size))
+    return [guess for batch in batches for guess in _ask_batch(agent, batch)]
+
+
+def _ask_batch(agent: Any, states: list[State]) -> list[str]:
+    count, guesses = len(states), _call(lambda given: list(agent.guess_many(given)), states)
+    if len(guesses) != count:
+        raise AgentError(f"made {len(guesses):,} guesses for {count:,} states")
     return guesses
 
 

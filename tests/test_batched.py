@@ -7,8 +7,7 @@ import numpy as np
 import pytest
 import reference
 
-from wordguess.agents import AgentError, FeaturesAgent, FunctionAgent, compare, evaluate
-from wordguess.agents.evaluation import lockstep
+from wordguess.agents import AgentError, FeaturesAgent, FunctionAgent, compare, evaluate, protocol
 from wordguess.contest.export import export
 from wordguess.envs import Rules, load_puzzle
 
@@ -30,7 +29,7 @@ def last_allowed(observations, masks):
 @pytest.mark.parametrize("mask", reference.MASKS)
 @pytest.mark.parametrize("function", [by_the_board, last_allowed])
 def test_lockstep_gives_the_games_that_are_played_in_turn(rules, mask, function, monkeypatch):
-    monkeypatch.setattr(lockstep, "_MOST_GAMES", 70)
+    monkeypatch.setattr(protocol, "_MOST_STATES", 70)
     agents = [FunctionAgent(function, mask, batched) for batched in (False, True)]
     single, batched = compare(agents, WORDS, rules=rules, games=200)
     assert (batched.played, batched.mask) == (single.played, single.mask)
@@ -48,6 +47,18 @@ def test_all_games_are_asked_for_at_once_and_each_by_itself():
         sum(len(game.guesses) > t for game in result.played) for t in range(len(sizes))
     ]
     assert sizes[0] == 99 and len({game.guesses[0] for game in result.played}) > 1
+
+
+def test_an_export_keeps_to_the_limit_on_masks(monkeypatch):
+    expected, sizes = export(FunctionAgent(last_allowed), WORDS), set()
+    monkeypatch.setattr(protocol, "_MOST_MASK_BYTES", 7 * len(WORDS))
+
+    def counted(observations, masks):
+        sizes.add(len(masks))
+        return last_allowed(observations, masks)
+
+    assert export(FunctionAgent(counted, batched=True), WORDS) == expected
+    assert max(sizes) == 7
 
 
 def test_regret_and_export_are_those_of_the_unbatched_form():

@@ -14,12 +14,6 @@ from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.kernels.referee import Referee
 from wordguess.envs.kernels.rows import last_codes
 
-_MOST_GAMES, _MOST_MASK_BYTES = 20_000, 2**28
-
-
-def batch_size(puzzle: Puzzle) -> int:
-    return min(_MOST_GAMES, _MOST_MASK_BYTES // len(puzzle.dictionary))
-
 
 def play_together(agent: Agent, puzzle: Puzzle, targets: Sequence[str]) -> tuple[list[Game], bool]:
     """The games, and whether any had a probe in it. Games that are alike so far share a state."""
@@ -35,11 +29,8 @@ def play_together(agent: Agent, puzzle: Puzzle, targets: Sequence[str]) -> tuple
         actions = np.zeros_like(hidden)  # The slots of finished games play on, unheeded.
         actions[list(live)] = np.maximum(chosen, 0)
         scored, ended = referee.advance(np.zeros(len(targets), np.bool_), hidden, actions)
-        points, over, codes = (
-            scored.astype(int).tolist(),
-            ended.tolist(),
-            last_codes(referee.boards).tolist(),
-        )
+        points, over = scored.astype(int).tolist(), ended.tolist()
+        codes = last_codes(referee.boards).tolist()
         played = (puzzle.rules.max_guesses - referee.boards[:, LEFT]).tolist()
         following, known = {}, dict[tuple[int, int, int], State]()
         for (slot, state), guess, action in zip(live.items(), guesses, chosen, strict=True):

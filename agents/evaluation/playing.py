@@ -7,10 +7,18 @@ from typing import Self
 
 import numpy as np
 
-from wordguess.agents.evaluation.lockstep import batch_size, play_together
+from wordguess.agents.evaluation.lockstep import play_together
 from wordguess.agents.evaluation.results import Evaluation, Game
 from wordguess.agents.progress import Progress, track
-from wordguess.agents.protocol import Agent, AgentError, ask, is_batched, is_repeatable, is_threaded
+from wordguess.agents.protocol import (
+    Agent,
+    AgentError,
+    ask,
+    batch_size,
+    is_batched,
+    is_repeatable,
+    is_threaded,
+)
 from wordguess.agents.state import State
 from wordguess.envs.game.dictionary import WordSource
 from wordguess.envs.game.errors import quoted, require_between

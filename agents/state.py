@@ -22,6 +22,8 @@ from wordguess.envs.kernels.feedback import marked_so
 from wordguess.envs.kernels.jit import Array
 
 _INDEX_BYTES = 4
+_MANY_CANDIDATES = 1500
+"""Beyond these, marking them all at once is quicker than filtering one by one."""
 Key = tuple[Puzzle, bytes, int, int]
 """All that the rest of a game depends on: the puzzle, the packed candidates, the turn, the hint."""
 Player = TypeVar("Player", bound=Hashable)
@@ -159,7 +161,10 @@ class State:
     def refereed(self, guess: int, code: int) -> "State":
         """`after` at less cost, for a word's position and the code that a referee gave it."""
         puzzle, packed = self.puzzle, self.packed
-        if len(packed) > _INDEX_BYTES:  # A lone candidate is the target, and always fits.
+        if len(packed) > _INDEX_BYTES * _MANY_CANDIDATES:
+            codes = puzzle.codes(puzzle.dictionary.words[guess], self.indices)
+            packed = self.indices[codes == code].tobytes()
+        elif len(packed) > _INDEX_BYTES:  # A lone candidate is the target, and always fits.
             columns, _, uses_up = puzzle.spec[:3]
             packed = marked_so(columns, uses_up, guess, code, self.indices).tobytes()
         history = (*self.guesses, puzzle.dictionary.words[guess]), (*self.marks, MARKS[code])

@@ -6,7 +6,7 @@ A *table* is uint8 (targets, guesses) and holds the code of each guess's marks f
 import numpy as np
 
 from wordguess.agents.measures.arrays import first_rows
-from wordguess.envs.kernels.feedback import Spec, code_sharing, code_using_up, word_at
+from wordguess.envs.kernels.feedback import Spec, code_sharing, code_using_up, letters_of, word_at
 from wordguess.envs.kernels.hints import hint_after, legal_words, letter_places
 from wordguess.envs.kernels.jit import Array, as_int, inlined, inner, kernel, lean, new_tally
 
@@ -18,16 +18,6 @@ _GATHER_COST = 128
 
 Spelling = tuple[Array, Array] | None
 """The letters of a table's guesses, as columns and as bit sets. Only hard mode needs them."""
-
-
-@inner
-def letters_of(columns: Array, words: Array) -> Array:
-    """uint8 (5, words)."""
-    chosen = np.empty((len(columns), len(words)), np.uint8)
-    for i in range(len(words)):
-        word = word_at(columns, words[i])
-        chosen[0, i], chosen[1, i], chosen[2, i], chosen[3, i], chosen[4, i] = word
-    return chosen
 
 
 @kernel

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wordguess.envs.game.marks import GOLD, MARKS, SILVER
-from wordguess.envs.kernels.jit import Array, inlined, kernel
+from wordguess.envs.kernels.jit import Array, inlined, inner, kernel
 
 Five = tuple[Any, Any, Any, Any, Any]
 Rows = tuple[Five, Five, Five, Five, Five]
@@ -36,6 +36,16 @@ class Spec(NamedTuple):
 def word_at(columns: Array, index: Any) -> Five:
     at = np.uint64(index)  # A signed index would be checked for wrapping, which bars SIMD.
     return columns[0, at], columns[1, at], columns[2, at], columns[3, at], columns[4, at]
+
+
+@inner
+def letters_of(columns: Array, words: Array) -> Array:
+    """uint8 (5, words): side by side, so that a loop over them can be vectorised."""
+    chosen = np.empty((len(columns), len(words)), np.uint8)
+    for i in range(len(words)):
+        word = word_at(columns, words[i])
+        chosen[0, i], chosen[1, i], chosen[2, i], chosen[3, i], chosen[4, i] = word
+    return chosen
 
 
 @inlined
@@ -146,10 +156,14 @@ def block_marked_so(bits: Array, block: int, guess: Five, code: int, uses_up: bo
 @kernel
 def mark_targets(columns: Array, uses_up: bool, letters: bytes, targets: Array) -> Array:
     """The code that a guess with these letter numbers gets from each target: uint8 (targets,)."""
-    codes = np.empty(len(targets), np.uint8)
+    codes, chosen = np.empty(len(targets), np.uint8), letters_of(columns, targets)
     guess = letters[0], letters[1], letters[2], letters[3], letters[4]
-    for i in range(len(targets)):
-        codes[i] = mark_code(guess, word_at(columns, targets[i]), uses_up)
+    if uses_up:
+        for i in range(len(targets)):
+            codes[i] = code_using_up(guess, word_at(chosen, i))
+    else:
+        for i in range(len(targets)):
+            codes[i] = code_sharing(guess, word_at(chosen, i))
     return codes
 
 

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from wordguess.envs import Puzzle, load_puzzle
+
 
 class Timing(NamedTuple):
     seconds: float
@@ -30,6 +32,16 @@ def timed(function: Callable[[], object], repeats: int = 1) -> float:
         function()
         found.append(time.perf_counter() - began)
     return min(found)
+
+
+def puzzle_of(words: Path, rules: str | None = None) -> Puzzle:
+    """Made-up words have the built-in list's share of answers, evenly spaced."""
+    puzzle, usual = load_puzzle(words, rules), load_puzzle(rules=rules)
+    if puzzle == usual:
+        return puzzle
+    listed = puzzle.dictionary.words
+    count = len(listed) * len(usual.answers) // len(usual.dictionary)
+    return load_puzzle(words, rules, [listed[i * len(listed) // count] for i in range(count)])
 
 
 def targets_in(words: Path) -> list[str]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import gymnasium
 
-from rows import Row, Timing, floors, targets_in, timed
+from rows import Row, Timing, floors, puzzle_of, targets_in, timed
 from wordguess.agents import FeaturesAgent, FunctionAgent, evaluate, export_tree
 from wordguess.agents.language import evaluate_model, write_dataset
 from wordguess.envs import load_dictionary, load_puzzle
@@ -38,7 +38,7 @@ def thinking(result):
 
 
 def measuring(words, seed, agent, **options):
-    puzzle = load_puzzle(words, options.pop("rules", None))
+    puzzle = puzzle_of(words, options.pop("rules", None))
     answers = {puzzle.dictionary.words[i] for i in puzzle.answers}
     options["targets"] = [word for word in targets_in(words) if word in answers]
     seconds, result = played(lambda: evaluate(agent, puzzle, seed=seed, **options))

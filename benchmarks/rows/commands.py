@@ -38,7 +38,7 @@ def run(words, line, floor=0.0, typed="", before=""):
 def playing(words, seed, line, every=False, before=""):
     targets = targets_in(words) if "targets" in line or line == "play" else None
     result = evaluate("policy", words, seed=seed, all_targets=every, targets=targets)
-    typed = ["1000", *(x for game in result.played for x in (game.target[0], *game.marks))]
+    typed = ["1000", *(x for game in result.played for x in (game.target[0], *game.marks[:4]))]
     return run(words, line.format(seed=seed), thinking(result), "\n".join(typed), before)
 
 

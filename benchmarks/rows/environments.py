@@ -5,7 +5,7 @@ from functools import partial
 import gymnasium
 import numpy as np
 
-from rows import Row, Timing, floors, targets_in, timed
+from rows import Row, Timing, floors, puzzle_of, targets_in, timed
 from wordguess.agents import State
 from wordguess.agents.policy.shortlist import Shortlister
 from wordguess.agents.wrappers import RegretReward
@@ -36,8 +36,9 @@ def filling(observation, info, steps):
     return timed(fill, 3)
 
 
-def single(words, seed, name=RAW, wrap=None, **arguments):
-    env, taxi = gymnasium.make(name, dictionary=words, **arguments), gymnasium.make("Taxi-v4")
+def single(words, seed, name=RAW, wrap=None, rules=None, **arguments):
+    env = gymnasium.make(name, dictionary=puzzle_of(words, rules), **arguments)
+    taxi = gymnasium.make("Taxi-v4")
     env = env if wrap is None else MaskInObservation(env, **wrap)
     numbers = np.random.default_rng(seed).integers(len(env.unwrapped.words), size=20_000)
     actions = numbers.tolist()
@@ -49,8 +50,8 @@ def single(words, seed, name=RAW, wrap=None, **arguments):
     return Timing(timed(partial(play, env, actions), 3), peer, len(actions))
 
 
-def vector(words, seed, wrap=None, **arguments):
-    envs = gymnasium.make_vec(RAW, SLOTS, dictionary=words, **arguments)
+def vector(words, seed, wrap=None, rules=None, **arguments):
+    envs = gymnasium.make_vec(RAW, SLOTS, dictionary=puzzle_of(words, rules), **arguments)
     actions = np.random.default_rng(seed).integers(len(envs.words), size=(140, SLOTS))
     envs = envs if wrap is None else MaskInObservation(envs, **wrap)
     floor = filling(*envs.reset(seed=seed), len(actions))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wordguess.envs.kernels.jit import Array, as_int, inner, lean
+from wordguess.envs.kernels.jit import Array, as_int, inner, lean, new_tally
 
 
 @lean
@@ -43,16 +43,24 @@ def first_rows(count: int) -> Array:
 
 @inner
 def descending(keys: Array) -> Array:
-    """The order of int64 keys, largest first and stable."""
-    order, merged, width = first_rows(len(keys)), np.empty(len(keys), np.int32), 1
-    while width < len(keys):
-        for start in range(0, len(keys), 2 * width):
-            middle, end = min(start + width, len(keys)), min(start + 2 * width, len(keys))
-            left, right = start, middle
-            for at in range(start, end):
-                if right == end or (left < middle and keys[order[left]] >= keys[order[right]]):
-                    merged[at], left = order[left], left + 1
-                else:
-                    merged[at], right = order[right], right + 1
-        order, merged, width = merged, order, 2 * width
+    """The order of int64 keys, largest first and stable.
+
+    It is a radix sort of their distances from the largest, which seldom need a second byte.
+    """
+    order, moved = first_rows(len(keys)), np.empty(len(keys), np.int32)
+    top = bottom = keys[0] if len(keys) else 0
+    for i in range(len(keys)):
+        top, bottom = keys[i] if keys[i] > top else top, keys[i] if keys[i] < bottom else bottom
+    spread, shift = top - bottom, 0
+    while spread:
+        slots, placed = new_tally(), 0
+        for i in range(len(keys)):
+            slots[(top - keys[i]) >> shift & 255] += 1
+        for byte in range(256 if spread > 255 else spread + 1):
+            slots[byte], placed = placed, placed + slots[byte]
+        for i in range(len(keys)):
+            byte = (top - keys[np.uint64(order[i])]) >> shift & 255
+            moved[np.uint64(slots[byte])] = order[i]
+            slots[byte] += 1
+        order, moved, spread, shift = moved, order, spread >> 8, shift + 8
     return order

@@ -118,10 +118,8 @@ def ranked_guesses(
     own = np.empty(size, np.int32)
     own_parts(problem.table, rows, own)
     for i in range(size):
-        guesses[kept], bounds[kept] = (
-            rows[i],
-            split_points(points, turn, size, as_int(own[i]), True),
-        )
+        guesses[kept] = rows[i]
+        bounds[kept] = split_points(points, turn, size, as_int(own[i]), True)
         kept += bounds[kept] > floor
     if problem.probes and largest(own) < size:
         fewest = 2  # A probe that splits nothing only wastes a turn.

@@ -31,7 +31,7 @@ def features():
         yield
 
 
-RUNS = {"new_lists": (new_lists, 400), "features": (features, 4000)}
+RUNS = {"new_lists": (new_lists, 400), "features": (features, 12_000)}
 
 if len(sys.argv) > 1:
     run, length = RUNS[sys.argv[1]]

@@ -8,8 +8,8 @@ import pytest
 import reference
 from safetensors.numpy import load_file
 
-from wordguess.agents import State, evaluate, load
-from wordguess.agents.language import messages, reward, state_of
+from wordguess.agents import State, compare, evaluate, load
+from wordguess.agents.language import ToolGame, messages, reward, state_of
 from wordguess.agents.training.run import Run
 from wordguess.agents.training.settings import Settings
 from wordguess.envs import CONTEST, Rules, load_puzzle
@@ -17,6 +17,7 @@ from wordguess.envs import CONTEST, Rules, load_puzzle
 RELEASE = reference.DATA / "release-0.1"
 WORDS = RELEASE / "words.txt"
 SECOND = reference.DATA / "release-0.2"
+THIRD = reference.DATA / "release-0.3"
 CUSTOM = load_puzzle(reference.small(3), Rules((10, 6, 3, 1), silver_uses_up=True))
 
 
@@ -81,6 +82,27 @@ def test_stored_rows_get_the_same_rewards():
     rows = [row for row in rows_in("rows.jsonl") if len(row["state"].split()) in (2, 3)]
     columns = {name: [row[name] for row in rows] for name in rows[0]}
     assert reward(["[crane]"] * 4, **columns) == pytest.approx([-12.5, -5, -10 / 11, -19 / 23])
+
+
+def test_a_stored_tree_plays_its_agents_games():
+    words = ["audio", "bills", "bolls", "bulls", "cobra", "crane"]
+    stored, agent = compare([THIRD / "tree.json", "entropy"], words, all_targets=True)
+    assert stored.played == agent.played
+
+
+def test_stored_games_bring_their_puzzle():
+    results = compare([THIRD / "games.jsonl"])
+    assert [(r.agent.rpartition(":")[2], r.total, r.puzzle) for r in results] == [
+        (agent, 13, load_puzzle(rules="wordle-hard")) for agent in ("entropy", "random")
+    ]
+
+
+def test_stored_rows_of_whole_games_are_played():
+    game = ToolGame()
+    for row in map(json.loads, (THIRD / "tool-rows.jsonl").read_text().splitlines()):
+        game.reset(**row)
+        game.guess(row["target"])
+        assert game.get_reward() == 150
 
 
 def test_a_new_field_of_the_rules_changes_no_stored_form():

@@ -1,3 +1,3 @@
 """The `wordguess` command: one thin module for each subcommand."""
 
-VERSION = "0.2.0"
+VERSION = "0.3.0"

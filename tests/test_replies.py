@@ -5,6 +5,8 @@ import pytest
 import reference
 from hypothesis import given, strategies
 
+from wordguess.agents.language import Episode, evaluate_model
+from wordguess.envs import load_dictionary, load_puzzle
 from wordguess.envs.text.replies import read_reply
 
 CASES = [json.loads(line) for line in (reference.DATA / "replies.jsonl").read_text().splitlines()]
@@ -47,7 +49,7 @@ REASONING = [
 ]
 
 
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case["reply"])
+@pytest.mark.parametrize("case", CASES, ids=lambda case: str(case["reply"]))
 def test_replies_as_models_write_them(case):
     assert read_reply(case["reply"]) == (case["guess"] or "")
 
@@ -91,6 +93,15 @@ def test_reasoning_is_never_played(opens, closes):
         ("cobra<|im_end|>", "cobra"),
         ("[guess]", "guess"),
         ("[cobras]", "cobras"),
+        ("Guess: cobra\nMy last try, [slate], showed that there is no s.", "cobra"),
+        ("**Guess:** cobra\n**Reason:** it differs from [slate].", "cobra"),
+        ("Guess: crane\nNo, that has an e. I will play [cobra].", "cobra"),
+        ("Guess: crane\nSo <guess>cobra</guess> it is", "cobra"),
+        ("Guess: C-O-B-R-A", "cobra"),
+        ("Not [crane], so **c o b r a**: [c o b r a]", "cobra"),
+        ("[cobra] avoids [t e s l n]", "cobra"),
+        ("[c o b r a s]", ""),
+        ("[x c o b r a]", ""),
         (unicodedata.normalize("NFD", "[SEÑOR]"), "señor"),
     ],
 )
@@ -103,6 +114,20 @@ def test_a_last_bracket_wins_after_any_text_without_reasoning(text):
     assert read_reply(f"{text.replace('<', '')}\n[cobra]") == "cobra"
 
 
-@pytest.mark.parametrize("piece", ["[", "[ ", "*", " ", "<think ", "guess: ", "\\", "<a", "a "])
+@pytest.mark.parametrize(
+    "piece", ["[", "[ ", "*", " ", "<think ", "guess: ", "\\", "<a", "a ", "a-"]
+)
 def test_a_model_that_repeats_itself_has_no_guess(piece):
     assert read_reply(piece * 50_000 + "1") in ("", "guess")
+
+
+def test_a_dictionary_word_that_is_spelled_like_marks_is_a_guess():
+    words = load_dictionary(["cobra", "gybbs"])
+    assert read_reply("Not [cobra], so [gybbs], after [ggbbs]", words) == "gybbs"
+
+
+def test_typed_blocks_are_read_wherever_a_reply_is():
+    blocks = [{"type": "thinking", "thinking": "[apple]"}, {"type": "text", "text": "cobra"}]
+    game = Episode(load_puzzle(["cobra", "apple"]), "cobra")
+    game.reply(blocks)
+    assert game.reward() == evaluate_model(lambda chat: blocks, ["cobra"], games=1).total == 150

@@ -16,7 +16,7 @@ from wordguess.envs.text.prompts import (
     Dialogue,
     Form,
 )
-from wordguess.envs.text.replies import read_reply, without_reasoning
+from wordguess.envs.text.replies import Content, read_reply, text_of, without_reasoning
 
 Message = dict[str, str]
 
@@ -45,7 +45,7 @@ class Reply:
         return NULL if self.text is None else ""
 
 
-Chat = Callable[[list[Message]], Reply | str | None]
+Chat = Callable[[list[Message]], Reply | Content]
 Transcript = tuple[Game, list[Record]]
 """A game and its replies: the fields of `Reply`, the `guess`, and the fault if it is `invalid`."""
 
@@ -82,7 +82,8 @@ class _Conversation:
     def _ask(self, prompt: str) -> Record:
         sent = [*self._history, {"role": "user", "content": prompt}]
         reply = self._chat(list(sent))
-        reply = reply if isinstance(reply, Reply) else Reply(reply)
+        if not isinstance(reply, Reply):
+            reply = Reply(None if reply is None else text_of(reply))
         said = "" if reply.unusable else reply.text or ""
         if self._form.observation != BOARD:
             # Some servers refuse a chat with an empty message in it.

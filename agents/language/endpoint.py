@@ -11,6 +11,7 @@ from wordguess.agents.language.conversation import Message, Reply
 from wordguess.agents.protocol import AgentError
 from wordguess.envs.game.errors import InputError, require_between
 from wordguess.envs.text.prompts import FILTERED, OVERFLOW
+from wordguess.envs.text.replies import text_of
 
 _KEY = "OPENAI_API_KEY"
 _PLACEHOLDER_LETTERS = 7
@@ -130,7 +131,7 @@ class Endpoint:
         message = choice.get("message") or {} if finish else choice["message"]
         text = message.get("content")
         if isinstance(text, list):
-            text = "".join(part["text"] for part in text if part["type"] == "text")
+            text = text_of(text)
         prompt, completion, total = (
             int(usage.get(f"{kind}_tokens") or 0) for kind in ("prompt", "completion", "total")
         )

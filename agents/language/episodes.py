@@ -12,6 +12,7 @@ from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.text.env import WordGuessTextEnv
 from wordguess.envs.text.prompts import FEEDBACK
+from wordguess.envs.text.replies import Content, text_of
 
 POINTS, REGRET = REWARDS = ("points", "regret")
 _OVER = "The game is over."
@@ -41,11 +42,11 @@ class Episode:
         self.prompt: str
         self.prompt, self.info = self._env.reset(options={"target": target})
 
-    def reply(self, text: str) -> str:
+    def reply(self, text: Content) -> str:
         """What the player is told next. After the end, nothing changes."""
         if self.over:
             return _OVER
-        told, paid, self.over, _, self.info = self._env.step(text)
+        told, paid, self.over, _, self.info = self._env.step(text_of(text))
         self._paid += float(paid)
         return f"{told}\n{_OVER}" if self.over and _OVER not in told else told
 

@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-from wordguess.envs.game.dictionary import Dictionary
+from wordguess.envs.game.dictionary import Dictionary, built_in
 from wordguess.envs.game.typed_marks import typed_marks
 from wordguess.envs.game.words import WORD_LENGTH, lower_case, normal_word
 
@@ -22,6 +24,8 @@ _REASONING = re.compile(f"({_OPENS})|({_CLOSES})", re.IGNORECASE)
 
 _BOX = re.compile(r"\\boxed\b")
 _TAG = re.compile(r"[<\[](/?)(\w++)[>\]]")
+_TAGGED = "[\1"
+"""What a guess tag becomes: a bracket that can still be told from one in the reply itself."""
 _NAMING_TAGS = ("guess", "answer", "final_answer", "action", "word")
 _MARKUP = re.compile(r"<\|\w+\|>|\\[a-z]+(?=\{)|```\w+\n|[*_`\"'\u2018\u2019“”«»$\\]")
 
@@ -40,28 +44,73 @@ _OWN_LINE = re.compile(
 _FIELD = re.compile(rf'"(?:guess|answer)"\s*+:\s*+"{_WORD}"', re.I)
 _SET_OFF = re.compile(r"""((?:\bis|:) [*`"'“\u2018]{1,3}\w++[*`"'”\u2019]{1,3})(?= \w)""")
 _ALONE = re.compile(rf"\W*+{_WORD}\W*+")
+_SPELLED_OUT = re.compile(
+    r"(?<!\w)(?<!\b\w[ -])[^\W\d_]([ -])[^\W\d_](?:\1[^\W\d_]){3}(?!\1?\w\b|\w)"
+)
+_EXPLANATION = re.compile(
+    r"[^\w\n]{0,20}+(?:explanation|reason|reasoning|rationale|justification|notes?|why) ?:", re.I
+)
+_MORE_ON_LINE = re.compile(r"[^\w\n]{0,20}+\w")
+
+Content = str | Sequence[Mapping[str, Any]] | None
+"""A chat message's content: text, or typed blocks such as `{"type": "text", "text": "[cobra]"}`."""
 
 
-def read_reply(reply: str, dictionary: Dictionary | None = None) -> str:
+def read_reply(reply: Content, dictionary: Dictionary | None = None) -> str:
     """The word that a reply guesses, in lower case, or `""` if it names none.
 
     Reasoning is left out and markup ignored. The guess is then the last in a JSON field; failing
     that, the last word in square brackets, a guess tag or a box, or after a label that begins its
     line; failing that, the last after any label; failing that, a word alone on the last line.
-    Marks are no word, and one of the wrong length counts only if there is no other.
-    With a `dictionary`, capitals and final forms are read as its language has them.
+    A word of the wrong length counts only if there is no other.
+
+    The `dictionary`, by default the built-in one, tells a word from marks (`[ggsgg]`) and from a
+    row of letters (`[C O B R A]`). Capitals and final forms are read as its language has them.
     """
-    said = without_reasoning(unicodedata.normalize("NFC", reply))
+    known = dictionary or built_in("words")
+
+    def joined(letters: re.Match[str]) -> str:
+        word = letters[0][::2]
+        return word if known.spelled(word) in known else letters[0]
+
+    said = without_reasoning(unicodedata.normalize("NFC", text_of(reply)))
+    said = _SPELLED_OUT.sub(joined, said)
     text = _plain(said)
-    led = filter(None, (_LABELLED.match(text, line.end()) for line in _OWN_LINE.finditer(text)))
-    named = sorted([*_BRACKETED.finditer(text), *led], key=re.Match.end)
-    words = [*_lone_word(text), *_LABELLED.findall(text)]
-    words += [*("".join(found.groups("")) for found in named), *_FIELD.findall(said)]
-    words = [word for word in words if not typed_marks(word)]
+    words = [*_lone_word(text), *_LABELLED.findall(text), *_named(text), *_FIELD.findall(said)]
+    words = [word for word in words if not typed_marks(word) or known.spelled(word) in known]
     fitting = [word for word in words if normal_word(word, any_letters=True)] or words
     if not fitting:
         return ""
-    return (dictionary and dictionary.spelled(fitting[-1])) or lower_case(fitting[-1])
+    return known.spelled(fitting[-1]) or lower_case(fitting[-1])
+
+
+def text_of(content: Content) -> str:
+    """The text of a message's content. Blocks of other types, such as thinking, are left out."""
+    if content is None or isinstance(content, str):
+        return content or ""
+    return "".join(block["text"] for block in content if block["type"] == "text")
+
+
+def _named(text: str) -> list[str]:
+    """The words in brackets or after a label that begins its line, in the order of the text."""
+    led = [m for line in _OWN_LINE.finditer(text) if (m := _LABELLED.match(text, line.end()))]
+    after_label = min((m.end() for m in led if len(m[1]) == WORD_LENGTH), default=len(text))
+    bracketed = [
+        found
+        for found in _BRACKETED.finditer(text)
+        if found.start() < after_label or not _is_mention(found)
+    ]
+    return ["".join(m.groups("")) for m in sorted([*bracketed, *led], key=re.Match.end)]
+
+
+def _is_mention(bracket: re.Match[str]) -> bool:
+    """Whether a plain bracket stands inside a sentence, or on a line of explanation."""
+    text, start = bracket.string, bracket.start()
+    if bracket[0].startswith((_TAGGED, "\0")):
+        return False
+    if _MORE_ON_LINE.match(text, bracket.end()):
+        return True
+    return bool(_EXPLANATION.match(text, text.rfind("\n", 0, start) + 1))
 
 
 def without_reasoning(reply: str) -> str:
@@ -87,10 +136,10 @@ def _plain(text: str) -> str:
         if tag[0][0] == "[" and name not in closed:
             return tag[0]
         if name in _NAMING_TAGS:
-            return "]" if tag[1] else "["
+            return "]" if tag[1] else _TAGGED
         return tag[0] if len(name) == WORD_LENGTH and name not in closed else ""
 
-    text = text.replace("<|begin_of_box|>", "[").replace("<|end_of_box|>", "]")
+    text = text.replace("<|begin_of_box|>", _TAGGED).replace("<|end_of_box|>", "]")
     text = _SET_OFF.sub(r"\1.", text)  # Quotes or bold end a word as a full stop does.
     text = _MARKUP.sub("", _TAG.sub(untag, _BOX.sub("\0", text)))
     return text.rstrip() + "]"  # A server leaves out the closing tag that it was told to stop at.

@@ -51,6 +51,7 @@ def rows(form, words=FOUR):
         "word-in-header.csv",
         "title-with-comma.csv",
         "pipes.txt",
+        "year-header.csv",
     ],
 )
 def test_stored_lists(name, skip):
@@ -310,3 +311,17 @@ def test_ordinary_files_are_right_or_refused_and_few_are_refused(skip):
 def test_skipping_makes_no_words_of_another_column():
     text = "banana,a long fruit\nfig,a small thing"
     assert "no five-letter words: 'banana'" in refusal(text, skip_invalid=True)
+
+
+@pytest.mark.parametrize("heads", ["2021", "2021;2022", "2021-01;2021-02", "1.1.2021", "1;2;3"])
+def test_years_dates_and_turns_can_head_columns(heads):
+    body = rows("{w}" + ";{n}" * len(heads.split(";")))
+    for name in ("guess", "lemma", "word"):
+        assert read(f"{name};{heads}\n{body}").words == FOUR
+    if ";" in heads:
+        assert "line 1: cannot tell whether 'noise'" in refusal(f"noise;{heads}\n{body}")
+
+
+def test_a_first_row_like_the_others_is_no_header():
+    assert read("guess;2021\n" + rows("{w};19{n:02}")).words == ("guess", *FOUR)
+    assert read("noise;2021\n" + rows("{w};{n}")).words == ("noise", *FOUR)

@@ -16,6 +16,7 @@ Columns = dict[int, list[str]]
 _TITLE_ROWS = 5
 _MISSING = ("nan", "na", "n/a", "#n/a", "null", "none", "-", "?")
 _FLAGS = ("true", "false", "<true>", "<false>", "yes", "no")
+_YEAR_OR_DATE = re.compile(r"(?:\d\d?[-/.]){0,2}(?:19|20)\d\d(?:[-/.]\d{1,4}){0,2}")
 _NOT_ALONE = LABELS.union(_FLAGS)
 """Words that by themselves do not make a column of words."""
 
@@ -120,12 +121,30 @@ def _is_header(number: int, row: list[str], below: Columns) -> bool:
     if not capitals and sum(is_word(tops[i]) and tops[i].lower() not in LABELS for i in wordy) > 1:
         return False  # A row of a grid.
     if any(map(is_value, row)):
-        signs = int(named and (capitals or not is_word(top)))
+        # Values can head columns too: `guess;2021;2022`, or the turns in `guess,1,2,3`.
+        if _numbers_its_columns(others, below):
+            signs = 1 + named if named or len(others) > 1 else 0
+        else:
+            signs = int(named and (capitals or not is_word(top)))
     else:
         signs = sum([named, capitals, labels, _heads_values(row, below)])
     if signs == 1 and is_word(top):
         raise undecided(number, top, "a header")
     return signs > 0
+
+
+def _numbers_its_columns(tops: dict[int, str], below: Columns) -> bool:
+    """Whether these cells are years, dates or numbers that count up, and no row below has such."""
+
+    def heads(cells: Sequence[str]) -> bool:
+        counting = len(cells) > 2 and list(cells) in (
+            [str(first + i) for i in range(len(cells))] for first in (0, 1)
+        )
+        return counting or all(map(_YEAR_OR_DATE.fullmatch, cells))
+
+    figures = {i: cell for i, cell in tops.items() if is_value(cell)}
+    rows = zip(*(below[i] for i in figures), strict=False)
+    return bool(figures) and heads(list(figures.values())) and not any(map(heads, rows))
 
 
 def _below(rows: list[Row], i: int) -> Columns:

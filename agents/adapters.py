@@ -78,8 +78,10 @@ class FeaturesAgent(_Adapter):
         self._shortlister = Shortlister(
             self.mask, given["fallback"], given["lookahead"], given["playout"]
         )
-        puzzle = load_puzzle(given["dictionary"], given["rules"], given["answers"])
-        named = given["dictionary"] is not None or given["answers"] is not None
+        puzzle = load_puzzle(
+            given["dictionary"], given["rules"], given["answers"], lists=given["lists"]
+        )
+        named = any(given[name] is not None for name in ("dictionary", "answers", "lists"))
         self.own_puzzle = puzzle if named else None
         self.rules = puzzle.rules if named or given["rules"] else None
 

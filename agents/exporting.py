@@ -11,7 +11,7 @@ from wordguess.agents.state import openings
 from wordguess.agents.tree_files import tree_text
 from wordguess.agents.trees import Tree, walk
 from wordguess.envs.game.errors import InputError, log
-from wordguess.envs.game.lists import describe
+from wordguess.envs.game.identity import describe
 from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.game.puzzle import Puzzle, PuzzleSource
 

@@ -35,7 +35,7 @@ class FeaturesVectorEnv(WordGuessVectorEnv):
         baseline: float = 0,
         fallback: int = LEAST_FALLBACK,
         lookahead: bool = True,
-        playout: bool = False,
+        playout: bool = True,
         **arguments: Any,
     ) -> None:
         super().__init__(num_envs, mask=mask, **arguments)

@@ -18,9 +18,10 @@ from wordguess.agents.tree_files import TreeAgent
 from wordguess.checkpoints import shipped
 from wordguess.envs.game.dictionary import WordSource
 from wordguess.envs.game.errors import InputError, quoted
-from wordguess.envs.game.lists import PUBLISHED, describe, published
+from wordguess.envs.game.identity import describe
+from wordguess.envs.game.lists import PUBLISHED
 from wordguess.envs.game.masks import DICTIONARY, checked_mask
-from wordguess.envs.game.puzzle import Puzzle, PuzzleSource, load_puzzle
+from wordguess.envs.game.puzzle import Puzzle, PuzzleSource, load_puzzle, published
 from wordguess.envs.game.rules import RulesSource, load_rules
 
 NAMES = ("policy", "random", *BASELINES, "optimal")

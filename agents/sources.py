@@ -7,8 +7,9 @@ from typing import Any
 
 from wordguess.envs.game.dictionary import Dictionary
 from wordguess.envs.game.errors import InputError
-from wordguess.envs.game.lists import BUILT_IN, PUBLISHED, name_of, published
-from wordguess.envs.game.puzzle import Puzzle, load_puzzle
+from wordguess.envs.game.identity import name_of
+from wordguess.envs.game.lists import BUILT_IN, PUBLISHED
+from wordguess.envs.game.puzzle import Puzzle, load_puzzle, published
 from wordguess.envs.game.rules import Rules, load_rules
 
 

@@ -95,14 +95,13 @@ class ShortlistFeatures(gymnasium.Wrapper[Array, Any, Array, Any], RecordConstru
     """
 
     def __init__(
-        self, env: Env, shortlister: Shortlister, reward: str = SAMPLED, baseline: float = 0
+        self, env: Env, reward: str = SAMPLED, baseline: float = 0, **shortlist: Any
     ) -> None:
-        RecordConstructorArgs.__init__(
-            self, shortlister=shortlister, reward=reward, baseline=baseline
-        )
+        """`shortlist` has the fields of `Shortlister`."""
+        RecordConstructorArgs.__init__(self, reward=reward, baseline=baseline, **shortlist)
         super().__init__(env)
         self._puzzle = env.get_wrapper_attr("puzzle")
-        self._game = FeaturesGame(shortlister, reward, baseline)
+        self._game = FeaturesGame(Shortlister(**shortlist), reward, baseline)
         self.action_space = Discrete(SHORTLIST)
         self.observation_space = Box(-LIMIT, LIMIT, (SHORTLIST, FEATURES), np.float32)
 
@@ -153,12 +152,14 @@ def make_features_env(
     rules: RulesSource = None,
     answers: WordSource = None,
     split: str | None = None,
-    playout: bool = False,
+    playout: bool = True,
+    lists: str | None = None,
 ) -> Env:
     """`WordGuessFeatures-v0`."""
-    game = WordGuessEnv(dictionary, targets, mask, render_mode, rules, answers, split)
-    shortlister = Shortlister(mask, fallback, lookahead, playout)
-    return ShortlistFeatures(game, shortlister, reward, baseline)
+    game = WordGuessEnv(dictionary, targets, mask, render_mode, rules, answers, split, lists)
+    return ShortlistFeatures(
+        game, reward, baseline, mask=mask, fallback=fallback, lookahead=lookahead, playout=playout
+    )
 
 
 make_features_env.metadata = WordGuessEnv.metadata  # type: ignore[attr-defined]  # For `make`.

@@ -13,7 +13,8 @@ from wordguess.agents.trees import Tree
 from wordguess.contest.compiler import SOURCES
 from wordguess.envs import POINTS, Dictionary, InputError, load_puzzle
 from wordguess.envs.game.errors import log
-from wordguess.envs.game.lists import BUILT_IN, describe, name_of
+from wordguess.envs.game.identity import describe, name_of
+from wordguess.envs.game.lists import BUILT_IN
 from wordguess.envs.game.masks import DICTIONARY, allows_probes
 from wordguess.envs.game.puzzle import PuzzleSource
 from wordguess.envs.game.rules import CONTEST

@@ -5,8 +5,7 @@ import gymnasium
 from wordguess.envs.env import WordGuessEnv
 from wordguess.envs.game.dictionary import Dictionary, load_dictionary
 from wordguess.envs.game.errors import InputError
-from wordguess.envs.game.lists import published
-from wordguess.envs.game.puzzle import Puzzle, load_puzzle, mark
+from wordguess.envs.game.puzzle import Puzzle, load_puzzle, mark, published
 from wordguess.envs.game.rules import CONTEST, POINTS, WORDLE, WORDLE_HARD, Rules
 from wordguess.envs.text.env import WordGuessTextEnv
 from wordguess.envs.vector import WordGuessVectorEnv

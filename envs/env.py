@@ -16,6 +16,7 @@ from wordguess.envs.game.puzzle import PuzzleSource, draw, load_puzzle
 from wordguess.envs.game.rules import RulesSource
 from wordguess.envs.kernels.jit import Array
 from wordguess.envs.kernels.referee import Referee
+from wordguess.envs.specs import JsonSpec
 
 
 def check_options(options: dict[str, Any] | None, *known: str) -> dict[str, Any]:
@@ -33,7 +34,7 @@ def checked_action(action: Any, words: int) -> int:
         raise InvalidAction(f"{quoted(action)} is not in {Discrete(words)}") from None
 
 
-class WordGuessEnv(gymnasium.Env[Array, Any]):
+class WordGuessEnv(JsonSpec, gymnasium.Env[Array, Any]):
     """Find a five-letter word in five guesses, given its first letter.
 
     The figures here are those of the contest's rules; `Wordle-v0` has Wordle's.
@@ -60,7 +61,8 @@ class WordGuessEnv(gymnasium.Env[Array, Any]):
 
     ## Arguments
     - `dictionary`: a path or a sequence of words; the built-in list by default.
-    - `targets`: the same, for the words that targets are drawn from. Masks ignore it.
+    - `lists`: in its place, the name of published lists, such as `"wordle-2021"`.
+    - `targets`: a path or a sequence, for the words that targets are drawn from. Masks ignore it.
     - `answers`: the same, for the words that the player knows can be the target.
     - `split`: `"train"` or `"test"`, to draw from a fixed nine tenths of the targets or the rest.
     - `rules`: `"contest"`, `"wordle"`, `"wordle-hard"` or a `Rules`.
@@ -80,8 +82,9 @@ class WordGuessEnv(gymnasium.Env[Array, Any]):
         rules: RulesSource = None,
         answers: WordSource = None,
         split: str | None = None,
+        lists: str | None = None,
     ) -> None:
-        self.puzzle = load_puzzle(dictionary, rules, answers)
+        self.puzzle = load_puzzle(dictionary, rules, answers, lists=lists)
         self.dictionary = self.puzzle.dictionary
         self.words = self.dictionary.words
         self.mask = mask

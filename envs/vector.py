@@ -21,13 +21,14 @@ from wordguess.envs.kernels.jit import Array
 from wordguess.envs.kernels.referee import Referee, all_legal
 from wordguess.envs.kernels.streams import TargetStreams
 from wordguess.envs.objects import Objects, at_slots
+from wordguess.envs.specs import JsonSpec
 
 _LARGE_BLOCK = 31 * 2**20
 
 Info = dict[str, Any]
 
 
-class WordGuessVectorEnv(VectorEnv[Array, Array, Array]):
+class WordGuessVectorEnv(JsonSpec, VectorEnv[Array, Array, Array]):
     """`num_envs` games of `WordGuessEnv`, moved by one kernel call.
 
     It returns what a `SyncVectorEnv` of single environments would.
@@ -54,11 +55,12 @@ class WordGuessVectorEnv(VectorEnv[Array, Array, Array]):
         split: str | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         max_episode_steps: int | None = None,
+        lists: str | None = None,
     ) -> None:
         self.num_envs = _at_least(1, num_envs, "num_envs")
         self.autoreset_mode = _checked_autoreset(autoreset_mode)
         self.metadata = self.metadata | {"autoreset_mode": self.autoreset_mode}
-        self.puzzle = load_puzzle(dictionary, rules, answers)
+        self.puzzle = load_puzzle(dictionary, rules, answers, lists=lists)
         self.dictionary = self.puzzle.dictionary
         self.words = self.dictionary.words
         self.mask = mask

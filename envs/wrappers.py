@@ -44,6 +44,8 @@ class MaskInObservation(gymnasium.Wrapper[Any, Any, Any, Any], RecordConstructor
         return super().__new__(cls)
 
     def __init__(self, env: Any, **options: Any) -> None:
+        if options.get("mask_dtype") is not None:  # By its name, a type survives in a JSON spec.
+            options["mask_dtype"] = np.dtype(options["mask_dtype"]).name
         RecordConstructorArgs.__init__(self, **options)
         super().__init__(env)
         puzzle = env.get_wrapper_attr("puzzle")

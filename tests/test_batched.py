@@ -7,7 +7,17 @@ import numpy as np
 import pytest
 import reference
 
-from wordguess.agents import AgentError, FeaturesAgent, FunctionAgent, compare, evaluate, protocol
+from wordguess.agents import (
+    AgentError,
+    FeaturesAgent,
+    FunctionAgent,
+    State,
+    compare,
+    evaluate,
+    load,
+    protocol,
+)
+from wordguess.agents.policy.network import choose
 from wordguess.contest.export import export
 from wordguess.envs import Rules, load_puzzle
 
@@ -86,7 +96,7 @@ def test_a_broken_batch_is_named(agent, cause):
     "options",
     [
         {},
-        {"mask": "consistent", "playout": True},
+        {"mask": "consistent", "playout": False},
         {"rules": "wordle", "fallback": 4, "split": "train"},
     ],
 )
@@ -108,3 +118,14 @@ def test_a_features_agent_plays_as_its_function_does_in_the_environment(options,
             observation, reward, over, _, info = env.step(action)
         assert reward == game.points and chosen[0] == game.guesses[0]
         assert set(chosen) <= set(game.guesses)
+
+
+def test_the_features_are_by_default_those_of_training():
+    policy = load("policy", "consistent")
+    agent = FeaturesAgent(lambda rows, mask: choose(policy.weights, rows[mask]), mask="consistent")
+    words = State.start("h").candidates
+    assert evaluate(agent, words).played == evaluate(policy, words).played
+    expected = policy.shortlister(State.start("h", words)).features
+    single = gymnasium.make(FEATURES, dictionary=words, mask="consistent").reset()[0]
+    (slot,) = gymnasium.make_vec(FEATURES, dictionary=words, mask="consistent").reset()[0]
+    np.testing.assert_equal([single[: len(expected)], slot[: len(expected)]], [expected] * 2)

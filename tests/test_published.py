@@ -7,13 +7,14 @@ import threading
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+import gymnasium
 import in_process
 import pytest
 import reference
 
 from wordguess.agents import evaluate, load
 from wordguess.agents.language import state_of
-from wordguess.envs import CONTEST, WORDLE, InputError, load_puzzle, published
+from wordguess.envs import CONTEST, WORDLE, WORDLE_HARD, InputError, load_puzzle, published
 from wordguess.envs.game import lists
 
 WORDS = reference.small(3)
@@ -25,6 +26,9 @@ def server(own_folders, monkeypatch):
         def log_request(self, *args):
             server.asked.append(self.path)
 
+        def copyfile(self, source, out):
+            out.write(source.read(server.sent))
+
         def log_error(self, *args):
             pass
 
@@ -35,7 +39,7 @@ def server(own_folders, monkeypatch):
 
     Path("served").mkdir()
     server = ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Handler, directory="served"))
-    server.asked = []
+    server.asked, server.sent = [], -1
     threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     every, some = file("all", WORDS), file("hidden", WORDS[::2])
@@ -60,12 +64,13 @@ def test_only_named_lists_are_downloaded_and_only_once(server, capsys):
     assert "100%" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("cause", ["no connection", "status 404", "another hash"])
+@pytest.mark.parametrize("cause", ["no connection", "status 404", "broke off", "another hash"])
 def test_a_failure_gives_the_address_and_the_folder(server, cause):
     if cause == "no connection":
         server.shutdown()
         server.server_close()
     Path("served/all").write_text("apple")
+    server.sent = 2 if cause == "broke off" else -1
     if cause == "status 404":
         Path("served/all").unlink()
     with pytest.raises(InputError, match=rf"127.0.0.1:\d+/all.*{cause}.* in \S+lists$"):
@@ -112,3 +117,32 @@ def test_rows_name_their_lists_and_so_work_on_any_machine():
 def test_an_output_never_replaces_a_downloaded_list():
     with pytest.raises(InputError, match="is an input"):
         in_process.run("export", "--lists", "wc2022", "-o", "lists/all", "--force")
+
+
+@reference.needs_linux("file modes")
+def test_a_downloaded_list_is_as_readable_as_its_folder():
+    Path("lists").mkdir()
+    Path("lists").chmod(0o750)
+    published("wc2022")
+    assert Path("lists/all").stat().st_mode & 0o777 == 0o640
+
+
+@pytest.mark.parametrize("name", ["WordleHard-v0", "WordleHardText-v0"])
+def test_hard_mode_takes_published_lists_by_name_or_as_a_puzzle(name):
+    for options in ({"lists": "wordle-2021"}, {"dictionary": published("wordle-2021")}):
+        env = gymnasium.make(name, **options)
+        assert env.unwrapped.puzzle == load_puzzle(WORDS, WORDLE_HARD, WORDS[::2])
+        assert env.spec.kwargs == {"rules": "wordle-hard", "lists": "wordle-2021"}
+    with pytest.raises(InputError, match="its own rules"):
+        gymnasium.make("Wordle-v0", dictionary=published("wordle-2021", "wordle-hard"))
+
+
+def test_every_environment_takes_lists_and_their_rules():
+    for name in ("WordGuess-v0", "WordGuessFeatures-v0"):
+        for make in (gymnasium.make, gymnasium.make_vec):
+            assert make(name, lists="wordle-2021").unwrapped.puzzle == published("wordle-2021")
+
+
+def test_a_spec_never_names_lists_that_were_read_from_elsewhere():
+    assert "lists" not in gymnasium.make("WordGuess-v0", dictionary=Path("served/all")).spec.kwargs
+    assert "lists" not in gymnasium.make("WordGuess-v0", dictionary=WORDS).spec.kwargs

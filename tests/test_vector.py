@@ -12,7 +12,6 @@ from gymnasium.wrappers import TimeLimit, vector
 from stable_baselines3.common.vec_env import SubprocVecEnv
 from vectors import ID, assert_same, play_both, twins
 
-from wordguess.agents.policy.shortlist import Shortlister
 from wordguess.agents.wrappers import ShortlistFeatures
 from wordguess.envs import InputError, WordGuessEnv, WordGuessVectorEnv
 
@@ -216,7 +215,7 @@ def test_sb3s_subprocess_environment():
 
 def test_the_features_wrapper_passes_on_an_inner_truncation():
     game = WordGuessEnv(WORDS, mask="dictionary")
-    env = ShortlistFeatures(TimeLimit(game, 1), Shortlister())
+    env = ShortlistFeatures(TimeLimit(game, 1))
     for target in WORDS:
         env.reset(options={"target": target})
         observation, reward, terminated, truncated, info = env.step(0)

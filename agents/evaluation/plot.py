@@ -9,7 +9,7 @@ import numpy as np
 from wordguess.agents.evaluation.results import Evaluation
 from wordguess.agents.outputs import FilePath
 from wordguess.envs.game.errors import InputError, printable
-from wordguess.envs.game.lists import describe
+from wordguess.envs.game.identity import describe
 
 _SUFFIXES = (".png", ".svg", ".pdf")
 

@@ -13,7 +13,7 @@ from wordguess.agents.evaluation.statistics import chance_of_cap, interval
 from wordguess.agents.sources import source_of
 from wordguess.envs.game.dictionary import Dictionary
 from wordguess.envs.game.errors import InputError
-from wordguess.envs.game.lists import name_of
+from wordguess.envs.game.identity import name_of
 from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.game.rules import Rules, total_guesses
 from wordguess.envs.kernels.jit import Array

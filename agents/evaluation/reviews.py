@@ -18,7 +18,8 @@ from wordguess.agents.state import State
 from wordguess.agents.tables import Table
 from wordguess.envs.game.dictionary import Dictionary
 from wordguess.envs.game.errors import InputError, first_few, printable, quoted
-from wordguess.envs.game.lists import BUILT_IN, describe, name_of
+from wordguess.envs.game.identity import describe, name_of
+from wordguess.envs.game.lists import BUILT_IN
 from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.game.puzzle import Puzzle, PuzzleSource, load_puzzle
 

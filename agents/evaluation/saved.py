@@ -13,7 +13,7 @@ from wordguess.agents.evaluation.results import Evaluation, Game, Record
 from wordguess.agents.sources import puzzle_at
 from wordguess.envs.game.dictionary import WordSource
 from wordguess.envs.game.errors import InputError, first_few, log, quoted
-from wordguess.envs.game.lists import describe
+from wordguess.envs.game.identity import describe
 from wordguess.envs.game.masks import DICTIONARY, checked_mask
 from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.game.rules import PRESETS, Rules, load_rules

@@ -6,7 +6,7 @@ from typing import Any
 from wordguess.agents.evaluation.results import TOKENS, Evaluation
 from wordguess.agents.tables import Table
 from wordguess.envs.game.errors import printable
-from wordguess.envs.game.lists import describe
+from wordguess.envs.game.identity import describe
 from wordguess.envs.text.prompts import FAULTS
 
 

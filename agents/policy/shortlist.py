@@ -41,7 +41,7 @@ class Shortlister:
     fallback: int = LEAST_FALLBACK
     """With at most this many candidates, or one guess left, the entropy rule plays one."""
     lookahead: bool = True
-    playout: bool = False
+    playout: bool = True
     """Whether play-outs take the deep estimate's place, with consistent words or in hard mode."""
 
     def __post_init__(self) -> None:

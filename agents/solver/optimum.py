@@ -11,7 +11,7 @@ from wordguess.agents.state import State
 from wordguess.agents.tables import Table
 from wordguess.agents.tree_files import tree_text
 from wordguess.envs.game.errors import InputError, printable
-from wordguess.envs.game.lists import describe, name_of
+from wordguess.envs.game.identity import describe, name_of
 from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.game.puzzle import Puzzle, PuzzleSource
 from wordguess.envs.game.words import lower_case

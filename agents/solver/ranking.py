@@ -10,7 +10,7 @@ from wordguess.agents.solver.values import shared_values
 from wordguess.agents.state import State
 from wordguess.agents.tables import Table
 from wordguess.envs.game.errors import printable, require_between
-from wordguess.envs.game.lists import describe
+from wordguess.envs.game.identity import describe
 from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.game.puzzle import PuzzleSource
 

@@ -17,7 +17,7 @@ from wordguess.agents.training.run import Run
 from wordguess.agents.training.run_state import load_state
 from wordguess.agents.trees import total_points, walk
 from wordguess.envs.game.errors import InputError, printable
-from wordguess.envs.game.lists import describe
+from wordguess.envs.game.identity import describe
 from wordguess.envs.game.masks import CONSISTENT, DICTIONARY
 
 _BASELINES = {

@@ -15,7 +15,7 @@ from wordguess.agents.training.run import Run, holds_run, locked, require_unused
 from wordguess.agents.training.settings import ITERATION, Settings, flag
 from wordguess.envs.game.dictionary import Dictionary, WordSource
 from wordguess.envs.game.errors import InputError, log
-from wordguess.envs.game.lists import describe
+from wordguess.envs.game.identity import describe
 from wordguess.envs.game.puzzle import Puzzle, PuzzleSource
 from wordguess.envs.game.rules import load_rules
 from wordguess.envs.wordlist import MAX_WORDS

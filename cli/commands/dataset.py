@@ -7,7 +7,7 @@ from typing import Any
 from wordguess.agents.language import write_dataset
 from wordguess.cli import shared
 from wordguess.cli.exits import printable
-from wordguess.envs.game.lists import describe
+from wordguess.envs.game.identity import describe
 from wordguess.envs.game.puzzle import TRAIN
 
 

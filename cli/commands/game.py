@@ -14,7 +14,7 @@ from wordguess.cli import shared
 from wordguess.cli.exits import printable
 from wordguess.cli.prompts import ask_until_valid, standard_input
 from wordguess.envs.game.errors import require_between
-from wordguess.envs.game.lists import describe
+from wordguess.envs.game.identity import describe
 from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.game.puzzle import draw
 from wordguess.envs.render import tiles

@@ -14,7 +14,7 @@ from wordguess.cli.exits import say
 from wordguess.cli.prompts import ask_until_valid, standard_input
 from wordguess.contest.protocol import answer_lines
 from wordguess.envs import CONTEST, InputError
-from wordguess.envs.game.lists import describe
+from wordguess.envs.game.identity import describe
 
 _LISTED = 8
 

@@ -4,7 +4,7 @@ import functools
 import hashlib
 import os
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from string import ascii_lowercase
 from types import MappingProxyType
@@ -175,6 +175,11 @@ def load_dictionary(
             left = f"{len(skipped):,} other {noun}: {first_few(skipped)}" if skipped else "nothing"
             log.info(f"{source}: kept {len(words):,} words, left out {left}")
         return Dictionary(words, any_letters, path=Path(source).absolute())
+    if isinstance(source, Mapping):
+        raise InputError(
+            "a word list takes no weights, as every word is equally likely: "
+            "give the words alone, not a mapping"
+        )
     if not isinstance(source, Dictionary):
         texts = (checked_word(text, any_letters, turkish) for text in source) if turkish else source
         return Dictionary(texts, any_letters)

@@ -8,9 +8,7 @@ from typing import NamedTuple
 
 from platformdirs import user_cache_path
 
-from wordguess.envs.game.errors import InputError, quoted, shown_path
-from wordguess.envs.game.puzzle import Puzzle, load_puzzle
-from wordguess.envs.game.rules import RulesSource
+from wordguess.envs.game.errors import InputError
 
 BUILT_IN = "built-in"
 
@@ -71,45 +69,16 @@ PUBLISHED = {
 }
 
 
-def published(name: str, rules: RulesSource = None) -> Puzzle:
-    """The puzzle of a published game, under its own rules unless others are given.
-
-    Its files are downloaded once, into the folder `WORDGUESS_DATA` or else the user's cache.
-    """
-    if name == BUILT_IN:
-        return load_puzzle(rules=rules)
-    if name not in PUBLISHED:
-        raise InputError(f"the lists must be one of {', '.join(PUBLISHED)}, not {quoted(name)}")
-    game = PUBLISHED[name]
-    return load_puzzle(_fetch(game.allowed), rules or game.rules, _fetch(game.answers))
-
-
-def name_of(puzzle: Puzzle) -> str | None:
-    """The name of a puzzle's lists, or `None` for a user's own."""
-    built_in = puzzle == load_puzzle(rules=puzzle.rules)
-    return BUILT_IN if built_in else published_name(puzzle.lists_hash)
-
-
 def published_name(lists_hash: str) -> str | None:
     return next((name for name, game in PUBLISHED.items() if game.lists_hash == lists_hash), None)
 
 
-def describe(puzzle: Puzzle) -> str:
-    """For a heading: `wordle rules, lists wordle-2021 (12,972 words, 2,315 answers)`."""
-    name, sizes = name_of(puzzle), f"{len(puzzle.dictionary):,} words"
-    if len(puzzle.answers) < len(puzzle.dictionary):
-        sizes += f", {len(puzzle.answers):,} answers"
-    files = dict.fromkeys(map(shown_path, filter(None, puzzle.files)))
-    lists = f"lists {name or ' and '.join(files) or puzzle.lists_hash}"
-    shown = "the built-in stand-in lists" if name == BUILT_IN else lists
-    return f"{puzzle.rules.name} rules, {shown} ({sizes})"
-
-
-def _fetch(file: File) -> Path:
+def fetch(file: File) -> Path:
+    """The path of a published file, which is downloaded first if it is missing."""
     path = file.path
     if not path.exists():
         _download(file, path)
-    # Checked here too, as pooch would replace a user's own file of the same name.
+    # The hash is checked here, as pooch would replace a user's own file of the same name.
     elif hashlib.sha256(path.read_bytes()).hexdigest() != file.sha256:
         raise InputError(
             f"{path} has another hash than {file.address}: "
@@ -123,11 +92,17 @@ def _download(file: File, path: Path) -> None:
     import requests
 
     pooch.get_logger().setLevel(logging.WARNING)
+    responses: list[requests.Response] = []
+    hooks = {"response": lambda response, **_: responses.append(response)}
+    downloader = pooch.HTTPDownloader(progressbar=True, hooks=hooks)
     try:
-        pooch.retrieve(file.address, file.sha256, path.name, path.parent, progressbar=True)
-    except requests.RequestException as error:
-        answer = error.response
-        cause = "no connection" if answer is None else f"status {answer.status_code}"
+        pooch.retrieve(file.address, file.sha256, path.name, path.parent, downloader=downloader)
+    except requests.RequestException:
+        cause = "no connection"
+        if responses and responses[-1].ok:
+            cause = "the download broke off; try again"
+        elif responses:
+            cause = f"status {responses[-1].status_code}"
         raise InputError(
             f"cannot download {file.address} ({cause}): put that file in {path.parent}"
         ) from None
@@ -136,3 +111,5 @@ def _download(file: File, path: Path) -> None:
             f"{file.address} sent a file with another hash, which is not used: "
             f"put the right one in {path.parent}"
         ) from None
+    # Pooch's file is private. Whoever may read the folder, which may be shared, may read the list.
+    path.chmod(path.parent.stat().st_mode & 0o644)

@@ -4,6 +4,7 @@ import functools
 import hashlib
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,6 +12,7 @@ import numpy as np
 
 from wordguess.envs.game.dictionary import Dictionary, WordSource, built_in, load_dictionary
 from wordguess.envs.game.errors import InputError, first_few, quoted, shown_path
+from wordguess.envs.game.lists import BUILT_IN, PUBLISHED, fetch
 from wordguess.envs.game.marks import BLANK, CODES, GOLD, MARKS
 from wordguess.envs.game.rules import Rules, RulesSource, load_rules
 from wordguess.envs.game.words import usual_shapes
@@ -229,12 +231,24 @@ def load_puzzle(
     rules: RulesSource = None,
     answers: WordSource = None,
     skip_invalid: bool = False,
+    *,
+    lists: str | None = None,
 ) -> Puzzle:
-    """The puzzle with these lists and rules. The answers are added to the dictionary."""
+    """The puzzle with these lists and rules. The answers are added to the dictionary.
+
+    `lists` names published lists, in place of a `dictionary`.
+    """
+    if lists is not None:
+        if dictionary is not None:
+            raise InputError("give either published lists or a dictionary, not both")
+        named = published(lists, rules)
+        return (
+            named
+            if answers is None
+            else load_puzzle(named.dictionary, named.rules, answers, skip_invalid)
+        )
     if isinstance(dictionary, Puzzle):
-        if answers is not None or load_rules(rules or dictionary.rules) != dictionary.rules:
-            raise InputError("a Puzzle has its own rules and answers; give no others beside it")
-        return dictionary
+        return _under_rules(dictionary, load_rules(rules or dictionary.rules), answers)
     rules = load_rules(rules)
     words = load_dictionary(dictionary, rules.any_letters, skip_invalid=skip_invalid)
     if answers is not None:
@@ -244,6 +258,28 @@ def load_puzzle(
         return _puzzle(rules, words, chosen, (words.path, chosen.path))
     common = rules.common_answers and words == built_in("words")
     return _puzzle(rules, words, built_in("answers") if common else words, (words.path, None))
+
+
+def published(name: str, rules: RulesSource = None) -> Puzzle:
+    """The puzzle of a published game, under its own rules unless others are given.
+
+    Its files are downloaded once, into the folder `WORDGUESS_DATA` or else the user's cache.
+    """
+    if name == BUILT_IN:
+        return load_puzzle(rules=rules)
+    if name not in PUBLISHED:
+        raise InputError(f"the lists must be one of {', '.join(PUBLISHED)}, not {quoted(name)}")
+    game = PUBLISHED[name]
+    return load_puzzle(fetch(game.allowed), rules or game.rules, fetch(game.answers))
+
+
+def _under_rules(puzzle: Puzzle, rules: Rules, answers: WordSource) -> Puzzle:
+    """A given puzzle may be played in hard mode. Any other change would drop a part of it."""
+    if answers is None and rules == puzzle.rules:
+        return puzzle
+    if answers is None and rules.hard and replace(rules, hard=False) == puzzle.rules:
+        return _puzzle(rules, puzzle.dictionary, puzzle.answer_list, puzzle.files)
+    raise InputError("a Puzzle has its own rules and answers; give no others beside it")
 
 
 def joined(

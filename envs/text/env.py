@@ -14,12 +14,13 @@ from wordguess.envs.game.masks import CONSISTENT
 from wordguess.envs.game.puzzle import PuzzleSource
 from wordguess.envs.game.rules import RulesSource
 from wordguess.envs.kernels.jit import Array
+from wordguess.envs.specs import JsonSpec
 from wordguess.envs.text.prompts import BOARD, Dialogue, Form
 from wordguess.envs.text.replies import read_reply
 from wordguess.envs.text.space import SharedText
 
 
-class WordGuessTextEnv(gymnasium.Env[str, str]):
+class WordGuessTextEnv(JsonSpec, gymnasium.Env[str, str]):
     """`WordGuessEnv` in words, with the same start and rewards.
 
     ## Actions
@@ -58,9 +59,12 @@ class WordGuessTextEnv(gymnasium.Env[str, str]):
         observation: str = BOARD,
         retries: int = 0,
         brief: bool = False,
+        lists: str | None = None,
     ) -> None:
         self._form = Form(observation, retries, brief)
-        self._game = WordGuessEnv(dictionary, targets, mask, render_mode, rules, answers, split)
+        self._game = WordGuessEnv(
+            dictionary, targets, mask, render_mode, rules, answers, split, lists
+        )
         self.puzzle = self._game.puzzle
         self.dictionary = self._game.dictionary
         self.words = self._game.words

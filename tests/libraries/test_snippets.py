@@ -68,3 +68,20 @@ def test_minari_reads_back_the_games_that_were_played(env_id, allowed, monkeypat
         np.testing.assert_equal(episode.observations["action_mask"], masks)
         assert episode.rewards.tolist() == [step[1] for step in steps[1:]]
     assert dataset.recover_environment().observation_space == dataset.observation_space
+
+
+def test_minari_rebuilds_an_environment_of_a_puzzle_with_a_boolean_mask(monkeypatch, tmp_path):
+    import minari
+
+    from wordguess.envs import load_puzzle
+    from wordguess.envs.wrappers import MaskInObservation
+
+    monkeypatch.setenv("MINARI_DATASETS_PATH", str(tmp_path))
+    puzzle = load_puzzle(["cobra", "crane"], "wordle", ["cobra"])
+    game = MaskInObservation(gymnasium.make(RAW, dictionary=puzzle), mask_dtype=bool)
+    env = minari.DataCollector(game)
+    env.reset(seed=0)
+    env.step(0)
+    env.create_dataset("wordguess/own-v0")
+    again = minari.load_dataset("wordguess/own-v0").recover_environment()
+    assert (again.unwrapped.puzzle, again.observation_space) == (puzzle, game.observation_space)

@@ -5,8 +5,9 @@ import gymnasium
 from wordguess.agents.adapters import FeaturesAgent, FunctionAgent
 from wordguess.agents.assistant import Assistant
 from wordguess.agents.evaluation.comparing import Comparison, compare, evaluate
-from wordguess.agents.evaluation.results import Evaluation, Game
+from wordguess.agents.evaluation.results import Evaluation
 from wordguess.agents.exporting import export_tree
+from wordguess.agents.games import Game
 from wordguess.agents.loading import load
 from wordguess.agents.protocol import Agent, AgentError
 from wordguess.agents.state import State, state_from_observation

@@ -1,7 +1,9 @@
 """Agents made of the functions that learners train on the environments."""
 
-import inspect
+import copy
+from abc import abstractmethod
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,28 +11,53 @@ import numpy as np
 from wordguess.agents.measures.funnel import SHORTLIST
 from wordguess.agents.policy.features import FEATURES
 from wordguess.agents.policy.shortlist import NO_GUESSES, Shortlister
-from wordguess.agents.protocol import AgentError
+from wordguess.agents.protocol import AgentError, BuiltIn, Player, agreed_mask
 from wordguess.agents.state import State
 from wordguess.agents.wrappers import make_features_env
 from wordguess.envs.game.board import write_boards
-from wordguess.envs.game.masks import CONSISTENT, allows_probes
-from wordguess.envs.game.puzzle import load_puzzle
+from wordguess.envs.game.identity import describe
+from wordguess.envs.game.masks import CONSISTENT, DICTIONARY, allows_probes, checked_mask
+from wordguess.envs.game.puzzle import Puzzle, PuzzleSource, load_puzzle
+from wordguess.envs.game.rules import Rules
 from wordguess.envs.kernels.jit import Array
 
 Function = Callable[[Array, Array], Any]
 
 
-class _Adapter:
-    def __init__(self, function: Function, batched: bool) -> None:
-        self._function, self._batched = function, batched
-        if batched:  # Otherwise games are played in turn, as the function may remember them.
-            self.guess_many = self._guesses
+class _Adapter(BuiltIn):
+    """What the two adapters share: a function from observations and masks to actions."""
+
+    _DEFAULT_MASK: str
+    _puzzle: Puzzle | None = None
+    _rules: Rules | None = None
+
+    def __init__(self, function: Function, batched: bool, mask: str | None) -> None:
+        self._function, self._batched, self._chosen_mask = function, batched, mask
+        self.mask = checked_mask(mask or self._DEFAULT_MASK)
+
+    def as_player(self, mask: str | None) -> Player:
+        name = getattr(self._function, "__name__", "")
+        name = name if name.isidentifier() else type(self).__name__
+        agent, chosen = self, agreed_mask(name, self._chosen_mask, mask)
+        if chosen and chosen != self.mask:
+            agent = copy.copy(self)
+            agent.mask = chosen
+        # Unless it is batched, its games are played in turn, as the function may remember them.
+        return Player(
+            agent,
+            name,
+            agent.mask,
+            self._rules,
+            lambda: self._puzzle,
+            deterministic=getattr(self, "deterministic", None),
+            batched=self._batched,
+        )
 
     def guess(self, state: State) -> str:
-        return self._guesses([state])[0]
+        return self.guess_many([state])[0]
 
-    def _guesses(self, states: Sequence[State]) -> list[str]:
-        raise NotImplementedError
+    @abstractmethod
+    def guess_many(self, states: Sequence[State]) -> list[str]: ...
 
     def _actions(self, observations: Array, masks: Array) -> list[int]:
         if not self._batched:
@@ -45,49 +72,91 @@ class _Adapter:
 class FunctionAgent(_Adapter):
     """An agent made of an `(observation, mask) -> action` function for `WordGuess-v0`.
 
-    `mask` is the environment's. The function is given it as bool (N,), or if it is `batched`, an
-    array of observations and one of masks. An action outside the space is an illegal guess.
+    Args:
+        function: gets an observation and its mask as bool (N,). An action outside the space is an
+            illegal guess.
+        mask: that of the environment that it was made for. By default it is the one that the
+            evaluation names, or else `"consistent"`.
+        batched: whether the function takes an array of observations and one of masks.
+        puzzle: the puzzle that it was made for. It then plays that by default, and refuses any
+            other dictionary, in which its actions would mean other words.
+
+    Example:
+        >>> agent = FunctionAgent(lambda observation, mask: mask.argmax())
+        >>> agent.guess(State.start("c"))
+        'cabal'
     """
 
-    def __init__(self, function: Function, mask: str = CONSISTENT, batched: bool = False) -> None:
-        super().__init__(function, batched)
-        self.mask, self._probes = mask, allows_probes(mask)
+    _DEFAULT_MASK = CONSISTENT
 
-    def _guesses(self, states: Sequence[State]) -> list[str]:
+    def __init__(
+        self,
+        function: Function,
+        mask: str | None = None,
+        batched: bool = False,
+        *,
+        puzzle: PuzzleSource = None,
+    ) -> None:
+        super().__init__(function, batched, mask)
+        if puzzle is not None:
+            self._puzzle = load_puzzle(puzzle)
+            self._rules = self._puzzle.rules
+
+    def guess_many(self, states: Sequence[State]) -> list[str]:
         puzzle, words = states[0].puzzle, states[0].dictionary.words
-        every = self._probes and not puzzle.rules.hard
+        if self._puzzle and self._puzzle.dictionary != puzzle.dictionary:
+            raise AgentError(f"was made for another dictionary: {describe(self._puzzle)}")
+        probes = allows_probes(self.mask)
+        every = probes and not puzzle.rules.hard
         masks = (np.ones if every else np.zeros)((len(states), len(words)), np.bool_)
         for i, state in enumerate(() if every else states):
-            masks[i].put(state.legal if self._probes else state.indices, True)
+            masks[i].put(state.legal if probes else state.indices, True)
         actions = self._actions(write_boards([state.board for state in states], puzzle), masks)
         return [words[action] if 0 <= action < len(words) else "" for action in actions]
 
 
 class FeaturesAgent(_Adapter):
-    """The same for `WordGuessFeatures-v0`. `options` are those that the environment was made with.
+    """An agent made of an `(observation, mask) -> action` function for `WordGuessFeatures-v0`.
 
-    As there, a shortlist of one guess is played without asking, and an action wraps around.
+    As in that environment, a shortlist of one guess is played without asking the function, and an
+    action past the shortlist's end wraps around.
+
+    Args:
+        function: gets the shortlist's features, float32 (24, 64), and its mask, bool (24,).
+        batched: whether the function takes an array of observations and one of masks.
+        puzzle: the puzzle that it was made for, which it then plays by default.
+        **options: those that the environment was made with.
+
+    Example:
+        >>> agent = FeaturesAgent(lambda features, mask: 0, mask="consistent")
+        >>> agent.guess(State.start("q"))[0]
+        'q'
     """
 
-    def __init__(self, function: Function, batched: bool = False, **options: Any) -> None:
-        super().__init__(function, batched)
-        bound = inspect.signature(make_features_env).bind(**options)
-        bound.apply_defaults()
-        given = bound.arguments
-        self.mask = given["mask"]
-        self._shortlister = Shortlister(
-            self.mask, given["fallback"], given["lookahead"], given["playout"]
-        )
-        puzzle = load_puzzle(
-            given["dictionary"], given["rules"], given["answers"], lists=given["lists"]
-        )
-        named = any(given[name] is not None for name in ("dictionary", "answers", "lists"))
-        self.own_puzzle = puzzle if named else None
-        self.rules = puzzle.rules if named or given["rules"] else None
+    _DEFAULT_MASK = DICTIONARY
 
-    def _guesses(self, states: Sequence[State]) -> list[str]:
+    def __init__(
+        self,
+        function: Function,
+        batched: bool = False,
+        *,
+        puzzle: PuzzleSource = None,
+        **options: Any,
+    ) -> None:
+        super().__init__(function, batched, options.get("mask"))
+        if puzzle is not None:
+            options = dict(dictionary=puzzle, **options)
+        env = make_features_env(**options)
+        self._shortlister: Shortlister = env.get_wrapper_attr("shortlister")
+        given = {name for name, value in options.items() if value is not None}
+        if given & {"dictionary", "answers", "lists"}:
+            self._puzzle = env.get_wrapper_attr("puzzle")
+        if self._puzzle or "rules" in given:
+            self._rules = env.get_wrapper_attr("puzzle").rules
+
+    def guess_many(self, states: Sequence[State]) -> list[str]:
         open_states = [state for state in states if not state.settled]
-        made = iter(self._shortlister.many(open_states))
+        made = iter(replace(self._shortlister, mask=self.mask).many(open_states))
         shortlists = [NO_GUESSES if state.settled else next(made) for state in states]
         offered = [
             s.indices[:1] if s.settled else shortlists[i].guesses for i, s in enumerate(states)

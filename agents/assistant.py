@@ -4,13 +4,13 @@ import textwrap
 from dataclasses import dataclass
 from typing import Unpack
 
-from wordguess.agents.loading import AgentSource, PuzzleOptions, prepare
+from wordguess.agents.loading import AgentSource, PuzzleOptions, prepare_one
 from wordguess.agents.progress import Progress
-from wordguess.agents.protocol import ask_legal
-from wordguess.agents.state import State
+from wordguess.agents.state import State, widening
+from wordguess.envs.game.board import Board
 from wordguess.envs.game.errors import InputError, quoted
 from wordguess.envs.game.masks import DICTIONARY
-from wordguess.envs.game.puzzle import PuzzleSource, load_puzzle
+from wordguess.envs.game.puzzle import PuzzleSource
 from wordguess.envs.game.typed_marks import typed_marks
 from wordguess.envs.game.words import lower_case, normal_word
 
@@ -46,7 +46,8 @@ class Assistant:
         progress: Progress = False,
         **lists: Unpack[PuzzleOptions],
     ) -> None:
-        (self.agent,), self.puzzle = prepare([agent], dictionary, mask, 0, progress, **lists)
+        self._player, self.puzzle = prepare_one(agent, dictionary, mask, 0, progress, **lists)
+        self.agent = self._player.agent
         self._steps = [self._new_game()]
 
     @property
@@ -63,7 +64,7 @@ class Assistant:
     def guess(self) -> str:
         """The agent's suggestion. It is kept, so that undo finds the same."""
         step = self._steps[-1]
-        step.suggested = step.suggested or ask_legal(self.agent, self._begun())
+        step.suggested = step.suggested or self._player.ask_legal(self._begun())
         return step.suggested
 
     @property
@@ -76,9 +77,7 @@ class Assistant:
         from wordguess.agents.solver.values import quick_values  # Training never loads the solver.
 
         step, before = self._steps[-1], self.offered
-        top = quick_values(getattr(self.agent, "mask", DICTIONARY)).top(
-            self._begun(), before + n + 1
-        )
+        top = quick_values(self._player.mask or DICTIONARY).top(self._begun(), before + n + 1)
         step.offered += n
         return [word for _, word in top if word != self.guess][before : step.offered]
 
@@ -99,7 +98,9 @@ class Assistant:
             case "new":
                 self._steps.append(self._new_game())
             case _ if self.state is None or (len(line) == 1 and self.puzzle.rules.tells_initial):
-                self._steps.append(_Step(State.start(line, self.puzzle)))
+                begun = widening(Board(line, (), ()), self.puzzle)
+                self._steps.append(_Step(begun))
+                return [_WIDENED] * (begun.puzzle != self.puzzle)
             case _:
                 return self._move(self._begun(), line)
         return []
@@ -123,17 +124,8 @@ class Assistant:
                 return []
             if not word or not marks:
                 raise InputError(f"{quoted(line)} is not five marks, nor a word and its five marks")
-        after = _after(state, word or self.own_word or self.guess, marks)
+        guesses = *state.guesses, word or self.own_word or self.guess
+        after = widening(Board(state.initial, guesses, (*state.marks, marks)), self.puzzle)
         self._steps.append(self._new_game() if after.over else _Step(after))
         end = f"Won: {after.points} points" if after.points else "Out of guesses: 0 points"
         return [_WIDENED] * (after.puzzle != state.puzzle) + [end] * after.over
-
-
-def _after(state: State, guess: str, marks: str) -> State:
-    """The other game's answers may not be ours, so when none fits, any word can be the target."""
-    try:
-        return state.after_any(guess, marks)
-    except InputError:
-        every = load_puzzle(state.dictionary, state.rules, answers=state.dictionary)
-        start = State.start(state.initial, every)
-        return start.replay([*state.guesses, guess], [*state.marks, marks])[-1]

@@ -7,6 +7,7 @@ import numpy as np
 from wordguess.agents.measures.funnel import best_by_estimate, funnel
 from wordguess.agents.measures.greedy import most_information, most_parts
 from wordguess.agents.measures.playouts import play_out_funnel
+from wordguess.agents.protocol import BuiltIn, Player, agreed_mask
 from wordguess.agents.state import Key, State, probes_for, remembered
 from wordguess.envs.game.errors import require_between
 from wordguess.envs.game.masks import DICTIONARY, checked_mask
@@ -41,30 +42,38 @@ BASELINES: dict[str, Heuristic] = {
 }
 
 
-class Baseline:
+class Baseline(BuiltIn):
     """Plays one of `BASELINES`, or the first candidate where nothing can do better."""
 
-    deterministic = threaded = True
+    deterministic = True
 
-    def __init__(self, name: str, mask: str = DICTIONARY) -> None:
-        self.mask = checked_mask(mask)
-        self._heuristic = BASELINES[name]
+    def __init__(self, name: str, mask: str | None = None) -> None:
+        self.name, self._chosen_mask = name, mask
+        self.mask = checked_mask(mask or DICTIONARY)
+
+    def as_player(self, mask: str | None) -> Player:
+        agent = Baseline(self.name, agreed_mask(self.name, self._chosen_mask, mask))
+        return Player(
+            agent, self.name, agent.mask, deterministic=True, repeatable=True, threaded=True
+        )
 
     def guess(self, state: State) -> str:
         if state.settled:
             return state.candidates[0]
-        return state.dictionary.words[_remembered((self._heuristic, self.mask), state.key)]
+        return state.dictionary.words[_remembered((self.name, self.mask), state.key)]
 
 
-def _apply(player: tuple[Heuristic, str], key: Key) -> int:
-    (heuristic, mask), (puzzle, packed, turn, _) = player, key
-    return heuristic(puzzle.spec, np.frombuffer(packed, np.int32), turn, probes_for(key, mask))
+def _apply(player: tuple[str, str], key: Key) -> int:
+    (name, mask), (puzzle, packed, turn, _) = player, key
+    return BASELINES[name](
+        puzzle.spec, np.frombuffer(packed, np.int32), turn, probes_for(key, mask)
+    )
 
 
 _remembered = remembered(_apply, 50_000)
 
 
-class RandomAgent:
+class RandomAgent(BuiltIn):
     """Plays a random candidate under either mask."""
 
     deterministic = False
@@ -74,6 +83,9 @@ class RandomAgent:
         require_between("the seed", seed, 0)
         # A stream of its own: the same seed also draws the targets.
         self._generator = np.random.default_rng(seed).spawn(1)[0]
+
+    def as_player(self, mask: str | None) -> Player:
+        return Player(self, "random", mask or self.mask, deterministic=False)
 
     def guess(self, state: State) -> str:
         indices = state.indices

@@ -1,12 +1,11 @@
 """Writing down what a deterministic agent plays."""
 
-from functools import partial
 from typing import Unpack
 
-from wordguess.agents.loading import AgentSource, PuzzleOptions, label, prepare
+from wordguess.agents.loading import AgentSource, PuzzleOptions, prepare_one
 from wordguess.agents.outputs import FilePath, Outputs
 from wordguess.agents.progress import Progress, track
-from wordguess.agents.protocol import Agent, ask_all_legal
+from wordguess.agents.protocol import Player
 from wordguess.agents.state import openings
 from wordguess.agents.tree_files import tree_text
 from wordguess.agents.trees import Tree, walk
@@ -16,15 +15,17 @@ from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.game.puzzle import Puzzle, PuzzleSource
 
 
-def tree_of(agent: Agent, puzzle: Puzzle, name: str, progress: Progress = False) -> Tree:
+def tree_of(player: Player, puzzle: Puzzle, progress: Progress = False) -> Tree:
     tree: Tree = []
-    with track(progress, name) as advance:
+    with track(progress, player.name) as advance:
         for root in openings(puzzle):
-            tree += walk(partial(ask_all_legal, agent), [root])
+            tree += walk(player.ask_all_legal, [root])
             advance(1 / len(puzzle.initials))
     states, guesses = zip(*reversed(tree), strict=True)
-    if ask_all_legal(agent, states) != list(guesses):
-        raise InputError(f"{name} is not deterministic, so it has no decision tree to export")
+    if player.ask_all_legal(states) != list(guesses):
+        raise InputError(
+            f"{player.name} is not deterministic, so it has no decision tree to export"
+        )
     return tree
 
 
@@ -39,12 +40,12 @@ def export_tree(
     **lists: Unpack[PuzzleOptions],
 ) -> str:
     """`wordguess export --format json`: the tree's text, also saved as `out`."""
-    (player,), puzzle = prepare([agent], dictionary, mask, 0, progress, **lists)
+    player, puzzle = prepare_one(agent, dictionary, mask, 0, progress, **lists)
     outputs = Outputs([out], force, puzzle, player)
-    tree = tree_of(player, puzzle, label(agent), progress)
+    tree = tree_of(player, puzzle, progress)
     probed = not all(state.is_candidate(guess) for state, guess in tree)
-    mask = DICTIONARY if probed else mask or getattr(player, "mask", DICTIONARY)
-    text = tree_text(puzzle, str(mask), {state.describe(): str(guess) for state, guess in tree})
-    outputs.write({out: text.encode()} if out else {}, text)
+    mask = DICTIONARY if probed else player.mask or DICTIONARY
+    text = tree_text(puzzle, mask, {state.describe(): str(guess) for state, guess in tree})
+    outputs.write(out, text.encode(), text)
     log.info(f"Exported for {describe(puzzle)}")
     return text

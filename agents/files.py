@@ -1,6 +1,8 @@
 """Writing files so that a crash or a full disk never leaves half of one."""
 
 import os
+import secrets
+import shutil
 from contextlib import AbstractContextManager
 from pathlib import Path
 
@@ -14,9 +16,11 @@ def write_atomically(path: Path, data: bytes, replace: bool = True) -> None:
 
     Without `replace`, anything that is there raises `FileExistsError`.
     """
-    partial = path.with_name(f".{path.name}.{os.getpid()}{PARTIAL}")
+    partial = path.with_name(f".{secrets.token_hex(8)}{PARTIAL}")
     try:
         with partial.open("wb") as file:
+            if path.exists():  # A private file stays private.
+                shutil.copymode(path, partial)
             file.write(data)
             file.flush()
             os.fsync(file.fileno())

@@ -4,12 +4,12 @@ import itertools
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 from wordguess.agents import run_files
 from wordguess.agents.files import write_atomically
+from wordguess.agents.games import holds_replies
 from wordguess.checkpoints import shipped
 from wordguess.envs import InputError, Puzzle, data
 from wordguess.envs.game.masks import MASKS
@@ -17,68 +17,105 @@ from wordguess.envs.game.rules import PRESETS
 
 FilePath = str | os.PathLike[str]
 
+_SPARE_STEM = 50
+"""A spare file keeps this many characters of a name, which may be as long as a name can be."""
 
-class Diverted(InputError):
-    """The work is done, and is in `result`, but some of it had to be saved under another name."""
 
-    result: Any = None
+@contextmanager
+def keeping(result: object) -> Iterator[None]:
+    """Give whatever is raised in this block the finished work, as its attribute `result`."""
+    try:
+        yield
+    except BaseException as error:
+        error.result = result  # type: ignore[attr-defined]
+        raise
 
 
 class Outputs:
     """Refuses bad paths before the work, and writes to them after it.
 
-    `inputs` are what the work reads: paths, puzzles and loaded agents.
+    `inputs` are what the work reads: paths, puzzles, word lists and players. `log` is a path among
+    the outputs that is added to and not replaced, so it may exist. A symbolic link is followed.
     """
 
-    def __init__(self, paths: Iterable[FilePath | None], force: bool, *inputs: object) -> None:
+    def __init__(
+        self,
+        paths: Iterable[FilePath | None],
+        force: bool,
+        *inputs: object,
+        log: Path | None = None,
+    ) -> None:
         self._force, self._inputs = force, inputs
-        self._diverted: list[str] = []
+        self._failures: list[str] = []
         named = [Path(path) for path in paths if path is not None]
         for path in named:
-            self._require_free(path)
-            if not path.parent.is_dir():
-                raise InputError(f"there is no folder {path.parent}")
-            if not os.access(path.parent, os.W_OK):
-                raise InputError(f"cannot write in the folder {path.parent}")
+            self._require_usable(path)
+            if path != log:
+                self._require_free(path)
         for first, second in itertools.combinations(named, 2):
             if first.resolve() == second.resolve():
                 raise InputError(f"two outputs name the same file, {first}")
 
     def save(self, path: FilePath, content: bytes) -> None:
-        """What cannot go to its path after all is saved beside it."""
-        if note := self._write(Path(path), content):
-            self._diverted.append(note)
+        """Write one output. A failure is kept for `finish`, so that the others are still tried."""
+        try:
+            self._write(Path(path), content)
+        except OSError as error:
+            self._failures.append(f"cannot write {path}: {error.strerror}")
 
-    def write(self, contents: dict[FilePath, bytes], result: object = None) -> None:
-        """`save` the last outputs, and raise `Diverted` if any had to go elsewhere."""
-        for path, content in contents.items():
-            self.save(path, content)
-        if self._diverted:
-            error = Diverted("; ".join(self._diverted))
-            error.result = result
-            raise error
+    def finish(self) -> None:
+        """Raise if an output could not be written, or had to go under another name."""
+        if self._failures:
+            raise InputError("; ".join(self._failures))
 
-    def _write(self, path: Path, content: bytes) -> str:
+    def write(self, path: FilePath | None, content: bytes, result: object = None) -> None:
+        """Save a call's only output, if it was asked for. An error carries the `result`."""
+        with keeping(result):
+            if path is not None:
+                self.save(path, content)
+            self.finish()
+
+    def _write(self, path: Path, content: bytes) -> None:
         with suppress(InputError, FileExistsError):
+            self._require_usable(path)
             self._require_free(path)
-            write_atomically(path, content, replace=self._force)
-            return ""
+            write_atomically(path.resolve(), content, replace=self._force)
+            return
         for number in itertools.count(1):
             with suppress(FileExistsError):
-                write_atomically(spare := path.with_stem(f"{path.stem}-{number}"), content, False)
+                spare = path.with_stem(f"{path.stem[:_SPARE_STEM]}-{number}")
+                write_atomically(spare, content, replace=False)
                 break
-        return f"{path} appeared meanwhile and is kept: the result is in {spare}"
+        self._failures.append(f"{path} appeared meanwhile and is kept: the result is in {spare}")
+
+    def _require_usable(self, path: Path) -> None:
+        try:
+            path.lstat()
+        except (FileNotFoundError, NotADirectoryError):
+            pass
+        except (OSError, ValueError) as error:
+            raise InputError(f"cannot write {path}: {getattr(error, 'strerror', error)}") from None
+        else:
+            if not path.is_file():
+                raise InputError(f"{path} is not a plain file")
+            for source in _files_behind(self._inputs):
+                if source.exists() and source.samefile(path):
+                    alias = "" if source.absolute() == path.absolute() else f" ({source})"
+                    raise InputError(
+                        f"{path} is an input of this command{alias}: name another output"
+                    )
+        folder = path.resolve().parent if path.is_symlink() else path.parent
+        if not folder.is_dir():
+            raise InputError(f"there is no folder {folder}")
+        if not os.access(folder, os.W_OK):
+            raise InputError(f"cannot write in the folder {folder}")
 
     def _require_free(self, path: Path) -> None:
-        if not os.path.lexists(path):
-            return
-        if not path.is_file():
-            raise InputError(f"{path} is not a plain file")
-        for source in _files_behind(self._inputs):
-            if source.exists() and source.samefile(path):
-                alias = "" if source.absolute() == path.absolute() else f" ({source})"
-                raise InputError(f"{path} is an input of this command{alias}: name another output")
-        if not self._force:
+        if holds_replies(path):
+            raise InputError(
+                f"{path} has a model's games, which are never replaced: name another output"
+            )
+        if path.exists() and not self._force:
             raise InputError(f"{path} exists; add --force to replace it")
 
 

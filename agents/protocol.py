@@ -1,14 +1,18 @@
 """What an agent is, and how to call one that somebody else wrote."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+import itertools
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Protocol, TypeVar, runtime_checkable
 
 from wordguess.agents.state import State
 from wordguess.agents.threads import thread_list
 from wordguess.envs.game.errors import InputError, quoted
+from wordguess.envs.game.masks import MASKS
 from wordguess.envs.game.puzzle import Puzzle
-from wordguess.envs.game.rules import Rules, RulesSource, load_rules
+from wordguess.envs.game.rules import Rules
 
 _MOST_STATES, _MOST_MASK_BYTES = 20_000, 2**28
 
@@ -17,9 +21,18 @@ Result = TypeVar("Result")
 
 @runtime_checkable
 class Agent(Protocol):
-    """Anything that names a word when shown a state.
+    """Anything that names a word when it is shown a `State`.
 
-    One with `guess_many(states)`, which returns a word for each, plays its games in lockstep.
+    An agent may also have:
+        guess_many(states): returns a word for each state. Its games are then played in lockstep.
+        deterministic: True or False, which spares it a second round with `all_targets`.
+        mask: `"consistent"`, if it only guesses candidates and wants to be compared so.
+        rules: the only `Rules` that it can play.
+
+    Example:
+        >>> class First:
+        ...     def guess(self, state):
+        ...         return state.candidates[0]
     """
 
     def guess(self, state: State) -> str: ...
@@ -29,79 +42,121 @@ class AgentError(InputError):
     """An agent raised, or broke a rule where that cannot simply cost a game."""
 
 
-def rules_of(
-    agents: Iterable[Agent], asked: RulesSource = None, usual: RulesSource = None
-) -> Rules:
-    """The rules to play under: those asked for, else the agents' own, else the `usual` ones."""
-    own = [rules for agent in agents if isinstance(rules := getattr(agent, "rules", None), Rules)]
-    chosen = load_rules(asked or next(iter(own), usual))
-    for rules in own:
-        if rules != chosen:
-            raise InputError(
-                f"an agent made for the {rules.name} rules cannot play under "
-                f"{'other' if rules.name == chosen.name else 'the'} {chosen.name} rules"
-            )
-    return chosen
+@dataclass(frozen=True)
+class Player:
+    """An agent, with all that a caller needs to know about it. `as_player` makes one."""
+
+    agent: Any
+    name: str
+    mask: str | None = None
+    """The mask that it plays under, or `None` if nobody has said."""
+    rules: Rules | None = None
+    """The only rules that it can play, or `None` if it plays any."""
+    own_puzzle: Callable[[], Puzzle | None] = lambda: None
+    """Finds the puzzle that it was made for. That can fail, so it is done only if it is needed."""
+    path: Path | None = None
+    """The file that it was read from."""
+    deterministic: bool | None = None
+    """Whether it says that its guess depends on the state alone, or `None` if it does not say."""
+    repeatable: bool = False
+    """Whether it is known to be deterministic, so that it need play each target only once."""
+    threaded: bool = False
+    """Whether several threads may ask it at once."""
+    batched: bool = False
+    """Whether it has `guess_many`."""
+
+    @property
+    def plays_in_lockstep(self) -> bool:
+        """Whether it gains from being asked about many states at once."""
+        return self.batched or self.threaded
+
+    def ask(self, state: State) -> str:
+        """The agent's guess, legal or not. What it raises becomes an `AgentError`."""
+        return self._ask_batch([state])[0] if self.batched else _call(self.agent.guess, state)
+
+    def ask_all(self, states: Sequence[State]) -> list[str]:
+        """The agent's guess in each state, asked in the quickest way that it allows."""
+        if self.threaded:
+            distinct = {id(state): state for state in states}
+            found = dict(zip(distinct, thread_list(self.ask, [*distinct.values()]), strict=True))
+            return [found[id(state)] for state in states]
+        if not self.batched:
+            return list(map(self.ask, states))
+        size = batch_size(states[0].puzzle)
+        batches = (list(states[first : first + size]) for first in range(0, len(states), size))
+        return [guess for batch in batches for guess in self._ask_batch(batch)]
+
+    def ask_legal(self, state: State) -> str:
+        """The agent's guess. An illegal one is an `AgentError`."""
+        try:
+            return _legal(state, self.ask(state))
+        except AgentError as error:
+            raise AgentError(f"the agent, at '{state.describe()}', {error}") from error
+
+    def ask_all_legal(self, states: Sequence[State]) -> list[str]:
+        if not self.plays_in_lockstep:
+            return list(map(self.ask_legal, states))
+        try:
+            return list(map(_legal, states, self.ask_all(states)))
+        except AgentError as error:
+            raise AgentError(f"the agent {error}") from error
+
+    def _ask_batch(self, states: list[State]) -> list[str]:
+        count, guesses = len(states), _call(lambda given: [*self.agent.guess_many(given)], states)
+        if len(guesses) != count:
+            raise AgentError(f"made {len(guesses):,} guesses for {count:,} states")
+        return guesses
 
 
-def is_batched(agent: object) -> bool:
-    return hasattr(agent, "guess_many")
+class BuiltIn(ABC):
+    """The base class of the project's own agents, which describe themselves."""
+
+    @abstractmethod
+    def as_player(self, mask: str | None) -> Player:
+        """This agent as it plays under the caller's `mask`, or under its own for `None`."""
+
+
+def as_player(agent: Any, mask: str | None = None) -> Player:
+    """Describe any agent. This is the only place that looks for an agent's optional members."""
+    if isinstance(agent, BuiltIn):
+        return agent.as_player(mask)
+    own_mask, deterministic = getattr(agent, "mask", None), getattr(agent, "deterministic", None)
+    rules = getattr(agent, "rules", None)
+    return Player(
+        agent,
+        type(agent).__name__,
+        mask or (own_mask if isinstance(own_mask, str) and own_mask in MASKS else None),
+        rules if isinstance(rules, Rules) else None,
+        deterministic=deterministic if isinstance(deterministic, bool) else None,
+        batched=hasattr(agent, "guess_many"),
+    )
+
+
+def is_agent(found: object) -> bool:
+    return isinstance(found, Agent | BuiltIn) or hasattr(found, "guess_many")
+
+
+def agreed_mask(name: str, own: str | None, asked: str | None) -> str | None:
+    """The mask that an agent was made for, or else the caller's. Two that differ are refused."""
+    if own and asked and own != asked:
+        raise InputError(f"{name} was made for the mask {own}, not {asked}")
+    return own or asked
+
+
+def unique_names(agents: Sequence[tuple[str, str | None]]) -> list[str]:
+    """Names that differ, for agents given as (name, mask): with the mask, or else a number."""
+    names: list[str] = []
+    for name, mask in agents:
+        if mask and any(name == other and mask != its_mask for other, its_mask in agents):
+            name = f"{name} ({mask})"
+        numbered = (f"{name} #{number}" for number in itertools.count(2))
+        names.append(next(free for free in itertools.chain([name], numbered) if free not in names))
+    return names
 
 
 def batch_size(puzzle: Puzzle) -> int:
     """The most states that a batched agent is asked for at once."""
     return min(_MOST_STATES, _MOST_MASK_BYTES // len(puzzle.dictionary))
-
-
-def is_repeatable(agent: object) -> bool:
-    """Whether it is one of ours whose guess depends on the state alone. Others may only say so."""
-    ours = type(agent).__module__.startswith("wordguess.")
-    return ours and getattr(agent, "deterministic", None) is True
-
-
-def is_threaded(agent: object) -> bool:
-    """Whether it can be asked about many states at once, on all cores."""
-    return is_repeatable(agent) and getattr(agent, "threaded", False)
-
-
-def ask(agent: Agent, state: State) -> str:
-    """The agent's guess, legal or not. What it raises becomes an `AgentError`."""
-    return _call(agent.guess, state) if hasattr(agent, "guess") else ask_all(agent, [state])[0]
-
-
-def ask_all(agent: Any, states: Sequence[State]) -> list[str]:
-    """`ask` a batched or a threaded agent for many states at once."""
-    if is_threaded(agent):
-        distinct = {id(state): state for state in states}
-        guesses = thread_list(partial(ask, agent), list(distinct.values()))
-        found = dict(zip(distinct, guesses, strict=True))
-        return [found[id(state)] for state in states]
-    size = batch_size(states[0].puzzle)
-    batches = (list(states[first : first + size]) for first in range(0, len(states), size))
-    return [guess for batch in batches for guess in _ask_batch(agent, batch)]
-
-
-def _ask_batch(agent: Any, states: list[State]) -> list[str]:
-    count, guesses = len(states), _call(lambda given: list(agent.guess_many(given)), states)
-    if len(guesses) != count:
-        raise AgentError(f"made {len(guesses):,} guesses for {count:,} states")
-    return guesses
-
-
-def ask_legal(agent: Agent, state: State) -> str:
-    try:
-        return _legal(state, ask(agent, state))
-    except AgentError as error:
-        raise AgentError(f"the agent, at '{state.describe()}', {error}") from error
-
-
-def ask_all_legal(agent: Agent, states: Sequence[State]) -> list[str]:
-    if not (is_batched(agent) or is_threaded(agent)):
-        return [ask_legal(agent, state) for state in states]
-    try:
-        return list(map(_legal, states, ask_all(agent, states)))
-    except AgentError as error:
-        raise AgentError(f"the agent {error}") from error
 
 
 def _legal(state: State, guess: str) -> str:

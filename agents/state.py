@@ -58,16 +58,8 @@ class State:
     @classmethod
     def parse(cls, described: str, puzzle: Puzzle) -> "State":
         """The inverse of `describe`."""
-        words = lower_case(described, puzzle.dictionary.turkish).split()
-        told = puzzle.rules.tells_initial
-        if len(words) % 2 != told or (told and len(words[0]) > 1):
-            form = "its first letter, then each guess" if told else "each guess"
-            example = f"{'c ' * told}tares -ss--"
-            raise InputError(
-                f"a state is {form} with its marks, as '{example}', not {quoted(described)}"
-            )
-        start = cls.start(words.pop(0) if told else "", puzzle)
-        return start.replay(words[::2], [typed_marks(row) or row for row in words[1::2]])[-1]
+        initial, guesses, marks = parse_board(described, puzzle)
+        return cls.start(initial, puzzle).replay(guesses, marks)[-1]
 
     @property
     def dictionary(self) -> Dictionary:
@@ -229,6 +221,33 @@ class State:
     def _child(self, guess: str, marks: str, indices: Array) -> "State":
         history = (*self.guesses, guess), (*self.marks, marks)
         return State(self.puzzle, self.initial, *history, indices.tobytes())
+
+
+def parse_board(described: str, puzzle: Puzzle) -> Board:
+    """The first letter, guesses and marks in a text such as `c tares -ss--`."""
+    words = lower_case(described, puzzle.dictionary.turkish).split()
+    told = puzzle.rules.tells_initial
+    if len(words) % 2 != told or (told and len(words[0]) > 1):
+        form = "its first letter, then each guess" if told else "each guess"
+        example = f"{'c ' * told}tares -ss--"
+        raise InputError(
+            f"a state is {form} with its marks, as '{example}', not {quoted(described)}"
+        )
+    initial = words.pop(0) if told else ""
+    return Board(initial, words[::2], [typed_marks(row) or row for row in words[1::2]])
+
+
+def widening(board: Board, puzzle: Puzzle, words: Dictionary | None = None) -> State:
+    """The state of a game that was played elsewhere, whose answers may not be ours.
+
+    Its candidates are the puzzle's answers while any fits. After that they are all the `words`
+    that fit, by default the whole dictionary, and the state has a puzzle with those as answers.
+    """
+    try:
+        return State.start(board.initial, puzzle).replay(board.guesses, board.marks)[-1]
+    except InputError:
+        wider = load_puzzle(puzzle.dictionary, puzzle.rules, words or puzzle.dictionary)
+        return State.start(board.initial, wider).replay(board.guesses, board.marks)[-1]
 
 
 def openings(puzzle: Puzzle) -> list[State]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from wordguess.agents.protocol import AgentError
+from wordguess.agents.protocol import AgentError, BuiltIn, Player
 from wordguess.agents.sources import puzzle_at, source_of
 from wordguess.agents.state import State
 from wordguess.agents.tensors import check_version
@@ -21,11 +21,13 @@ FORMAT, FORMAT_VERSION = "wordguess-tree", 1
 def tree_text(puzzle: Puzzle, mask: str, guesses: Mapping[str, str]) -> str:
     """`guesses` has the guess in each state, by `State.describe()`."""
     head = {"format": FORMAT, "format_version": FORMAT_VERSION, "puzzle": source_of(puzzle)}
-    return json.dumps(head | {"mask": mask, "tree": guesses}, indent=1, ensure_ascii=False) + "\n"
+    text = json.dumps(head | {"mask": mask, "tree": guesses}, indent=1, ensure_ascii=False) + "\n"
+    # A list's path may have bytes that are not UTF-8. They become escapes that JSON reads back.
+    return text.encode(errors="backslashreplace").decode()
 
 
 @dataclass(frozen=True, eq=False)
-class TreeAgent:
+class TreeAgent(BuiltIn):
     path: Path
     rules: Rules
     mask: str
@@ -54,7 +56,18 @@ class TreeAgent:
         except (ValueError, LookupError, TypeError, RecursionError):
             raise InputError(f"{path} is cut short, damaged or not a wordguess tree") from None
 
-    @property
+    def as_player(self, mask: str | None) -> Player:
+        return Player(
+            self,
+            str(self.path),
+            mask or self.mask,
+            self.rules,
+            self.own_puzzle,
+            self.path,
+            deterministic=True,
+            repeatable=True,
+        )
+
     def own_puzzle(self) -> Puzzle:
         try:
             return puzzle_at(self.source)

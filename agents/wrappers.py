@@ -34,7 +34,8 @@ class RegretReward(gymnasium.Wrapper[Any, Any, Any, Any], RecordConstructorArgs)
     again nothing. `info["points"]` keeps the game's own reward.
 
     The best play keeps to `mask`: by default a raw environment's own, and any word for a text one.
-    With consistent words the `beam` would be far off, so prices are always exact.
+    Moves are priced as in a review: the `beam` is for states of over 250 candidates with any word
+    allowed, and all other prices are exact.
     """
 
     def __init__(self, env: Any, beam: int | None = 20, mask: str | None = None) -> None:
@@ -61,14 +62,15 @@ class RegretReward(gymnasium.Wrapper[Any, Any, Any, Any], RecordConstructorArgs)
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         from wordguess.agents.evaluation.prices import price
-        from wordguess.agents.solver.values import shared_values
+        from wordguess.agents.solver.values import move_values
 
         observation, points, over, truncated, info = self.env.step(action)
         before, self._state = self._state, self._read(observation, info)
         guess, regret = next(iter(self._state.guesses[before.turn :]), None), 0.0
         if guess or over:
-            values = shared_values(self._mask, self._beam)
+            values = move_values(self._mask, self._beam)
             regret = price(values, before, [guess], threads=not before.turn)[0].regret
+            regret = max(regret, 0)  # A probe is never paid for leaving the mask.
         return observation, 0 - regret, over, truncated, info | {"points": points}
 
     def _read(self, observation: Any, info: dict[str, Any]) -> State:
@@ -101,7 +103,8 @@ class ShortlistFeatures(gymnasium.Wrapper[Array, Any, Array, Any], RecordConstru
         RecordConstructorArgs.__init__(self, reward=reward, baseline=baseline, **shortlist)
         super().__init__(env)
         self._puzzle = env.get_wrapper_attr("puzzle")
-        self._game = FeaturesGame(Shortlister(**shortlist), reward, baseline)
+        self.shortlister = Shortlister(**shortlist)
+        self._game = FeaturesGame(self.shortlister, reward, baseline)
         self.action_space = Discrete(SHORTLIST)
         self.observation_space = Box(-LIMIT, LIMIT, (SHORTLIST, FEATURES), np.float32)
 

@@ -6,7 +6,7 @@ import time
 import numpy as np
 
 from wordguess.agents import load
-from wordguess.agents.evaluation.playing import Match
+from wordguess.agents.evaluation.matches import Match
 from wordguess.agents.language import dataset_rows, reward, state_of
 from wordguess.agents.solver.values import QUICK_BEAM
 from wordguess.envs import load_puzzle

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 from wordguess.agents.loading import NAMES
-from wordguess.agents.outputs import Diverted
 from wordguess.agents.progress import bar
 from wordguess.cli.interrupts import if_cut_short
 from wordguess.envs.game.lists import BUILT_IN, PUBLISHED
@@ -88,7 +87,7 @@ def add_report(parser: ArgumentParser) -> None:
 
 
 def show(call: Callable[[], Any], as_json: bool) -> None:
-    """Print a call's result, even if one of its files had to be saved under another name."""
+    """Print a call's result, even if the call failed after its work was done."""
 
     def print_result(result: Any) -> None:
         print_json(result.summary()) if as_json else print(result)
@@ -96,8 +95,9 @@ def show(call: Callable[[], Any], as_json: bool) -> None:
     try:
         with prints_aside():
             result = call()
-    except Diverted as error:
-        print_result(error.result)
+    except BaseException as error:
+        if (finished := getattr(error, "result", None)) is not None:
+            print_result(finished)
         raise
     print_result(result)
 

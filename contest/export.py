@@ -6,7 +6,7 @@ from string import Template
 from typing import Unpack
 
 from wordguess.agents.exporting import tree_of
-from wordguess.agents.loading import AgentSource, PuzzleOptions, label, prepare
+from wordguess.agents.loading import AgentSource, PuzzleOptions, prepare_one
 from wordguess.agents.outputs import FilePath, Outputs
 from wordguess.agents.progress import Progress
 from wordguess.agents.trees import Tree
@@ -43,8 +43,7 @@ def export(
     **lists: Unpack[PuzzleOptions],
 ) -> str:
     """The source of `word.cpp`, also saved as `out`. `name` goes into its first comment."""
-    name = name or label(agent)
-    (player,), given = prepare([agent], dictionary, mask, 0, progress, **lists)
+    player, given = prepare_one(agent, dictionary, mask, 0, progress, **lists)
     if given.rules != CONTEST or lists.get("answers") is not None:
         raise InputError(
             "an entry plays the contest's rules, with every word an answer: "
@@ -52,9 +51,9 @@ def export(
         )
     outputs = Outputs([out], force, given, player)
     puzzle = load_puzzle(given.dictionary)  # At the contest, every word is an answer.
-    tree = tree_of(player, puzzle, name, progress)
-    source = _source(tree, name, getattr(player, "mask", DICTIONARY), with_header)
-    outputs.write({out: source.encode()} if out else {}, source)
+    tree = tree_of(player, puzzle, progress)
+    source = _source(tree, name or player.name, player.mask or DICTIONARY, with_header)
+    outputs.write(out, source.encode(), source)
     log.info(f"Exported for {describe(puzzle)}")
     if name_of(puzzle) == BUILT_IN:
         log.info("For the best score at the contest, export for its own list: --lists wc2022")

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from wordguess.agents import State, load
-from wordguess.agents.loading import AgentSource
-from wordguess.agents.protocol import rules_of
+from wordguess.agents.loading import AgentSource, rules_of
+from wordguess.agents.protocol import as_player
 from wordguess.envs import Dictionary, InputError
 from wordguess.envs.game.marks import BLANK, GOLD, SILVER
 from wordguess.envs.game.rules import CONTEST
@@ -16,7 +16,7 @@ class Contestant:
 
     def __init__(self, agent: AgentSource = "policy") -> None:
         self._agent = load(agent)
-        rules_of([self._agent], CONTEST)  # Refuses an agent of other rules.
+        rules_of([as_player(self._agent)], CONTEST)  # Refuses an agent of other rules.
         self._dictionary: Dictionary | None = None
         self._last: tuple[State, str] | None = None
 

@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wordguess.agents import Evaluation, Game
-from wordguess.agents.evaluation.playing import Match, play_games
-from wordguess.agents.loading import prepare
+from wordguess.agents.evaluation.matches import Match
+from wordguess.agents.evaluation.playing import play_games
 from wordguess.agents.outputs import FilePath
 from wordguess.agents.progress import Progress
+from wordguess.agents.protocol import Player
 from wordguess.contest.process import EntryFailure, Usage, running, shortfalls
 from wordguess.envs import InputError, load_dictionary, load_puzzle
 from wordguess.envs.game.errors import log
@@ -32,7 +33,7 @@ def judge(
     source: FilePath,
     dictionary: PuzzleSource = None,
     *,
-    games: int = CONTEST_GAMES,
+    games: int | None = None,
     seed: int = 0,
     all_targets: bool = False,
     mask: str = DICTIONARY,
@@ -50,8 +51,8 @@ def judge(
     if not 0 < seconds <= 3600:
         raise InputError(f"the time limit must be above 0 and at most 3600 s, not {seconds}")
     checked_mask(mask)
-    if dictionary is None or isinstance(dictionary, Puzzle):
-        dictionary = prepare([], dictionary, rules=CONTEST, lists=lists)[1].dictionary
+    if lists is not None or isinstance(dictionary, Puzzle):
+        dictionary = load_puzzle(dictionary, CONTEST, lists=lists).dictionary
     words = load_dictionary(dictionary, skip_invalid=skip_invalid)
     match = Match.drawn(load_puzzle(words), games, seed, all_targets)
     limit = seconds * max(len(match.targets) / CONTEST_GAMES, 1)
@@ -62,7 +63,7 @@ def judge(
             where = f"{source}, in init, "
             entry.init(words.in_order)
             where = ""  # `play_games` names the entry and the game.
-            result = play_games(entry, match, str(source), mask, progress)
+            result = play_games(Player(entry, str(source), mask), match, progress)
             where = f"{source} "
             entry.finish()
         except EntryFailure as failure:

@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from wordguess.agents import State
-from wordguess.agents.loading import AgentSource, prepare
-from wordguess.agents.protocol import ask_legal
+from wordguess.agents.loading import AgentSource, prepare_one
 from wordguess.envs import InputError
 from wordguess.envs.game.errors import quoted
 from wordguess.envs.game.marks import CODES, MARKS, WIN
@@ -15,7 +14,7 @@ def answer_lines(
     agent: AgentSource, dictionary: PuzzleSource, lines: Iterable[str]
 ) -> Iterator[str]:
     """A guess for each line that calls for one. No line is read before its turn."""
-    (player,), puzzle = prepare([agent], dictionary)
+    player, puzzle = prepare_one(agent, dictionary)
     games: int | None = None
     begun = 0
     state, guess = None, ""
@@ -34,7 +33,7 @@ def answer_lines(
             else:
                 state = _after_marks(state, guess, line)
             if state is not None:
-                guess = ask_legal(player, state)
+                guess = player.ask_legal(state)
                 yield guess
         except InputError as error:
             raise InputError(f"line {number}: {error}") from error

@@ -36,7 +36,7 @@ RESPONSE_TEMPLATE = {
     "start_anchor": "<|im_start|>assistant\n",
     "fields": {
         "tool_calls": {
-            "open": "guess(word:",
+            "open_pattern": r"guess\(word:(?=[^()]*\))",  # A call that was cut off is no call.
             "close": ")",
             "repeats": True,
             "content": "text",

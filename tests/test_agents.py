@@ -15,7 +15,7 @@ FIRST = SimpleNamespace(guess=lambda state: state.candidates[0])
 
 BASELINE_TOTALS = {
     # Points under the contest's rules and guesses under Wordle's: any word, then consistent.
-    "random": (714_835, 714_835, 8237, 8237),
+    "random": (722_145, 722_145, 8334, 8334),
     "entropy": (884_495, 815_330, 7062, 7293),
     "parts": (886_715, 819_045, 6955, 7180),
     "lookahead": (889_670, 824_575, 6945, 7142),
@@ -79,14 +79,14 @@ def test_evaluation_and_the_adapter_agree_with_the_environment():
         return np.flatnonzero(mask)[-1]
 
     env, games = WordGuessEnv(words), []
-    for game in range(100):
-        over, (observation, info) = False, env.reset(seed=None if game else 4)
+    result = evaluate(FunctionAgent(last_allowed), words, games=100, seed=4)
+    for game in result.played:
+        over, (observation, info) = False, env.reset(options={"target": game.target})
         while not over:
             observation, reward, over, _, info = env.step(
                 last_allowed(observation, info["action_mask"])
             )
         games.append((info["target"], reward))
-    result = evaluate(FunctionAgent(last_allowed), words, games=100, seed=4)
     assert [(game.target, game.points) for game in result.played] == games
     assert seen[: len(seen) // 2] == seen[len(seen) // 2 :]
     assert result.wins == [[r for _, r in games].count(points) for points in reference.POINTS]

@@ -67,7 +67,7 @@ def test_an_export_keeps_to_the_limit_on_masks(monkeypatch):
         sizes.add(len(masks))
         return last_allowed(observations, masks)
 
-    assert export(FunctionAgent(counted, batched=True), WORDS) == expected
+    assert export(FunctionAgent(counted, batched=True), WORDS, "last_allowed") == expected
     assert max(sizes) == 7
 
 

@@ -1,4 +1,5 @@
 import json
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from types import SimpleNamespace
@@ -7,8 +8,11 @@ import in_process
 import pytest
 import reference
 
-from wordguess.agents import load
+from wordguess.agents import State, load
+from wordguess.agents.evaluation.reviews import review
 from wordguess.agents.language import dataset_rows, reward, state_of
+from wordguess.agents.solver import optimal_value
+from wordguess.agents.wrappers import RegretReward
 from wordguess.envs import CONTEST, WORDLE, InputError, Rules, WordGuessTextEnv, load_puzzle
 from wordguess.envs.game.puzzle import split_of
 
@@ -82,22 +86,41 @@ def test_rewards_are_the_points_given_away(rules, monkeypatch):
         assert invalid == [-rules.points[0] - 1] * 3 and invalid[0] < min(expected)
 
 
-def test_a_reply_that_was_cut_off_and_a_tools_message_are_no_guess():
+def test_a_reply_is_cut_off_unless_its_last_token_ends_it():
     class Trainer:
-        max_completion_length, processing_class = 20, SimpleNamespace(eos_token_id=2)
+        eos_token_ids, processing_class = (2, 3), SimpleNamespace(pad_token_id=0)
 
         def log_metric(self): ...
 
+    row = next(dataset_rows("parts", load_puzzle(["spill"]), ["spill"]))
+    text, puzzle = ["Okay, a first guess: spill."] * 5, load_puzzle(["spill"])
+    ids = [[7] * 4, [7] * 511 + [2], [7, 3], [7, 0], [7] * 512]
+    priced = partial(rewards, row, text, completion_ids=ids, puzzle=puzzle)
+    assert priced(log_metric=Trainer().log_metric) == [-151, 0, 0, 0, -151]
+    assert priced(eos_token_ids=2) == [-151, 0, -151, -151, -151]
+    assert priced(max_tokens=4) == [-151, -151, 0, 0, -151]
+    with pytest.raises(InputError, match="eos_token_ids="):
+        priced()
+
+
+def test_small_states_are_priced_exactly_as_in_a_review():
+    state, env = State.parse("h henna gs--s", load_puzzle()), WordGuessTextEnv(mask="dictionary")
+    row = next(dataset_rows("parts", state.puzzle, ["cobra"])) | {"state": state.describe()}
+    target = state.candidates[0]
+    exact = optimal_value(state, "deray") - optimal_value(state)
+    assert exact == pytest.approx(-2.93, abs=0.005)
+    game = RegretReward(env)
+    game.reset(options={"target": target})
+    paid = [game.step(word)[1] for word in ("henna", "deray")][1]
+    reviewed = review(["henna", "deray"], target=target).moves[1].regret
+    assert [*rewards(row, ["deray"]), paid, -reviewed] == pytest.approx([exact] * 3)
+
+
+def test_typed_blocks_are_read_and_a_tools_message_is_not():
     Path("words.txt").write_text("spill")
     row = next(dataset_rows("parts", load_puzzle("words.txt"), ["spill"]))
-    text = ["Okay, a first guess: spill. No wait, that ignores the silver, so let me"] * 3
-    ids = [[7] * 20, [7] * 19 + [2], [7] * 512]
-    assert rewards(row, text, completion_ids=ids) == [0, 0, -151]
-    assert rewards(row, text, completion_ids=ids, log_metric=Trainer().log_metric) == [
-        -151,
-        0,
-        -151,
-    ]
+    blocks = [{"type": "thinking", "thinking": "[fuzzy]"}, {"type": "text", "text": "spill"}]
+    assert rewards(row, [blocks]) == reward([blocks], **{k: [v] for k, v in row.items()}) == [0]
     chat = [{"role": "assistant", "content": ""}, {"role": "tool", "content": "[spill]"}]
     assert reward([chat], **{name: [value] for name, value in row.items()}) == [-151]
 

@@ -1,11 +1,13 @@
 import json
 import os
+import re
 import shutil
 import signal
 import sys
 import threading
 from collections import Counter
 from pathlib import Path
+from types import SimpleNamespace
 
 import in_process
 import pytest
@@ -14,7 +16,7 @@ from chat_stub import Stub, completion
 
 from wordguess.agents import evaluate, load
 from wordguess.agents.language.endpoint import EndpointError
-from wordguess.envs import InputError, WordGuessTextEnv, load_puzzle
+from wordguess.envs import InputError, WordGuessEnv, WordGuessTextEnv, load_puzzle
 
 KEY = "sk-test/0123456789"
 GAMES = Path("games.jsonl")
@@ -95,14 +97,68 @@ def test_a_stopped_run_resumes_with_only_the_rest(stub, run, cli, how):
     assert [game["target"] for game in saved()] == [game.target for game in expected.played]
 
 
+def play_earlier_targets(agent, games):
+    """The games against the targets that releases up to 0.3 evaluated on: the environment's."""
+    env, played = WordGuessEnv(), []
+    for game in range(games):
+        env.reset(seed=None if game else 0)
+        played += evaluate(agent, targets=[env.forfeit()["target"]], games=1).played
+    return SimpleNamespace(played=played, total=sum(game.points for game in played))
+
+
 def test_a_half_finished_file_of_release_0_2_goes_on(stub, run):
     shutil.copy(reference.DATA / "release-0.2/model-games.jsonl", GAMES)
-    before, expected = saved(), evaluate(load("parts"), games=8)
+    before, expected = saved(), play_earlier_targets("parts", 8)
     stub.play(load("parts"), load_puzzle())
     (model,) = run("--games-out", GAMES, "--resume", "--retries", 1, "--temperature", 0.5, games=8)
     assert model["total"] == expected.total and model["invalid"]["not_in_dictionary"] == 1
     assert len(stub.requests) == decisions(expected, [5, 6, 7, 8])
     assert all(old.items() <= new.items() for old, new in zip(before, saved()[:4], strict=True))
+
+
+def test_an_unfinished_run_that_release_0_3_kept_for_itself_goes_on(stub, run):
+    shutil.copytree(reference.DATA / "release-0.3/state", "state/wordguess")
+    expected = play_earlier_targets("policy", 6)
+    with pytest.raises(InputError, match="add --resume"):
+        run()
+    own, model = run("policy", "--resume")
+    assert own["total"] == model["total"] == expected.total
+    assert len(stub.requests) == decisions(expected, [3, 4, 5, 6])
+
+
+def test_nothing_erases_a_models_games(stub, run):
+    run("--games-out", GAMES, "--report", "report.html")
+    before, stub.requests = GAMES.read_text(), []
+    for line in (
+        "eval parts --games-out",
+        "eval parts --report",
+        "dataset parts -o",
+        "export parts -o",
+        f"eval --model stub --base-url {stub.url} --games 6 --games-out",
+    ):
+        with pytest.raises(InputError, match="a model's games, which are never replaced"):
+            in_process.run(*line.split(), GAMES, "--force")
+    assert GAMES.read_text() == before and not stub.requests
+
+    other = f"eval --model other --base-url {stub.url} --games-out {GAMES} --report report.html"
+    with pytest.raises(InputError, match="other targets"):
+        in_process.run(*other.split(), "--games", 6, "--seed", 1, "--force")
+    in_process.run(*other.split(), "--games", 6, "--force")
+    assert GAMES.read_text().startswith(before)
+    assert Counter(game["agent"] for game in saved()) == {"stub": 6, "other": 6}
+
+
+def test_without_a_file_every_runs_replies_are_kept_and_named(stub, capsys):
+    line = ["eval", "--model", "stub", "--base-url", stub.url, "--games", 3, "--concurrency", 1]
+    stub.mishap = lambda n: n == 7 and (400, {})
+    with pytest.raises(EndpointError):
+        in_process.run(*line)
+    in_process.run(*line, "--force")
+    in_process.run(*line)
+    kept = re.findall(r"are kept in (.*)", capsys.readouterr().err)
+    assert sorted(map(Path, kept)) == sorted(Path("state").absolute().rglob("*.jsonl"))
+    unfinished, *finished = (evaluate(name) for name in kept)
+    assert unfinished.games in (1, 2) and [len(run.replies) for run in finished] == [3, 3]
 
 
 @pytest.mark.parametrize(
@@ -129,7 +185,6 @@ def test_a_failure_is_no_loss_and_loses_no_game_even_without_a_file(stub, run, f
         run(games=3)
     assert run("--resume", games=3)[0]["total"] == expected.total
     assert len(stub.requests) == decisions(expected, [3])
-    assert not list(Path("state").rglob("*.jsonl"))
 
 
 def test_invalid_replies_are_counted_by_kind(stub, run):
@@ -207,7 +262,7 @@ def test_only_the_same_run_is_resumed_and_it_can_be_made_longer(stub, run):
     run("parts", "--games-out", GAMES)
     before, stub.requests = GAMES.read_text(), []
     for flags, said in [
-        ([], "exists; add --resume"),
+        ([], "add --resume"),
         (["--resume", "--temperature", 1], "had temperature None, not 1.0"),
         (["--resume", "--rules", "wordle"], "other rules or word lists"),
         (["--resume", "--seed", 1], "other targets"),

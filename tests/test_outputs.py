@@ -4,12 +4,14 @@ import shutil
 import sys
 from contextlib import nullcontext
 from pathlib import Path
+from types import SimpleNamespace
 
 import in_process
 import pytest
 import reference
 
-from wordguess.agents import evaluate
+from wordguess.agents import compare, evaluate
+from wordguess.agents.solver import search
 from wordguess.envs import InputError
 
 AGENTS = """
@@ -140,3 +142,62 @@ def test_games_are_saved_before_they_are_priced():
     tasks = []
     evaluate("parts", "list.txt", regret=True, beam=2, games_out="games.jsonl", progress=progress)
     assert tasks == ["parts", "regret of parts"]
+
+
+@reference.needs_linux("its file names")
+@pytest.mark.parametrize("stem", ["a" * 250, "caf\udce9"])
+def test_any_name_that_the_system_allows_will_do(stem):
+    shutil.copy("list.txt", f"{stem}.txt")
+    own = ["--dictionary", f"{stem}.txt"]
+    in_process.run("export", "parts", *own, "-o", f"{stem}.json")
+    in_process.run("solve", *own, "--tree", f"{stem}.tree")
+    files = {"games_out": f"{stem}.x", "plot": f"{stem}.svg", "report": f"{stem}.html"}
+    played = compare([f"{stem}.json", f"{stem}.tree"], games=3, **files)
+    assert [result.played for result in compare([f"{stem}.x"])] == [r.played for r in played]
+
+
+def test_what_cannot_succeed_is_refused_before_any_game(monkeypatch):
+    agent = SimpleNamespace(guess=lambda state: pytest.fail("a game was played"))
+    with pytest.raises(InputError, match="too long"):
+        evaluate(agent, games_out="a" * 300)
+    monkeypatch.setattr(search, "MAX_TABLE_BYTES", 10**6)
+    for priced in ({"report": "report.html"}, {"regret": True}):
+        with pytest.raises(InputError, match="over the solver's limit"):
+            evaluate(agent, **priced)
+
+
+@pytest.mark.parametrize(
+    "line", ["eval parts --games-out", "solve --tree", "review cobra --report"]
+)
+def test_the_results_are_printed_although_the_disk_is_full(line, monkeypatch, capsys):
+    def full(descriptor):
+        raise OSError(28, "No space left on device")
+
+    run(line.rpartition(" ")[0])
+    expected = capsys.readouterr().out
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(InputError, match="cannot write out: No space"):
+        run(f"{line} out")
+    assert capsys.readouterr().out == expected
+
+
+@pytest.mark.parametrize("failure", [MemoryError, KeyboardInterrupt])
+def test_the_scores_are_printed_although_the_pricing_fails(failure, monkeypatch, capsys):
+    def fail(*args, **options):
+        raise failure
+
+    monkeypatch.setattr(search.Search, "__init__", fail)
+    Path("list.txt").write_text("aaaab aaaac aaaad aaaae")
+    with pytest.raises(failure):
+        run("eval parts --games 7 --report report.html")
+    assert "7 games, seed 0" in capsys.readouterr().out
+
+
+@reference.needs_linux("symlinks")
+def test_force_writes_through_a_link_and_keeps_a_file_private():
+    Path("real.jsonl").write_text("old")
+    Path("real.jsonl").chmod(0o600)
+    Path("link.jsonl").symlink_to("real.jsonl")
+    run("eval parts --games 3 --games-out link.jsonl --force")
+    assert Path("link.jsonl").is_symlink() and evaluate("real.jsonl").games == 3
+    assert Path("real.jsonl").stat().st_mode & 0o777 == 0o600

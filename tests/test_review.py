@@ -9,11 +9,12 @@ import pytest
 import reference
 from hypothesis import given, strategies
 
-from wordguess.agents import State, compare, evaluate
+from wordguess.agents import Assistant, State, compare, evaluate
 from wordguess.agents.evaluation import report, reviews
 from wordguess.agents.evaluation.reviews import review
 from wordguess.agents.language import evaluate_model
-from wordguess.envs import CONTEST, WORDLE, InputError, Rules
+from wordguess.agents.solver import rank
+from wordguess.envs import CONTEST, WORDLE, InputError, Rules, load_puzzle
 
 WORDS = reference.small(1)
 
@@ -42,9 +43,10 @@ def test_regrets_and_luck_add_up_to_the_points(words, rules, mask, random):
 
     best, after = reference.exhaustive(words, mask, rules.points, rules.silver_uses_up)
     left = tuple(word for word in words if word[0] == target[0] or not rules.tells_initial)
+    assert found["expected"] == pytest.approx(best(left, 0) / len(left))
     for turn, move in enumerate(moves):
         own = after(left, turn, move["guess"]) if move["guess"] else 0
-        assert move["regret"] == pytest.approx(max(best(left, turn) - own, 0) / len(left))
+        assert move["regret"] == pytest.approx((best(left, turn) - own) / len(left))
         assert move["candidates"] == len(left) and move["exact"]
         assert all(after(left, turn, word) > own for word in move["better"])
         if move["guess"]:
@@ -57,7 +59,7 @@ def test_words_outside_the_lists_are_added_and_estimates_are_marked(capsys, monk
     shown = capsys.readouterr().out
     assert all(said in shown for said in ("lacks 'intro'", "'kraal' is not among", "a stand-in"))
     first, second = (line for line in shown.splitlines() if line.startswith(("crate", "intro")))
-    assert "2,049" in first and "~" in first and "~" not in second and "best" not in shown
+    assert "2,048" in first and "~" in first and "~" not in second and "best" not in shown
     (game,) = data_of("r.html")["games"]
     assert game["guesses"] == ["crate", "intro", "kraal"] and game["points"] == 4
 
@@ -127,3 +129,36 @@ def test_a_notebook_shows_tiles_and_a_table():
         in result._repr_html_()
         == compare(["parts"], games=5)._repr_html_()
     )
+
+
+def test_the_start_is_worth_the_same_whatever_is_played():
+    words = ["audio", "balls", "bells", "bills", "bolls", "bulls"]
+    probe, candidate = (review([first, "bills"], words, mask="consistent") for first in words[:2])
+    assert probe.summary()["expected"] == candidate.summary()["expected"] == 109
+    assert probe.moves[0].regret == -11 and "'audio' is a probe, and beats" in str(probe)
+
+
+def test_a_target_off_the_list_is_judged_on_what_the_player_knew():
+    words = ["audio", "balls", "bells", "bills", "bolls", "bulls", "cobra", "crane"]
+    puzzle = load_puzzle(words, "wordle", ["balls", "cobra", "crane"])
+    found = review(["balls", "audio", "bulls"], puzzle)
+    assert [(len(move.state.indices), move.regret) for move in found.moves[1:]] == [(4, 0), (1, 0)]
+    assert found.moves[0].state.candidates == ("balls", "cobra", "crane")
+    assert found.puzzle == puzzle and "From guess 2 on, no listed answer fits" in str(found)
+
+    assistant, ranking = Assistant("optimal", puzzle), rank("balls g-ggg", puzzle)
+    assistant.enter("balls g-ggg")
+    assert assistant.state == ranking.state == found.moves[1].state
+    assert "No listed answer fits" in str(ranking) and "3 answers" in str(ranking)
+
+
+def test_moves_after_no_word_fits_are_not_charged():
+    found = review("bills bulls bolls bells", ["bills", "bulls"], report="r.html")
+    moves = found.summary()["moves"]
+    assert [(move["candidates"], move["regret"]) for move in moves] == [
+        (2, 0),
+        (1, 0),
+        (0, None),
+        (0, None),
+    ]
+    assert data_of("r.html")["games"][0]["moves"] == [0, 1, None, None]

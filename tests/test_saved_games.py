@@ -1,14 +1,16 @@
 """A file of games as an AGENT."""
 
 import json
+import re
 import shutil
+from contextlib import nullcontext
 from pathlib import Path
 
 import in_process
 import pytest
 import reference
 
-from wordguess.agents import compare, evaluate
+from wordguess.agents import compare, evaluate, load
 from wordguess.agents.language import evaluate_model
 from wordguess.contest.export import export
 from wordguess.envs import InputError, Rules, load_puzzle
@@ -59,7 +61,8 @@ def test_a_models_games_keep_their_replies_and_nothing_is_asked_again():
 def test_those_of_release_0_2_open(capsys):
     for name, rules in [("games.jsonl:parts", "contest"), ("wordle-games.jsonl", "wordle")]:
         saved, fresh = compare([OLD / name, "parts"])
-        assert saved.played == fresh.played == evaluate("parts", rules=rules, games=8).played
+        assert saved.played == fresh.played and (saved.games, saved.rules.name) == (8, rules)
+        assert evaluate(OLD / name, games=5).played == saved.played[:5]
     in_process.run("eval", OLD / "games.jsonl", OLD / "model-games.jsonl", "--json")
     printed, said = capsys.readouterr()
     parts, _, model = json.loads(printed)
@@ -90,7 +93,7 @@ def test_what_does_not_fit_is_refused():
             evaluate("games.jsonl", **options)
     for content, cause in [
         (good.replace('"points": ', '"points": 1'), "line 1: .*not fit"),
-        (good.replace('"guesses": [', '"guesses": [[], '), "line 1: .*not fit"),
+        (good.replace('"guesses": [', '"guesses": [[], '), "line 1: not a game"),
         (good.replace('"game": 2', '"game": "2"'), "line 2: not a game"),
         (good.replace('"answers"', '"other"'), "line 1: not a game"),
         (good.replace('"mask"', '"replies": [3], "mask"'), "line 1: not a game"),
@@ -107,3 +110,73 @@ def test_what_does_not_fit_is_refused():
         export("games.jsonl")
     with pytest.raises(InputError, match="is an input"):
         evaluate("games.jsonl", games_out="games.jsonl", force=True)
+
+
+def joined(*names, between=b""):
+    Path("joined.jsonl").write_bytes(between.join(Path(name).read_bytes() for name in names))
+    return "joined.jsonl"
+
+
+def test_loaded_agents_have_telling_names_that_differ_and_are_read_back():
+    agents = [load("entropy"), load("parts"), load("parts", "consistent"), "random", "random"]
+    played = compare([*agents, load()], "list.txt", games=30, games_out="games.jsonl")
+    names = ["entropy", "parts (dictionary)", "parts (consistent)", "random", "random #2", "policy"]
+    assert [result.agent for result in played] == names
+    saved = compare(["games.jsonl"])
+    assert [(r.agent, r.played) for r in saved] == [
+        (f"games.jsonl:{r.agent}", r.played) for r in played
+    ]
+    assert evaluate("games.jsonl:parts (consistent)", name="mine").agent == "mine"
+
+
+def test_two_agents_that_release_0_3_saved_under_one_name_are_two():
+    played = compare(["entropy", "random"], "list.txt", games=40, games_out="games.jsonl")
+    assert set(played[0].played) & set(played[1].played)  # Some of their lines are identical.
+    text = Path("games.jsonl").read_text()
+    Path("old.jsonl").write_text(re.sub('"entropy"|"random"', '"Baseline"', text))
+    saved = compare(["old.jsonl"])
+    assert [result.agent for result in saved] == ["old.jsonl:Baseline", "old.jsonl:Baseline #2"]
+    assert [result.played for result in saved] == [result.played for result in played]
+
+
+def test_joined_files_lose_no_game_and_claim_no_seed():
+    first, second = (
+        evaluate("parts", "list.txt", games=5 + seed, seed=seed, games_out=f"{seed}.jsonl")
+        for seed in (0, 1)
+    )
+    both = evaluate(joined("0.jsonl", "1.jsonl", "0.jsonl"))
+    assert (both.played, both.seed) == (first.played + second.played, None)
+    assert evaluate(joined("0.jsonl", "0.jsonl")).summary()["seed"] == 0
+    Path("0.jsonl").write_text(Path("0.jsonl").read_text().strip())
+    assert evaluate(joined("0.jsonl", "1.jsonl", between=b"\xef\xbb\xbf")).played == both.played
+
+
+def test_joined_files_of_other_lists_are_told_apart():
+    evaluate("parts", "list.txt", games=3, games_out="0.jsonl")
+    other = evaluate("parts", games=3, games_out="1.jsonl")
+    with pytest.raises(InputError, match="different lists"):
+        compare([joined("0.jsonl", "1.jsonl")])
+    assert evaluate("joined.jsonl:parts #2").played == other.played
+
+
+def test_a_torn_line_is_reported(capsys):
+    whole = evaluate("parts", "list.txt", games=4, games_out="games.jsonl")
+    Path("torn.jsonl").write_bytes(Path("games.jsonl").read_bytes()[:-30])
+    for name, games in [("torn.jsonl", 3), (joined("torn.jsonl", "games.jsonl"), 4)]:
+        in_process.run("eval", name, "--json")
+        printed, said = capsys.readouterr()
+        assert json.loads(printed)[0]["total"] == whole.points[:games].sum()
+        assert said == f"{name}, line 4: a game is cut short, and is left out\n"
+
+
+def test_reading_shows_its_progress():
+    def progress(task):
+        return nullcontext(shares.setdefault(task, []).append)
+
+    shares = {}
+    evaluate("parts", "list.txt", games=2500, games_out="games.jsonl")
+    evaluate("games.jsonl", progress=progress)
+    assert {task: round(sum(told), 6) for task, told in shares.items()} == {
+        "reading games.jsonl": 1,
+        "checking parts": 1,
+    }

@@ -1,4 +1,5 @@
 import json
+import random
 import shlex
 import subprocess
 import sys
@@ -154,3 +155,20 @@ def test_training_under_ones_own_rules():
     start = Policy(random_weights(0), Shortlister(), puzzle.rules)
     before, after = (evaluate(agent, puzzle, all_targets=True) for agent in (start, policy))
     assert after.total > before.total
+
+
+def test_the_callers_threads_and_generators_are_left_as_they_were():
+    def draws():
+        return torch.rand(3).tolist(), np.random.rand(), random.random()
+
+    def seed():
+        torch.manual_seed(5), np.random.seed(5), random.seed(5)
+
+    seed()
+    expected, threads = draws(), torch.get_num_threads()
+    torch.set_num_threads(3)
+    seed()
+    sizes = {"steps": 1, "envs": 4, "batch_size": 32, "rounds": 1, "fit_steps": 2}
+    train("run", reference.small(3), **sizes)
+    assert (draws(), torch.get_num_threads()) == (expected, 3)
+    torch.set_num_threads(threads)

@@ -1,34 +1,30 @@
 """`compare` and `evaluate`: all that `wordguess eval` does."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from typing import Any, Protocol, Unpack, runtime_checkable
+from functools import partial
+from pathlib import Path
+from typing import Any, Unpack
 
 from wordguess.agents.evaluation import tables
-from wordguess.agents.evaluation.game_log import GameLogs, as_lines
-from wordguess.agents.evaluation.playing import Match, play_games
+from wordguess.agents.evaluation.game_log import GameLog, Model, has_games_of, open_logs
+from wordguess.agents.evaluation.matches import TRAINING, Match
+from wordguess.agents.evaluation.playing import play_games
 from wordguess.agents.evaluation.plot import draw_results, picture_format
 from wordguess.agents.evaluation.results import Evaluation
-from wordguess.agents.evaluation.saved import SavedGames, saved_match
-from wordguess.agents.loading import PuzzleOptions, label, prepare
-from wordguess.agents.outputs import FilePath, Outputs
+from wordguess.agents.evaluation.saved import count_missing, saved_match, saved_result
+from wordguess.agents.games import as_lines
+from wordguess.agents.loading import PuzzleOptions, prepare
+from wordguess.agents.outputs import FilePath, Outputs, keeping
 from wordguess.agents.policy.agent import Policy
 from wordguess.agents.progress import Progress
-from wordguess.agents.protocol import Agent, AgentError
+from wordguess.agents.protocol import AgentError, Player
+from wordguess.agents.saved_games import SavedGames
 from wordguess.envs.game.dictionary import WordSource
-from wordguess.envs.game.errors import InputError, quoted
+from wordguess.envs.game.errors import InputError, log, quoted
+from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.game.puzzle import PuzzleSource
-from wordguess.envs.game.rules import CONTEST_GAMES
-
-
-@runtime_checkable
-class Model(Protocol):
-    """A player whose games are paid for, and so are saved as they end."""
-
-    name: str
-
-    def play_all(self, match: Match, logs: GameLogs, progress: Progress) -> Evaluation: ...
 
 
 class Comparison(tuple[Evaluation, ...]):
@@ -85,57 +81,43 @@ def compare(
     if beam is not None and not (regret or report):
         raise InputError("--beam is for --regret and --report")
     plot_format = picture_format(plot) if plot else ""
-    given = list(agents.values() if isinstance(agents, Mapping) else agents)
-    names = list(agents if isinstance(agents, Mapping) else map(label, given))
-    players, puzzle = prepare(given, dictionary, mask, seed or 0, progress, **lists)
-    names, players = _one_by_one(names, players)
-    if regret or report:
-        # Imported only here, so that training can be shown never to load the solver.
-        from wordguess.agents.evaluation.regret import regret_report
-        from wordguess.agents.solver.search import require_searchable
-
-        require_searchable(puzzle.rules, beam)
+    players, puzzle = prepare(agents, dictionary, mask, seed or 0, progress, **lists)
+    models, log_path = _models(players, resume), Path(games_out) if games_out else None
     chosen = puzzle.read_targets(targets, lists.get("skip_invalid", False))
-    saved = [player for player in players if isinstance(player, SavedGames)]
+    inputs = puzzle, chosen, *players
+    outputs = Outputs([games_out, plot, report], force, *inputs, log=log_path if models else None)
+
+    saved = [player.agent for player in players if isinstance(player.agent, SavedGames)]
     if saved and games is None and seed is None and not all_targets:
         match = saved_match(saved, puzzle, chosen, split)
     else:
-        games = CONTEST_GAMES if games is None else games
-        match = Match.drawn(puzzle, games, seed or 0, all_targets, chosen, split)
-    paid = _has_models(names, players, resume)
-    inputs = puzzle, chosen, *players
-    # Whether a model's file may exist is decided by its log, but it must be no input.
-    Outputs([games_out, plot, report], True, *inputs)
-    outputs = Outputs([None if paid else games_out, plot, report], force, *inputs)
+        draw = partial(Match.drawn, puzzle, games, seed or 0, all_targets, chosen, split)
+        continued = models if resume or games_out or not force else []
+        match = _drawn_match(draw, saved, continued, log_path)
+    if regret or report:
+        # Imported only here, so that training can be shown never to load the solver.
+        from wordguess.agents.evaluation.regret import regret_report, require_priceable
 
-    with ExitStack() as stack:
-        logs = GameLogs(stack, match, games_out if paid else None, resume, force)
-        played = {}
-        # Models go last, so that no other agent's failure comes after games were paid for.
-        for i, player in sorted(enumerate(players), key=lambda pair: isinstance(pair[1], Model)):
-            if isinstance(player, Model):
-                played[i] = player.play_all(match, logs, progress)
-            elif isinstance(player, SavedGames):
-                played[i] = player.result(match, names[i], mask)
-            else:
-                played[i] = _play(player, match, names[i], mask, replay, progress)
-            if isinstance(player, Policy) and (chosen or match.split):
-                played[i] = replace(played[i], trained=player.trained_on(match.targets, puzzle))
-        results = [played[i] for i in sorted(played)]
-        records = (record for result in results for record in result.records())
-        # Saved before the pricing, which can take long.
-        if games_out and paid:
-            logs.finish(list(records))
-        elif games_out:
-            outputs.save(games_out, as_lines(records))
-        if plot:
-            outputs.save(plot, draw_results(results, plot_format))
-        if regret:
-            results = [replace(r, regret=regret_report(r, beam, progress)) for r in results]
-        comparison = Comparison(results)
-        outputs.write(
-            {report: _report(results, regret, beam, progress)} if report else {}, comparison
-        )
+        require_priceable(match, {player.mask or DICTIONARY for player in players}, beam)
+
+    with open_logs(models, match, log_path, resume, force) as logs:
+        played = _play_all(players, match, logs, bool(chosen or match.split), replay, progress)
+        results = [replace(r, agent=p.name) for r, p in zip(played, players, strict=True)]
+        # The games are saved before they are priced, which can take long.
+        with keeping(Comparison(results)):
+            records = (record for result in played for record in result.records())
+            if games_out and models:
+                logs[models[0]].finish(list(records))
+            elif games_out:
+                outputs.save(games_out, as_lines(records))
+            if plot:
+                outputs.save(plot, draw_results(results, plot_format))
+            if regret:
+                results = [replace(r, regret=regret_report(r, beam, progress)) for r in results]
+        with keeping(comparison := Comparison(results)):
+            if report:
+                outputs.save(report, _report(results, regret, beam, progress))
+            outputs.finish()
     return comparison
 
 
@@ -156,45 +138,70 @@ def _report(results: list[Evaluation], exact: bool, beam: int | None, progress: 
     from wordguess.agents.evaluation.regret import price_games
     from wordguess.agents.evaluation.report import page
     from wordguess.agents.evaluation.reviews import ALTERNATIVES
-    from wordguess.agents.solver.values import quick_values, shared_values
+    from wordguess.agents.solver.values import move_values, quick_values
 
     masks = {result.mask for result in results}
-    values = {m: shared_values(m, beam) if exact or beam else quick_values(m) for m in masks}
+    values = {m: move_values(m, beam) if exact or beam else quick_values(m) for m in masks}
     priced = [price_games(r, values[r.mask], ALTERNATIVES, progress) for r in results]
     return page(results, priced).encode()
 
 
-def _has_models(names: list[str], players: list[Any], resume: bool) -> bool:
-    models = [player.name for player in players if isinstance(player, Model)]
-    others = [name for name, p in zip(names, players, strict=True) if not isinstance(p, Model)]
-    for name in models:
-        if [*models, *others].count(name) > 1:  # Its saved games are known by its name.
-            raise InputError(f"two players are called {quoted(name)}")
+def _models(players: list[Player], resume: bool) -> list[Model]:
+    models = [player.agent for player in players if isinstance(player.agent, Model)]
+    saved_as = [p.agent.name if isinstance(p.agent, Model) else p.name for p in players]
+    for player in players:  # A model's saved games are known by its name, so it gets no number.
+        if isinstance(model := player.agent, Model) and saved_as.count(model.name) > 1:
+            raise InputError(f"two players are called {quoted(model.name)}")
     if resume and not models:
         raise InputError("--resume is for --model")
-    return bool(models)
+    return models
 
 
-def _one_by_one(names: list[str], players: list[Any]) -> tuple[list[str], list[Any]]:
-    """With each agent of a file of saved games as a player of its own."""
-    pairs = [
-        pair
-        for name, player in zip(names, players, strict=True)
-        for pair in (
-            player.by_agent() if isinstance(player, SavedGames) else {name: player}
-        ).items()
-    ]
-    return [name for name, _ in pairs], [player for _, player in pairs]
+def _drawn_match(
+    draw: Callable[..., Match], saved: list[SavedGames], models: list[Model], log_path: Path | None
+) -> Match:
+    """The seed's targets. Games that an earlier release stored keep the ones that it drew."""
+
+    def is_stored(match: Match) -> bool:
+        complete = saved and not any(count_missing(games, match) for games in saved)
+        return bool(complete) or has_games_of(match, models, log_path)
+
+    match = draw()
+    if (saved or models) and not is_stored(match) and is_stored(earlier := draw(stream=TRAINING)):
+        log.info("The stored games are from release 0.3 or before, so its targets are played")
+        return earlier
+    return match
 
 
-def _play(
-    agent: Agent, match: Match, name: str, mask: str | None, replay: bool, progress: Progress
-) -> Evaluation:
+def _play_all(
+    players: list[Player],
+    match: Match,
+    logs: dict[Model, GameLog],
+    held_out: bool,
+    replay: bool,
+    progress: Progress,
+) -> list[Evaluation]:
+    """Models go last, so that no other agent's failure comes after games were paid for."""
+    played = {}
+    for player in sorted(players, key=lambda player: isinstance(player.agent, Model)):
+        agent = player.agent
+        if isinstance(agent, Model):
+            result = agent.play_all(match, logs[agent], progress)
+        elif isinstance(agent, SavedGames):
+            result = saved_result(player, match, progress)
+        else:
+            result = _play(player, match, replay, progress)
+        if isinstance(agent, Policy) and held_out:
+            result = replace(result, trained=agent.trained_on(match.targets, match.puzzle))
+        played[player.name] = result
+    return [played[player.name] for player in players]
+
+
+def _play(player: Player, match: Match, replay: bool, progress: Progress) -> Evaluation:
     """A deterministic agent's mean over all targets is exact."""
-    result = play_games(agent, match, name, mask, progress)
-    repeats = getattr(agent, "deterministic", None)
-    if match.all_targets and replay and not isinstance(repeats, bool):
+    result, repeats = play_games(player, match, progress), player.deterministic
+    if match.all_targets and replay and repeats is None:
         with suppress(AgentError):
-            again = play_games(agent, match, f"{name}, again", mask, progress)
+            again = play_games(replace(player, name=f"{player.name}, again"), match, progress)
             repeats = again.played == result.played
     return replace(result, exact=match.all_targets and repeats is True)

@@ -1,202 +1,236 @@
-"""Games as JSON Lines. A model's are added as each ends, so that its run can be resumed."""
+"""Saving a model's games as each one ends. They were paid for, so nothing ever erases them."""
 
 import hashlib
+import itertools
 import json
 import os
 import threading
-from collections.abc import Iterable, Iterator
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from platformdirs import user_state_path
 
-from wordguess.agents.evaluation.playing import Match, play_words
-from wordguess.agents.evaluation.results import Game, Record
+from wordguess.agents.evaluation.matches import Match
+from wordguess.agents.evaluation.results import Evaluation
+from wordguess.agents.evaluation.saved import rescored
 from wordguess.agents.files import sole_writer, write_atomically
-from wordguess.agents.outputs import FilePath
-from wordguess.agents.sources import with_finals_apart, with_fingerprint
-from wordguess.envs.game.errors import InputError
+from wordguess.agents.games import (
+    Game,
+    Record,
+    as_lines,
+    fingerprint_of,
+    holds_replies,
+    no_game,
+    read_records,
+)
+from wordguess.agents.progress import Progress
+from wordguess.agents.protocol import BuiltIn, Player
+from wordguess.agents.saved_games import game_of
+from wordguess.envs.game.errors import InputError, log, quoted
 from wordguess.envs.game.puzzle import Puzzle
 
-_GAME: dict[str, Any] = {"agent": str, "game": int, "target": str, "points": int}
-_GAME |= {"guesses": list, "marks": list}
-_GAME |= dict.fromkeys(["illegal", "mask", "split"], str | None) | {"seed": int | None}
-_GAME |= {"conditions": dict | None}
-_REPLY: dict[str, Any] = {"invalid": str, "prompt_tokens": int, "completion_tokens": int}
-_REPLY |= {"reasoning_tokens": int | None}
+Transcript = tuple[Game, list[Record]]
+"""A game and its replies: the fields of `Reply`, the `guess`, and the fault if it is `invalid`."""
 
 
-def as_lines(records: Iterable[Record]) -> bytes:
-    return "".join(json.dumps(record) + "\n" for record in records).encode()
+class Model(BuiltIn):
+    """A player whose games are paid for, and so are saved as they end."""
 
+    name: str
+    served: bool
+    """Whether a server plays it. Only then do its conditions identify its games."""
 
-def read_records(path: Path) -> dict[int, Record]:
-    """The games of a file, by the numbers of their lines."""
-    lines, records = path.read_bytes().split(b"\n"), dict[int, Record]()
-    for place, line in enumerate(lines, 1):
-        # After a failed append, release 0.2 went on behind the torn line.
-        record = _parsed(line) or _parsed(line[line.rfind(b'{"agent": ') :])
-        if record is None and (not line.strip() or (records and place == len(lines))):
-            continue  # A kill or a full disk can leave half a line at the end.
-        if not _is_game(record):
-            raise no_game(path, place)
-        records[place] = record
-    return records
+    def as_player(self, mask: str | None) -> Player:
+        return Player(self, self.name)
 
+    @abstractmethod
+    def conditions(self, puzzle: Puzzle) -> Record:
+        """All that its games depend on."""
 
-def _parsed(line: bytes) -> Any:
-    with suppress(ValueError, RecursionError):
-        return json.loads(line)
-
-
-def _is_game(record: Any) -> bool:
-    def has(value: object, kinds: dict[str, Any]) -> bool:
-        return isinstance(value, dict) and all(isinstance(value.get(k), kinds[k]) for k in kinds)
-
-    if not has(record, _GAME) or not isinstance(replies := record.get("replies", []), list):
-        return False
-    return all(has(reply, _REPLY) and "text" in reply for reply in replies)
-
-
-def rescored(record: Record, puzzle: Puzzle) -> tuple[Game, bool] | None:
-    """A saved game as the referee scores it, and whether it probes; `None` if they disagree."""
-    target, guesses, stored = record["target"], record["guesses"], fingerprint_of(record)
-    if target not in puzzle.answer_list or not (stored is None or with_fingerprint(puzzle, stored)):
-        return None
-    game, probed = play_words(guesses, puzzle, target)
-    marks = [game.marks]
-    if puzzle.dictionary.joins_finals:
-        marks.append(play_words(guesses, with_finals_apart(puzzle), target)[0].marks)
-    illegal = record.get("illegal")
-    same = (list(game.guesses), game.points, bool(game.illegal)) == (
-        guesses,
-        record["points"],
-        bool(illegal),
-    )
-    return (
-        (replace(game, illegal=illegal), probed)
-        if same and tuple(record["marks"]) in marks
-        else None
-    )
-
-
-def no_game(path: Path | None, place: int) -> InputError:
-    return InputError(f"{path}, line {place}: not a game as eval saves it")
+    @abstractmethod
+    def play_all(self, match: Match, log: "GameLog", progress: Progress) -> Evaluation:
+        """Play the games that the log lacks, and add each to it."""
 
 
 class GameLog:
-    """The file, if there is one, is left alone until there is a game to put in it."""
+    """The games of one file. The file, if there is one, is left alone until a game is added."""
 
-    def __init__(self, path: Path | None, earlier: dict[int, Record]) -> None:
-        self.path, self.earlier = path, earlier
-        self.records = list(earlier.values())
-        self._whole, self._existed = False, bool(path and path.exists())
+    def __init__(self, path: Path | None, earlier: Sequence[tuple[int, Record]] = ()) -> None:
+        self.path, self._earlier = path, earlier
+        self.records = [record for _, record in earlier]
+        self._intact, self._existed = False, bool(path and path.exists())
         self._lock = threading.Lock()
 
-    def mend(self) -> None:
-        """After a failed write, try once more to save all the games."""
-        with self._lock:
-            if self.path and not self._whole and len(self.records) > len(self.earlier):
-                write_atomically(self.path, as_lines(self.records), replace=self._existed)
-                self._whole = True
+    def games_of(self, model: Model, match: Match) -> dict[int, Transcript]:
+        """The model's earlier games by their numbers. Their replies are not read again."""
+        conditions, games = model.conditions(match.puzzle), {}
+        for place, record in self._earlier:
+            if record["agent"] != model.name or not record.get("replies"):
+                continue
+            try:
+                stored, found = record.get("conditions"), rescored(game_of(record), match.puzzle)
+            except TypeError:
+                raise no_game(self.path, place) from None
+            if not (stored and found):
+                raise no_game(self.path, place)
+            for name in conditions | stored:
+                if stored.get(name) != conditions.get(name):
+                    had = f"{name} {quoted(stored.get(name))}, not {quoted(conditions.get(name))}"
+                    raise InputError(f"cannot resume from {self.path}: its games had {had}")
+            games[record["game"]] = found[0], record["replies"]
+        return games
 
     def add(self, record: Record) -> None:
         with self._lock:
             self.records.append(record)
-            whole, self._whole = self._whole, False  # A write that fails may leave half a line.
-            if self.path and whole:
+            intact, self._intact = self._intact, False  # A write that fails may leave half a line.
+            if self.path and intact:
                 with self.path.open("ab") as file:
                     file.write(as_lines([record]))
                     file.flush()
                     os.fsync(file.fileno())
-            elif self.path:
-                write_atomically(self.path, as_lines(self.records), replace=self._existed)
-            self._whole = self._existed = True
+            else:
+                self._write(self.records)
+            self._intact = self._existed = True
 
-
-class GameLogs:
-    """The logs of a comparison: its `path` for all models, or else a file of our own for each.
-
-    They are locked for as long as `stack` is open. Our own are deleted if it closes well.
-    """
-
-    def __init__(
-        self, stack: ExitStack, match: Match, path: FilePath | None, resume: bool, force: bool
-    ) -> None:
-        self._stack, self._match, self._resume, self._force = stack, match, resume, force
-        self._opened = False
-        self._shared = stack.enter_context(self._open(Path(path), named=True)) if path else None
-
-    def of(self, identity: object) -> GameLog:
-        """`identity` is all that a model's games depend on, or `None` if that cannot be known."""
-        if self._shared or identity is None:
-            return self._shared or GameLog(None, {})
-        path = _own_file([identity, self._match.targets], ".jsonl")
-        return self._stack.enter_context(self._open(path, named=False))
+    def save_again(self) -> None:
+        """After a failed write, try once more to save all the games."""
+        with self._lock:
+            if not self._intact and len(self.records) > len(self._earlier):
+                self._write(self.records)
+                self._intact = True
 
     def finish(self, records: list[Record]) -> None:
-        """Put the shared file in order, and keep the lines of agents that were not named again."""
-        assert self._shared and self._shared.path
-        named = {record["agent"] for record in records}
-        kept = [record for record in self._shared.records if record["agent"] not in named]
-        write_atomically(self._shared.path, as_lines(kept + records))
+        """Write the comparison's `records` in order, after the earlier lines that they lack.
 
-    @contextmanager
-    def _open(self, path: Path, named: bool) -> Iterator[GameLog]:
-        lock = _own_file(str(path.resolve()), ".lock")
-        with sole_writer(lock, f"another run is writing to {path}"):
-            # A later model may not have begun when the run stopped.
-            first, self._opened = not self._opened, True
-            if self._resume and first and not path.exists():
-                where = f"at {path}" if named else "of a run with these settings"
-                raise InputError(f"there are no games {where} to resume from")
-            if path.exists() and not (self._resume or self._force):
-                found = f"{path} exists" if named else f"{path} has this run's earlier games"
-                raise InputError(
-                    f"{found}; add --resume to go on from it, or --force to replace it"
-                )
-            log = GameLog(path, self._earlier(path) if self._resume and path.exists() else {})
-            try:
-                yield log
-            except BaseException as error:
-                with suppress(OSError):
-                    log.mend()
-                if paid := [record["agent"] for record in log.records if "replies" in record]:
-                    every = len(set(paid)) * len(self._match.targets)
-                    kept = f"{len(paid):,} of {every:,} games are kept in {path}"
-                    error.add_note(f"{kept}: add --resume to go on")
-                raise
-            if not named:
-                path.unlink()
+        An agent that played again loses its earlier lines, unless they have replies.
+        """
+        names = {record["agent"] for record in records}
+        written = {_paid_game(record) for record in records if record.get("replies")}
 
-    def _earlier(self, path: Path) -> dict[int, Record]:
-        records, targets = read_records(path), self._match.targets
-        fingerprint, cause = self._match.puzzle.fingerprint, ""
-        for record in records.values():
-            if fingerprint_of(record) not in (None, fingerprint):
-                cause = "its games had other rules or word lists"
-                break
-            if (number := record["game"]) > len(targets):
-                cause = f"it has game {number:,}, and this run only {len(targets):,} games"
-            elif number < 1 or targets[number - 1] != record["target"]:
-                cause = "its games had other targets; give the same seed and choice of targets"
-        if records and not any("replies" in record for record in records.values()):
-            cause = "it has no model's games"
-        if cause:
-            raise InputError(f"cannot resume from {path}: {cause}")
-        return records
+        def is_kept(record: Record) -> bool:
+            paid = record.get("replies")
+            return _paid_game(record) not in written if paid else record["agent"] not in names
+
+        self._write([*filter(is_kept, self.records), *records])
+
+    def _write(self, records: list[Record]) -> None:
+        if self.path:
+            write_atomically(self.path.resolve(), as_lines(records), replace=self._existed)
 
 
-def fingerprint_of(record: Record) -> object:
-    """That of the game's puzzle. Release 0.2 stored it only for models."""
-    match record:
-        case {"puzzle": {"fingerprint": found}} | {"conditions": {"puzzle": found}}:
-            return found
-    return None
+@contextmanager
+def open_logs(
+    models: Sequence[Model], match: Match, games_out: Path | None, resume: bool, force: bool
+) -> Iterator[dict[Model, GameLog]]:
+    """Lock and check each model's log, before anything is paid for.
+
+    All the models share `games_out`. Without it, each served model has a file in the user's state
+    folder, which moves to a lasting name once the run is complete.
+    """
+    paths = {model: _log_path(model, match, games_out) for model in models}
+    files = list(dict.fromkeys(filter(None, paths.values())))
+    if resume and not any(path.exists() for path in files):
+        where = f"at {games_out}" if games_out else "of a run with these settings"
+        raise InputError(f"there are no games {where} to resume from")
+    with ExitStack() as stack:
+        opened = {}
+        for path in files:
+            lock = _state_file(str(path.resolve()), ".lock")
+            stack.enter_context(sole_writer(lock, f"another run is writing to {path}"))
+            if path.exists() and not (games_out or resume):
+                if not force:
+                    raise InputError(
+                        f"{path} has this run's earlier games; add --resume to go on from them, "
+                        "or --force to set them aside and start afresh"
+                    )
+                log.info(f"The games of the unfinished run are kept in {_archive(path)}")
+            opened[path] = GameLog(path, _earlier_games(path, models, match, resume, force))
+            stack.enter_context(_noting_what_is_kept(opened[path], match))
+        logs = {model: opened[path] if path else GameLog(None) for model, path in paths.items()}
+        for model, own_log in logs.items():
+            own_log.games_of(model, match)  # Refuses games that were played in another way.
+        yield logs
+        for model, own_path in paths.items():
+            if own_path and not games_out:
+                log.info(f"The games of {model.name} are kept in {_archive(own_path)}")
 
 
-def _own_file(identity: object, suffix: str) -> Path:
+def has_games_of(match: Match, models: Sequence[Model], games_out: Path | None) -> bool:
+    """Whether one of the models' logs has games, and they are this match's."""
+    paths = filter(None, {_log_path(model, match, games_out) for model in models})
+    stored = ([*read_records(path, quiet=True)] for path in paths if holds_replies(path))
+    return any(not _mismatch(records, match) for records in stored)
+
+
+def _log_path(model: Model, match: Match, games_out: Path | None) -> Path | None:
+    if games_out or not model.served:
+        return games_out
+    return _state_file([model.conditions(match.puzzle), match.targets], ".jsonl")
+
+
+def _earlier_games(
+    path: Path, models: Sequence[Model], match: Match, resume: bool, force: bool
+) -> list[tuple[int, Record]]:
+    """The lines that a run goes on from. With `force` it may add to other models' games."""
+    if not path.exists() or (force and not resume and not holds_replies(path)):
+        return []
+    if not (resume or holds_replies(path)):
+        raise InputError(f"{path} exists; add --force to replace it")
+    records, names = list(read_records(path)), {model.name for model in models}
+    if not resume and (not force or any(record["agent"] in names for _, record in records)):
+        raise InputError(
+            f"{path} has a model's games, which are never replaced; "
+            "add --resume to go on from them, or name another file"
+        )
+    if cause := _mismatch(records, match):
+        raise InputError(f"cannot add to {path}: {cause}")
+    return records
+
+
+def _mismatch(records: Sequence[tuple[int, Record]], match: Match) -> str:
+    """Why the match cannot go on from these lines, or `""` if it can."""
+    if records and not any(record.get("replies") for _, record in records):
+        return "it has no model's games"
+    fingerprints = {str(fingerprint_of(record)) for _, record in records}
+    if fingerprints - {"None", match.puzzle.fingerprint}:
+        return "its games had other rules or word lists"
+    for _, record in records:
+        if (number := record["game"]) > len(match.targets):
+            return f"it has game {number:,}, and this run only {len(match.targets):,} games"
+        if number < 1 or match.targets[number - 1] != record["target"]:
+            return "its games had other targets; give the same seed and choice of targets"
+    return ""
+
+
+@contextmanager
+def _noting_what_is_kept(own_log: GameLog, match: Match) -> Iterator[None]:
+    before = len(own_log.records)
+    try:
+        yield
+    except BaseException as error:
+        with suppress(OSError):
+            own_log.save_again()
+        paid = [record["agent"] for record in own_log.records if record.get("replies")]
+        if paid and not (isinstance(error, InputError) and len(own_log.records) == before):
+            every = len(set(paid)) * len(match.targets)
+            kept = f"{len(paid):,} of {every:,} games are kept in {own_log.path}"
+            error.add_note(f"{kept}: add --resume to go on")
+        raise
+
+
+def _paid_game(record: Record) -> str:
+    return json.dumps([record[key] for key in ("agent", "game", "target", "replies")])
+
+
+def _archive(path: Path) -> Path:
+    """Move a log of the state folder to a new name, under which no run looks for it."""
+    names = (path.with_stem(f"games-{path.stem}-{number}") for number in itertools.count(1))
+    return path.rename(next(name for name in names if not name.exists()))
+
+
+def _state_file(identity: object, suffix: str) -> Path:
     name = hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:16]
     return user_state_path("wordguess", ensure_exists=True) / f"{name}{suffix}"

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wordguess.agents.evaluation.results import Game
-from wordguess.agents.protocol import Agent, ask_all
+from wordguess.agents.games import Game
+from wordguess.agents.protocol import Player
 from wordguess.agents.state import State, openings
 from wordguess.envs.game.board import LEFT
 from wordguess.envs.game.errors import quoted
@@ -15,7 +15,9 @@ from wordguess.envs.kernels.referee import Referee
 from wordguess.envs.kernels.rows import last_codes
 
 
-def play_together(agent: Agent, puzzle: Puzzle, targets: Sequence[str]) -> tuple[list[Game], bool]:
+def play_together(
+    player: Player, puzzle: Puzzle, targets: Sequence[str]
+) -> tuple[list[Game], bool]:
     """The games, and whether any had a probe in it. Games that are alike so far share a state."""
     words, index = puzzle.dictionary.words, puzzle.dictionary.index
     hidden, referee = np.array([index[word] for word in targets]), Referee(puzzle, len(targets))
@@ -24,7 +26,7 @@ def play_together(agent: Agent, puzzle: Puzzle, targets: Sequence[str]) -> tuple
     live = {slot: starts[puzzle.initial_of(target)] for slot, target in enumerate(targets)}
     games, probed = dict[int, Game](), False
     while live:
-        guesses = ask_all(agent, list(live.values()))
+        guesses = player.ask_all(list(live.values()))
         chosen = [index.get(guess, -1) if isinstance(guess, str) else -1 for guess in guesses]
         actions = np.zeros_like(hidden)  # The slots of finished games play on, unheeded.
         actions[list(live)] = np.maximum(chosen, 0)

@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from wordguess.agents.evaluation.results import Game
+from wordguess.agents.games import Game
 from wordguess.agents.progress import Advance
 from wordguess.agents.solver.values import EXACT_UP_TO, Values
 from wordguess.agents.state import State
 from wordguess.agents.threads import thread_map
 from wordguess.envs.game.errors import InputError, quoted
+from wordguess.envs.game.masks import allows_probes
 from wordguess.envs.game.puzzle import Puzzle
 
 _FOR_ONE_CORE = 400
@@ -32,6 +33,8 @@ class Move:
     """The same for the best guesses that were found."""
     exact: bool
     """If not, a beam found them, and there may be better ones."""
+    within_mask: bool
+    """Whether the mask allowed the guess."""
 
     @property
     def value(self) -> float:
@@ -43,18 +46,23 @@ class Move:
 
     @property
     def regret(self) -> float:
-        """0 also for a guess that tops the others: past a beam's reach, or outside the mask."""
-        return max(self.top_totals[0][0] - self.total, 0) / len(self.state.indices)
+        """The points given away. It is below 0 only for a probe that beats all the mask allows."""
+        return (self._best_total - self.total) / len(self.state.indices)
 
     @property
     def worth(self) -> float:
-        """The state's value."""
-        return max(self.top_totals[0][0], self.total) / len(self.state.indices)
+        """The state's value under the mask."""
+        return self._best_total / len(self.state.indices)
 
     @property
     def best(self) -> str:
         """The first of `top`, or `guess` itself if that is as good."""
-        return self.guess if self.guess and not self.regret else self.top[0][0]
+        return self.guess if self.guess and self.regret <= 0 else self.top[0][0]
+
+    @property
+    def _best_total(self) -> int:
+        """The guess that was played may be better than any that a beam found."""
+        return max(self.top_totals[0][0], self.total * self.within_mask)
 
 
 def decisions_of(game: Game, puzzle: Puzzle) -> list[Decision]:
@@ -75,7 +83,18 @@ def price(
     totals = {None: 0} | {word: total for total, word in top}
     others = [guess for guess in guesses if guess and guess not in totals]
     totals |= zip(others, values.after(state, others, threads), strict=True)
-    return [Move(state, guess, totals[guess], tuple(top), exact) for guess in guesses]
+    probes = allows_probes(values.mask)
+    return [
+        Move(
+            state,
+            guess,
+            totals[guess],
+            tuple(top),
+            exact,
+            probes or state.is_candidate(guess or ""),
+        )
+        for guess in guesses
+    ]
 
 
 def price_all(

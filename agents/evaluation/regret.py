@@ -5,15 +5,26 @@ from typing import Any
 
 import numpy as np
 
+from wordguess.agents.evaluation.matches import Match
 from wordguess.agents.evaluation.prices import Move, decisions_of, lucks, price_all
-from wordguess.agents.evaluation.results import Evaluation, Game
+from wordguess.agents.evaluation.results import Evaluation
 from wordguess.agents.evaluation.statistics import interval
+from wordguess.agents.games import Game
 from wordguess.agents.progress import Progress, track
-from wordguess.agents.solver.values import Values, shared_values
+from wordguess.agents.solver.search import require_searchable, require_within_limit
+from wordguess.agents.solver.values import Values, move_values
 from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.game.puzzle import Puzzle, load_puzzle
 
 _COSTLIEST = 10
+
+
+def require_priceable(match: Match, masks: set[str], beam: int | None) -> None:
+    """Refuse, before any game is played, a match whose moves the solver could not price."""
+    puzzle = match.puzzle
+    require_searchable(puzzle.rules, beam)
+    largest = max(len(puzzle.opening(i)) for i in set(map(puzzle.initial_of, set(match.targets))))
+    require_within_limit(largest, len(puzzle.dictionary) if DICTIONARY in masks else largest)
 
 
 def price_moves(
@@ -21,7 +32,7 @@ def price_moves(
 ) -> list[Move]:
     """Each move of one game, which was played under `puzzle`."""
     decisions = decisions_of(game, load_puzzle(puzzle))
-    moves = price_all(shared_values(mask, beam), decisions)
+    moves = price_all(move_values(mask, beam), decisions)
     return [moves[decision] for decision in decisions]
 
 
@@ -48,7 +59,7 @@ def regret_report(
     add up to the optimum less the agent's total even for a random agent.
     """
     puzzle, most = evaluation.puzzle, max(evaluation.rules.points)
-    priced = price_games(evaluation, shared_values(evaluation.mask, beam), 1, progress)
+    priced = price_games(evaluation, move_values(evaluation.mask, beam), 1, progress)
     targets = sorted(game.target for game in evaluation.played)
     whole = beam is None and targets == list(puzzle.answer_list.words)
     by_turn, by_initial = [0.0] * puzzle.rules.max_guesses, dict.fromkeys(puzzle.initials, 0.0)

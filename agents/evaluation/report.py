@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 import jinja2
 
 from wordguess.agents.evaluation import tables
-from wordguess.agents.evaluation.results import Evaluation, Game, Record
+from wordguess.agents.evaluation.results import Evaluation
+from wordguess.agents.games import Game, Record
 from wordguess.agents.state import State
 from wordguess.envs.game.errors import printable
 
@@ -44,7 +45,7 @@ def tables_html(results: Sequence[Evaluation]) -> str:
 
 
 def page(results: Sequence[Evaluation], priced: Sequence[Priced], notes: Sequence[str] = ()) -> str:
-    """`priced` has, for each result, the moves of its games: all, or the last few."""
+    """`priced` has, for each result, the moves of its games: all that have a price."""
     first, rules = results[0], results[0].rules
     regrets = [
         [sum(move.regret for move in moves[game]) for game in result.played]
@@ -106,7 +107,7 @@ def _plots(results: Sequence[Evaluation], regrets: list[list[float]], exact: boo
             "title": f"{rules.unit.capitalize()} given away in a game",
             "groups": {"": list(zip(names, means, strict=True))},
             "form": f"{'' if exact else '~'}%.{rules.digits}f",
-            "most": max(means) or 1,
+            "most": max(map(abs, means)) or 1,
         },
     ]
 
@@ -115,16 +116,20 @@ def _game(game: Game, priced: Sequence["Move"], moves: dict["Move", int]) -> Rec
     """Games share their moves, each of which gets a number in `moves`."""
     from wordguess.agents.evaluation.prices import lucks
 
-    numbers = [moves.setdefault(move, len(moves)) for move in priced]
-    unpriced = [None] * (priced[0].state.turn if priced else len(game.guesses))
+    turns = len(game.guesses) + bool(game.illegal)
+    numbers: list[int | None] = [None] * turns
+    own_lucks: list[float | None] = [None] * turns
+    for move, luck in zip(priced, lucks(list(priced), game.points), strict=True):
+        numbers[move.state.turn] = moves.setdefault(move, len(moves))
+        own_lucks[move.state.turn] = round(luck, 6)
     return {
         "target": game.target,
         "guesses": game.guesses,
         "marks": game.marks,
         "points": game.points,
         "illegal": game.illegal,
-        "moves": [*unpriced, *numbers],
-        "lucks": [*unpriced, *(round(luck, 6) for luck in lucks(list(priced), game.points))],
+        "moves": numbers,
+        "lucks": own_lucks,
     }
 
 

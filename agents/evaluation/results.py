@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from wordguess.agents.evaluation.statistics import chance_of_cap, interval
+from wordguess.agents.games import Game, Record
 from wordguess.agents.sources import source_of
 from wordguess.envs.game.dictionary import Dictionary
 from wordguess.envs.game.errors import InputError
@@ -34,19 +34,6 @@ _FIGURES = (
     *("wins", "losses", "total_guesses", "mean_guesses"),
 )
 TOKENS = ("prompt_tokens", "completion_tokens", "reasoning_tokens")
-
-Record = dict[str, Any]
-
-
-@dataclass(frozen=True, slots=True)
-class Game:
-    target: str
-    guesses: tuple[str, ...] = ()
-    """The legal guesses, each with its marks."""
-    marks: tuple[str, ...] = ()
-    points: int = 0
-    illegal: str | None = None
-    """The `repr` of the illegal guess that ended the game, if one did."""
 
 
 @dataclass(frozen=True)

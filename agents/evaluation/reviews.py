@@ -1,5 +1,6 @@
 """`review`: the skill and the luck in one game."""
 
+import itertools
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
@@ -8,15 +9,16 @@ from dataclasses import dataclass
 from typing import Any, Unpack
 
 from wordguess.agents.evaluation.playing import play_words
-from wordguess.agents.evaluation.prices import Decision, Move, decisions_of, lucks, price
-from wordguess.agents.evaluation.results import Evaluation, Game
-from wordguess.agents.loading import PuzzleOptions, prepare
+from wordguess.agents.evaluation.prices import Decision, Move, lucks, price
+from wordguess.agents.evaluation.results import Evaluation
+from wordguess.agents.games import Game
+from wordguess.agents.loading import PuzzleOptions
 from wordguess.agents.outputs import FilePath, Outputs
 from wordguess.agents.solver.search import require_searchable
 from wordguess.agents.solver.values import QUICK_BEAM, Values, quick_values
-from wordguess.agents.state import State
+from wordguess.agents.state import State, widening
 from wordguess.agents.tables import Table
-from wordguess.envs.game.dictionary import Dictionary
+from wordguess.envs.game.board import Board
 from wordguess.envs.game.errors import InputError, first_few, printable, quoted
 from wordguess.envs.game.identity import describe, name_of
 from wordguess.envs.game.lists import BUILT_IN
@@ -32,19 +34,26 @@ class Review:
     """Print it for the table. Figures are in points, and `None` where time ran out."""
 
     puzzle: Puzzle
+    """The rules and lists that were named."""
     game: Game
     decisions: list[Decision]
+    """Those that can be priced: all, until no dictionary word fits the marks."""
     moves: list[Move]
     """The last of the decisions, or if there was time all of them."""
     notes: list[str]
 
     def summary(self) -> dict[str, Any]:
         """What `--json` prints. `points` is `expected`, less the regrets, plus the luck."""
-        marks = [*self.game.marks, None]
+        counts = [len(state.indices) for state, _ in self.decisions]
+        turns = [*zip(self.game.guesses, self.game.marks, strict=True)]
         rows: list[dict[str, Any]] = [
-            {"guess": guess, "marks": marks[state.turn], "candidates": len(state.indices)}
+            {"guess": guess, "marks": marks, "candidates": count}
             | {"best": None, "better": [], "regret": None, "luck": None, "exact": False}
-            for state, guess in self.decisions
+            for (guess, marks), count in zip(
+                [*turns, (None, None)] if self.game.illegal else turns,
+                itertools.chain(counts, itertools.repeat(0)),
+                strict=False,
+            )
         ]
         for move, luck in zip(self.moves, lucks(self.moves, self.game.points), strict=True):
             better = [word for word, value in move.top if value > move.value]
@@ -55,7 +64,9 @@ class Review:
             "lists": name_of(self.puzzle),
             "target": self.game.target,
             "points": self.game.points,
-            "expected": self.moves[0].worth if len(self.moves) == len(rows) else None,
+            "expected": self.moves[0].worth
+            if self.moves and not self.moves[0].state.turn
+            else None,
             "moves": rows,
             "notes": self.notes,
         }
@@ -74,7 +85,9 @@ class Review:
             rows.append(row | {"luck": f"{about}{move['luck']:+.{digits}f}" if known else ""})
         lines = [f"The game scored {self.game.points} points."]
         if found["expected"] is not None:
-            regret, luck = (sum(move[key] for move in found["moves"]) for key in ("regret", "luck"))
+            regret, luck = (
+                sum(move[key] or 0 for move in found["moves"]) for key in ("regret", "luck")
+            )
             about = "" if self.moves[0].exact else "~"
             lines = [
                 f"The game: {rules.in_unit(self.game.points)} {unit}. Its start was worth "
@@ -105,24 +118,24 @@ def review(
 
     It searches for at most `SECONDS`, and by a beam in large states, unless it has to be `exact`.
     """
-    _, listed = prepare([], dictionary, **lists)
+    listed = load_puzzle(dictionary, **lists)
     require_searchable(listed.rules)
     outputs = Outputs([report], force, listed)
-    puzzle, game, notes = _played(
-        guesses.split() if isinstance(guesses, str) else guesses, target, listed
-    )
-    decisions = decisions_of(game, puzzle)
+    game = _played(guesses.split() if isinstance(guesses, str) else guesses, target, listed)
+    decisions, notes = _decisions(game, listed)
     values = Values(mask) if exact else quick_values(mask)
     moves = _price_in_time(values, decisions, None if exact else SECONDS)
     if late := decisions[: len(decisions) - len(moves)]:
         named = ", ".join(f"{state.turn + 1} ({guess})" for state, guess in late)
         notes.append(f"The search had no time to price guess {named}; --exact has no limit.")
-    found = Review(puzzle, game, decisions, moves, notes)
+    for move in (move for move in moves if move.regret < 0):
+        notes.append(f"{quoted(move.guess)} is a probe, and beats every word that the mask allows.")
+    found = Review(listed, game, decisions, moves, notes)
     if report:
         from wordguess.agents.evaluation.report import page
 
-        result = Evaluation("you", mask, puzzle, None, (game,))
-        outputs.write({report: page([result], [{game: moves}], notes).encode()}, found)
+        result = Evaluation("you", mask, listed, None, (game,))
+        outputs.write(report, page([result], [{game: moves}], notes).encode(), found)
     return found
 
 
@@ -149,10 +162,8 @@ def _warm_up() -> None:
     Values().top(State.start("a", ["abbey", "abbot", "abhor"]), 2)
 
 
-def _played(
-    guesses: Sequence[str], target: str | None, listed: Puzzle
-) -> tuple[Puzzle, Game, list[str]]:
-    """The game under lists that have all its words, and what a reader has to know of them."""
+def _played(guesses: Sequence[str], target: str | None, listed: Puzzle) -> Game:
+    """The game as the referee marks and scores it. Its words need not be in the lists."""
     if not 1 <= len(guesses) <= listed.rules.max_guesses:
         raise InputError(f"a game has 1 to {listed.rules.max_guesses} guesses, not {len(guesses)}")
     *words, hidden = map(
@@ -160,20 +171,40 @@ def _played(
     )
     if hidden in words[:-1]:
         raise InputError(f"the game ended with {quoted(hidden)}, but more guesses follow")
-    puzzle, notes = listed, []
-    if unknown := [word for word in dict.fromkeys(words) if word not in listed.dictionary]:
-        notes.append(f"The dictionary lacks {first_few(unknown)}, added for this review.")
-    if hidden not in listed.answer_list:
-        notes.append(f"{quoted(hidden)} is not among the answers, and counts as one more here.")
-    if notes:
-        answers = Dictionary([*listed.answer_list.words, hidden], any_letters=True)
-        puzzle = load_puzzle([*listed.dictionary.words, *words], listed.rules, answers)
-    if name_of(listed) == BUILT_IN:
-        notes.append("The built-in lists are a stand-in; --lists names the real ones.")
+    puzzle = load_puzzle([*listed.dictionary.words, *words], listed.rules, [hidden])
     game = play_words(words, puzzle, hidden)[0]
     for word in words[len(game.guesses) :][:1]:
         raise InputError(f"{quoted(word)} {puzzle.broken_hint(game.guesses, game.marks, word)}")
-    return puzzle, game, notes
+    return game
+
+
+def _decisions(game: Game, listed: Puzzle) -> tuple[list[Decision], list[str]]:
+    """Each guess with what its player knew, and what a reader has to know about that.
+
+    The player did not know the target, so one that the lists lack is never added to them.
+    """
+    puzzle, notes, decisions = listed, [], list[Decision]()
+    if unknown := [word for word in dict.fromkeys(game.guesses) if word not in listed.dictionary]:
+        notes.append(f"The dictionary lacks {first_few(unknown)}, allowed as a guess here.")
+        puzzle = load_puzzle([*listed.dictionary.words, *unknown], listed.rules, listed.answer_list)
+    for turn, guess in enumerate([*game.guesses, None] if game.illegal else game.guesses):
+        board = Board(puzzle.initial_of(game.target), game.guesses[:turn], game.marks[:turn])
+        try:
+            decisions.append((widening(board, puzzle, listed.dictionary), guess))
+        except InputError:
+            notes.append(f"From guess {turn + 1} on, no dictionary word fits, so none has a price.")
+            break
+    if game.target not in listed.answer_list:
+        notes.insert(0, f"{quoted(game.target)} is not among the answers.")
+    if widened := [state.turn + 1 for state, _ in decisions if state.puzzle != puzzle]:
+        notes.insert(
+            1,
+            f"From guess {widened[0]} on, no listed answer fits, "
+            "so every dictionary word that fits is a candidate.",
+        )
+    if name_of(listed) == BUILT_IN:
+        notes.append("The built-in lists are a stand-in; --lists names the real ones.")
+    return decisions, notes
 
 
 def _price_in_time(values: Values, decisions: list[Decision], seconds: float | None) -> list[Move]:

@@ -1,135 +1,35 @@
-"""A `--games-out` file as an AGENT. Its games are checked, and none is played again."""
+"""Saved games in a comparison. Each is checked against the rules, and none is played again."""
 
 import functools
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import NoReturn, Self
+from dataclasses import replace
 
-from wordguess.agents.evaluation.game_log import fingerprint_of, no_game, read_records, rescored
-from wordguess.agents.evaluation.playing import Match
-from wordguess.agents.evaluation.results import Evaluation, Game, Record
-from wordguess.agents.sources import puzzle_at
+from wordguess.agents.evaluation.matches import Match
+from wordguess.agents.evaluation.playing import play_words
+from wordguess.agents.evaluation.results import Evaluation
+from wordguess.agents.games import Game, fingerprint_of
+from wordguess.agents.progress import Progress, track
+from wordguess.agents.protocol import Player
+from wordguess.agents.saved_games import Line, SavedGames
+from wordguess.agents.sources import with_finals_apart, with_fingerprint
 from wordguess.envs.game.dictionary import WordSource
-from wordguess.envs.game.errors import InputError, first_few, log, quoted
+from wordguess.envs.game.errors import InputError, log
 from wordguess.envs.game.identity import describe
-from wordguess.envs.game.masks import DICTIONARY, checked_mask
+from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.game.puzzle import Puzzle
-from wordguess.envs.game.rules import PRESETS, Rules, load_rules
 
-
-@dataclass(frozen=True)
-class SavedGames:
-    path: Path
-    records: dict[int, Record]
-    """By the numbers of their lines."""
-
-    @classmethod
-    def open(cls, name: str) -> Self | None:
-        """The games of `FILE` or `FILE:AGENT`; `None` if that is no such file."""
-        cuts = [len(name), *(i for i, sign in enumerate(name) if sign == ":")]
-        cut = next((cut for cut in cuts if _holds_games(Path(name[:cut]))), None)
-        if cut is None:
-            return None
-        path, agent = Path(name[:cut]), name[cut + 1 :]
-        records = read_records(path)
-        chosen = {place: r for place, r in records.items() if agent in ("", r["agent"])}
-        if not chosen:
-            agents = first_few(list(dict.fromkeys(r["agent"] for r in records.values())))
-            raise InputError(f"{path} has no games of {quoted(agent)}, only of {agents}")
-        return cls(path, chosen)
-
-    @property
-    def first(self) -> Record:
-        return next(iter(self.records.values()))
-
-    @functools.cached_property
-    def rules(self) -> Rules | None:
-        """Release 0.2 stored none, but the points tell the presets apart."""
-        if isinstance(source := self.first.get("puzzle"), dict):
-            return load_rules(source.get("rules"))
-        wins = {(len(r["guesses"]), r["points"]) for r in self.records.values() if r["points"]}
-        lost = {
-            len(r["guesses"])
-            for r in self.records.values()
-            if not r["points"] and not r.get("illegal")
-        }
-        fitting = [
-            rules
-            for rules in PRESETS.values()
-            if not rules.hard
-            and wins <= set(enumerate(rules.points, 1))
-            and lost <= {rules.max_guesses}
-        ]
-        return fitting[0] if len(fitting) == 1 else None
-
-    @property
-    def own_puzzle(self) -> Puzzle | None:
-        if "puzzle" not in self.first:
-            return None
-        try:
-            return puzzle_at(self.first["puzzle"])
-        except InputError as error:
-            advice = "name the lists of its games, with --lists or --dictionary"
-            raise InputError(f"{self.path}: {error}; {advice}") from None
-        except (LookupError, TypeError):
-            raise no_game(self.path, next(iter(self.records))) from None
-
-    def guess(self, state: object) -> NoReturn:
-        raise InputError(f"{self.path} holds games that were played, and is only for eval")
-
-    def by_agent(self) -> dict[str, "SavedGames"]:
-        """Each agent's games in the order of their numbers, under the name `FILE:AGENT`."""
-        found: dict[str, dict[int, Record]] = {
-            f"{self.path}:{r['agent']}": {} for r in self.records.values()
-        }
-        seen = set()  # An agent that was named twice has each number twice.
-        for place, record in sorted(self.records.items(), key=lambda line: line[1]["game"]):
-            if (key := (record["agent"], record["game"])) not in seen:
-                seen.add(key)
-                found[f"{self.path}:{record['agent']}"][place] = record
-        return {name: replace(self, records=records) for name, records in found.items()}
-
-    def result(self, match: Match, name: str, mask: str | None) -> Evaluation:
-        """One agent's games against the match's targets."""
-        if fingerprint_of(self.first) is None:
-            log.info(
-                f"{name} does not say what it played, so it is taken as {describe(match.puzzle)}"
-            )
-        waiting = defaultdict(list)
-        for place, record in reversed(self.records.items()):
-            waiting[record["target"]].append(place)
-        if lacking := Counter(match.targets) - Counter(r["target"] for r in self.records.values()):
-            raise InputError(
-                f"{name} lacks {lacking.total():,} of the {len(match.targets):,} games; "
-                "leave out --games, --seed and --all to play its own targets"
-            )
-        places = [waiting[target].pop() for target in match.targets]
-        played, probed = zip(*(self._checked(place, match.puzzle) for place in places), strict=True)
-        mask = DICTIONARY if any(probed) else mask or self.first.get("mask", DICTIONARY)
-        replies = tuple(
-            self.records[p].get("replies", []) for p in places if self.first.get("replies")
-        )
-        result = match.result(name, checked_mask(mask), played)
-        return replace(result, replies=replies, conditions=self.first.get("conditions"))
-
-    def _checked(self, place: int, puzzle: Puzzle) -> tuple[Game, bool]:
-        if found := rescored(self.records[place], puzzle):
-            return found
-        raise InputError(
-            f"{self.path}, line {place}: this game does not fit {describe(puzzle)}; "
-            "name the rules and lists that it was played under"
-        )
+_GAMES_BETWEEN_PROGRESS = 1000
 
 
 def saved_match(
     saved: Sequence[SavedGames], puzzle: Puzzle, chosen: WordSource, split: str | None
 ) -> Match:
     """The games that all of `saved` have against the chosen targets, in the first one's order."""
-    split = split or saved[0].first.get("split")
+    seeds, splits = ({games.settings[key] for games in saved} for key in ("seed", "split"))
+    split = split or (splits.pop() if len(splits) == 1 else None)
     pool = {puzzle.dictionary.words[index] for index in puzzle.select(chosen, split)}
-    lists = [[record["target"] for record in games.records.values()] for games in saved]
+    lists = [[line.game.target for line in games.lines] for games in saved]
     left, targets = functools.reduce(Counter.__and__, map(Counter, lists)), []
     for target in lists[0]:
         if left[target] and (target in pool or target not in puzzle.answer_list):
@@ -139,15 +39,68 @@ def saved_match(
         raise InputError("the saved games share no target, with each other or with those chosen")
     if len(targets) < max(map(len, lists)):
         log.info(f"Only the {len(targets):,} games that all have in common are compared")
-    return Match(
-        puzzle, targets, saved[0].first.get("seed"), sorted(targets) == sorted(pool), split
-    )
+    each_once = len(targets) == len(pool) and set(targets) == pool
+    return Match(puzzle, targets, seeds.pop() if len(seeds) == 1 else None, each_once, split)
 
 
-def _holds_games(path: Path) -> bool:
-    try:
-        with path.open("rb") as file:
-            head = file.read(64)
-    except (OSError, ValueError):
-        return False
-    return head.removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"{") and b"\0" not in head
+def count_missing(saved: SavedGames, match: Match) -> int:
+    """How many of the match's games have no saved one."""
+    return (Counter(match.targets) - Counter(line.game.target for line in saved.lines)).total()
+
+
+def saved_result(player: Player, match: Match, progress: Progress = False) -> Evaluation:
+    """The saved games of one player against the match's targets."""
+    saved: SavedGames = player.agent
+    if missing := count_missing(saved, match):
+        raise InputError(
+            f"{player.name} lacks {missing:,} of the {len(match.targets):,} games; "
+            "leave out --games, --seed and --all to play its own targets"
+        )
+    if fingerprint_of(saved.settings) is None:
+        log.info(
+            f"{player.name} does not say what it played, so it is taken as {describe(match.puzzle)}"
+        )
+    waiting = defaultdict(list)
+    for line in reversed(saved.lines):
+        waiting[line.game.target].append(line)
+    lines = [waiting[target].pop() for target in match.targets]
+    games, probed = _checked(saved, lines, match.puzzle, progress)
+    mask = DICTIONARY if probed else player.mask or DICTIONARY
+    replies = tuple(line.replies or [] for line in lines) if lines[0].replies else ()
+    result = match.result(player.name, mask, games)
+    return replace(result, replies=replies, conditions=saved.settings["conditions"])
+
+
+def rescored(stored: Game, puzzle: Puzzle) -> tuple[Game, bool] | None:
+    """A saved game as the referee scores it, and whether it probes; `None` if they disagree."""
+    if stored.target not in puzzle.answer_list:
+        return None
+    game, probed = play_words(stored.guesses, puzzle, stored.target)
+    marks = [game.marks]
+    if puzzle.dictionary.joins_finals:
+        marks.append(play_words(stored.guesses, with_finals_apart(puzzle), stored.target)[0].marks)
+    same = (game.guesses, game.points) == (stored.guesses, stored.points)
+    if not (same and stored.marks in marks and bool(game.illegal) == bool(stored.illegal)):
+        return None
+    return stored if stored.marks == game.marks else replace(stored, marks=game.marks), probed
+
+
+def _checked(
+    saved: SavedGames, lines: list[Line], puzzle: Puzzle, progress: Progress
+) -> tuple[list[Game], bool]:
+    """The lines' games, and whether any has a probe. A game that repeats is checked once."""
+    fingerprint, games, probed = fingerprint_of(saved.settings), dict[int, Game](), False
+    same_puzzle = fingerprint is None or with_fingerprint(puzzle, fingerprint)
+    with track(progress, f"checking {saved.name}") as advance:
+        for count, (place, game, _) in enumerate(lines, 1):
+            if id(game) not in games:
+                if not (found := same_puzzle and rescored(game, puzzle)):
+                    raise InputError(
+                        f"{saved.path}, line {place}: this game does not fit {describe(puzzle)}; "
+                        "name the rules and lists that it was played under"
+                    )
+                games[id(game)], probed = found[0], probed or found[1]
+            if count % _GAMES_BETWEEN_PROGRESS == 0:
+                advance(_GAMES_BETWEEN_PROGRESS / len(lines))
+        advance(len(lines) % _GAMES_BETWEEN_PROGRESS / len(lines))
+    return [games[id(line.game)] for line in lines], probed

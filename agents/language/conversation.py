@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 
+from wordguess.agents.evaluation.game_log import Transcript
 from wordguess.agents.evaluation.playing import play_game
-from wordguess.agents.evaluation.results import Game, Record
+from wordguess.agents.games import Record
+from wordguess.agents.protocol import as_player
 from wordguess.agents.state import State
 from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.text.prompts import (
@@ -46,8 +48,6 @@ class Reply:
 
 
 Chat = Callable[[list[Message]], Reply | Content]
-Transcript = tuple[Game, list[Record]]
-"""A game and its replies: the fields of `Reply`, the `guess`, and the fault if it is `invalid`."""
 
 
 def messages(
@@ -61,7 +61,7 @@ def messages(
 def converse(chat: Chat, puzzle: Puzzle, target: str, form: Form, system: str | None) -> Transcript:
     """Play one game. The model is told what the text environment would tell it."""
     agent = _Conversation(chat, puzzle, form, system)
-    return play_game(agent, puzzle, target)[0], agent.turns
+    return play_game(as_player(agent).ask, puzzle, target)[0], agent.turns
 
 
 class _Conversation:

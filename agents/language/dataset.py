@@ -5,19 +5,20 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from wordguess.agents.evaluation.game_log import as_lines
-from wordguess.agents.evaluation.playing import Match, play_game, play_games
+from wordguess.agents.evaluation.matches import TRAINING, Match
+from wordguess.agents.evaluation.playing import play_game, play_games
+from wordguess.agents.games import as_lines
 from wordguess.agents.language.conversation import messages
-from wordguess.agents.loading import AgentSource, PuzzleOptions, label, prepare
+from wordguess.agents.loading import AgentSource, PuzzleOptions, prepare_one
 from wordguess.agents.outputs import FilePath, Outputs
 from wordguess.agents.progress import Progress, track
-from wordguess.agents.protocol import Agent, ask_legal, is_threaded
+from wordguess.agents.protocol import Player
 from wordguess.agents.sources import puzzle_at, source_of, with_fingerprint
 from wordguess.agents.state import State, openings
 from wordguess.envs.game.dictionary import WordSource
 from wordguess.envs.game.errors import InputError, require_between
 from wordguess.envs.game.puzzle import TRAIN, Puzzle, PuzzleSource
-from wordguess.envs.game.rules import CONTEST_GAMES, PRESETS
+from wordguess.envs.game.rules import PRESETS
 
 STATE_COLUMNS = ("state", "rules", "dictionary", "answers", "fingerprint")
 _MAX_GAMES = 100_000
@@ -28,7 +29,7 @@ def write_dataset(
     agent: AgentSource = "policy",
     dictionary: PuzzleSource = None,
     *,
-    games: int = CONTEST_GAMES,
+    games: int | None = None,
     seed: int = 0,
     all_targets: bool = False,
     targets: WordSource = None,
@@ -47,15 +48,16 @@ def write_dataset(
     With `tools`, a row is a whole game for `ToolGame`, and no agent plays.
     """
     require_between("the number of games", games, 1, _MAX_GAMES)
-    if tools and explore:
-        raise InputError("--explore is for an agent's decisions, not for --tools")
-    unused = tools and agent == "policy"  # Another agent still brings its rules and lists.
-    experts, puzzle = prepare([] if unused else [agent], dictionary, mask, seed, progress, **lists)
+    if tools and (explore or mask):
+        raise InputError("--explore and --mask are for an agent's decisions, not for --tools")
+    if tools and agent == "policy":  # Another agent still brings its rules and lists.
+        agent = "random"
+    expert, puzzle = prepare_one(agent, dictionary, mask, seed, progress, **lists)
     chosen = puzzle.read_targets(targets, lists.get("skip_invalid", False))
-    match = Match.drawn(puzzle, games, seed, all_targets, chosen, split)
-    drawn, outputs = match.targets, Outputs([out], force, puzzle, chosen, *experts)
-    if not tools and is_threaded(experts[0]):  # It then remembers most of its guesses.
-        play_games(experts[0], match, label(agent), progress=progress)
+    match = Match.drawn(puzzle, games, seed, all_targets, chosen, split, TRAINING)
+    drawn, outputs = match.targets, Outputs([out], force, puzzle, chosen, expert)
+    if expert.threaded and not tools:  # It then remembers most of its guesses.
+        play_games(expert, match, progress)
 
     def counted() -> Iterator[str]:
         for target in drawn:
@@ -63,13 +65,13 @@ def write_dataset(
             advance(1 / len(drawn))
 
     prompt: dict[str, Any] = {"system": system, "brief": brief}
-    with track(progress, label(agent)) as advance:
+    with track(progress, "writing rows") as advance:
         lines = as_lines(
             game_rows(puzzle, counted(), **prompt)
             if tools
-            else dataset_rows(experts[0], puzzle, counted(), explore=explore, seed=seed, **prompt)
+            else dataset_rows(expert.agent, puzzle, counted(), explore=explore, seed=seed, **prompt)
         )
-    outputs.write({out: lines})
+    outputs.write(out, lines)
     return lines.count(b"\n"), len(drawn), puzzle
 
 
@@ -101,14 +103,14 @@ def dataset_rows(
     A share `explore` of the guesses played are random; the completion is always the agent's.
     """
     require_between("the share of random guesses", explore, 0, 1)
-    (expert,), puzzle = prepare([agent], puzzle, seed=seed)
+    expert, puzzle = prepare_one(agent, puzzle, seed=seed)
     source = _source(puzzle)
     # The seed itself draws the targets, and its first child is the random agent's.
     generator = np.random.default_rng(seed).spawn(2)[1]
     for target in targets:
         recorder = _Recorder(expert, explore, generator)
         puzzle.find_target(target)
-        play_game(recorder, puzzle, target)
+        play_game(recorder.guess, puzzle, target)
         for state, guess in recorder.decisions:
             yield {
                 "prompt": messages(state, system, brief),
@@ -142,12 +144,12 @@ def _source(puzzle: Puzzle) -> dict[str, Any]:
 
 
 class _Recorder:
-    def __init__(self, expert: Agent, explore: float, generator: np.random.Generator) -> None:
+    def __init__(self, expert: Player, explore: float, generator: np.random.Generator) -> None:
         self.decisions: list[tuple[State, str]] = []
         self._expert, self._explore, self._generator = expert, explore, generator
 
     def guess(self, state: State) -> str:
-        guess = ask_legal(self._expert, state)
+        guess = self._expert.ask_legal(state)
         self.decisions.append((state, guess))
         if self._generator.random() >= self._explore:
             return guess

@@ -3,8 +3,9 @@
 from typing import Any
 from unicodedata import normalize
 
+from wordguess.agents.evaluation.prices import price
 from wordguess.agents.language.dataset import state_of
-from wordguess.agents.solver.values import QUICK_BEAM, optimal_value
+from wordguess.agents.solver.values import QUICK_BEAM, move_values
 from wordguess.agents.state import State
 from wordguess.agents.wrappers import RegretReward
 from wordguess.envs.game.errors import InputError, quoted
@@ -55,7 +56,7 @@ class Episode:
         if self.over or not isinstance(self._env, RegretReward):
             return self._paid
         state = State.parse(self.info["state"], self._puzzle)
-        return self._paid - optimal_value(state, beam=self._beam)
+        return self._paid - price(move_values(DICTIONARY, self._beam), state, [None])[0].regret
 
 
 class ToolGame:

@@ -7,23 +7,24 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from wordguess.agents.evaluation.comparing import evaluate
-from wordguess.agents.evaluation.game_log import GameLog, GameLogs, no_game, rescored
-from wordguess.agents.evaluation.playing import Match
-from wordguess.agents.evaluation.results import Evaluation, Record
-from wordguess.agents.language.conversation import Chat, Transcript, converse
+from wordguess.agents.evaluation.game_log import GameLog, Model
+from wordguess.agents.evaluation.matches import Match
+from wordguess.agents.evaluation.results import Evaluation
+from wordguess.agents.games import Record
+from wordguess.agents.language.conversation import Chat, converse
 from wordguess.agents.language.endpoint import Endpoint
 from wordguess.agents.progress import Progress, track
-from wordguess.envs.game.errors import InputError, quoted, require_between
 from wordguess.envs.game.errors import log as logger
+from wordguess.envs.game.errors import require_between
 from wordguess.envs.game.masks import DICTIONARY
-from wordguess.envs.game.puzzle import PuzzleSource
+from wordguess.envs.game.puzzle import Puzzle, PuzzleSource
 from wordguess.envs.text.prompts import BOARD, OVERFLOW, Form
 
 CONCURRENCY = 8
 _OWN_OPTIONS = ("name", "system", "observation", "retries", "brief", "concurrency")
 
 
-class ChatModel:
+class ChatModel(Model):
     """An `Endpoint`, or any function from messages to text, as a player for `compare`.
 
     A function plays one game at a time unless you give a `concurrency`.
@@ -40,19 +41,21 @@ class ChatModel:
         brief: bool = False,
         concurrency: int | None = None,
     ) -> None:
-        served = isinstance(chat, Endpoint)
+        self.served = isinstance(chat, Endpoint)
         self._chat, self._system, self._form = chat, system, Form(observation, retries, brief)
         self._settings = chat.settings if isinstance(chat, Endpoint) else {}
         self.name = name or str(self._settings.get("model", getattr(chat, "__name__", "model")))
-        self._concurrency = (CONCURRENCY if served else 1) if concurrency is None else concurrency
+        usual = CONCURRENCY if self.served else 1
+        self._concurrency = usual if concurrency is None else concurrency
         require_between("--concurrency", self._concurrency, 1, 1000)
 
-    def play_all(self, match: Match, logs: GameLogs, progress: Progress) -> Evaluation:
-        # All that the games depend on. The order is in the names of files that users hold.
-        conditions: Record = {"model": self.name, "puzzle": match.puzzle.fingerprint}
-        conditions |= {"system": self._system, **self._settings, **asdict(self._form)}
-        log = logs.of(conditions if self._settings else None)
-        games = self._resumed(log, match, conditions)
+    def conditions(self, puzzle: Puzzle) -> Record:
+        # The order of the keys must stay, as their hash names the files that users hold.
+        conditions: Record = {"model": self.name, "puzzle": puzzle.fingerprint}
+        return conditions | {"system": self._system, **self._settings, **asdict(self._form)}
+
+    def play_all(self, match: Match, log: GameLog, progress: Progress) -> Evaluation:
+        conditions, games = self.conditions(match.puzzle), log.games_of(self, match)
 
         def result(numbers: Sequence[int]) -> Evaluation:
             played, replies = zip(*(games[number] for number in numbers), strict=True)
@@ -75,22 +78,6 @@ class ChatModel:
                 f"Every game of {self.name} overflowed its context: is --max-tokens too high?"
             )
         return whole
-
-    def _resumed(self, log: GameLog, match: Match, conditions: Record) -> dict[int, Transcript]:
-        """The stored games keep their replies as those were read, and are scored again."""
-        games = {}
-        for place, record in log.earlier.items():
-            if record["agent"] != self.name or "replies" not in record:
-                continue
-            stored, found = record.get("conditions"), rescored(record, match.puzzle)
-            if not (stored and found):
-                raise no_game(log.path, place)
-            for name in conditions | stored:
-                if stored.get(name) != conditions.get(name):
-                    had = f"{name} {quoted(stored.get(name))}, not {quoted(conditions.get(name))}"
-                    raise InputError(f"cannot resume from {log.path}: its games had {had}")
-            games[record["game"]] = found[0], record["replies"]
-        return games
 
 
 def evaluate_model(chat: Chat, dictionary: PuzzleSource = None, **options: Any) -> Evaluation:

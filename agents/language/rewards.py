@@ -1,18 +1,16 @@
 """The solver's price for a reply, as a reward function for TRL."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from wordguess.agents.evaluation.prices import price_all
 from wordguess.agents.language.dataset import STATE_COLUMNS, state_of
-from wordguess.agents.solver.values import QUICK_BEAM, shared_values
+from wordguess.agents.solver.values import QUICK_BEAM, move_values
 from wordguess.agents.state import State
+from wordguess.envs.game.errors import InputError
 from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.text.replies import read_reply
-
-_STOCK_LIMIT = 512
-"""TRL's `max_completion_length`."""
 
 Completion = str | Sequence[Mapping[str, Any]]
 
@@ -22,19 +20,29 @@ def reward(
     *,
     beam: int | None = QUICK_BEAM,
     puzzle: Puzzle | None = None,
+    eos_token_ids: int | Collection[int] | None = None,
     max_tokens: int | None = None,
     **columns: Any,
 ) -> list[float]:
     """Minus the expected points that each reply's guess gives away, so 0 for a best guess.
 
-    An invalid reply gets one less than minus the most that a game can pay. `columns` are those of
-    the rows, each a list with an entry for every completion; others are ignored. With
-    `beam=None` the prices are exact. `puzzle` is as for `state_of`.
+    An invalid reply gets one less than minus the most that a game can pay. So does a reply that was
+    cut off, which shows in the column `completion_ids`: its last token is no end token.
 
-    A reply that was cut off is invalid. That is told from the `completion_ids`, and `max_tokens`
-    or else the limit of the trainer that calls.
+    Args:
+        completions: the replies, each as text or as chat messages.
+        beam: the search's width in states of over 250 candidates. `None` makes every price exact.
+        puzzle: the rows' puzzle, if they cannot lead to it themselves; see `state_of`.
+        eos_token_ids: the tokens that end a reply. By default they are the calling trainer's.
+        max_tokens: for token ids without their end token, the length at which a reply is cut off.
+        **columns: those of the rows, each a list with an entry for every completion.
+
+    Example:
+        >>> row = next(dataset_rows("parts", load_puzzle(["bills", "bolls"]), ["bills"]))
+        >>> reward(["[bolls]", "no idea"], **{name: [value] * 2 for name, value in row.items()})
+        [0.0, -151.0]
     """
-    cut_off = _cut_off(columns, max_tokens)
+    cut_off = _cut_off(columns, eos_token_ids, max_tokens)
     completions = ["" if i in cut_off else completion for i, completion in enumerate(completions)]
     present = [name for name in STATE_COLUMNS if name in columns]
     moves = [
@@ -42,25 +50,56 @@ def reward(
         for completion, *row in zip(completions, *(columns[name] for name in present), strict=True)
     ]
     legal = [(state, guess) for state, guess in moves if state.allows(guess)]
-    priced = price_all(shared_values(DICTIONARY, beam), legal)
+    priced = price_all(move_values(DICTIONARY, beam), legal)
     worst = (-max(state.rules.points) - 1.0 for state, _ in moves)
     return [
         0 - priced[m].regret if m in priced else low for m, low in zip(moves, worst, strict=True)
     ]
 
 
-def _cut_off(columns: Mapping[str, Any], limit: int | None) -> set[int]:
-    """Its text cannot show it, as many templates open the reasoning before the reply."""
-    # TRL passes neither its limit nor its tokenizer, but this is a method of the trainer.
+def _cut_off(
+    columns: Mapping[str, Any], ends: int | Collection[int] | None, limit: int | None
+) -> set[int]:
+    """The positions of the replies that were cut off.
+
+    Their text cannot show it, as many chat templates open the reasoning before the reply.
+    """
+    replies = columns.get("completion_ids")
+    if replies is None:
+        return set()
+    ends = _end_tokens_of_trainer(columns) if ends is None else ends
+    if ends is not None:
+        ends = {ends} if isinstance(ends, int) else set(ends)
+        return {
+            i
+            for i, ids in enumerate(replies)
+            if not len(ids) or int(ids[-1]) not in ends or (limit and len(ids) > limit)
+        }
+    if limit is None:
+        raise InputError(
+            "reward cannot tell from completion_ids which replies were cut off: pass the tokens "
+            "that end a reply, as functools.partial(reward, eos_token_ids=[...])"
+        )
+    return {i for i, ids in enumerate(replies) if len(ids) >= limit}
+
+
+def _end_tokens_of_trainer(columns: Mapping[str, Any]) -> list[int] | None:
+    """TRL passes no tokenizer, but its `log_metric` is a method of the trainer.
+
+    Like TRL itself, we take padding for an end too.
+    """
     trainer = getattr(columns.get("log_metric"), "__self__", None)
-    limit = limit or getattr(trainer, "max_completion_length", None) or _STOCK_LIMIT
-    end = getattr(getattr(trainer, "processing_class", None), "eos_token_id", None)
-    replies = enumerate(columns.get("completion_ids") or ())
-    return {i for i, ids in replies if len(ids) >= limit and ids[-1] != end}
+    if trainer is None or not hasattr(trainer, "eos_token_ids"):
+        return None
+    tokenizer = getattr(trainer.processing_class, "tokenizer", trainer.processing_class)
+    return [*trainer.eos_token_ids, tokenizer.pad_token_id]
 
 
-def _move(state: State, completion: Completion) -> tuple[State, str]:
-    if not isinstance(completion, str):  # With tools, the last message may be a tool's.
+def _move(state: State, completion: Any) -> tuple[State, str]:
+    """A completion is text, typed blocks or messages. With tools, the last may be a tool's."""
+    if not isinstance(completion, str) and not any(
+        "type" in m and "role" not in m for m in completion
+    ):
         own = [m.get("content") for m in completion if m.get("role", "assistant") == "assistant"]
-        completion = str(own[-1] or "") if own else ""
+        completion = own[-1] if own else ""
     return state, read_reply(completion, state.dictionary)

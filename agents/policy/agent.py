@@ -2,20 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from wordguess.agents.policy.network import Weights, choose
 from wordguess.agents.policy.origin import Origin
 from wordguess.agents.policy.shortlist import Shortlister
+from wordguess.agents.protocol import BuiltIn, Player, agreed_mask
 from wordguess.agents.state import State
 from wordguess.checkpoints import is_shipped
-from wordguess.envs.game.errors import InputError
+from wordguess.envs.game.errors import InputError, shown_path
 from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.game.rules import CONTEST, Rules
 
 
 @dataclass(frozen=True, eq=False)
-class Policy:
+class Policy(BuiltIn):
     """Plays the guess of the shortlist that the network scores highest."""
 
     weights: Weights
@@ -23,13 +23,23 @@ class Policy:
     rules: Rules = CONTEST
     """Those that it was trained under, and the only ones that it plays."""
     origin: Origin | None = None
-    deterministic = threaded = True
+    deterministic = True
 
-    @property
-    def path(self) -> Path | None:
-        return self.origin.path if self.origin else None
+    def as_player(self, mask: str | None) -> Player:
+        path = self.origin.path if self.origin else None
+        name = shown_path(path) if path and not is_shipped(path) else "policy"
+        return Player(
+            self,
+            name,
+            agreed_mask(name, self.mask, mask),
+            self.rules,
+            self.own_puzzle,
+            path,
+            deterministic=True,
+            repeatable=True,
+            threaded=True,
+        )
 
-    @property
     def own_puzzle(self) -> Puzzle | None:
         """What it was trained on. A shipped policy is meant for any lists, and has none."""
         if self.origin is None or is_shipped(self.origin.path):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Unpack
 
-from wordguess.agents.loading import PuzzleOptions, prepare
+from wordguess.agents.loading import PuzzleOptions
 from wordguess.agents.outputs import FilePath, Outputs
 from wordguess.agents.progress import Progress, track
 from wordguess.agents.solver.openings import Solution, solve_opening
@@ -13,7 +13,7 @@ from wordguess.agents.tree_files import tree_text
 from wordguess.envs.game.errors import InputError, printable
 from wordguess.envs.game.identity import describe, name_of
 from wordguess.envs.game.masks import DICTIONARY
-from wordguess.envs.game.puzzle import Puzzle, PuzzleSource
+from wordguess.envs.game.puzzle import Puzzle, PuzzleSource, load_puzzle
 from wordguess.envs.game.words import lower_case
 
 
@@ -78,7 +78,7 @@ def solve(
 
     `tree` is a file for the decision tree.
     """
-    _, puzzle = prepare([], dictionary, **lists)
+    puzzle = load_puzzle(dictionary, **lists)
     outputs = Outputs([tree], force, puzzle)
     if letters == "":
         raise InputError("--letters names no letter")
@@ -94,5 +94,5 @@ def solve(
     optimum = Optimum(puzzle, beam is None, found, *sums)
     if tree:
         guesses = {state: guess for s in found.values() for state, guess in s.tree.items()}
-        outputs.write({tree: tree_text(puzzle, mask, guesses).encode()}, optimum)
+        outputs.write(tree, tree_text(puzzle, mask, guesses).encode(), optimum)
     return optimum

@@ -4,21 +4,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Unpack
 
-from wordguess.agents.loading import PuzzleOptions, prepare
+from wordguess.agents.loading import PuzzleOptions
 from wordguess.agents.progress import Progress
 from wordguess.agents.solver.values import shared_values
-from wordguess.agents.state import State
+from wordguess.agents.state import State, parse_board, widening
 from wordguess.agents.tables import Table
-from wordguess.envs.game.errors import printable, require_between
+from wordguess.envs.game.errors import InputError, printable, require_between
 from wordguess.envs.game.identity import describe
 from wordguess.envs.game.masks import DICTIONARY
-from wordguess.envs.game.puzzle import PuzzleSource
+from wordguess.envs.game.puzzle import Puzzle, PuzzleSource, load_puzzle
 
 
 @dataclass(frozen=True, repr=False)
 class Ranking:
     """Print it for the table."""
 
+    puzzle: Puzzle
+    """The one that was named. The state has another if none of its answers fits."""
     state: State
     mask: str
     beam: int | None
@@ -39,6 +41,7 @@ class Ranking:
                 else None
             }
             | {"regret": max(totals[0] - total, 0) / size, "exact": self.beam is None}
+            | {"widened": self.state.puzzle != self.puzzle}
             for total, guess in [*self.top, *self.others]
         ]
 
@@ -51,13 +54,16 @@ class Ranking:
             | {"given away": f"{row['regret']:.{rules.digits}f}"}
             for row in self.summary()
         ]
-        where = f"{state.describe() or 'the opening'}: {len(state.indices):,} candidates"
-        heading = f"{where}, {describe(state.puzzle)}, mask {self.mask}"
+        size = len(state.indices)
+        where = f"{state.describe() or 'the opening'}: {size:,} candidate{'s' * (size > 1)}"
+        heading = f"{where}, {describe(self.puzzle)}, mask {self.mask}"
         verdict = "The values are exact."
         if self.beam:
             verdict = (
                 f"By a beam of {self.beam}: real play reaches each value, but it may be beaten."
             )
+        if state.puzzle != self.puzzle:
+            verdict += "\nNo listed answer fits, so every dictionary word that fits is a candidate."
         return f"{printable(heading)}\n\n{Table(rows, left=2)}\n\n{verdict}"
 
 
@@ -75,7 +81,13 @@ def rank(
     """The best guesses in a state such as `"c tares -ss--"`, and where `guesses` stand."""
     require_between("--top", top, 1)
     if isinstance(state, str):
-        state = State.parse(state, prepare([], dictionary, **lists)[1])
+        puzzle = load_puzzle(dictionary, **lists)
+        state = widening(parse_board(state, puzzle), puzzle)
+    else:
+        puzzle = state.puzzle
+        for name, value in {"dictionary": dictionary, **lists}.items():
+            if value is not None and value is not puzzle:
+                raise InputError(f"a State has its own puzzle, so rank takes no {name}= beside it")
     words, values = state.dictionary, shared_values(mask, beam)
     asked = dict.fromkeys(words.words[words.find(guess)] for guess in guesses)
     for word in asked:
@@ -84,5 +96,5 @@ def rank(
     others = [word for word in asked if word not in {guess for _, guess in best}]
     totals = zip(values.after(state, others, progress=progress), others, strict=True)
     return Ranking(
-        state, mask, values.beam_at(state), best, sorted(totals, key=lambda pair: -pair[0])
+        puzzle, state, mask, values.beam_at(state), best, sorted(totals, key=lambda pair: -pair[0])
     )

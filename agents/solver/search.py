@@ -46,6 +46,14 @@ def require_searchable(rules: Rules, beam: int | None = None) -> None:
     require_between("the beam", beam, 1)
 
 
+def require_within_limit(candidates: int, guesses: int) -> None:
+    if candidates * guesses > MAX_TABLE_BYTES:
+        raise InputError(
+            f"{candidates:,} candidates by {guesses:,} guesses are over the solver's limit of "
+            f"{MAX_TABLE_BYTES:,} pairs"
+        )
+
+
 class Search:
     """The best play in the state `root` and every state that can follow it, in total points.
 
@@ -70,11 +78,7 @@ class Search:
         others = puzzle.legal(root[3]) if probes or wide else candidates
         others = np.delete(others, np.searchsorted(others, candidates))
         guesses = np.concatenate([candidates, others])
-        if own * len(guesses) > MAX_TABLE_BYTES:
-            raise InputError(
-                f"{own:,} candidates by {len(guesses):,} guesses are over the solver's limit of "
-                f"{MAX_TABLE_BYTES:,} pairs"
-            )
+        require_within_limit(own, len(guesses))
         parts = count_all_parts(spec, candidates, guesses, len(guesses))
         order = np.concatenate([np.arange(own), own + np.argsort(~parts[own:], kind="stable")])
         self._guesses, parts = guesses[order], parts[order]

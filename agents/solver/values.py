@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from wordguess.agents.progress import Progress, track
+from wordguess.agents.protocol import BuiltIn, Player, agreed_mask
 from wordguess.agents.solver.openings import (
     Solution,
     cached_ranking,
@@ -167,6 +168,11 @@ class Values:
 shared_values: Callable[..., Values] = functools.lru_cache(8)(Values)
 
 
+def move_values(mask: str, beam: int | None) -> Values:
+    """The values that price a move. As in a review, a `beam` is used only in large states."""
+    return shared_values(mask, beam, EXACT_UP_TO) if beam is not None else shared_values(mask, beam)
+
+
 def quick_values(mask: str) -> Values:
     """For those who cannot wait for a proof. With consistent words a beam would be far off."""
     return Values(mask, QUICK_BEAM if allows_probes(mask) else None, EXACT_UP_TO)
@@ -213,13 +219,17 @@ def best_guesses(
     return [(word, total / len(state.indices)) for total, word in top]
 
 
-class OptimalAgent:
+class OptimalAgent(BuiltIn):
     """Plays the proven tree, and searches afresh in a state outside it."""
 
     deterministic = True
 
-    def __init__(self, mask: str = DICTIONARY, progress: Progress = False) -> None:
-        self.mask, self.progress = mask, progress
+    def __init__(self, mask: str | None = None, progress: Progress = False) -> None:
+        self.mask, self._chosen_mask, self.progress = mask or DICTIONARY, mask, progress
+
+    def as_player(self, mask: str | None) -> Player:
+        agent = OptimalAgent(agreed_mask("optimal", self._chosen_mask, mask), self.progress)
+        return Player(agent, "optimal", agent.mask, deterministic=True, repeatable=True)
 
     def guess(self, state: State) -> str:
         if state.turn:  # Only an opening is worth the wait for a proof.

@@ -3,14 +3,12 @@
 import io
 import itertools
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from wordguess.agents.baselines import Baseline
 from wordguess.agents.evaluation.plot import picture_format
 from wordguess.agents.outputs import FilePath, Outputs
-from wordguess.agents.protocol import ask_all_legal
 from wordguess.agents.run_files import CONFIG, STATE
 from wordguess.agents.state import openings
 from wordguess.agents.training.run import Run
@@ -44,7 +42,7 @@ def history(run: FilePath) -> list[dict[str, Any]]:
 def plot_curves(runs: Sequence[FilePath], out: FilePath, force: bool = False) -> None:
     """Draw several runs as one learning curve: all that `wordguess curve` does."""
     outputs = Outputs([out], force, *(Path(run, CONFIG) for run in runs))
-    outputs.write({out: draw_curves(runs, picture_format(out))})
+    outputs.write(out, draw_curves(runs, picture_format(out)))
 
 
 def draw_curves(runs: Sequence[FilePath], file_format: str = "png") -> bytes:
@@ -101,7 +99,7 @@ def _baselines(run: Run) -> dict[str, float]:
     names = _BASELINES[CONSISTENT if puzzle.rules.hard else mask]
 
     def mean_of(name: str) -> float:
-        tree = walk(partial(ask_all_legal, Baseline(name, mask)), openings(puzzle))
+        tree = walk(Baseline(name).as_player(mask).ask_all_legal, openings(puzzle))
         return total_points(tree) / len(puzzle.answers)
 
     return {name: mean_of(name) for name in names}

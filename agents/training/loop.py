@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -40,6 +41,18 @@ class Standing:
     """The `weights` and `step` with the highest `rank`: the mean, then the validation mean.
     A starting policy that has another `fallback` than the run keeps it here."""
     history: list[Saved] = field(default_factory=list)
+
+
+@contextmanager
+def borrowed_torch() -> Iterator[None]:
+    """Give the caller back torch's threads and the global generators, which SB3 has to use."""
+    threads, numpy_state = torch.get_num_threads(), np.random.get_state(legacy=False)
+    try:
+        with torch.random.fork_rng(devices=[]):
+            yield
+    finally:
+        torch.set_num_threads(threads)
+        np.random.set_state(numpy_state)
 
 
 class Trainer:

@@ -68,7 +68,7 @@ class PPOStage:
         self._games = [_Replayable(_make_env(settings, puzzle, own)) for own in generators]
         self._rate = settings.learning_rate
         # Seeded here and not by SB3, whose seeds for neighbouring runs' games would overlap.
-        torch.manual_seed(settings.seed)
+        torch.default_generator.manual_seed(settings.seed)
         np.random.seed(settings.seed)
         games = iter(self._games)
         self._model = MaskablePPO(

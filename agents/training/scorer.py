@@ -32,5 +32,5 @@ def load_arrays(module: nn.Module, arrays: Weights) -> None:
 
 
 def random_weights(seed: int) -> Weights:
-    torch.manual_seed(seed)
+    torch.default_generator.manual_seed(seed)
     return arrays_of(Scorer())

@@ -43,6 +43,8 @@ def train(
     lists: Any = {
         name: settings.pop(name) for name in PuzzleOptions.__annotations__.keys() & settings
     }
+    for name in sorted(settings.keys() - asdict(Settings()).keys()):
+        raise TypeError(f"train() got an unexpected keyword argument {name!r}")
     resuming = resume and holds_run(Path(out))
     run = (_reopen if resuming else _plan)(Path(out), puzzle, init, settings, lists)
     run = _hold_out(run, split, targets, lists.get("skip_invalid", False), resuming)
@@ -60,9 +62,11 @@ def train(
             log.info(f"It learns from {len(run.targets):,} answers, and holds out {held:,}")
         if resume and not resuming:
             log.info(f"{out} holds no run yet, so this one starts afresh")
-        from wordguess.agents.training.loop import Trainer  # Torch loads once the input is sound.
+        # Torch is slow to import, so it is loaded only once the input is known to be sound.
+        from wordguess.agents.training.loop import Trainer, borrowed_torch
 
-        Trainer(run).finish(progress)
+        with borrowed_torch():
+            Trainer(run).finish(progress)
     return load_checkpoint(run.folder)
 
 
@@ -72,7 +76,7 @@ def _plan(
     if init is not None and init != "policy":
         init = load_policy(init, given.get("mask"), lists.get("rules"))
     started, puzzle = prepare([init] if init else [], words, given.get("mask"), **lists)
-    policy = load_policy(started[0]) if started else None
+    policy = started[0].agent if started else None
     if policy:
         own = asdict(policy.shortlister)
         for name in sorted(own.keys() & given.keys() - {"fallback"}):

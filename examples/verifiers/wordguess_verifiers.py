@@ -12,8 +12,9 @@ from typing import Literal
 import verifiers.v1 as vf
 from pydantic import NonNegativeInt, PositiveInt, model_validator
 
+from wordguess.agents.evaluation.matches import EVALUATION, TRAINING, Match
 from wordguess.agents.language import Episode
-from wordguess.envs import InputError, Puzzle, WordGuessEnv, load_puzzle, published
+from wordguess.envs import InputError, Puzzle, load_puzzle
 
 __all__ = ["GameEnv", "GameTaskset"]
 
@@ -58,15 +59,16 @@ class GameTask(vf.Task[GameData]):
 class GameTaskset(vf.Taskset[GameTask, GameTasksetConfig]):
     @cached_property
     def puzzle(self) -> Puzzle:
-        if self.config.lists:
-            return published(self.config.lists, self.config.rules)
-        return load_puzzle(self.config.dictionary, self.config.rules, self.config.answers)
+        config = self.config
+        return load_puzzle(config.dictionary, config.rules, config.answers, lists=config.lists)
 
     def load(self) -> Iterator[GameTask]:
-        dealer = WordGuessEnv(self.puzzle, self.config.targets, split=self.config.split)
-        for number in range(self.config.games):
-            dealer.reset(seed=None if number else self.config.seed)
-            yield GameTask(GameData(target=dealer.forfeit()["target"]), self.config.task)
+        config = self.config
+        # The train split has the targets of `wordguess dataset`, so no evaluation replays them.
+        stream = TRAINING if config.split == "train" else EVALUATION
+        chosen = {"targets": config.targets, "split": config.split, "stream": stream}
+        for target in Match.drawn(self.puzzle, config.games, config.seed, **chosen).targets:
+            yield GameTask(GameData(target=target), config.task)
 
 
 class GameEnvConfig(vf.EnvConfig):

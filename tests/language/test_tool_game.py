@@ -29,3 +29,21 @@ def test_grpo_plays_the_models_calls_and_takes_the_games_reward(cli, monkeypatch
     assert logged("tools/call_frequency") * 4 == calls and logged("tools/failure_frequency") == 0
     regret = float(re.search(r"regret: [01] of 1 groups differ, mean (\S+)", report)[1])
     assert logged("rewards/ToolGame/mean") == pytest.approx(regret, abs=0.06)
+
+
+def test_the_examples_parser_finds_no_call_in_one_that_was_cut_off(monkeypatch):
+    from transformers import AutoTokenizer
+
+    monkeypatch.setenv("HF_HOME", HF_HOME)
+    example = {}
+    exec(EXAMPLE.read_text().partition("parser = argparse")[0], example)
+    tokenizer = AutoTokenizer.from_pretrained(example["MODEL"], cache_dir=Path(HF_HOME, "hub"))
+    tokenizer.response_template = example["RESPONSE_TEMPLATE"]
+
+    def calls(text):
+        parsed = tokenizer.parse_response(text, prefix="<|im_start|>assistant\n")
+        return [call["function"]["arguments"]["word"] for call in parsed.get("tool_calls", [])]
+
+    assert calls("guess(word: cobra)<|im_end|>") == ["cobra"]
+    assert calls("guess(word: cobra") == []
+    assert calls("guess(word: crane)guess(word: cobra") == ["crane"]

@@ -96,9 +96,8 @@ def test_the_stock_trainer_gets_a_cut_off_reply_counted_as_invalid(cli, monkeypa
         *PROMPT,
     )
     seen, sizes = [], {"num_generations": 2, "per_device_train_batch_size": 2}
-    settings = GRPOConfig(
-        "out", bf16=False, max_completion_length=3, max_steps=1, save_strategy="no", **sizes
-    )
+    sizes["generation_kwargs"] = {"max_new_tokens": 3}  # A limit that the trainer does not show.
+    settings = GRPOConfig("out", bf16=False, max_steps=1, save_strategy="no", **sizes)
     model, rows = "HuggingFaceTB/SmolLM2-135M-Instruct", Dataset.from_json("rows.jsonl")
     trainer = GRPOTrainer(model, reward_funcs=priced, train_dataset=rows, args=settings)
     trainer.train()

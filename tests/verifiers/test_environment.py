@@ -13,7 +13,7 @@ from verifiers.v1.utils.loaders import load_environment
 from verifiers.v1.utils.platform import PushState, open_run
 
 from wordguess.agents import evaluate, load
-from wordguess.agents.language import Episode
+from wordguess.agents.language import Episode, write_dataset
 from wordguess.envs import InputError, load_puzzle
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
@@ -143,11 +143,17 @@ def test_a_game_that_stops_early_is_forfeited(stub, failure):
 
 @pytest.mark.parametrize("split", [None, "train", "test"])
 @pytest.mark.parametrize("rules", ["contest", "wordle"])
-def test_the_targets_are_those_of_eval(rules, split):
+def test_the_targets_are_those_of_eval_or_for_training_of_a_dataset(rules, split):
     draw = {"games": 20, "seed": 7, "split": split}
     taskset = load_environment(configure({"lists": "built-in", "rules": rules, **draw}).env).taskset
     played = evaluate("random", load_puzzle(rules=rules), **draw).played
-    assert [task.data.target for task in taskset] == [game.target for game in played]
+    expected = [game.target for game in played]
+    if split == "train":
+        write_dataset("rows.jsonl", rules=rules, tools=True, **draw)
+        expected = [
+            json.loads(row)["target"] for row in Path("rows.jsonl").read_text().splitlines()
+        ]
+    assert [task.data.target for task in taskset] == expected
 
 
 def test_own_lists_and_rules_make_the_puzzle():

@@ -113,7 +113,7 @@ function refresh() {
     (game) =>
       (!wanted.agent || game.agent === Number(wanted.agent)) &&
       (!wanted.outcome || ended(game)) &&
-      game.regret >= Number(wanted.regret) &&
+      (!wanted.regret || game.regret >= Number(wanted.regret)) &&
       [game.target, ...game.guesses].some((each) => each.includes(word)),
   );
   chosen.sort(ORDERS[wanted.sort]);

@@ -1,0 +1,63 @@
+"""The targets that all the agents of a comparison play."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from wordguess.agents.evaluation.results import Evaluation
+from wordguess.agents.games import Game
+from wordguess.envs.game.dictionary import WordSource
+from wordguess.envs.game.errors import InputError, require_between
+from wordguess.envs.game.puzzle import Puzzle, draw
+from wordguess.envs.game.rules import CONTEST_GAMES
+
+MAX_GAMES = 1_000_000
+
+EVALUATION = (int.from_bytes(b"eval"),)
+"""The key of a seed's random stream for evaluation. No learner has trained on its targets."""
+TRAINING = ()
+"""The key of the stream of `env.reset(seed=...)`. Releases up to 0.3 evaluated on it too."""
+
+
+@dataclass(frozen=True)
+class Match:
+    """The games that all the agents of a comparison play."""
+
+    puzzle: Puzzle
+    targets: Sequence[str]
+    seed: int | None
+    """`None` for the targets of saved games that have no one seed."""
+    all_targets: bool
+    split: str | None
+
+    @classmethod
+    def drawn(
+        cls,
+        puzzle: Puzzle,
+        games: int | None = None,
+        seed: int = 0,
+        all_targets: bool = False,
+        targets: WordSource = None,
+        split: str | None = None,
+        stream: tuple[int, ...] = EVALUATION,
+    ) -> Self:
+        """A match of random targets, 1,000 by default, or of each target once."""
+        if all_targets and games is not None:
+            raise InputError("give either a number of games or all targets, not both")
+        require_between("the number of games", games, 1, MAX_GAMES)
+        require_between("the seed", seed, 0)
+        pool = puzzle.select(targets, split)
+        generator = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=stream))
+        if all_targets:  # In order, the count of games so far would give each target away.
+            drawn = generator.permutation(pool)
+        else:
+            drawn = draw(pool, generator, games or CONTEST_GAMES)
+        words = puzzle.dictionary.words
+        return cls(puzzle, [words[i] for i in drawn.tolist()], seed, all_targets, split)
+
+    def result(self, name: str, mask: str, played: Sequence[Game]) -> Evaluation:
+        return Evaluation(
+            name, mask, self.puzzle, self.seed, tuple(played), self.all_targets, self.split
+        )

@@ -1,0 +1,144 @@
+"""A finished game, and the JSON Lines files that hold games."""
+
+import json
+from codecs import BOM_UTF8
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from wordguess.agents.progress import Progress, track
+from wordguess.envs.game.errors import InputError, log
+
+Record = dict[str, Any]
+"""A JSON object, such as one line of a file of games."""
+
+_GAME_FIELDS: dict[str, Any] = {
+    "agent": str,
+    "game": int,
+    "target": str,
+    "guesses": list,
+    "marks": list,
+    "points": int,
+    "illegal": str | None,
+    "mask": str | None,
+    "seed": int | None,
+    "split": str | None,
+    "conditions": dict | None,
+    "replies": list | None,
+}
+_REPLY_FIELDS: dict[str, Any] = {
+    "invalid": str,
+    "prompt_tokens": int,
+    "completion_tokens": int,
+    "reasoning_tokens": int | None,
+}
+_LINE_START = b'{"agent": '
+_BYTES_AT_ONCE = 2**22
+
+
+@dataclass(frozen=True, slots=True)
+class Game:
+    target: str
+    guesses: tuple[str, ...] = ()
+    """The legal guesses, each with its marks."""
+    marks: tuple[str, ...] = ()
+    points: int = 0
+    illegal: str | None = None
+    """The `repr` of the illegal guess that ended the game, if one did."""
+
+
+def as_lines(records: Iterable[Record]) -> bytes:
+    return "".join(json.dumps(record) + "\n" for record in records).encode()
+
+
+def read_records(
+    path: Path, progress: Progress = False, quiet: bool = False
+) -> Iterator[tuple[int, Record]]:
+    """Each game of a file, after the number of its line.
+
+    A kill or a full disk can tear a file's last line, and another file may be joined on behind it.
+    Such a torn game is left out, with a warning unless `quiet`.
+    """
+    for number, line in enumerate(_lines(path, progress), 1):
+        for record in _records_on(line):
+            if _is_game(record):
+                yield number, record
+            elif record is not None or not _begins_as_game(line):
+                raise no_game(path, number)
+            elif not quiet:
+                log.warning(f"{path}, line {number}: a game is cut short, and is left out")
+
+
+def holds_games(path: Path) -> bool:
+    """Whether a file begins as a file of games does."""
+    try:
+        with path.open("rb") as file:
+            head = file.read(64)
+    except (OSError, ValueError):
+        return False
+    return head.removeprefix(BOM_UTF8).lstrip().startswith(b"{") and b"\0" not in head
+
+
+def holds_replies(path: Path) -> bool:
+    """Whether a file has a model's games, which were paid for. It may be damaged otherwise."""
+    if not holds_games(path):
+        return False
+    with path.open("rb") as file:
+        return any(b'"replies":' in line and b'"guesses":' in line for line in file)
+
+
+def fingerprint_of(record: Record) -> object:
+    """The fingerprint of a game's puzzle. Release 0.2 stored it only for models."""
+    match record:
+        case {"puzzle": {"fingerprint": found}} | {"conditions": {"puzzle": found}}:
+            return found
+    return None
+
+
+def no_game(path: Path | None, line: int) -> InputError:
+    return InputError(f"{path}, line {line}: not a game as eval saves it")
+
+
+def _lines(path: Path, progress: Progress) -> Iterator[bytes]:
+    with path.open("rb") as file, track(progress, f"reading {path.name}") as advance:
+        while lines := file.readlines(_BYTES_AT_ONCE):
+            yield from lines
+            advance(sum(map(len, lines)) / path.stat().st_size)
+
+
+def _records_on(line: bytes) -> list[Any]:
+    """The JSON values on a line, with `None` for a broken one.
+
+    There are several where a file without a last line feed was joined to another.
+    """
+    if (record := _parsed(line)) is not None:
+        return [record]
+    first, *others = line.replace(BOM_UTF8, b"").split(_LINE_START)
+    pieces = [first, *(_LINE_START + piece for piece in others)]
+    return [_parsed(piece) for piece in pieces if piece.strip()]
+
+
+def _parsed(text: bytes) -> Any:
+    try:
+        return json.loads(text.decode())
+    except (ValueError, RecursionError):
+        return None
+
+
+def _begins_as_game(line: bytes) -> bool:
+    start = line.removeprefix(BOM_UTF8).split(_LINE_START)[0].strip()
+    return _LINE_START.startswith(start)
+
+
+def _is_game(record: Any) -> bool:
+    if not _has_fields(record, _GAME_FIELDS):
+        return False
+    replies = record.get("replies")
+    return not replies or all(
+        _has_fields(reply, _REPLY_FIELDS) and "text" in reply for reply in replies
+    )
+
+
+def _has_fields(value: object, fields: dict[str, Any]) -> bool:
+    return isinstance(value, dict) and all(map(isinstance, map(value.get, fields), fields.values()))

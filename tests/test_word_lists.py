@@ -318,6 +318,7 @@ def test_years_dates_and_turns_can_head_columns(heads):
     body = rows("{w}" + ";{n}" * len(heads.split(";")))
     for name in ("guess", "lemma", "word"):
         assert read(f"{name};{heads}\n{body}").words == FOUR
+        assert "no five-letter words" in refusal(f"{name};{heads}\n")
     if ";" in heads:
         assert "line 1: cannot tell whether 'noise'" in refusal(f"noise;{heads}\n{body}")
 

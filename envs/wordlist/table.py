@@ -97,11 +97,16 @@ def _count_header_rows(rows: list[Row]) -> int:
     """The header is the first row with a word or several cells, or a later one beyond doubt."""
     for i, (_, row) in enumerate(rows[: _TITLE_ROWS + 1]):
         cells = [cell.lower() for cell in row if cell]
-        if len(cells) > 1 and not NAMES.isdisjoint(cells) and not any(map(is_value, cells)):
+        if len(cells) < 2 or NAMES.isdisjoint(cells):
+            continue
+        others = ["" if cell.lower() in NAMES else cell for cell in row]
+        if any(map(is_value, cells)):
+            is_header = _numbers_its_columns(dict(enumerate(others)), _below(rows, i))
+        else:
             labels = LABELS.issuperset(cells) and not (i and all(map(is_word, cells)))
-            others = ["" if cell.lower() in NAMES else cell for cell in row]
-            if labels or _heads_values(others, _below(rows, i)):
-                return i + 1
+            is_header = labels or _heads_values(others, _below(rows, i))
+        if is_header:
+            return i + 1
     wide = (i for i, (_, r) in enumerate(rows) if sum(map(bool, r)) > 1 or any(map(is_word, r)))
     i = next(wide, 0)
     return i + 1 if _is_header(*rows[i], _below(rows, i)) else 0
@@ -121,11 +126,8 @@ def _is_header(number: int, row: list[str], below: Columns) -> bool:
     if not capitals and sum(is_word(tops[i]) and tops[i].lower() not in LABELS for i in wordy) > 1:
         return False  # A row of a grid.
     if any(map(is_value, row)):
-        # Values can head columns too: `guess;2021;2022`, or the turns in `guess,1,2,3`.
-        if _numbers_its_columns(others, below):
-            signs = 1 + named if named or len(others) > 1 else 0
-        else:
-            signs = int(named and (capitals or not is_word(top)))
+        numbered = len(others) > 1 and _numbers_its_columns(others, below)
+        signs = int(numbered or (named and (capitals or not is_word(top))))
     else:
         signs = sum([named, capitals, labels, _heads_values(row, below)])
     if signs == 1 and is_word(top):
@@ -134,7 +136,7 @@ def _is_header(number: int, row: list[str], below: Columns) -> bool:
 
 
 def _numbers_its_columns(tops: dict[int, str], below: Columns) -> bool:
-    """Whether these cells are years, dates or numbers that count up, and no row below has such."""
+    """Whether these cells are years, dates or turns (`guess;2021;2022`), unlike those below."""
 
     def heads(cells: Sequence[str]) -> bool:
         counting = len(cells) > 2 and list(cells) in (
@@ -143,7 +145,7 @@ def _numbers_its_columns(tops: dict[int, str], below: Columns) -> bool:
         return counting or all(map(_YEAR_OR_DATE.fullmatch, cells))
 
     figures = {i: cell for i, cell in tops.items() if is_value(cell)}
-    rows = zip(*(below[i] for i in figures), strict=False)
+    rows = zip(*(below.get(i, ()) for i in figures), strict=False)
     return bool(figures) and heads(list(figures.values())) and not any(map(heads, rows))
 
 

@@ -1,36 +1,11 @@
-"""Agents and their evaluation. Importing registers `WordGuessFeatures-v0`."""
+"""Agents and their evaluation.
 
-import gymnasium
+Each name is imported when it is first used, so training never loads the solver. `__init__.pyi`
+lists the names.
+"""
 
-from wordguess.agents.adapters import FeaturesAgent, FunctionAgent
-from wordguess.agents.assistant import Assistant
-from wordguess.agents.evaluation.comparing import Comparison, compare, evaluate
-from wordguess.agents.evaluation.results import Evaluation
-from wordguess.agents.exporting import export_tree
-from wordguess.agents.games import Game
-from wordguess.agents.loading import load
-from wordguess.agents.protocol import Agent, AgentError
-from wordguess.agents.state import State, state_from_observation
+import lazy_loader
 
-__all__ = [
-    "Agent",
-    "AgentError",
-    "Assistant",
-    "Comparison",
-    "Evaluation",
-    "FeaturesAgent",
-    "FunctionAgent",
-    "Game",
-    "State",
-    "compare",
-    "evaluate",
-    "export_tree",
-    "load",
-    "state_from_observation",
-]
+import wordguess.registry  # noqa: F401
 
-gymnasium.register(
-    "WordGuessFeatures-v0",
-    entry_point="wordguess.agents.wrappers:make_features_env",
-    vector_entry_point="wordguess.agents.features_vector:FeaturesVectorEnv",
-)
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

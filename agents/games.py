@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from wordguess.agents.progress import Progress, track
+from wordguess.agents.support.progress import Progress, track
 from wordguess.envs.game.errors import InputError, log
 
 Record = dict[str, Any]
@@ -70,25 +70,7 @@ def read_records(
                 log.warning(f"{path}, line {number}: a game is cut short, and is left out")
 
 
-def holds_games(path: Path) -> bool:
-    """Whether a file begins as a file of games does."""
-    try:
-        with path.open("rb") as file:
-            head = file.read(64)
-    except (OSError, ValueError):
-        return False
-    return head.removeprefix(BOM_UTF8).lstrip().startswith(b"{") and b"\0" not in head
-
-
-def holds_replies(path: Path) -> bool:
-    """Whether a file has a model's games, which were paid for. It may be damaged otherwise."""
-    if not holds_games(path):
-        return False
-    with path.open("rb") as file:
-        return any(b'"replies":' in line and b'"guesses":' in line for line in file)
-
-
-def fingerprint_of(record: Record) -> object:
+def stored_fingerprint(record: Record) -> object:
     """The fingerprint of a game's puzzle. Release 0.2 stored it only for models."""
     match record:
         case {"puzzle": {"fingerprint": found}} | {"conditions": {"puzzle": found}}:

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any, Protocol, TypeVar, runtime_checkable
 
 from wordguess.agents.state import State
-from wordguess.agents.threads import thread_list
+from wordguess.agents.support.threads import thread_list
 from wordguess.envs.game.errors import InputError, quoted
+from wordguess.envs.game.identity import Identity
 from wordguess.envs.game.masks import MASKS
 from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.game.rules import Rules
@@ -52,10 +53,10 @@ class Player:
     """The mask that it plays under, or `None` if nobody has said."""
     rules: Rules | None = None
     """The only rules that it can play, or `None` if it plays any."""
-    own_puzzle: Callable[[], Puzzle | None] = lambda: None
-    """Finds the puzzle that it was made for. That can fail, so it is done only if it is needed."""
-    path: Path | None = None
-    """The file that it was read from."""
+    puzzle: Puzzle | Identity | None = None
+    """The puzzle that it was made for. A stored one is loaded only if no other is named."""
+    files: tuple[Path, ...] = ()
+    """The file that it was read from, and any others that belong to it."""
     deterministic: bool | None = None
     """Whether it says that its guess depends on the state alone, or `None` if it does not say."""
     repeatable: bool = False
@@ -64,6 +65,9 @@ class Player:
     """Whether several threads may ask it at once."""
     batched: bool = False
     """Whether it has `guess_many`."""
+
+    def own_puzzle(self) -> Puzzle | None:
+        return self.puzzle.load(self.files[0]) if isinstance(self.puzzle, Identity) else self.puzzle
 
     @property
     def plays_in_lockstep(self) -> bool:

@@ -5,29 +5,46 @@ import weakref
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from typing import Any, Self, TypeVar, cast
+from typing import Any, NamedTuple, Self, TypeVar, cast
 
 import numpy as np
 
 from wordguess.envs.game.board import DTYPE, Board, read_board
 from wordguess.envs.game.dictionary import Dictionary, WordSource, checked_word
 from wordguess.envs.game.errors import InputError, quoted
-from wordguess.envs.game.marks import CODES, MARKS, WIN
+from wordguess.envs.game.marks import CODES, MARKS, WIN, typed_marks
 from wordguess.envs.game.masks import allows_probes
 from wordguess.envs.game.puzzle import Puzzle, PuzzleSource, load_puzzle, mark
 from wordguess.envs.game.rules import Rules, RulesSource
-from wordguess.envs.game.typed_marks import typed_marks
 from wordguess.envs.game.words import lower_case
 from wordguess.envs.kernels.feedback import marked_so
 from wordguess.envs.kernels.jit import Array
+from wordguess.envs.kernels.points import is_settled
+from wordguess.envs.render import board_html
 
 _INDEX_BYTES = 4
 _MANY_CANDIDATES = 1500
 """Beyond these, marking them all at once is quicker than filtering one by one."""
-Key = tuple[Puzzle, bytes, int, int]
-"""All that the rest of a game depends on: the puzzle, the packed candidates, the turn, the hint."""
-Player = TypeVar("Player", bound=Hashable)
+Owner = TypeVar("Owner", bound=Hashable)
 Result = TypeVar("Result")
+
+
+class StateKey(NamedTuple):
+    """All that the rest of a game depends on. Two states with one key are played alike."""
+
+    puzzle: Puzzle
+    packed: bytes
+    """The candidates' positions in the dictionary, as the bytes of an int32 array."""
+    turn: int
+    hint: int
+
+    @property
+    def candidates(self) -> Array:
+        return np.frombuffer(self.packed, np.int32)
+
+    def probes(self, mask: str) -> Array:
+        """The positions of all legal words if the mask allows probes, and otherwise none."""
+        return self.puzzle.legal(self.hint) if allows_probes(mask) else np.empty(0, np.int32)
 
 
 @dataclass(frozen=True)
@@ -50,14 +67,18 @@ class State:
         dictionary: PuzzleSource = None,
         rules: RulesSource = None,
         answers: WordSource = None,
+        *,
+        lists: str | None = None,
+        puzzle: Puzzle | None = None,
     ) -> Self:
-        """The state before the first guess."""
-        puzzle = load_puzzle(dictionary, rules, answers)
+        """The state before the first guess. The other arguments are those of `load_puzzle`."""
+        puzzle = load_puzzle(dictionary, rules, answers, lists=lists, puzzle=puzzle)
         return cls(puzzle, initial, (), (), puzzle.opening(initial).tobytes())
 
     @classmethod
-    def parse(cls, described: str, puzzle: Puzzle) -> "State":
-        """The inverse of `describe`."""
+    def parse(cls, described: str, puzzle: Puzzle | None = None) -> "State":
+        """The state that `describe` gives this text for, by default in the contest's game."""
+        puzzle = load_puzzle(puzzle)
         initial, guesses, marks = parse_board(described, puzzle)
         return cls.start(initial, puzzle).replay(guesses, marks)[-1]
 
@@ -101,11 +122,13 @@ class State:
     @property
     def settled(self) -> bool:
         """Whether guessing any candidate is best from here on."""
-        return self.guesses_left == 1 or len(self.indices) <= 2
+        return is_settled(
+            self.puzzle.spec.points, len(self.guesses), len(self.packed) // _INDEX_BYTES
+        )
 
     @property
-    def key(self) -> Key:
-        return self.puzzle, self.packed, len(self.guesses), self.hint
+    def key(self) -> StateKey:
+        return StateKey(self.puzzle, self.packed, len(self.guesses), self.hint)
 
     @property
     def hint(self) -> int:
@@ -198,9 +221,8 @@ class State:
         return self.board.describe()
 
     def _repr_html_(self) -> str:
-        from wordguess.agents.evaluation.report import state_html
-
-        return state_html(self)
+        counts = f"Candidates: {len(self.indices)}. Guesses left: {self.guesses_left}."
+        return f"<div>{board_html(self.board, self.puzzle)}<div>{counts}</div></div>"
 
     def _listed(self, guess: str) -> str:
         """The word as the dictionary has it."""
@@ -263,17 +285,14 @@ def state_from_observation(observation: Array, puzzle: Puzzle) -> State:
 
 
 def remembered(
-    function: Callable[[Player, Key], Result], states: int
-) -> Callable[[Player, Key], Result]:
-    """`function` with a cache of the latest `states`, which keeps no puzzle alive."""
+    function: Callable[[Owner, StateKey], Result], states: int
+) -> Callable[[Owner, StateKey], Result]:
+    """`function` with a cache of its results for the latest `states`. It keeps no puzzle alive."""
 
     @lru_cache(states)
-    def cached(player: Player, puzzle: weakref.ref[Puzzle], *rest: Any) -> Result:
-        return function(player, cast(Key, (puzzle(), *rest)))
+    def cached(
+        owner: Owner, puzzle: weakref.ref[Any], packed: bytes, turn: int, hint: int
+    ) -> Result:
+        return function(owner, StateKey(cast(Puzzle, puzzle()), packed, turn, hint))
 
-    return lambda player, key: cached(player, weakref.ref(key[0]), *key[1:])
-
-
-def probes_for(key: Key, mask: str) -> Array:
-    """The positions of all legal words if the mask allows probes, and otherwise none."""
-    return key[0].legal(key[3]) if allows_probes(mask) else np.empty(0, np.int32)
+    return lambda owner, key: cached(owner, weakref.ref(key.puzzle), key.packed, key.turn, key.hint)

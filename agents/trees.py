@@ -1,9 +1,14 @@
-"""The decision tree of a deterministic player."""
+"""The decision tree of a deterministic player, and its file."""
 
-from collections.abc import Callable, Iterable, Sequence
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from wordguess.agents.state import State
+from wordguess.envs.game.identity import Identity
 from wordguess.envs.game.marks import CODES
+from wordguess.envs.game.puzzle import Puzzle
+
+FORMAT, FORMAT_VERSION = "wordguess-tree", 1
 
 Tree = list[tuple[State, str]]
 """Each state with its guess: parents first, and parts in the order of their marks' codes."""
@@ -19,10 +24,13 @@ def walk(choose: Callable[[Sequence[State]], Sequence[str]], roots: Iterable[Sta
     return sorted(tree, key=lambda move: (move[0].initial, [CODES[m] for m in move[0].marks]))
 
 
-def winning_turns(tree: Tree) -> list[int]:
-    """For each target that the tree finds, the turn at which it does, counted from 0."""
-    return [state.turn for state, guess in tree if state.is_candidate(guess)]
-
-
-def total_points(tree: Tree) -> int:
-    return sum(tree[0][0].rules.points[turn] for turn in winning_turns(tree))
+def tree_text(puzzle: Puzzle, mask: str, guesses: Mapping[str, str]) -> str:
+    """`guesses` has the guess in each state, by `State.describe()`."""
+    head = {
+        "format": FORMAT,
+        "format_version": FORMAT_VERSION,
+        "puzzle": Identity.of(puzzle).to_json(),
+    }
+    text = json.dumps(head | {"mask": mask, "tree": guesses}, indent=1, ensure_ascii=False) + "\n"
+    # A list's path may have bytes that are not UTF-8. They become escapes that JSON reads back.
+    return text.encode(errors="backslashreplace").decode()

@@ -21,7 +21,7 @@ REPEATS = {
 
 
 def run(checkout: Path, command: str, compiled: Path) -> Measured:
-    os.environ["PYTHONPATH"] = str(checkout.absolute() / "typings")
+    os.environ["PYTHONPATH"] = str(checkout.absolute() / "src")
     os.environ["NUMBA_CACHE_DIR"] = str(compiled)
     return wordguess(*command.split())
 

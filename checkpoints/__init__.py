@@ -8,4 +8,4 @@ def shipped(mask: str, rules: str = "contest") -> Path:
 
 
 def is_shipped(path: Path) -> bool:
-    return path.parent == Path(__file__).parent
+    return path.resolve().parent == Path(__file__).resolve().parent

@@ -7,8 +7,9 @@ import logging
 import sys
 from typing import NoReturn
 
-from wordguess.cli import VERSION
+from wordguess import __version__
 from wordguess.cli.exits import clean_exits, fail, say
+from wordguess.cli.flags import naming_flags, with_flags
 
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 """With Python's 700, imports and compilation spend a tenth of their time looking for garbage."""
@@ -33,8 +34,12 @@ class _Parser(argparse.ArgumentParser):
 
 
 class _Lines(logging.Handler):
+    def __init__(self, usage: str) -> None:
+        super().__init__()
+        self._usage = usage
+
     def emit(self, record: logging.LogRecord) -> None:
-        say(record.getMessage())
+        say(with_flags(record.getMessage(), self._usage))
 
 
 def main(argv: list[str] | None = None) -> None:
@@ -45,7 +50,7 @@ def main(argv: list[str] | None = None) -> None:
 
 def run(argv: list[str]) -> None:
     parser = _Parser(prog="wordguess", description="The WC2022 word-guessing game.")
-    parser.add_argument("--version", action="version", version=f"wordguess {VERSION}")
+    parser.add_argument("--version", action="version", version=f"wordguess {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, text in COMMANDS.items():
         commands.add_parser(name, help=text)
@@ -56,12 +61,14 @@ def run(argv: list[str]) -> None:
     parser = _Parser(prog=f"wordguess {name}", description=COMMANDS[name], allow_abbrev=False)
     command.add_arguments(parser)
     flags = vars(parser.parse_intermixed_args(argv[1:]))
-    log = logging.getLogger("wordguess")
-    log.handlers, log.propagate = [_Lines()], False
+    log, usage = logging.getLogger("wordguess"), parser.format_usage()
+    log.handlers, log.propagate = [_Lines(usage)], False
     log.setLevel(logging.INFO)
     if sys.stderr.isatty():
         from wordguess.cli.compiling import CompileNotice  # Not above: numba loads slowly.
 
         CompileNotice().listen()
     # A flag that was not given is left to the library's default.
-    command.run(**{key: value for key, value in flags.items() if value is not None})
+    given = {key: value for key, value in flags.items() if value is not None}
+    with naming_flags(usage):
+        command.run(**given)

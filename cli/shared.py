@@ -9,8 +9,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from wordguess.agents.loading import NAMES
-from wordguess.agents.progress import bar
+from wordguess.agents.players.loading import NAMES
+from wordguess.agents.support.progress import bar
 from wordguess.cli.interrupts import if_cut_short
 from wordguess.envs.game.lists import BUILT_IN, PUBLISHED
 from wordguess.envs.game.masks import MASKS

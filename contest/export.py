@@ -5,10 +5,10 @@ import textwrap
 from string import Template
 from typing import Unpack
 
-from wordguess.agents.exporting import tree_of
-from wordguess.agents.loading import AgentSource, PuzzleOptions, prepare_one
-from wordguess.agents.outputs import FilePath, Outputs
-from wordguess.agents.progress import Progress
+from wordguess.agents.players.exporting import tree_of
+from wordguess.agents.players.loading import AgentSource, prepare_one
+from wordguess.agents.support.outputs import FilePath, Outputs
+from wordguess.agents.support.progress import Progress
 from wordguess.agents.trees import Tree
 from wordguess.contest.compiler import SOURCES
 from wordguess.envs import POINTS, Dictionary, InputError, load_puzzle
@@ -16,7 +16,7 @@ from wordguess.envs.game.errors import log
 from wordguess.envs.game.identity import describe, name_of
 from wordguess.envs.game.lists import BUILT_IN
 from wordguess.envs.game.masks import DICTIONARY, allows_probes
-from wordguess.envs.game.puzzle import PuzzleSource
+from wordguess.envs.game.puzzle import PuzzleOptions, PuzzleSource
 from wordguess.envs.game.rules import CONTEST
 
 MAX_BYTES = 50_000
@@ -47,7 +47,7 @@ def export(
     if given.rules != CONTEST or lists.get("answers") is not None:
         raise InputError(
             "an entry plays the contest's rules, with every word an answer: "
-            "for any other game, export with --format json"
+            "for any other game, write a tree with export_tree or the command's --format json"
         )
     outputs = Outputs([out], force, given, player)
     puzzle = load_puzzle(given.dictionary)  # At the contest, every word is an answer.
@@ -56,7 +56,7 @@ def export(
     outputs.write(out, source.encode(), source)
     log.info(f"Exported for {describe(puzzle)}")
     if name_of(puzzle) == BUILT_IN:
-        log.info("For the best score at the contest, export for its own list: --lists wc2022")
+        log.info('For the best score at the contest, export for its own list: `lists="wc2022"`')
     if len(source) > MAX_BYTES:
         log.warning(f"The entry is over {MAX_BYTES:,} bytes, and a contest may refuse it")
     return source

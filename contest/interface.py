@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from wordguess.agents import State, load
-from wordguess.agents.loading import AgentSource, rules_of
+from wordguess.agents.players.loading import AgentSource
+from wordguess.agents.players.puzzles import rules_of
 from wordguess.agents.protocol import as_player
 from wordguess.envs import Dictionary, InputError
 from wordguess.envs.game.marks import BLANK, GOLD, SILVER

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from wordguess.agents import Evaluation, Game
 from wordguess.agents.evaluation.matches import Match
 from wordguess.agents.evaluation.playing import play_games
-from wordguess.agents.outputs import FilePath
-from wordguess.agents.progress import Progress
 from wordguess.agents.protocol import Player
+from wordguess.agents.support.outputs import FilePath
+from wordguess.agents.support.progress import Progress
 from wordguess.contest.process import EntryFailure, Usage, running, shortfalls
 from wordguess.envs import InputError, load_dictionary, load_puzzle
 from wordguess.envs.game.errors import log
@@ -39,6 +39,7 @@ def judge(
     mask: str = DICTIONARY,
     seconds: float = SECONDS,
     lists: str | None = None,
+    puzzle: Puzzle | None = None,
     skip_invalid: bool = False,
     progress: Progress = False,
 ) -> Verdict:
@@ -51,8 +52,8 @@ def judge(
     if not 0 < seconds <= 3600:
         raise InputError(f"the time limit must be above 0 and at most 3600 s, not {seconds}")
     checked_mask(mask)
-    if lists is not None or isinstance(dictionary, Puzzle):
-        dictionary = load_puzzle(dictionary, CONTEST, lists=lists).dictionary
+    if lists is not None or puzzle is not None or isinstance(dictionary, Puzzle):
+        dictionary = load_puzzle(dictionary, CONTEST, lists=lists, puzzle=puzzle).dictionary
     words = load_dictionary(dictionary, skip_invalid=skip_invalid)
     match = Match.drawn(load_puzzle(words), games, seed, all_targets)
     limit = seconds * max(len(match.targets) / CONTEST_GAMES, 1)

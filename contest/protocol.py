@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from wordguess.agents import State
-from wordguess.agents.loading import AgentSource, prepare_one
+from wordguess.agents.players.loading import AgentSource, prepare_one
 from wordguess.envs import InputError
 from wordguess.envs.game.errors import quoted
 from wordguess.envs.game.marks import CODES, MARKS, WIN

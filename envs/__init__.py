@@ -1,7 +1,6 @@
 """The game: its rules, dictionaries and Gymnasium environments. Importing registers them."""
 
-import gymnasium
-
+import wordguess.registry  # noqa: F401
 from wordguess.envs.env import WordGuessEnv
 from wordguess.envs.game.dictionary import Dictionary, load_dictionary
 from wordguess.envs.game.errors import InputError
@@ -27,15 +26,3 @@ __all__ = [
     "mark",
     "published",
 ]
-
-_GAMES = {"WordGuess": {}, "Wordle": {"rules": "wordle"}, "WordleHard": {"rules": "wordle-hard"}}
-for _name, _arguments in _GAMES.items():
-    gymnasium.register(
-        f"{_name}-v0",
-        entry_point="wordguess.envs:WordGuessEnv",
-        vector_entry_point="wordguess.envs:WordGuessVectorEnv",
-        kwargs=_arguments,
-    )
-    gymnasium.register(
-        f"{_name}Text-v0", entry_point="wordguess.envs:WordGuessTextEnv", kwargs=_arguments
-    )

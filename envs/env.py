@@ -83,8 +83,9 @@ class WordGuessEnv(JsonSpec, gymnasium.Env[Array, Any]):
         answers: WordSource = None,
         split: str | None = None,
         lists: str | None = None,
+        puzzle: PuzzleSource = None,
     ) -> None:
-        self.puzzle = load_puzzle(dictionary, rules, answers, lists=lists)
+        self.puzzle = load_puzzle(dictionary, rules, answers, lists=lists, puzzle=puzzle)
         self.dictionary = self.puzzle.dictionary
         self.words = self.dictionary.words
         self.mask = mask

@@ -1,5 +1,7 @@
 """Drawing a board. Gold is square, silver round and blank bare, so that colour is not needed."""
 
+from html import escape
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,6 +17,7 @@ from wordguess.envs.game.words import WORD_LENGTH
 from wordguess.envs.kernels.jit import Array
 
 MODES = ("ansi", "human", "rgb_array")
+TILES_CSS = Path(__file__).with_name("data") / "tiles.css"
 
 _SHAPES = {GOLD: "[{}]", SILVER: "({})", BLANK: " {} "}
 _STYLES = {
@@ -54,6 +57,18 @@ def tiles(guess: str, marks: str, puzzle: Puzzle) -> Text:
         Text(_SHAPES[mark].format(letter), _STYLES.get(_colour(mark, puzzle.rules), "none"))
         for letter, mark in zip(puzzle.dictionary.capitals(guess), marks, strict=True)
     )
+
+
+def board_html(board: Board, puzzle: Puzzle) -> str:
+    """The board as tiles, for a notebook."""
+    html = f"<style>{TILES_CSS.read_text()}</style>"
+    html += f"<div>{escape(_title(board, puzzle))}</div>" if board.initial else ""
+    for guess, marks in zip(board.guesses, board.marks, strict=True):
+        colours = [_colour(mark, puzzle.rules) for mark in marks]
+        row = zip(colours, map(escape, puzzle.dictionary.capitals(guess)), strict=True)
+        spans = (f'<span class="{colour}" title="{colour}">{text}</span>' for colour, text in row)
+        html += f'<div class="wordguess-row">{"".join(spans)}</div>'
+    return html
 
 
 def _colour(mark: str, rules: Rules) -> str:

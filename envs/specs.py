@@ -9,7 +9,7 @@ from wordguess.envs.game.dictionary import load_dictionary
 from wordguess.envs.game.identity import arguments_for
 from wordguess.envs.game.puzzle import Puzzle
 
-_PUZZLE_ARGUMENTS = ("dictionary", "answers", "rules", "lists")
+_PUZZLE_ARGUMENTS = ("dictionary", "answers", "rules", "lists", "puzzle")
 
 
 class JsonSpec:

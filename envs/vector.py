@@ -56,11 +56,12 @@ class WordGuessVectorEnv(JsonSpec, VectorEnv[Array, Array, Array]):
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         max_episode_steps: int | None = None,
         lists: str | None = None,
+        puzzle: PuzzleSource = None,
     ) -> None:
         self.num_envs = _at_least(1, num_envs, "num_envs")
         self.autoreset_mode = _checked_autoreset(autoreset_mode)
         self.metadata = self.metadata | {"autoreset_mode": self.autoreset_mode}
-        self.puzzle = load_puzzle(dictionary, rules, answers, lists=lists)
+        self.puzzle = load_puzzle(dictionary, rules, answers, lists=lists, puzzle=puzzle)
         self.dictionary = self.puzzle.dictionary
         self.words = self.dictionary.words
         self.mask = mask

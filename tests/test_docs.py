@@ -16,7 +16,7 @@ BLOCKS = {
     for number, code in enumerate(re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.S))
 }
 OUTSIDE = re.compile(r"^(?:from|import) (tianshou|torchrl|ray|minari|trl)\b", re.M)
-"""The libraries whose blocks tests/libraries and tests/language run."""
+"""The libraries whose blocks tests/outside/libraries and tests/outside/language run."""
 LEARNERS = next(code for code in BLOCKS.values() if code.startswith("# learners.py"))
 
 

@@ -45,7 +45,7 @@ class Match:
     ) -> Self:
         """A match of random targets, 1,000 by default, or of each target once."""
         if all_targets and games is not None:
-            raise InputError("give either a number of games or all targets, not both")
+            raise InputError("give either `games=` or `all_targets=True`, not both")
         require_between("the number of games", games, 1, MAX_GAMES)
         require_between("the seed", seed, 0)
         pool = puzzle.select(targets, split)

@@ -2,50 +2,20 @@
 
 from collections.abc import Callable, Sequence
 
-from wordguess.agents.evaluation.lockstep import play_together
 from wordguess.agents.evaluation.matches import Match
 from wordguess.agents.evaluation.results import Evaluation
 from wordguess.agents.games import Game
-from wordguess.agents.progress import Progress, track
 from wordguess.agents.protocol import AgentError, Player, batch_size
 from wordguess.agents.state import State
+from wordguess.agents.support.progress import Progress, track
 from wordguess.envs.game.errors import quoted
+from wordguess.envs.game.marks import MARKS
 from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.kernels.referee import ILLEGAL, Referee
 
 _THREADED_GAMES = 500
-"""Enough to keep the cores busy, and few enough for progress to show."""
-
-
-def play_game(
-    ask: Callable[[State], str],
-    puzzle: Puzzle,
-    target: str,
-    watch: Callable[[State], None] = lambda state: None,
-) -> tuple[Game, bool]:
-    """One game, and whether it had a probe in it. `watch` is shown the state after each guess."""
-    state, index = State.start(puzzle.initial_of(target), puzzle), puzzle.dictionary.index
-    referee, over, probed = Referee(puzzle), False, False
-    referee.begin(index[target])
-    while not over:
-        guess = ask(state)
-        known = guess in puzzle.dictionary
-        points, over, code = (
-            referee.play(index[target], index[guess]) if known else (0, True, ILLEGAL)
-        )
-        if code == ILLEGAL:
-            return Game(target, state.guesses, state.marks, illegal=quoted(guess)), probed
-        probed = probed or not state.is_candidate(guess)
-        state = state.refereed(index[guess], code)
-        watch(state)
-    return Game(target, state.guesses, state.marks, points), probed
-
-
-def play_words(guesses: Sequence[str], puzzle: Puzzle, target: str) -> tuple[Game, bool]:
-    """`play_game` with given guesses. If they run out, the game is forfeited."""
-    words = iter(guesses)
-    return play_game(lambda state: next(words, ""), puzzle, target)
+"""A threaded agent plays this many games together: enough for all cores, while progress shows."""
 
 
 def play_games(player: Player, match: Match, progress: Progress = False) -> Evaluation:
@@ -60,11 +30,7 @@ def play_games(player: Player, match: Match, progress: Progress = False) -> Eval
         for first in range(0, len(wanted), size):
             targets = wanted[first : first + size]
             try:
-                if player.plays_in_lockstep:
-                    games, probed = play_together(player, match.puzzle, targets)
-                else:
-                    game, probed = play_game(player.ask, match.puzzle, targets[0])
-                    games = [game]
+                games, probed = play_together(player.ask_all, match.puzzle, targets)
             except AgentError as error:
                 number = match.targets.index(targets[0]) if player.repeatable else first
                 where = "" if size > 1 else f", in game {number + 1} (target {targets[0]}),"
@@ -75,3 +41,49 @@ def play_games(player: Player, match: Match, progress: Progress = False) -> Eval
     if player.repeatable:
         played = list(map(dict(zip(wanted, played, strict=True)).__getitem__, match.targets))
     return match.result(player.name, mask, played)
+
+
+def play_together(
+    ask_all: Callable[[list[State]], Sequence[str]], puzzle: Puzzle, targets: Sequence[str]
+) -> tuple[list[Game], bool]:
+    """Play one game for each target, turn by turn: the games, and whether any has a probe.
+
+    Games that are alike so far share one `State`.
+    """
+    words, index = puzzle.dictionary.words, puzzle.dictionary.index
+    referee, initials = Referee(puzzle, len(targets)), list(map(puzzle.initial_of, targets))
+    starts = {initial: State.start(initial, puzzle) for initial in set(initials)}
+    live, games, probed = {}, dict[int, Game](), False
+    for slot, target in enumerate(targets):
+        referee.begin(index[target], slot)
+        live[slot] = starts[initials[slot]]
+    while live:
+        following, known = {}, dict[tuple[int, int, int], State]()
+        for (slot, state), guess in zip(live.items(), ask_all([*live.values()]), strict=True):
+            action = index.get(guess, ILLEGAL) if isinstance(guess, str) else ILLEGAL
+            points, over, code = referee.play(index[targets[slot]], action, slot)
+            if code == ILLEGAL:
+                games[slot] = Game(targets[slot], state.guesses, state.marks, 0, quoted(guess))
+                continue
+            probed = probed or not (points or state.is_candidate(guess))
+            if over:
+                history = (*state.guesses, words[action]), (*state.marks, MARKS[code])
+                games[slot] = Game(targets[slot], *history, points)
+            else:
+                if (move := (id(state), action, code)) not in known:
+                    known[move] = state.refereed(action, code)
+                following[slot] = known[move]
+        live = following
+    return [games[slot] for slot in range(len(targets))], probed
+
+
+def play_game(ask: Callable[[State], str], puzzle: Puzzle, target: str) -> tuple[Game, bool]:
+    """`play_together` for one game."""
+    (game,), probed = play_together(lambda states: [ask(states[0])], puzzle, [target])
+    return game, probed
+
+
+def play_words(guesses: Sequence[str], puzzle: Puzzle, target: str) -> tuple[Game, bool]:
+    """`play_game` with given guesses. If they run out, the game is forfeited."""
+    words = iter(guesses)
+    return play_game(lambda state: next(words, ""), puzzle, target)

@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 
 from wordguess.agents.evaluation.matches import Match
-from wordguess.agents.evaluation.prices import Move, decisions_of, lucks, price_all
+from wordguess.agents.evaluation.report.page import page
 from wordguess.agents.evaluation.results import Evaluation
 from wordguess.agents.evaluation.statistics import interval
 from wordguess.agents.games import Game
-from wordguess.agents.progress import Progress, track
+from wordguess.agents.solver.prices import ALTERNATIVES, Move, decisions_of, lucks, price_all
 from wordguess.agents.solver.search import require_searchable, require_within_limit
-from wordguess.agents.solver.values import Values, move_values
+from wordguess.agents.solver.values import Values, move_values, quick_values
+from wordguess.agents.support.progress import Progress, track
 from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.game.puzzle import Puzzle, load_puzzle
 
@@ -102,3 +103,14 @@ def _tidy(points: float) -> float:
     """A sum without its rounding error, and as an integer if it is one."""
     points = round(points, 6)
     return int(points) if points.is_integer() else points
+
+
+def priced_page(
+    results: list[Evaluation], exact: bool, beam: int | None, progress: Progress
+) -> bytes:
+    """Priced as the regret is, if that was asked for, and otherwise as a review."""
+
+    masks = {result.mask for result in results}
+    values = {m: move_values(m, beam) if exact or beam else quick_values(m) for m in masks}
+    priced = [price_games(r, values[r.mask], ALTERNATIVES, progress) for r in results]
+    return page(results, priced).encode()

@@ -2,31 +2,32 @@
 
 import itertools
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, Unpack
 
-from wordguess.agents.evaluation.playing import play_words
-from wordguess.agents.evaluation.prices import Decision, Move, lucks, price
+import numpy as np
+
+from wordguess.agents.evaluation.playing import play_game, play_words
+from wordguess.agents.evaluation.report.page import page
 from wordguess.agents.evaluation.results import Evaluation
 from wordguess.agents.games import Game
-from wordguess.agents.loading import PuzzleOptions
-from wordguess.agents.outputs import FilePath, Outputs
+from wordguess.agents.solver.prices import ALTERNATIVES, Decision, Move, lucks, price
 from wordguess.agents.solver.search import require_searchable
 from wordguess.agents.solver.values import QUICK_BEAM, Values, quick_values
 from wordguess.agents.state import State, widening
-from wordguess.agents.tables import Table
+from wordguess.agents.support.outputs import FilePath, Outputs
+from wordguess.agents.support.tables import Table
 from wordguess.envs.game.board import Board
-from wordguess.envs.game.errors import InputError, first_few, printable, quoted
+from wordguess.envs.game.errors import InputError, first_few, printable, quoted, require_between
 from wordguess.envs.game.identity import describe, name_of
 from wordguess.envs.game.lists import BUILT_IN
 from wordguess.envs.game.masks import DICTIONARY
-from wordguess.envs.game.puzzle import Puzzle, PuzzleSource, load_puzzle
+from wordguess.envs.game.puzzle import Puzzle, PuzzleOptions, PuzzleSource, draw, load_puzzle
 
 SECONDS = 4.0
-ALTERNATIVES = 3
 
 
 @dataclass(frozen=True, repr=False)
@@ -132,22 +133,48 @@ def review(
         notes.append(f"{quoted(move.guess)} is a probe, and beats every word that the mask allows.")
     found = Review(listed, game, decisions, moves, notes)
     if report:
-        from wordguess.agents.evaluation.report import page
-
         result = Evaluation("you", mask, listed, None, (game,))
         outputs.write(report, page([result], [{game: moves}], notes).encode(), found)
     return found
 
 
+def reviewed_games(
+    guess: Callable[[State], str],
+    dictionary: PuzzleSource = None,
+    *,
+    mask: str = DICTIONARY,
+    seed: int | None = None,
+    **lists: Unpack[PuzzleOptions],
+) -> Iterator[Review]:
+    """Deal games without end, and yield the review of each: what `wordguess game` does.
+
+    Args:
+        guess: is shown each `State`, and returns a legal word.
+        seed: draws the targets. By default they are new each time.
+        dictionary, mask, **lists: as for `review`.
+
+    Example:
+        >>> next(reviewed_games(lambda state: state.candidates[0], ["cobra"])).game.points
+        150
+    """
+    require_between("the seed", seed, 0)
+    generator, puzzle = np.random.default_rng(seed), load_puzzle(dictionary, **lists)
+    while True:
+        target = puzzle.dictionary.words[draw(puzzle.answers, generator)]
+        with _prepared_for(State.start(puzzle.initial_of(target), puzzle), mask):
+            game, _ = play_game(guess, puzzle, target)
+        yield review(game.guesses, puzzle, target=target, mask=mask)
+
+
 @contextmanager
-def prepared_for(opening: State, mask: str) -> Iterator[None]:
+def _prepared_for(opening: State, mask: str) -> Iterator[None]:
     """Compile the search while a game is played, and prove its opening if the review needs that."""
     values = quick_values(mask)
 
     def work() -> None:
         _warm_up()
         with suppress(CancelledError, InputError):
-            if values.beam_at(opening) is None:
+            if values.proves(opening):
                 values.best(opening)
 
     threading.Thread(target=work, daemon=True).start()

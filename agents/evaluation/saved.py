@@ -8,15 +8,15 @@ from dataclasses import replace
 from wordguess.agents.evaluation.matches import Match
 from wordguess.agents.evaluation.playing import play_words
 from wordguess.agents.evaluation.results import Evaluation
-from wordguess.agents.games import Game, fingerprint_of
-from wordguess.agents.progress import Progress, track
+from wordguess.agents.games import Game, stored_fingerprint
+from wordguess.agents.players.saved_games import Line, SavedGames
 from wordguess.agents.protocol import Player
-from wordguess.agents.saved_games import Line, SavedGames
-from wordguess.agents.sources import with_finals_apart, with_fingerprint
+from wordguess.agents.support.progress import Progress, track
 from wordguess.envs.game.dictionary import WordSource
 from wordguess.envs.game.errors import InputError, log
 from wordguess.envs.game.identity import describe
 from wordguess.envs.game.masks import DICTIONARY
+from wordguess.envs.game.migrations import stored_forms
 from wordguess.envs.game.puzzle import Puzzle
 
 _GAMES_BETWEEN_PROGRESS = 1000
@@ -54,9 +54,9 @@ def saved_result(player: Player, match: Match, progress: Progress = False) -> Ev
     if missing := count_missing(saved, match):
         raise InputError(
             f"{player.name} lacks {missing:,} of the {len(match.targets):,} games; "
-            "leave out --games, --seed and --all to play its own targets"
+            "leave out `games=`, `seed=` and `all_targets=` to play its own targets"
         )
-    if fingerprint_of(saved.settings) is None:
+    if stored_fingerprint(saved.settings) is None:
         log.info(
             f"{player.name} does not say what it played, so it is taken as {describe(match.puzzle)}"
         )
@@ -76,9 +76,8 @@ def rescored(stored: Game, puzzle: Puzzle) -> tuple[Game, bool] | None:
     if stored.target not in puzzle.answer_list:
         return None
     game, probed = play_words(stored.guesses, puzzle, stored.target)
-    marks = [game.marks]
-    if puzzle.dictionary.joins_finals:
-        marks.append(play_words(stored.guesses, with_finals_apart(puzzle), stored.target)[0].marks)
+    earlier = (play_words(stored.guesses, p, stored.target)[0] for p in stored_forms(puzzle)[1:])
+    marks = [game.marks, *(each.marks for each in earlier)]
     same = (game.guesses, game.points) == (stored.guesses, stored.points)
     if not (same and stored.marks in marks and bool(game.illegal) == bool(stored.illegal)):
         return None
@@ -89,8 +88,8 @@ def _checked(
     saved: SavedGames, lines: list[Line], puzzle: Puzzle, progress: Progress
 ) -> tuple[list[Game], bool]:
     """The lines' games, and whether any has a probe. A game that repeats is checked once."""
-    fingerprint, games, probed = fingerprint_of(saved.settings), dict[int, Game](), False
-    same_puzzle = fingerprint is None or with_fingerprint(puzzle, fingerprint)
+    fingerprint, games, probed = stored_fingerprint(saved.settings), dict[int, Game](), False
+    same_puzzle = fingerprint in (None, *(form.fingerprint for form in stored_forms(puzzle)))
     with track(progress, f"checking {saved.name}") as advance:
         for count, (place, game, _) in enumerate(lines, 1):
             if id(game) not in games:

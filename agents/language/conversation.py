@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 
-from wordguess.agents.evaluation.game_log import Transcript
+from wordguess.agents.evaluation.model_logs import Transcript
 from wordguess.agents.evaluation.playing import play_game
 from wordguess.agents.games import Record
 from wordguess.agents.protocol import as_player

@@ -1,7 +1,7 @@
 """An agent's decisions as rows to train on, and the way back from a row to its state."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, Unpack
+from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 
@@ -9,19 +9,27 @@ from wordguess.agents.evaluation.matches import TRAINING, Match
 from wordguess.agents.evaluation.playing import play_game, play_games
 from wordguess.agents.games import as_lines
 from wordguess.agents.language.conversation import messages
-from wordguess.agents.loading import AgentSource, PuzzleOptions, prepare_one
-from wordguess.agents.outputs import FilePath, Outputs
-from wordguess.agents.progress import Progress, track
+from wordguess.agents.players.loading import AgentSource, prepare_one
 from wordguess.agents.protocol import Player
-from wordguess.agents.sources import puzzle_at, source_of, with_fingerprint
 from wordguess.agents.state import State, openings
+from wordguess.agents.support.outputs import FilePath, Outputs
+from wordguess.agents.support.progress import Progress, track
 from wordguess.envs.game.dictionary import WordSource
 from wordguess.envs.game.errors import InputError, require_between
-from wordguess.envs.game.puzzle import TRAIN, Puzzle, PuzzleSource
+from wordguess.envs.game.identity import Identity
+from wordguess.envs.game.puzzle import TRAIN, Puzzle, PuzzleOptions, PuzzleSource
 from wordguess.envs.game.rules import PRESETS
 
 STATE_COLUMNS = ("state", "rules", "dictionary", "answers", "fingerprint")
 _MAX_GAMES = 100_000
+
+
+class Written(NamedTuple):
+    """What `write_dataset` wrote."""
+
+    rows: int
+    games: int
+    puzzle: Puzzle
 
 
 def write_dataset(
@@ -42,14 +50,14 @@ def write_dataset(
     force: bool = False,
     progress: Progress = False,
     **lists: Unpack[PuzzleOptions],
-) -> tuple[int, int, Puzzle]:
+) -> Written:
     """`wordguess dataset`. Returns the counts of rows and games, and their puzzle.
 
     With `tools`, a row is a whole game for `ToolGame`, and no agent plays.
     """
     require_between("the number of games", games, 1, _MAX_GAMES)
     if tools and (explore or mask):
-        raise InputError("--explore and --mask are for an agent's decisions, not for --tools")
+        raise InputError("`explore=` and `mask=` are for an agent's decisions, not `tools=True`")
     if tools and agent == "policy":  # Another agent still brings its rules and lists.
         agent = "random"
     expert, puzzle = prepare_one(agent, dictionary, mask, seed, progress, **lists)
@@ -72,7 +80,7 @@ def write_dataset(
             else dataset_rows(expert.agent, puzzle, counted(), explore=explore, seed=seed, **prompt)
         )
     outputs.write(out, lines)
-    return lines.count(b"\n"), len(drawn), puzzle
+    return Written(lines.count(b"\n"), len(drawn), puzzle)
 
 
 def game_rows(
@@ -127,8 +135,9 @@ def state_of(row: Mapping[str, Any], puzzle: Puzzle | None = None) -> State:
     advice = "pass the rows' Puzzle as puzzle="
     if puzzle is None and row["rules"] not in PRESETS:
         raise InputError(f"the rows were made under custom rules: {advice}")
+    identity = Identity.from_json({**row, "rules": puzzle.rules if puzzle else row["rules"]})
     try:
-        fitting = with_fingerprint(puzzle or puzzle_at(row), row["fingerprint"])
+        fitting = identity.matching(puzzle or identity.load())
     except InputError as error:
         raise InputError(f"{error}: {advice}") from None
     if fitting is None:
@@ -140,7 +149,9 @@ def _source(puzzle: Puzzle) -> dict[str, Any]:
     for path in filter(None, puzzle.files):
         if not path.is_file():
             raise InputError(f"{path} must be a plain file, as the reward function reads it again")
-    return source_of(puzzle) | {"rules": puzzle.rules.name}  # A column has to have one type.
+    return Identity.of(puzzle).to_json() | {
+        "rules": puzzle.rules.name
+    }  # A column has to have one type.
 
 
 class _Recorder:

@@ -50,13 +50,13 @@ class Endpoint:
     ) -> None:
         base_url = base_url or os.environ.get("OPENAI_BASE_URL")
         if not model:
-            raise InputError("--model needs a name")
+            raise InputError("a model needs a name")
         if not base_url:
-            raise InputError("--model needs --base-url or OPENAI_BASE_URL: there is no default")
-        require_between("--temperature", temperature, 0)
-        require_between("--max-tokens", max_tokens, 1)
-        require_between("--timeout", timeout, 0.001, 86_400)
-        require_between("--request-retries", request_retries, 0)
+            raise InputError("a model needs `base_url=` or OPENAI_BASE_URL: there is no default")
+        require_between("`temperature=`", temperature, 0)
+        require_between("`max_tokens=`", max_tokens, 1)
+        require_between("`timeout=`", timeout, 0.001, 86_400)
+        require_between("`request_retries=`", request_retries, 0)
         self.settings: dict[str, Any] = {"model": model, "temperature": temperature}
         self.settings |= {"max_tokens": max_tokens, **_checked_extra(extra_body)}
         try:
@@ -165,9 +165,9 @@ class Endpoint:
 def _checked_extra(fields: object) -> dict[str, Any]:
     """As a setting, in the form in which a file gives it back. Without fields there is none."""
     if not isinstance(fields, Mapping | None):
-        raise InputError('--extra-body must be a JSON object, as {"reasoning_effort": "low"}')
+        raise InputError('`extra_body=` must be a JSON object, as {"reasoning_effort": "low"}')
     for name in sorted(_OWN_FIELDS.intersection(fields or ())):
-        raise InputError(f"--extra-body cannot set {name}, which has a flag or is fixed")
+        raise InputError(f"`extra_body=` cannot set {name}, which has its own setting or is fixed")
     return {"extra_body": json.loads(json.dumps(dict(fields)))} if fields else {}
 
 

@@ -3,8 +3,8 @@
 from typing import Any
 from unicodedata import normalize
 
-from wordguess.agents.evaluation.prices import price
 from wordguess.agents.language.dataset import state_of
+from wordguess.agents.solver.prices import price
 from wordguess.agents.solver.values import QUICK_BEAM, move_values
 from wordguess.agents.state import State
 from wordguess.agents.wrappers import RegretReward
@@ -78,7 +78,7 @@ class ToolGame:
 
     def reset(self, **row: Any) -> None:
         if "target" not in row:
-            raise InputError("the rows lack a target: write them with `wordguess dataset --tools`")
+            raise InputError("the rows lack a target: write them with `write_dataset(tools=True)`")
         puzzle = state_of(row, self._puzzle).puzzle
         self._episode = Episode(puzzle, row["target"], brief=True, **self._options)
 

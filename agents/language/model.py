@@ -7,13 +7,13 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from wordguess.agents.evaluation.comparing import evaluate
-from wordguess.agents.evaluation.game_log import GameLog, Model
 from wordguess.agents.evaluation.matches import Match
+from wordguess.agents.evaluation.model_logs import GameLog, Model
 from wordguess.agents.evaluation.results import Evaluation
 from wordguess.agents.games import Record
 from wordguess.agents.language.conversation import Chat, converse
 from wordguess.agents.language.endpoint import Endpoint
-from wordguess.agents.progress import Progress, track
+from wordguess.agents.support.progress import Progress, track
 from wordguess.envs.game.errors import log as logger
 from wordguess.envs.game.errors import require_between
 from wordguess.envs.game.masks import DICTIONARY
@@ -47,7 +47,7 @@ class ChatModel(Model):
         self.name = name or str(self._settings.get("model", getattr(chat, "__name__", "model")))
         usual = CONCURRENCY if self.served else 1
         self._concurrency = usual if concurrency is None else concurrency
-        require_between("--concurrency", self._concurrency, 1, 1000)
+        require_between("`concurrency=`", self._concurrency, 1, 1000)
 
     def conditions(self, puzzle: Puzzle) -> Record:
         # The order of the keys must stay, as their hash names the files that users hold.
@@ -75,7 +75,7 @@ class ChatModel(Model):
         whole = result(numbers)
         if whole.reply_figures()["invalid"][OVERFLOW] == len(numbers):
             logger.warning(
-                f"Every game of {self.name} overflowed its context: is --max-tokens too high?"
+                f"Every game of {self.name} overflowed its context: is `max_tokens=` too high?"
             )
         return whole
 

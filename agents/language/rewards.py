@@ -3,8 +3,8 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
-from wordguess.agents.evaluation.prices import price_all
 from wordguess.agents.language.dataset import STATE_COLUMNS, state_of
+from wordguess.agents.solver.prices import price_all
 from wordguess.agents.solver.values import QUICK_BEAM, move_values
 from wordguess.agents.state import State
 from wordguess.envs.game.errors import InputError

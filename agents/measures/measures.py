@@ -16,10 +16,10 @@ from wordguess.agents.measures.counting import (
     partition,
     parts_made,
 )
-from wordguess.agents.measures.points import split_points
 from wordguess.agents.measures.pool import TIES, Pool, own_guesses
 from wordguess.envs.game.marks import WIN
 from wordguess.envs.kernels.jit import Array, as_int, inlined, kernel, lean, new_tally
+from wordguess.envs.kernels.points import split_points
 
 _PART_BINS = (1, 2, 3, 4, 6, 9, 15, 31)
 _PIECE_BINS = (1, 2, 3, 4, 6, 9, 15)

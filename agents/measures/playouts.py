@@ -20,11 +20,11 @@ from wordguess.agents.measures.measures import (
     measure_follow_ups,
     measure_split,
 )
-from wordguess.agents.measures.points import is_settled, settled_points, split_points
 from wordguess.agents.measures.pool import Pool, build_pool, own_guesses, share_out
 from wordguess.envs.game.marks import WIN
 from wordguess.envs.kernels.feedback import Spec
 from wordguess.envs.kernels.jit import Array, as_bool, as_int, kernel, lean
+from wordguess.envs.kernels.points import is_settled, settled_points, split_points
 
 _FINALISTS = 40
 _WIDTH, _LATER_WIDTH = 32, 4

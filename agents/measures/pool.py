@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wordguess.agents.measures.counting import Spelling, count_all_parts, marks_table, spelling_of
-from wordguess.agents.threads import thread_list
+from wordguess.agents.support.threads import thread_list
 from wordguess.envs.game.marks import CODE_COUNT
 from wordguess.envs.kernels.feedback import Spec
 from wordguess.envs.kernels.jit import Array, as_int, inlined, kernel, lean, new_tally

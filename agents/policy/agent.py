@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
+from wordguess.agents.features.shortlist import Shortlister
 from wordguess.agents.policy.network import Weights, choose
-from wordguess.agents.policy.origin import Origin
-from wordguess.agents.policy.shortlist import Shortlister
+from wordguess.agents.policy.run_files import files_of_run, find_list
 from wordguess.agents.protocol import BuiltIn, Player, agreed_mask
 from wordguess.agents.state import State
-from wordguess.checkpoints import is_shipped
+from wordguess.envs.game.dictionary import Dictionary
 from wordguess.envs.game.errors import InputError, shown_path
+from wordguess.envs.game.identity import Identity
 from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.game.rules import CONTEST, Rules
 
@@ -22,33 +24,35 @@ class Policy(BuiltIn):
     shortlister: Shortlister
     rules: Rules = CONTEST
     """Those that it was trained under, and the only ones that it plays."""
-    origin: Origin | None = None
+    path: Path | None = None
+    """The absolute path of its checkpoint, if it has one."""
+    identity: Identity | None = None
+    """The puzzle that it was trained on. A shipped policy is meant for any lists, and has none."""
+    seen_hash: str = ""
+    """The hash of every word that was an answer in its training, or empty if that is unknown."""
     deterministic = True
 
     def as_player(self, mask: str | None) -> Player:
-        path = self.origin.path if self.origin else None
-        name = shown_path(path) if path and not is_shipped(path) else "policy"
+        name = shown_path(self.path) if self.path and self.identity else "policy"
         return Player(
             self,
             name,
             agreed_mask(name, self.mask, mask),
             self.rules,
-            self.own_puzzle,
-            path,
+            self.identity,
+            (self.path, *files_of_run(self.path.parent)) if self.path else (),
             deterministic=True,
             repeatable=True,
             threaded=True,
         )
 
-    def own_puzzle(self) -> Puzzle | None:
-        """What it was trained on. A shipped policy is meant for any lists, and has none."""
-        if self.origin is None or is_shipped(self.origin.path):
-            return None
-        return self.origin.puzzle(self.rules)
+    def seen(self, puzzle: Puzzle) -> Dictionary | None:
+        """The words that were answers in its training, if they can be found."""
+        return find_list(self.seen_hash, self.path.parent, puzzle) if self.path else None
 
     def trained_on(self, targets: Sequence[str], puzzle: Puzzle) -> str:
         """Whether these were answers in its training: yes, partly, no or unknown."""
-        seen = self.origin.seen(puzzle) if self.origin else None
+        seen = self.seen(puzzle)
         if seen is None:
             return "unknown"
         known = [target in seen for target in targets]

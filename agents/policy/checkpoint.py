@@ -1,23 +1,25 @@
 """Checkpoints: a policy's weights and how it was trained, as a safetensors file."""
 
 import json
+import os
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import safetensors.numpy
 
-from wordguess.agents.files import write_atomically
+from wordguess.agents.features.encoding import FEATURE_VERSION
+from wordguess.agents.features.shortlist import Shortlister
 from wordguess.agents.policy.agent import Policy
-from wordguess.agents.policy.features import FEATURE_VERSION
 from wordguess.agents.policy.network import SHAPES, Weights
-from wordguess.agents.policy.origin import Origin
-from wordguess.agents.policy.shortlist import Shortlister
-from wordguess.agents.run_files import BEST
-from wordguess.agents.tensors import check_version, read_tensors
+from wordguess.agents.policy.run_files import BEST, stored_lists
+from wordguess.agents.support.files import write_atomically
+from wordguess.agents.support.tensors import check_version, read_tensors
+from wordguess.checkpoints import is_shipped, shipped
 from wordguess.envs.game.errors import InputError, quoted
+from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.game.puzzle import Puzzle
-from wordguess.envs.game.rules import Rules, load_rules
+from wordguess.envs.game.rules import Rules, RulesSource, load_rules
 
 FORMAT_VERSION = 1
 MAX_BYTES = 16_000_000
@@ -58,11 +60,31 @@ def load_checkpoint(path: Path) -> Policy:
     weights, metadata = read_tensors(path, "checkpoint", FORMAT_VERSION)
     check_version(path, "feature", metadata, FEATURE_VERSION)
     _check_weights(path, weights)
-    words = metadata.get("dictionary_hash", "")
-    origin = Origin(
-        path.absolute(), words, metadata.get("answers_hash", words), metadata.get("seen_hash")
+    shortlister, rules, path = _shortlister(path, metadata), _rules(path, metadata), path.absolute()
+    identity, seen_hash = stored_lists(path.parent, rules, metadata)
+    return Policy(
+        weights, shortlister, rules, path, None if is_shipped(path) else identity, seen_hash
     )
-    return Policy(weights, _shortlister(path, metadata), _rules(path, metadata), origin)
+
+
+def load_policy(
+    source: Policy | str | os.PathLike[str], mask: str | None = None, rules: RulesSource = None
+) -> Policy:
+    """A checkpoint, a run's best one, or the shipped one for `"policy"`."""
+    if isinstance(source, Policy):
+        return source
+    asked = load_rules(rules)
+    path = shipped(mask or DICTIONARY, asked.name) if source == "policy" else Path(source)
+    if source == "policy" and not path.exists():
+        raise InputError("no policy is shipped for these rules: train one")
+    policy = load_checkpoint(path)
+    if rules is not None and asked != policy.rules:
+        raise InputError(
+            f"{source} was trained under other rules ({policy.rules.name}), not {asked.name}"
+        )
+    if mask not in (None, policy.mask):
+        raise InputError(f"{source} was trained with the mask {policy.mask}, not {mask}")
+    return policy
 
 
 def _check_weights(path: Path, weights: Weights) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wordguess.agents.policy.features import FEATURES
+from wordguess.agents.features.encoding import FEATURES
 from wordguess.envs.kernels.jit import Array
 
 _TOGETHER = 64

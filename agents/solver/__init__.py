@@ -3,7 +3,6 @@
 from wordguess.agents.solver.optimum import Optimum, solve
 from wordguess.agents.solver.ranking import Ranking, rank
 from wordguess.agents.solver.values import (
-    OptimalAgent,
     action_values,
     best_guesses,
     best_play,
@@ -11,7 +10,6 @@ from wordguess.agents.solver.values import (
 )
 
 __all__ = [
-    "OptimalAgent",
     "Optimum",
     "Ranking",
     "action_values",

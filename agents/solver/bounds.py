@@ -13,8 +13,8 @@ from wordguess.agents.measures.counting import (
     most_own_parts,
     own_parts,
 )
-from wordguess.agents.measures.points import is_settled, settled_points, split_points
 from wordguess.envs.kernels.jit import Array, as_int, inlined, inner, kernel, lean
+from wordguess.envs.kernels.points import is_settled, settled_points, split_points
 
 UNKNOWN, BOUND, EXACT = 0, 1, 2
 _TIES_COMPARED = 256

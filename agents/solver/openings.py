@@ -4,13 +4,13 @@ import time
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 
-from wordguess.agents.progress import Progress, track
 from wordguess.agents.solver.proofs import ProofFile
-from wordguess.agents.solver.search import Ranked, Search, Standing, require_searchable
+from wordguess.agents.solver.search import PartialRanking, Ranked, Search, require_searchable
 from wordguess.agents.state import State
-from wordguess.agents.trees import total_points, walk, winning_turns
+from wordguess.agents.support.progress import Progress, track
+from wordguess.agents.trees import walk
 from wordguess.envs.game.masks import DICTIONARY
-from wordguess.envs.game.rules import total_guesses
+from wordguess.envs.game.rules import Score
 from wordguess.envs.kernels.jit import Array
 
 _SAVE_AFTER_SECONDS = 2
@@ -93,22 +93,22 @@ def run_ranking(
 ) -> Ranked:
     """The root's best `n` guesses. With a `file`, the search goes on from it and is saved in it."""
     tried, top = (file.read() if file else {}).get("so far", (0, []))
-    start = Standing(tried, [(total, guess) for total, guess in top])
+    start = PartialRanking(tried, [(total, guess) for total, guess in top])
     done, saved = 0.0, time.monotonic()
     with track(progress, task) as advance:
-        for standing, share in search.standings(n, start, threads):
+        for ranking, share in search.rankings(n, start, threads):
             if file and time.monotonic() - saved > _SAVE_AFTER_SECONDS:
-                file.write({"so far": standing})
+                file.write({"so far": ranking})
                 saved = time.monotonic()
             advance(share - done)
             done = share
-    return standing.top
+    return ranking.top
 
 
 def _solution(root: State, opening: str, follow_up: Callable[[State], str]) -> Solution:
     tree = walk(lambda states: [follow_up(s) if s.turn else opening for s in states], [root])
-    words, wins = len(root.indices), winning_turns(tree)
-    losses = words - len(wins)
-    guesses = total_guesses([wins.count(turn) for turn in range(root.rules.max_guesses)], losses)
+    winning = [state.turn for state, guess in tree if state.is_candidate(guess)]
+    wins = [winning.count(turn) for turn in range(root.rules.max_guesses)]
+    score = Score(root.rules, wins, len(root.indices) - len(winning))
     described = {state.describe(): guess for state, guess in tree}
-    return Solution(words, total_points(tree), guesses, losses, opening, described)
+    return Solution(score.games, score.total, score.total_guesses, score.losses, opening, described)

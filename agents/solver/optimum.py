@@ -3,17 +3,16 @@
 from dataclasses import dataclass
 from typing import Any, Unpack
 
-from wordguess.agents.loading import PuzzleOptions
-from wordguess.agents.outputs import FilePath, Outputs
-from wordguess.agents.progress import Progress, track
 from wordguess.agents.solver.openings import Solution, solve_opening
 from wordguess.agents.state import State
-from wordguess.agents.tables import Table
-from wordguess.agents.tree_files import tree_text
+from wordguess.agents.support.outputs import FilePath, Outputs
+from wordguess.agents.support.progress import Progress, track
+from wordguess.agents.support.tables import Table
+from wordguess.agents.trees import tree_text
 from wordguess.envs.game.errors import InputError, printable
 from wordguess.envs.game.identity import describe, name_of
 from wordguess.envs.game.masks import DICTIONARY
-from wordguess.envs.game.puzzle import Puzzle, PuzzleSource, load_puzzle
+from wordguess.envs.game.puzzle import Puzzle, PuzzleOptions, PuzzleSource, load_puzzle
 from wordguess.envs.game.words import lower_case
 
 
@@ -81,7 +80,7 @@ def solve(
     puzzle = load_puzzle(dictionary, **lists)
     outputs = Outputs([tree], force, puzzle)
     if letters == "":
-        raise InputError("--letters names no letter")
+        raise InputError("`letters=` names no letter")
     chosen = sorted(set(lower_case(letters or "", puzzle.dictionary.turkish))) or puzzle.initials
     roots, found = [State.start(initial, puzzle) for initial in chosen], {}
     work = sum(len(root.indices) ** 2 for root in roots)

@@ -4,15 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Unpack
 
-from wordguess.agents.loading import PuzzleOptions
-from wordguess.agents.progress import Progress
-from wordguess.agents.solver.values import shared_values
+from wordguess.agents.solver.values import Valued, shared_values
 from wordguess.agents.state import State, parse_board, widening
-from wordguess.agents.tables import Table
+from wordguess.agents.support.progress import Progress
+from wordguess.agents.support.tables import Table
 from wordguess.envs.game.errors import InputError, printable, require_between
 from wordguess.envs.game.identity import describe
 from wordguess.envs.game.masks import DICTIONARY
-from wordguess.envs.game.puzzle import Puzzle, PuzzleSource, load_puzzle
+from wordguess.envs.game.puzzle import Puzzle, PuzzleOptions, PuzzleSource, load_puzzle
 
 
 @dataclass(frozen=True, repr=False)
@@ -24,9 +23,9 @@ class Ranking:
     state: State
     mask: str
     beam: int | None
-    top: list[tuple[int, str]]
+    top: list[Valued]
     """The best guesses, each after its total."""
-    others: list[tuple[int, str]]
+    others: list[Valued]
     """The words that were asked about, and are not among those."""
 
     def summary(self) -> list[dict[str, Any]]:
@@ -79,7 +78,7 @@ def rank(
     **lists: Unpack[PuzzleOptions],
 ) -> Ranking:
     """The best guesses in a state such as `"c tares -ss--"`, and where `guesses` stand."""
-    require_between("--top", top, 1)
+    require_between("`top=`", top, 1)
     if isinstance(state, str):
         puzzle = load_puzzle(dictionary, **lists)
         state = widening(parse_board(state, puzzle), puzzle)
@@ -94,7 +93,12 @@ def rank(
         state.require_hints_kept(word)
     best = values.top(state, top, progress=progress)
     others = [word for word in asked if word not in {guess for _, guess in best}]
-    totals = zip(values.after(state, others, progress=progress), others, strict=True)
+    totals = map(Valued, values.after(state, others, progress=progress), others)
     return Ranking(
-        puzzle, state, mask, values.beam_at(state), best, sorted(totals, key=lambda pair: -pair[0])
+        puzzle,
+        state,
+        mask,
+        values.beam_at(state),
+        best,
+        sorted(totals, key=lambda valued: -valued.total),
     )

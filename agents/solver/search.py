@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wordguess.agents.measures.counting import count_all_parts, marks_table, spelling_of
-from wordguess.agents.progress import Advance
 from wordguess.agents.solver.bounds import Problem, first_bounds, ranked_guesses
 from wordguess.agents.solver.branch import best_total
-from wordguess.agents.state import Key
-from wordguess.agents.threads import thread_map
+from wordguess.agents.state import StateKey
+from wordguess.agents.support.progress import Advance
+from wordguess.agents.support.threads import thread_map
 from wordguess.envs.game.errors import InputError, require_between
 from wordguess.envs.game.masks import allows_probes
 from wordguess.envs.game.rules import Rules
@@ -30,7 +30,7 @@ Ranked = list[tuple[int, int]]
 """Totals with their guesses, as positions in the dictionary: the best first."""
 
 
-class Standing(NamedTuple):
+class PartialRanking(NamedTuple):
     """How far the ranking of one state's guesses has come."""
 
     tried: int
@@ -64,25 +64,25 @@ class Search:
 
     def __init__(
         self,
-        root: Key,
+        root: StateKey,
         mask: str,
         beam: int | None = None,
         stop: Array | None = None,
         wide: bool = False,
     ) -> None:
-        puzzle, spec = root[0], root[0].spec
+        puzzle, spec = root.puzzle, root.puzzle.spec
         require_searchable(puzzle.rules, beam)
         self._root = root
-        self._candidates = candidates = np.frombuffer(root[1], np.int32).copy()
+        self._candidates = candidates = root.candidates.copy()
         own, probes = len(candidates), allows_probes(mask)
-        others = puzzle.legal(root[3]) if probes or wide else candidates
+        others = puzzle.legal(root.hint) if probes or wide else candidates
         others = np.delete(others, np.searchsorted(others, candidates))
         guesses = np.concatenate([candidates, others])
         require_within_limit(own, len(guesses))
         parts = count_all_parts(spec, candidates, guesses, len(guesses))
         order = np.concatenate([np.arange(own), own + np.argsort(~parts[own:], kind="stable")])
         self._guesses, parts = guesses[order], parts[order]
-        self._bounds = first_bounds(spec.points, root[2], own, parts)
+        self._bounds = first_bounds(spec.points, root.turn, own, parts)
         parts[own:] *= probes
         self._columns = np.empty(len(puzzle.dictionary), np.int64)
         self._columns[self._guesses] = np.arange(len(guesses))
@@ -99,11 +99,11 @@ class Search:
             beam=min(beam or len(guesses), len(guesses)),
         )
 
-    def best(self, state: Key) -> tuple[int, int]:
+    def best(self, state: StateKey) -> tuple[int, int]:
         """The best total of an unsettled state, and the first guess by bound that reaches it."""
-        rows, turn = self._rows(state), state[2]
+        rows, turn = self._rows(state), state.turn
         guesses, bounds = ranked_guesses(
-            self._problem, rows, turn, state[3] * self._problem.probes, -1
+            self._problem, rows, turn, state.hint * self._problem.probes, -1
         )
         total, guess = best_total(self._problem, rows, turn, guesses, bounds, -1, bounds[:0])
         self._require_wanted()
@@ -123,14 +123,14 @@ class Search:
                 advance(len(totals) / len(guesses))
         return found
 
-    def standings(
-        self, n: int, start: Standing | None = None, threads: bool = True
-    ) -> Iterator[tuple[Standing, float]]:
-        """Find the root's best `n` guesses, from `start` on: each standing, and its share of all.
+    def rankings(
+        self, n: int, start: PartialRanking | None = None, threads: bool = True
+    ) -> Iterator[tuple[PartialRanking, float]]:
+        """Find the root's best `n` guesses, from `start` on: each ranking, and its share of all.
 
         Of guesses that tie, those with the higher bound come first.
         """
-        guesses, (tried, top) = self._contenders(n), start or Standing(0, [])
+        guesses, (tried, top) = self._contenders(n), start or PartialRanking(0, [])
         found, lock = [total for total, _ in top], threading.Lock()
 
         def attempt(task: slice) -> Ranked:
@@ -146,16 +146,16 @@ class Search:
             )
 
         tasks = self._tasks(tried, len(guesses), threads)
-        yield Standing(tried, top), tried / len(guesses)
+        yield PartialRanking(tried, top), tried / len(guesses)
         with closing(self._map(attempt, tasks)) as results:
             for task, better in zip(tasks, results, strict=True):
                 top = sorted([*top, *better], key=lambda pair: -pair[0])[:n]
-                yield Standing(task.stop, top), task.stop / len(guesses)
+                yield PartialRanking(task.stop, top), task.stop / len(guesses)
 
     def _contenders(self, n: int) -> Array:
         """The guesses that may be among the best `n`, in order of their bounds."""
         problem, rows = self._problem, self._rows(self._root)
-        guesses = ranked_guesses(problem, rows, self._root[2], 0, -1)[0]
+        guesses = ranked_guesses(problem, rows, self._root.turn, 0, -1)[0]
         if n == 1:
             return guesses
         order = np.argsort(-self._bounds[: None if problem.probes else len(rows)], kind="stable")
@@ -183,7 +183,7 @@ class Search:
 
     def _top_totals(self, guesses: Array, floor: int, n: int) -> Array:
         """Each guess's total, or -1 once it is shown not to beat `floor` or `n` earlier ones."""
-        rows, turn = self._rows(self._root), self._root[2]
+        rows, turn = self._rows(self._root), self._root.turn
         totals = self._bounds[guesses]
         best_total(self._problem, rows, turn, guesses, totals, floor, np.full(n, floor))
         self._require_wanted()
@@ -193,5 +193,5 @@ class Search:
         if self._problem.stop[0]:
             raise CancelledError
 
-    def _rows(self, state: Key) -> Array:
-        return np.searchsorted(self._candidates, np.frombuffer(state[1], np.int32)).astype(np.int32)
+    def _rows(self, state: StateKey) -> Array:
+        return np.searchsorted(self._candidates, state.candidates).astype(np.int32)

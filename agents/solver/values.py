@@ -5,12 +5,10 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from wordguess.agents.progress import Progress, track
-from wordguess.agents.protocol import BuiltIn, Player, agreed_mask
 from wordguess.agents.solver.openings import (
     Solution,
     cached_ranking,
@@ -19,7 +17,8 @@ from wordguess.agents.solver.openings import (
     solve_opening,
 )
 from wordguess.agents.solver.search import Search, require_searchable
-from wordguess.agents.state import Key, State
+from wordguess.agents.state import State, StateKey
+from wordguess.agents.support.progress import Progress, track
 from wordguess.envs.game.errors import InputError, require_between
 from wordguess.envs.game.masks import DICTIONARY, allows_probes, checked_mask
 from wordguess.envs.kernels.jit import Array
@@ -36,24 +35,36 @@ class _Kept:
     def __init__(self, most: int) -> None:
         self._most, self._results = most, OrderedDict[object, Any]()
 
-    def find(self, key: Key, more: object) -> Any:
-        return self._results.get((key[0].fingerprint, *key[1:], more))
+    def find(self, key: StateKey, more: object) -> Any:
+        return self._results.get((key.puzzle.fingerprint, key.packed, key.turn, key.hint, more))
 
-    def put(self, key: Key, more: object, value: Any) -> Any:
+    def put(self, key: StateKey, more: object, value: Any) -> Any:
         if len(self._results) >= self._most:
             self._results.popitem(last=False)
-        self._results[key[0].fingerprint, *key[1:], more] = value
+        self._results[key.puzzle.fingerprint, key.packed, key.turn, key.hint, more] = value
         return value
 
 
 _proofs = _Kept(_KEPT_PROOFS)
 
 
-def _proof(root: State, mask: str, progress: Progress, stop: Array | None = None) -> Solution:
+def known_proof(root: State, mask: str) -> Solution | None:
+    """The proof of an opening state, if this process has it in memory."""
     known: Solution | None = _proofs.find(root.key, mask)
-    return known or _proofs.put(
+    return known
+
+
+def proof(root: State, mask: str, progress: Progress, stop: Array | None = None) -> Solution:
+    return known_proof(root, mask) or _proofs.put(
         root.key, mask, solve_opening(root, mask, progress=progress, stop=stop)
     )
+
+
+class Valued(NamedTuple):
+    """A guess, and the points that all the candidates total with the best play after it."""
+
+    total: int
+    guess: str
 
 
 class Values:
@@ -75,19 +86,27 @@ class Values:
         """`None` if the state's values are exact."""
         return self._beam if len(state.indices) > self._exact_up_to and not state.settled else None
 
-    def best(self, state: State) -> tuple[int, str]:
+    def proves(self, state: State) -> bool:
+        """Whether the state is an opening that takes a proof, which is then cached on disk."""
+        return (
+            not state.turn
+            and self.beam_at(state) is None
+            and len(state.indices) > self._exact_up_to
+        )
+
+    def best(self, state: State) -> Valued:
         """The most that the candidates can total from here, and a guess that gets it."""
         return self.top(state, 1, threads=False)[0]
 
     def top(
         self, state: State, n: int, threads: bool = True, progress: Progress = False
-    ) -> list[tuple[int, str]]:
+    ) -> list[Valued]:
         """The best `n` of the guesses that the mask allows, each after its total."""
         self._check(state)
         if state.settled and n <= len(state.indices):
             total = sum(state.rules.points[state.turn :][: len(state.indices)])
-            return [(total, word) for word in state.candidates[:n]]
-        found: list[tuple[int, str]] | None = self._tops.find(state.key, n)
+            return [Valued(total, word) for word in state.candidates[:n]]
+        found: list[Valued] | None = self._tops.find(state.key, n)
         return found or self._tops.put(state.key, n, self._ranked(state, n, threads, progress))
 
     def after(
@@ -123,25 +142,19 @@ class Values:
         state.require_unfinished()
         require_searchable(state.rules, self._beam)
 
-    def _ranked(
-        self, state: State, n: int, threads: bool, progress: Progress
-    ) -> list[tuple[int, str]]:
+    def _ranked(self, state: State, n: int, threads: bool, progress: Progress) -> list[Valued]:
         words = state.dictionary.words
-        if (
-            not state.turn
-            and self.beam_at(state) is None
-            and len(state.indices) > self._exact_up_to
-        ):
+        if self.proves(state):
             ranked = cached_ranking(state, self.mask, n)
             if n == 1 and not ranked:
                 with self._interruptible():
-                    solution = _proof(state, self.mask, progress, self._stop)
-                return [(solution.total, solution.opening)]
+                    solution = proof(state, self.mask, progress, self._stop)
+                return [Valued(solution.total, solution.opening)]
             ranked = ranked or rank_opening(state, self.mask, n, progress)
-            return [(total, words[i]) for total, i in ranked]
+            return [Valued(total, words[i]) for total, i in ranked]
         with self._search(state, False) as search:
             top = run_ranking(search, n, None, progress, "ranking guesses", threads)
-        return [(total, words[i]) for total, i in top]
+        return [Valued(total, words[i]) for total, i in top]
 
     @contextmanager
     def _search(self, state: State, wide: bool) -> Iterator[Search]:
@@ -161,7 +174,7 @@ class Values:
             self._searches.cache_clear()
             raise
 
-    def _new_search(self, key: Key, beam: int | None, wide: bool) -> Search:
+    def _new_search(self, key: StateKey, beam: int | None, wide: bool) -> Search:
         return Search(key, self.mask, beam, self._stop, wide)
 
 
@@ -178,7 +191,7 @@ def quick_values(mask: str) -> Values:
     return Values(mask, QUICK_BEAM if allows_probes(mask) else None, EXACT_UP_TO)
 
 
-def best_play(state: State, mask: str = DICTIONARY, beam: int | None = None) -> tuple[int, str]:
+def best_play(state: State, mask: str = DICTIONARY, beam: int | None = None) -> Valued:
     """The most points that the candidates can total from here, and a guess that gets them."""
     return shared_values(mask, beam).best(state)
 
@@ -217,23 +230,3 @@ def best_guesses(
     require_between("the number of guesses", n, 1)
     top = shared_values(mask, beam).top(state, n, progress=progress)
     return [(word, total / len(state.indices)) for total, word in top]
-
-
-class OptimalAgent(BuiltIn):
-    """Plays the proven tree, and searches afresh in a state outside it."""
-
-    deterministic = True
-
-    def __init__(self, mask: str | None = None, progress: Progress = False) -> None:
-        self.mask, self._chosen_mask, self.progress = mask or DICTIONARY, mask, progress
-
-    def as_player(self, mask: str | None) -> Player:
-        agent = OptimalAgent(agreed_mask("optimal", self._chosen_mask, mask), self.progress)
-        return Player(agent, "optimal", agent.mask, deterministic=True, repeatable=True)
-
-    def guess(self, state: State) -> str:
-        if state.turn:  # Only an opening is worth the wait for a proof.
-            proof = _proofs.find(State.start(state.initial, state.puzzle).key, self.mask)
-        else:
-            proof = _proof(state, self.mask, self.progress)
-        return (proof and proof.tree.get(state.describe())) or best_play(state, self.mask)[1]

@@ -6,14 +6,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from wordguess.agents.baselines import Baseline
-from wordguess.agents.evaluation.plot import picture_format
-from wordguess.agents.outputs import FilePath, Outputs
-from wordguess.agents.run_files import CONFIG, STATE
-from wordguess.agents.state import openings
+from wordguess.agents.evaluation.matches import Match
+from wordguess.agents.evaluation.playing import play_games
+from wordguess.agents.players.baselines import Baseline
+from wordguess.agents.policy.run_files import STATE
+from wordguess.agents.support.outputs import FilePath, Outputs, picture_format
 from wordguess.agents.training.run import Run
 from wordguess.agents.training.run_state import load_state
-from wordguess.agents.trees import total_points, walk
 from wordguess.envs.game.errors import InputError, printable
 from wordguess.envs.game.identity import describe
 from wordguess.envs.game.masks import CONSISTENT, DICTIONARY
@@ -41,7 +40,7 @@ def history(run: FilePath) -> list[dict[str, Any]]:
 
 def plot_curves(runs: Sequence[FilePath], out: FilePath, force: bool = False) -> None:
     """Draw several runs as one learning curve: all that `wordguess curve` does."""
-    outputs = Outputs([out], force, *(Path(run, CONFIG) for run in runs))
+    outputs = Outputs([out], force, *(Run.open(Path(run)) for run in runs if history(run)))
     outputs.write(out, draw_curves(runs, picture_format(out)))
 
 
@@ -98,8 +97,5 @@ def _baselines(run: Run) -> dict[str, float]:
 
     names = _BASELINES[CONSISTENT if puzzle.rules.hard else mask]
 
-    def mean_of(name: str) -> float:
-        tree = walk(Baseline(name).as_player(mask).ask_all_legal, openings(puzzle))
-        return total_points(tree) / len(puzzle.answers)
-
-    return {name: mean_of(name) for name in names}
+    match = Match.drawn(puzzle, all_targets=True)
+    return {name: play_games(Baseline(name).as_player(mask), match).mean for name in names}

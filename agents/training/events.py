@@ -8,8 +8,8 @@ from tensorboard.compat.proto.event_pb2 import Event
 from tensorboard.compat.proto.summary_pb2 import Summary
 from tensorboard.summary.writer.record_writer import RecordWriter
 
-from wordguess.agents.files import write_atomically
-from wordguess.agents.run_files import EVENTS
+from wordguess.agents.policy.run_files import EVENTS
+from wordguess.agents.support.files import write_atomically
 from wordguess.agents.training.stage import Saved
 
 

@@ -6,8 +6,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from wordguess.agents.features.encoding import FEATURES, PRESENT
 from wordguess.agents.measures.funnel import SHORTLIST
-from wordguess.agents.policy.features import FEATURES, PRESENT
 from wordguess.agents.policy.network import Weights
 from wordguess.agents.training.scorer import Scorer, arrays_of
 from wordguess.agents.training.tree import Lesson

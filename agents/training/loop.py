@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 import numpy as np
 import torch
 
-from wordguess.agents.files import write_atomically
 from wordguess.agents.policy.network import Weights
-from wordguess.agents.progress import Progress, track
-from wordguess.agents.run_files import BEST, CURVE, LAST, STATE, STEP
+from wordguess.agents.policy.run_files import BEST, CURVE, LAST, STATE, STEP
 from wordguess.agents.state import openings
+from wordguess.agents.support.files import write_atomically
+from wordguess.agents.support.progress import Progress, track
 from wordguess.agents.training.curve import draw_curves
 from wordguess.agents.training.events import EventLog
 from wordguess.agents.training.iteration import IterationStage
@@ -29,7 +29,7 @@ _SAVE_AFTER_SECONDS = 5
 
 
 @dataclass
-class Standing:
+class RunState:
     """A run's state, less its stage's own."""
 
     weights: Weights
@@ -67,16 +67,14 @@ class Trainer:
         self._validation = GameTree(held_out, settings.shortlister)
         if (run.folder / STATE).exists():
             saved = load_state(run.folder / STATE)
-            self.standing = Standing(**saved["progress"])
+            self.state = RunState(**saved["progress"])
             if saved["stage"] is not None:
-                self._stage = self._stage_for(self.standing.updates - 1)
+                self._stage = self._stage_for(self.state.updates - 1)
                 self._stage.restore(saved["stage"])
         else:
-            self.standing = Standing(
-                run.init.weights if run.init else random_weights(settings.seed)
-            )
-        torch.set_num_threads(self.standing.threads)
-        self._log = EventLog(run.folder, self.standing.history)
+            self.state = RunState(run.init.weights if run.init else random_weights(settings.seed))
+        torch.set_num_threads(self.state.threads)
+        self._log = EventLog(run.folder, self.state.history)
 
     def has_decisions(self) -> bool:
         """Whether some opening is a choice; if none is, nor is anything after it."""
@@ -93,97 +91,97 @@ class Trainer:
             0,
         )
         with track(progress, "training") as advance:
-            for standing in self.train():
-                latest, best = standing.history[-1], show(standing.best["rank"][0])
+            for state in self.train():
+                latest, best = state.history[-1], show(state.best["rank"][0])
                 log.info(
-                    f"{standing.updates}/{updates} {latest['stage']}, step {standing.step:,}: "
+                    f"{state.updates}/{updates} {latest['stage']}, step {state.step:,}: "
                     f"mean {show(latest['scalars']['eval/mean'])}, best {best}"
                 )
-                advance((standing.updates - done) / updates)
-                done = standing.updates
+                advance((state.updates - done) / updates)
+                done = state.updates
         if not self.has_decisions():
             log.info(
                 "There is nothing to learn: the fallback or a one-guess shortlist plays it all"
             )
         log.info(
-            f"The best mean over the training targets is {best}, at step {standing.best['step']:,}"
+            f"The best mean over the training targets is {best}, at step {state.best['step']:,}"
         )
 
-    def train(self) -> Iterator[Standing]:
+    def train(self) -> Iterator[RunState]:
         """Train to the end, yielding at the start and after each update."""
-        standing, settings = self.standing, self._run.settings
-        if not standing.history:
+        state, settings = self.state, self._run.settings
+        if not state.history:
             self._enter_start()
             self._record("start", {})
         self._save()
         saved = time.monotonic()
-        yield standing
+        yield state
         last = settings.updates if self.has_decisions() else 0
-        while standing.updates < last:
+        while state.updates < last:
             self._update()
-            if standing.updates == last:
+            if state.updates == last:
                 self._stage = None
             if self._stage is None or time.monotonic() - saved > _SAVE_AFTER_SECONDS:
                 self._save()
                 saved = time.monotonic()
-            yield standing
+            yield state
         write_atomically(self._run.folder / CURVE, draw_curves([self._run.folder]))
 
     def _stage_for(self, update: int) -> Stage:
         run = self._run
         if update < run.settings.ppo_updates:
             self._tree.prepare_openings()  # PPO would ask for them one at a time.
-            return PPOStage(run.settings, run.training_puzzle, self.standing.weights)
-        return IterationStage(run.settings, self._tree, self.standing.weights)
+            return PPOStage(run.settings, run.training_puzzle, self.state.weights)
+        return IterationStage(run.settings, self._tree, self.state.weights)
 
     def _enter_start(self) -> None:
         """Let the starting policy compete for the best as it plays, with its own fallback."""
         init = self._run.init
         if init and init.shortlister != self._run.settings.shortlister:
             trees = (GameTree(t.puzzle, init.shortlister) for t in (self._tree, self._validation))
-            rank = [tree.score(init.weights).mean for tree in trees]
+            rank = [tree.score(init.weights)[0].mean for tree in trees]
             best = {"rank": rank, "weights": init.weights, "step": 0}
-            self.standing.best = best | {"fallback": init.shortlister.fallback}
+            self.state.best = best | {"fallback": init.shortlister.fallback}
 
     def _update(self) -> None:
-        standing, settings = self.standing, self._run.settings
-        if self._stage is None or standing.updates == settings.ppo_updates:
-            self._stage = self._stage_for(standing.updates)
-        done_before = settings.ppo_updates if standing.updates >= settings.ppo_updates else 0
+        state, settings = self.state, self._run.settings
+        if self._stage is None or state.updates == settings.ppo_updates:
+            self._stage = self._stage_for(state.updates)
+        done_before = settings.ppo_updates if state.updates >= settings.ppo_updates else 0
         began = time.monotonic()
-        standing.weights, steps, scalars = self._stage.update(standing.updates - done_before)
+        state.weights, steps, scalars = self._stage.update(state.updates - done_before)
         scalars["time/steps_per_second"] = steps / (time.monotonic() - began)
-        standing.updates += 1
-        standing.step += steps
-        if settings.save_every and standing.step % settings.save_every < steps:
-            name = STEP.replace("*", str(standing.step))
-            self._run.save_weights(name, standing.weights, standing.step)
+        state.updates += 1
+        state.step += steps
+        if settings.save_every and state.step % settings.save_every < steps:
+            name = STEP.replace("*", str(state.step))
+            self._run.save_weights(name, state.weights, state.step)
         self._record(self._stage.name, scalars)
 
     def _record(self, stage: str, scalars: dict[str, float]) -> None:
-        standing = self.standing
-        score = self._tree.score(standing.weights)
-        validation = self._validation.score(standing.weights).mean
+        state = self.state
+        score, fallback_share = self._tree.score(state.weights)
+        validation = self._validation.score(state.weights)[0].mean
         rank = [score.mean, validation]
-        if not standing.best or rank > standing.best["rank"]:
-            standing.best = {"rank": rank, "weights": standing.weights, "step": standing.step}
+        if not state.best or rank > state.best["rank"]:
+            state.best = {"rank": rank, "weights": state.weights, "step": state.step}
         scalars = scalars | {
             "eval/mean": score.mean,
-            "eval/mean_guesses": score.mean_guesses,
+            "eval/mean_guesses": score.total_guesses / score.games,
             "eval/validation_mean": validation,
             "eval/losses": score.losses,
-            "eval/fallback_share": score.fallback_share,
+            "eval/fallback_share": fallback_share,
             **{f"eval/wins_at_{turn}": count for turn, count in enumerate(score.wins, 1)},
         }
-        entry = {"stage": stage, "step": standing.step, "time": time.time(), "scalars": scalars}
-        standing.history.append(entry)
+        entry = {"stage": stage, "step": state.step, "time": time.time(), "scalars": scalars}
+        state.history.append(entry)
         self._log.add(entry)
 
     def _save(self) -> None:
         """The state goes first, so a resumed run never replaces a checkpoint with an older one."""
-        standing, run = self.standing, self._run
+        state, run = self.state, self._run
         stage = self._stage.snapshot() if self._stage else None
-        save_state(run.folder / STATE, {"progress": vars(standing), "stage": stage})
-        run.save_weights(LAST, standing.weights, standing.step)
-        best = standing.best
+        save_state(run.folder / STATE, {"progress": vars(state), "stage": stage})
+        run.save_weights(LAST, state.weights, state.step)
+        best = state.best
         run.save_weights(BEST, best["weights"], best["step"], best.get("fallback"))

@@ -1,5 +1,6 @@
 """Stage 1: MaskablePPO on `WordGuessFeatures-v0`."""
 
+from dataclasses import asdict
 from typing import Any
 
 import gymnasium
@@ -10,12 +11,12 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.vec_env import DummyVecEnv
 
+from wordguess.agents.features.env import Env, Step, make_features_env
 from wordguess.agents.policy.network import Weights
-from wordguess.agents.training.actor_critic import ShortlistPolicy
+from wordguess.agents.training.sb3_internals import ShortlistPolicy, continue_games
 from wordguess.agents.training.scorer import arrays_of, load_arrays
 from wordguess.agents.training.settings import Settings
 from wordguess.agents.training.stage import Saved, Update
-from wordguess.agents.wrappers import Env, Step, make_features_env
 from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.kernels.jit import Array
 
@@ -40,20 +41,17 @@ class _Replayable(gymnasium.Wrapper[Array, Any, Array, Any]):
         observation = self.reset()[0]
         for action in record["actions"]:
             observation, _, over, _, _ = self.step(action)
-            if over:  # Only in a run of release 0.2, whose marks for final letters differ.
+            if over:  # A run of an earlier release may have had other marks; see `migrations`.
                 return self.reset()[0]
         return observation
 
 
 def _make_env(settings: Settings, puzzle: Puzzle, generator: np.random.Generator) -> Env:
     env = make_features_env(
-        puzzle,
-        mask=settings.mask,
+        puzzle=puzzle,
         reward=settings.reward,
         baseline=puzzle.rules.typical_points,
-        fallback=settings.fallback,
-        lookahead=settings.lookahead,
-        playout=settings.playout,
+        **asdict(settings.shortlister),
     )
     env.np_random = generator
     return TransformReward(env, lambda reward: float(reward) / puzzle.rules.typical_step)
@@ -114,6 +112,6 @@ class PPOStage:
         torch.set_rng_state(torch.tensor(snapshot["torch_generator"]))
         np.random.set_state(snapshot["numpy_generator"])
         games = list(zip(self._games, snapshot["games"], strict=True))
-        # With these two set, SB3 goes on with the games rather than resetting them.
-        self._model._last_obs = np.stack([game.replay(record) for game, record in games])
-        self._model._last_episode_starts = np.array([not record["actions"] for _, record in games])
+        observations = np.stack([game.replay(record) for game, record in games])
+        just_begun = np.array([not record["actions"] for _, record in games])
+        continue_games(self._model, observations, just_begun)

@@ -10,13 +10,22 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-from wordguess.agents.files import PARTIAL, sole_writer, write_atomically
 from wordguess.agents.policy.agent import Policy
 from wordguess.agents.policy.checkpoint import load_checkpoint, save_checkpoint
 from wordguess.agents.policy.network import Weights
-from wordguess.agents.policy.origin import Origin
-from wordguess.agents.run_files import ANSWERS, CONFIG, SEEN, START, TARGETS, WORDS
-from wordguess.agents.tensors import check_version
+from wordguess.agents.policy.run_files import (
+    ANSWERS,
+    CONFIG,
+    SEEN,
+    START,
+    TARGETS,
+    WORDS,
+    files_of_run,
+    find_list,
+    stored_lists,
+)
+from wordguess.agents.support.files import PARTIAL, sole_writer, write_atomically
+from wordguess.agents.support.tensors import check_version
 from wordguess.agents.training.settings import Settings
 from wordguess.envs.game.dictionary import Dictionary
 from wordguess.envs.game.errors import InputError
@@ -45,6 +54,10 @@ class Run:
         return (
             load_puzzle(puzzle.dictionary, puzzle.rules, self.targets) if self.targets else puzzle
         )
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        return files_of_run(self.folder)
 
     @property
     def lists(self) -> dict[str, Dictionary]:
@@ -81,22 +94,22 @@ class Run:
             version = {"format_version": str(config["format_version"])}
             check_version(path, "format", version, FORMAT_VERSION)
             settings = Settings.from_stored(config["settings"])
-            rules, answers_hash = load_rules(config.get("rules")), config.get("answers_hash")
-            dictionary_hash, has_init = config["dictionary_hash"], config["init"]
+            identity, seen_hash = stored_lists(
+                folder.absolute(), load_rules(config.get("rules")), config
+            )
+            targets_hash, has_init = config.get("targets_hash"), config["init"]
         except (json.JSONDecodeError, UnicodeDecodeError, KeyError, TypeError):
             raise InputError(f"{path} is damaged, or not a wordguess run's") from None
-        answers_hash, targets_hash = answers_hash or dictionary_hash, config.get("targets_hash")
-        origin = Origin(path.absolute(), dictionary_hash, answers_hash, config.get("seen_hash"))
         changed = InputError(f"the word lists in {folder} have changed since the run began")
         try:
-            puzzle = origin.puzzle(rules)
+            puzzle = identity.load()
         except InputError:
             raise changed from None
-        targets = origin.find(targets_hash, TARGETS) if targets_hash else None
+        targets = find_list(targets_hash, folder) if targets_hash else None
         if targets_hash and not targets:
             raise changed
         init = load_checkpoint(folder / START) if has_init else None
-        return cls(folder, settings, puzzle, init, targets, origin.seen(puzzle))
+        return cls(folder, settings, puzzle, init, targets, find_list(seen_hash, folder, puzzle))
 
     def save_weights(
         self, name: str, weights: Weights, step: int, fallback: int | None = None
@@ -120,7 +133,9 @@ def holds_run(folder: Path) -> bool:
 def require_unused(run: Run) -> None:
     """Refuse a folder in which a new run would replace something."""
     if holds_run(run.folder):
-        raise InputError(f"{run.folder} already holds a run: add --resume, or give another --out")
+        raise InputError(
+            f"{run.folder} already holds a run: add `resume=True`, or give another `out=`"
+        )
     for path in sorted(run.folder.glob("*")):
         if path.name in run.lists:
             ours = path.read_bytes() == run.lists[path.name].text().encode()
@@ -130,7 +145,7 @@ def require_unused(run: Run) -> None:
             ours = path.name.startswith(".")
         if not ours:
             raise InputError(
-                f"{run.folder} is not empty (it holds {path.name}): give another --out"
+                f"{run.folder} is not empty (it holds {path.name}): give another `out=`"
             )
 
 

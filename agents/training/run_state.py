@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import safetensors.numpy
 
-from wordguess.agents.files import write_atomically
-from wordguess.agents.policy.features import FEATURE_VERSION
-from wordguess.agents.tensors import check_version, read_tensors
+from wordguess.agents.features.encoding import FEATURE_VERSION
+from wordguess.agents.support.files import write_atomically
+from wordguess.agents.support.tensors import check_version, read_tensors
 from wordguess.agents.training.stage import Saved
 from wordguess.envs.game.errors import InputError
 from wordguess.envs.game.rules import CONTEST

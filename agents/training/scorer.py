@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from wordguess.agents.policy.features import FEATURES
+from wordguess.agents.features.encoding import FEATURES
 from wordguess.agents.policy.network import HIDDEN, Weights
 
 

@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
-from wordguess.agents.features_game import EXPECTED, REWARDS
-from wordguess.agents.policy.shortlist import LEAST_FALLBACK, Shortlister
+from wordguess.agents.features.game import EXPECTED, REWARDS
+from wordguess.agents.features.shortlist import LEAST_FALLBACK, Shortlister
 from wordguess.envs.game.errors import InputError, quoted, require_between
 from wordguess.envs.game.masks import CONSISTENT, DICTIONARY, MASKS
 
@@ -21,10 +21,6 @@ def _number(default: float, text: str, least: float, most: float = 10**9) -> Any
 
 def _choice(default: str, text: str, choices: tuple[str, ...]) -> Any:
     return field(default=default, metadata={"help": text, "choices": choices})
-
-
-def flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
 
 
 @dataclass(frozen=True)
@@ -65,7 +61,7 @@ class Settings:
 
     def __post_init__(self) -> None:
         for setting in fields(self):
-            value, name = getattr(self, setting.name), flag(setting.name)
+            value, name = getattr(self, setting.name), f"`{setting.name}=`"
             if "range" in setting.metadata:
                 require_between(name, value, *setting.metadata["range"])
             if value not in (choices := setting.metadata.get("choices", [value])):
@@ -74,7 +70,7 @@ class Settings:
         if self.rollout > _MAX_ROLLOUT:
             raise InputError(f"{rollout} is over the limit of {_MAX_ROLLOUT:,}")
         if self.rollout % self.batch_size:
-            raise InputError(f"--batch-size {self.batch_size} does not divide {rollout}")
+            raise InputError(f"`batch_size=` {self.batch_size} does not divide {rollout}")
 
     @classmethod
     def with_defaults(cls, given: dict[str, Any]) -> Self:

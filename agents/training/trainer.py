@@ -4,19 +4,19 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from wordguess.agents.loading import PuzzleOptions, load_policy, prepare
-from wordguess.agents.outputs import FilePath
+from wordguess.agents.features.shortlist import LEAST_FALLBACK
+from wordguess.agents.players.puzzles import named_rules, puzzle_for
 from wordguess.agents.policy.agent import Policy
-from wordguess.agents.policy.checkpoint import load_checkpoint
-from wordguess.agents.policy.shortlist import LEAST_FALLBACK
-from wordguess.agents.progress import Progress
-from wordguess.agents.run_files import ANSWERS
+from wordguess.agents.policy.checkpoint import load_checkpoint, load_policy
+from wordguess.agents.policy.run_files import ANSWERS
+from wordguess.agents.support.outputs import FilePath
+from wordguess.agents.support.progress import Progress
 from wordguess.agents.training.run import Run, holds_run, locked, require_unused, same_weights
-from wordguess.agents.training.settings import ITERATION, Settings, flag
+from wordguess.agents.training.settings import ITERATION, Settings
 from wordguess.envs.game.dictionary import Dictionary, WordSource
 from wordguess.envs.game.errors import InputError, log
 from wordguess.envs.game.identity import describe
-from wordguess.envs.game.puzzle import Puzzle, PuzzleSource
+from wordguess.envs.game.puzzle import Puzzle, PuzzleOptions, PuzzleSource, load_puzzle
 from wordguess.envs.game.rules import load_rules
 from wordguess.envs.wordlist import MAX_WORDS
 
@@ -40,6 +40,10 @@ def train(
     `split` or `targets`, the other answers are held out: they are no answers in training.
     `settings` are the fields of `Settings` and the keys of `PuzzleOptions`.
     """
+    if "dictionary" in settings:
+        if puzzle is not None:
+            raise InputError("give only one of `dictionary=` and `puzzle=`")
+        puzzle = settings.pop("dictionary")
     lists: Any = {
         name: settings.pop(name) for name in PuzzleOptions.__annotations__.keys() & settings
     }
@@ -73,15 +77,17 @@ def train(
 def _plan(
     out: Path, words: PuzzleSource, init: Start, given: dict[str, Any], lists: PuzzleOptions
 ) -> Run:
+    mask, policy = given.get("mask"), None
     if init is not None and init != "policy":
-        init = load_policy(init, given.get("mask"), lists.get("rules"))
-    started, puzzle = prepare([init] if init else [], words, given.get("mask"), **lists)
-    policy = started[0].agent if started else None
+        policy = load_policy(init, mask, named_rules(words, lists))
+    puzzle = puzzle_for([policy.as_player(mask)] if policy else [], words, **lists)
+    if init == "policy":
+        policy = load_policy("policy", mask, puzzle.rules)
     if policy:
         own = asdict(policy.shortlister)
         for name in sorted(own.keys() & given.keys() - {"fallback"}):
             if given[name] != own[name]:
-                raise InputError(f"--init was trained with the other {flag(name)} setting")
+                raise InputError(f"`init=` was trained with the other `{name}=` setting")
         own["fallback"] = max(own["fallback"], LEAST_FALLBACK)
         given = {"stages": ITERATION} | own | given
     return Run(out, Settings.with_defaults(given), puzzle, policy)
@@ -100,7 +106,7 @@ def _hold_out(
         return run
     seen: Dictionary | None = chosen or puzzle.answer_list
     if seen and run.init:
-        before = run.init.origin.seen(puzzle) if run.init.origin else None
+        before = run.init.seen(puzzle)
         both = {*seen.words, *before.words} if before else set()
         seen = Dictionary(both, any_letters=True) if 0 < len(both) <= MAX_WORDS else None
     return replace(run, targets=chosen, seen=seen)
@@ -113,16 +119,16 @@ def _reopen(
     run = Run.open(out)
     for name, value in given.items():
         if value != (theirs := getattr(run.settings, name)):
-            raise InputError(f"the run in {out} has {flag(name)} {theirs}, not {value}")
+            raise InputError(f"the run in {out} has `{name}=` {theirs}, not {value}")
     rules = run.puzzle.rules
     if (asked := load_rules(lists.get("rules") or rules)) != rules:
-        raise InputError(f"the run in {out} has --rules {rules.name}, not {asked.name}")
+        raise InputError(f"the run in {out} has `rules=` {rules.name}, not {asked.name}")
     lists["rules"] = rules
     if not lists.get("lists") and not isinstance(words, Puzzle):
         words = words or run.puzzle.dictionary
         lists["answers"] = lists.get("answers") or run.lists.get(ANSWERS)
-    if prepare([], words, **lists)[1] != run.puzzle:
+    if load_puzzle(words, **lists) != run.puzzle:
         raise InputError(f"the run in {out} has another dictionary or other answers")
     if init and not same_weights(load_policy(init, run.settings.mask, rules), run.init):
-        raise InputError(f"the run in {out} did not start from that --init")
+        raise InputError(f"the run in {out} did not start from that `init=`")
     return run

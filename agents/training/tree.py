@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wordguess.agents.features.shortlist import LEAST_FALLBACK, NO_GUESSES, Shortlist, Shortlister
 from wordguess.agents.measures.arrays import first_rows, largest, taken
 from wordguess.agents.measures.counting import (
     count_all_parts,
@@ -14,16 +15,15 @@ from wordguess.agents.measures.counting import (
     partition,
     spelling_of,
 )
-from wordguess.agents.measures.points import is_settled
 from wordguess.agents.policy.network import Weights, choose_all
-from wordguess.agents.policy.shortlist import LEAST_FALLBACK, NO_GUESSES, Shortlist, Shortlister
-from wordguess.agents.state import openings
-from wordguess.agents.threads import thread_list
+from wordguess.agents.state import StateKey, openings
+from wordguess.agents.support.threads import thread_list
 from wordguess.envs.game.marks import WIN
 from wordguess.envs.game.puzzle import Puzzle
-from wordguess.envs.game.rules import total_guesses
+from wordguess.envs.game.rules import Score
 from wordguess.envs.kernels.feedback import Spec
 from wordguess.envs.kernels.jit import Array, as_int, kernel
+from wordguess.envs.kernels.points import is_settled
 
 _KEEP_STATES_UP_TO = 20_000
 """With more answers, only one opening's states are held at a time, to bound the memory."""
@@ -76,18 +76,6 @@ class Lesson(NamedTuple):
     candidates: int
 
 
-class Score(NamedTuple):
-    wins: list[int]
-    losses: int
-    mean: float
-    fallback_share: float
-    """Of all guesses, those that the entropy rule played."""
-
-    @property
-    def mean_guesses(self) -> float:
-        return total_guesses(self.wins, self.losses) / (sum(self.wins) + self.losses)
-
-
 class _Outcome(NamedTuple):
     wins: Wins
     plain: int
@@ -129,8 +117,8 @@ class GameTree:
             self._prepare(roots)
             self._prepare(self._after_all(roots))
 
-    def score(self, weights: Weights) -> Score:
-        """The policy's result over every answer."""
+    def score(self, weights: Weights) -> tuple[Score, float]:
+        """The policy's score over every answer, and the share of guesses that the fallback made."""
         rules, words = self.puzzle.rules, len(self.puzzle.answers)
         wins, asked = [0] * (rules.max_guesses + 2), 0
         for roots in self._roots():
@@ -140,9 +128,9 @@ class GameTree:
                 if len(node.candidates) > self._fallback and rules.max_guesses > 1:
                     asked += len(node.candidates) + outcome.plain
         del wins[rules.max_guesses :]
-        losses = words - sum(wins)
-        guesses = total_guesses(wins, losses) - losses  # Those that were made.
-        return Score(wins, losses, float(np.dot(wins, rules.points)) / words, 1 - asked / guesses)
+        score = Score(rules, wins, words - sum(wins))
+        guesses_made = score.total_guesses - score.losses
+        return score, 1 - asked / guesses_made
 
     def decisions(self, weights: Weights, rivals: int = 0) -> list[Lesson]:
         """Each real decision that the policy reaches, also after the `rivals` best openings.
@@ -206,7 +194,7 @@ class GameTree:
         """Make the shortlists that are missing, on all cores."""
 
         def make(node: _Node) -> None:
-            node.shortlist = self._make((self.puzzle, node.packed, node.turn, node.hint))
+            node.shortlist = self._make(StateKey(self.puzzle, node.packed, node.turn, node.hint))
 
         missing = [node for node in nodes if node.shortlist is NO_GUESSES]
         thread_list(make, sorted(missing, key=lambda node: -len(node.packed)))

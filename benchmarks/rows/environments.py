@@ -7,7 +7,7 @@ import numpy as np
 
 from rows import Row, Timing, floors, puzzle_of, targets_in, timed
 from wordguess.agents import State
-from wordguess.agents.policy.shortlist import Shortlister
+from wordguess.agents.features.shortlist import Shortlister
 from wordguess.agents.wrappers import RegretReward
 from wordguess.envs.wrappers import MaskInObservation
 

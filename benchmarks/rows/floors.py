@@ -7,10 +7,10 @@ import numpy as np
 
 from rows import timed
 from wordguess.agents import Evaluation
-from wordguess.agents.evaluation.prices import Decision, decisions_of
 from wordguess.agents.measures.counting import count_all_parts
+from wordguess.agents.solver.prices import Decision, decisions_of
 from wordguess.agents.solver.search import Search
-from wordguess.agents.state import Key
+from wordguess.agents.state import StateKey
 from wordguess.envs import Puzzle
 
 
@@ -18,7 +18,7 @@ def decisions(result: Evaluation) -> list[Decision]:
     return [step for game in set(result.played) for step in decisions_of(game, result.puzzle)]
 
 
-def counting(keys: Iterable[Key]) -> float:
+def counting(keys: Iterable[StateKey]) -> float:
     """Count each word's parts once in each state, as the simplest player has to."""
 
     def count(puzzle: Puzzle, packed: bytes, turn: int, hint: int) -> float:
@@ -39,7 +39,7 @@ def searching(moves: Iterable[Decision], beam: int | None, top: int = 1) -> floa
         for key, words in guesses.items():
             search = Search(key, "dictionary", beam)
             if top:
-                list(search.standings(top, threads=False))
+                list(search.rankings(top, threads=False))
             if words:
                 search.totals(np.array(list(words)), threads=False)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from wordguess.agents import Comparison
-from wordguess.agents.tables import Table
+from wordguess.agents.support.tables import Table
 from wordguess.cli import shared
 from wordguess.cli.exits import fail, say
 from wordguess.contest.compiler import CompileError

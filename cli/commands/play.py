@@ -6,9 +6,9 @@ from argparse import ArgumentParser
 from contextlib import AbstractContextManager, suppress
 from typing import Any, TextIO
 
-from wordguess.agents.assistant import HELP, Assistant
-from wordguess.agents.progress import Advance
+from wordguess.agents.players.assistant import HELP, Assistant
 from wordguess.agents.solver.values import EXACT_UP_TO
+from wordguess.agents.support.progress import Advance
 from wordguess.cli import shared
 from wordguess.cli.exits import say
 from wordguess.cli.prompts import ask_until_valid, standard_input

@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from wordguess.agents import compare
-from wordguess.agents.run_files import BEST
+from wordguess.agents.policy.run_files import BEST
 from wordguess.agents.training.run import new_folder
-from wordguess.agents.training.settings import Settings, flag
+from wordguess.agents.training.settings import Settings
 from wordguess.agents.training.trainer import train
 from wordguess.cli import shared
 from wordguess.cli.exits import parting_note, printable
+from wordguess.cli.flags import flag
 from wordguess.envs import InputError
 
 
@@ -33,13 +34,13 @@ def add_arguments(parser: ArgumentParser) -> None:
         add(flag(setting.name), help=text, **how)
 
 
-def run(out: Path | None = None, dictionary: Path | None = None, **options: Any) -> None:
+def run(out: Path | None = None, **options: Any) -> None:
     if options["resume"] and out is None:
         raise InputError("--resume needs --out, the folder of the run to go on with")
     out = out or new_folder()
     with parting_note(
         f"to go on: {shlex.join(['wordguess', 'train', '--resume', '--out', str(out)])}"
     ):
-        print(compare({BEST: train(out, dictionary, progress=shared.progress, **options)}))
+        print(compare({BEST: train(out, progress=shared.progress, **options)}))
     command = shlex.join(["wordguess", "eval", str(out / BEST)])
     print(f"\nTo repeat this evaluation: {printable(command)}")

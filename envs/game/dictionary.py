@@ -31,8 +31,7 @@ _FOREIGN = 254
 class Dictionary:
     """The legal guesses. With `any_letters`, they may have letters beyond a-z.
 
-    A final form is the same letter as its usual shape. `finals_apart` marks it as another, which
-    only the rows that release 0.2 stored need.
+    A final form, such as the Greek final sigma, is the same letter as its usual shape.
 
     Attributes:
         words: the words in lower case, sorted, each once.
@@ -46,18 +45,18 @@ class Dictionary:
         path: the file that it was read from, if any. It is no part of the value.
     """
 
+    _usual = staticmethod(usual_shapes)
+
     def __init__(
         self,
         words: Iterable[str],
         any_letters: bool = False,
-        finals_apart: bool = False,
         path: Path | None = None,
     ) -> None:
         self.path = path
         self.in_order = _distinct_words(words, any_letters)
         self.words = tuple(sorted(self.in_order))
         letters = "".join(self.words)
-        self._usual = str if finals_apart else usual_shapes
         self.joins_finals = self._usual(letters) != letters
         self._spellings = {}
         if self.joins_finals:
@@ -65,7 +64,7 @@ class Dictionary:
             self.words = tuple(sorted(self._spellings.values()))
             letters = "".join(self.words)
         self.index = MappingProxyType({word: i for i, word in enumerate(self.words)})
-        self.hash = hashlib.sha256(self.text().encode()).hexdigest()
+        self.hash = hash_of_words(self.words)
         occurring = "".join(set(letters))
         self.alphabet = "".join(sorted(set(ascii_lowercase + occurring + self._usual(occurring))))
         if len(self.alphabet) > MAX_LETTERS:
@@ -76,6 +75,10 @@ class Dictionary:
         rows = np.frombuffer(self.numbers(letters), np.uint8).reshape(-1, WORD_LENGTH)
         self.columns = rows.T.copy()
         self.columns.flags.writeable = False
+
+    @property
+    def files(self) -> tuple[Path | None]:
+        return (self.path,)
 
     def text(self) -> str:
         """One word a line."""
@@ -122,10 +125,15 @@ class Dictionary:
         return f"<Dictionary of {len(self):,} words, {self.hash[:12]}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Dictionary, (self.words, True, self._usual is str)
+        return type(self), (self.words, True)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self
+
+
+def hash_of_words(words: Iterable[str]) -> str:
+    """The SHA-256 of the sorted words in UTF-8, each followed by a line feed."""
+    return hashlib.sha256("\n".join([*sorted(words), ""]).encode()).hexdigest()
 
 
 def _distinct_words(texts: Iterable[str], any_letters: bool) -> tuple[str, ...]:
@@ -189,4 +197,8 @@ def load_dictionary(
 @functools.cache
 def built_in(name: str) -> Dictionary:
     """`"words"`, the dictionary, or `"answers"`, its common words."""
-    return Dictionary((Path(__file__).parent.with_name("data") / f"{name}.txt").read_text().split())
+    return Dictionary(built_in_path(name).read_text().split())
+
+
+def built_in_path(name: str) -> Path:
+    return Path(__file__).parent.with_name("data") / f"{name}.txt"

@@ -1,10 +1,106 @@
-"""Saying which puzzle is meant: to a reader, and in an environment's spec."""
+"""Saying which puzzle is meant: in a stored file, to a reader, and in an environment's spec."""
 
-from typing import Any
+import functools
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
 
-from wordguess.envs.game.errors import shown_path
+from wordguess.envs.game.dictionary import (
+    Dictionary,
+    built_in,
+    built_in_path,
+    hash_of_words,
+    load_dictionary,
+)
+from wordguess.envs.game.errors import InputError, shown_path
 from wordguess.envs.game.lists import BUILT_IN, PUBLISHED, published_name
-from wordguess.envs.game.puzzle import Puzzle, load_puzzle
+from wordguess.envs.game.migrations import stored_forms
+from wordguess.envs.game.puzzle import Puzzle, fingerprint_of, hash_of_lists, load_puzzle
+from wordguess.envs.game.rules import Rules, load_rules
+
+
+@dataclass(frozen=True)
+class Identity:
+    """Which puzzle a checkpoint, a run, a tree, a saved game or a dataset's row belongs to."""
+
+    rules: Rules
+    dictionary: str
+    """Where the list is: a published name, an absolute path, or empty for the default."""
+    answers: str
+    fingerprint: str
+
+    @classmethod
+    def of(cls, puzzle: Puzzle) -> Self:
+        dictionary, answers = (str(path.resolve()) if path else "" for path in puzzle.files)
+        if name := name_of(puzzle):
+            dictionary, answers = "" if name == BUILT_IN else name, ""
+        return cls(puzzle.rules, dictionary, answers, puzzle.fingerprint)
+
+    @classmethod
+    def of_hashes(cls, rules: Rules, hashes: tuple[str, str], copies: tuple[Path, Path]) -> Self:
+        """From the hashes of a dictionary and its answers, as checkpoints and runs store them.
+
+        `copies` are where the run keeps each list, unless it is a built-in one.
+        """
+        fingerprint, name = fingerprint_of(rules, *hashes), published_name(hash_of_lists(*hashes))
+        if name and not copies[0].exists():
+            return cls(rules, name, "", fingerprint)
+        paths = {hashes[1]: copies[1], hashes[0]: copies[0]}
+        paths |= {built_in(name).hash: built_in_path(name) for name in ("words", "answers")}
+        return cls(rules, str(paths[hashes[0]]), str(paths[hashes[1]]), fingerprint)
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> Self:
+        """The inverse of `to_json`. A damaged value raises `LookupError` or `TypeError`."""
+        texts = [str(stored[key]) for key in ("dictionary", "answers", "fingerprint")]
+        return cls(load_rules(stored["rules"]), *texts)
+
+    def to_json(self) -> dict[str, Any]:
+        return vars(self) | {"rules": self.rules.to_json()}
+
+    def matching(self, puzzle: Puzzle) -> Puzzle | None:
+        """`puzzle` in the form that has this fingerprint, or `None` if it is another puzzle."""
+        return next((p for p in stored_forms(puzzle) if p.fingerprint == self.fingerprint), None)
+
+    def load(self, holder: Path | None = None) -> Puzzle:
+        """Find the puzzle again, with no download. An error names the file that is its `holder`."""
+        try:
+            return _load(self)
+        except InputError as error:
+            if holder is None:
+                raise
+            advice = "name the lists to play, with `lists=` or `dictionary=`"
+            raise InputError(f"{shown_path(holder)}: {error}; {advice}") from None
+
+
+@functools.lru_cache(16)
+def _load(identity: Identity) -> Puzzle:
+    rules, name = identity.rules, identity.dictionary
+    if game := PUBLISHED.get(name):
+        if not (game.answers.path.exists() and game.allowed.path.exists()):
+            raise InputError(f"the lists {name} have not been downloaded")
+        return load_puzzle(rules=rules, lists=name)
+    words = _read(identity.dictionary, rules, turkish=False)
+    answers = _read(identity.answers, rules, turkish=bool(words and words.turkish))
+    puzzle = load_puzzle(words, rules, answers)
+    # The files' own hashes count too, as a file may spell one word with and without a final form.
+    words_hash, answers_hash = (hash_of_words(w.in_order if w else ()) for w in (words, answers))
+    as_spelled = fingerprint_of(rules, words_hash, answers_hash) == identity.fingerprint
+    if not (as_spelled or identity.matching(puzzle)):
+        raise InputError(f"its word lists now have other words: {describe(puzzle)}")
+    return puzzle
+
+
+def _read(path: str, rules: Rules, turkish: bool) -> Dictionary | None:
+    if not path:
+        return None
+    if not Path(path).is_file():
+        raise InputError(f"the word list {shown_path(Path(path))} is gone")
+    try:
+        return load_dictionary(path, rules.any_letters, turkish=turkish)
+    except InputError:  # Then it was first read with `skip_invalid`.
+        return load_dictionary(path, rules.any_letters, skip_invalid=True, turkish=turkish)
 
 
 def name_of(puzzle: Puzzle) -> str | None:

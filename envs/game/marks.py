@@ -15,3 +15,20 @@ CODE_COUNT = len(MARKS)
 WIN = CODES[GOLD * WORD_LENGTH]
 DIGITS = tuple(len(SYMBOLS) ** position for position in range(WORD_LENGTH))
 """What each position counts in a code."""
+
+# Wordle's high-contrast theme has orange for green and blue for yellow.
+_SPELLINGS = {
+    GOLD: "g\N{LARGE GREEN SQUARE}\N{LARGE ORANGE SQUARE}",
+    SILVER: "sy\N{LARGE YELLOW SQUARE}\N{LARGE BLUE SQUARE}",
+    BLANK: "-bx.\N{BLACK LARGE SQUARE}\N{WHITE LARGE SQUARE}",
+}
+_MARK_OF = {sign: mark for mark, signs in _SPELLINGS.items() for sign in signs}
+_SELECTORS = "\N{VARIATION SELECTOR-15}\N{VARIATION SELECTOR-16}"
+
+
+def typed_marks(text: str) -> str | None:
+    """The five marks that `text` stands for, as in `g-s--`, or `None`."""
+    signs = [sign for sign in text.lower() if not sign.isspace() and sign not in _SELECTORS]
+    if len(signs) != WORD_LENGTH or not _MARK_OF.keys() >= set(signs):
+        return None
+    return "".join(_MARK_OF[sign] for sign in signs)

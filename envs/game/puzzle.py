@@ -6,7 +6,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypedDict
 
 import numpy as np
 
@@ -67,14 +67,14 @@ class Puzzle:
             starts = np.searchsorted(dictionary.columns[0, indices], letters)
             initials = [dictionary.alphabet[i] for i in np.flatnonzero(np.diff(starts))]
         indices.flags.writeable = points.flags.writeable = starts.flags.writeable = False
-        identity = [rules.to_json(), dictionary.hash, answers.hash]
-        identity += ["finals joined"] * dictionary.joins_finals  # Release 0.2 marked them apart.
         vars(self).update(
             rules=rules,
             dictionary=dictionary,
             answers=indices,
             initials=tuple(initials),
-            fingerprint=hashlib.sha256(json.dumps(identity).encode()).hexdigest(),
+            fingerprint=fingerprint_of(
+                rules, dictionary.hash, answers.hash, dictionary.joins_finals
+            ),
             lists_hash=hash_of_lists(dictionary.hash, answers.hash),
             files=files,
             spec=Spec(
@@ -226,6 +226,16 @@ class Puzzle:
 PuzzleSource = Puzzle | WordSource
 
 
+class PuzzleOptions(TypedDict, total=False):
+    """The keywords of `load_puzzle`, which every call that plays a puzzle passes on to it."""
+
+    puzzle: PuzzleSource
+    rules: RulesSource
+    answers: WordSource
+    lists: str | None
+    skip_invalid: bool
+
+
 def load_puzzle(
     dictionary: PuzzleSource = None,
     rules: RulesSource = None,
@@ -233,14 +243,29 @@ def load_puzzle(
     skip_invalid: bool = False,
     *,
     lists: str | None = None,
+    puzzle: PuzzleSource = None,
 ) -> Puzzle:
-    """The puzzle with these lists and rules. The answers are added to the dictionary.
+    """The `Puzzle` with these word lists and rules. By default it is the contest's game.
 
-    `lists` names published lists, in place of a `dictionary`.
+    Args:
+        dictionary: the words that may be guessed, as a path or a sequence. It is the built-in list
+            by default.
+        rules: `"contest"`, `"wordle"`, `"wordle-hard"` or a `Rules`.
+        answers: the words that can be the target, which are added to the dictionary. By default
+            they are all its words, or under Wordle's rules the built-in list's common words.
+        skip_invalid: leave out the entries of a file that are not words, instead of refusing it.
+        lists: in place of a dictionary, the name of published lists, such as `"wordle-2021"`.
+        puzzle: a `Puzzle` that is already loaded. It is returned as it is, or in hard mode if
+            `rules` asks for that.
+
+    Example:
+        >>> load_puzzle(["bills", "bolls", "cobra"], rules="wordle", answers=["cobra"])
+        <Puzzle: wordle rules, 1 answers in 3 words>
     """
+    if sum(source is not None for source in (dictionary, lists, puzzle)) > 1:
+        raise InputError("give only one of `dictionary=`, `lists=` and `puzzle=`")
+    dictionary = dictionary if puzzle is None else puzzle
     if lists is not None:
-        if dictionary is not None:
-            raise InputError("give either published lists or a dictionary, not both")
         named = published(lists, rules)
         return (
             named
@@ -294,6 +319,14 @@ def joined(
 
 
 _puzzle = functools.lru_cache(16)(joined)
+
+
+def fingerprint_of(
+    rules: Rules, dictionary_hash: str, answers_hash: str, joins_finals: bool = False
+) -> str:
+    """A puzzle's fingerprint. Stored files hold it, so it must never change."""
+    parts = [rules.to_json(), dictionary_hash, answers_hash, *["finals joined"] * joins_finals]
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
 
 
 def hash_of_lists(dictionary_hash: str, answers_hash: str) -> str:

@@ -1,8 +1,7 @@
 """A game's rules as a value, and the presets. Plain Python."""
 
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass, fields, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from wordguess.envs.game.errors import InputError, quoted
 from wordguess.envs.game.marks import BLANK, GOLD, SILVER
@@ -165,6 +164,27 @@ def load_rules(source: RulesSource = None) -> Rules:
     raise InputError(f"the rules must be {', '.join(PRESETS)} or a Rules, not {quoted(source)}")
 
 
-def total_guesses(wins: Sequence[int], losses: int) -> int:
-    """From the wins at each guess. A loss counts as one guess more than the rules allow."""
-    return sum(turn * count for turn, count in enumerate([*wins, losses], 1))
+class Score(NamedTuple):
+    """The outcome of some games. The solver, training and evaluation all total it here."""
+
+    rules: Rules
+    wins: list[int]
+    """How many games were won at each guess."""
+    losses: int
+
+    @property
+    def games(self) -> int:
+        return sum(self.wins) + self.losses
+
+    @property
+    def total(self) -> int:
+        return sum(n * points for n, points in zip(self.wins, self.rules.points, strict=True))
+
+    @property
+    def mean(self) -> float:
+        return self.total / self.games
+
+    @property
+    def total_guesses(self) -> int:
+        """A loss counts as one guess more than the rules allow."""
+        return sum(turn * count for turn, count in enumerate([*self.wins, self.losses], 1))

@@ -56,9 +56,7 @@ def why_no_word(text: object, any_letters: bool) -> str:
     """The message for a text that `normal_word` refuses."""
     shown = quoted(text)
     if not any_letters and normal_word(text, any_letters=True):
-        return (
-            f"{shown} is not five letters a-z; other letters need Wordle's rules (--rules wordle)"
-        )
+        return f'{shown} is not five letters a-z; other letters need `rules="wordle"`'
     letters = unicodedata.normalize("NFC", text[:20]) if isinstance(text, str) else ""
     if any(unicodedata.category(c).startswith("M") for c in letters):
         return f"{shown} has vowel signs or other marks that join a letter, and cannot be played"

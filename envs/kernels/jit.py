@@ -5,18 +5,19 @@ import functools
 import sys
 import zlib
 from collections.abc import Callable
-from contextlib import suppress
 from importlib.util import resolve_name
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-import numba
 import numpy as np
-from numba.core import cgutils
-from numba.extending import intrinsic, overload
+from numba.extending import overload, register_jitable
 from numpy.typing import NDArray
 
-from wordguess.envs.kernels.cache import KernelCache
+from wordguess.envs.kernels.numba_internals import (
+    compile_cached,
+    count_trailing_zeros,
+    zeros_on_stack,
+)
 
 Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -33,17 +34,27 @@ def kernel(function: Function) -> Function:
 
 def inner(function: Function) -> Function:
     """A kernel for other kernels, which compiles sooner. A call from Python would crash."""
-    return _compile(function, no_cpython_wrapper=True)
+    return _compile(function, from_python=False)
 
 
 def lean(function: Function) -> Function:
     """An `inner` kernel that makes and returns no array, and so need not count references."""
-    return _compile(function, no_cpython_wrapper=True, _nrt=False)
+    return _compile(function, from_python=False, allocates=False)
 
 
 def inlined(function: Function) -> Function:
     """A `lean` kernel that is compiled into each caller, whose loop can then be vectorised."""
-    return _compile(function, no_cpython_wrapper=True, _nrt=False, forceinline=True)
+    return _compile(function, from_python=False, allocates=False, inline=True)
+
+
+def inlined_kernel(function: Function) -> Function:
+    """An `inlined` kernel that Python may call too."""
+    return _compile(function, allocates=False, inline=True)
+
+
+def shared(function: Function) -> Function:
+    """A small function that Python runs as it is, and that is compiled into each kernel too."""
+    return cast(Function, register_jitable(function))
 
 
 def trailing_zeros(bits: Any) -> int:
@@ -51,15 +62,7 @@ def trailing_zeros(bits: Any) -> int:
     return (int(bits) & -int(bits)).bit_length() - 1
 
 
-def _count_zeros(typing: Any, bits: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.cttz(values[0], context.get_constant(numba.boolean, False))
-
-    return bits(bits), generate
-
-
-_instruction = intrinsic(_count_zeros)
-overload(trailing_zeros)(lambda bits: lambda bits: _instruction(bits))
+overload(trailing_zeros)(lambda bits: lambda bits: count_trailing_zeros(bits))
 
 
 def new_tally() -> Array:
@@ -67,30 +70,14 @@ def new_tally() -> Array:
     return np.zeros(256, np.int32)
 
 
-def _zeros_on_stack(typing: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        number = context.get_value_type(numba.int32)
-        room = cgutils.alloca_once(builder, number, 256)
-        cgutils.memset(builder, room, context.get_constant(numba.intp, 4 * 256), 0)
-        return room
-
-    return numba.types.CPointer(numba.int32)(), generate
+overload(new_tally, inline="always")(lambda: lambda: zeros_on_stack())
 
 
-_on_stack = intrinsic(_zeros_on_stack)
-overload(new_tally, inline="always")(lambda: lambda: _on_stack())
-
-
-def _compile(function: Function, **options: Any) -> Function:
+def _compile(function: Function, **options: bool) -> Function:
     # Numba notices a change only in a kernel's own file, and would run stale copies of what it
     # calls. It names the cache after the function, so the name carries a hash of the sources.
     function.__qualname__ += f"_{_sources_hash(function.__module__):08x}"
-    # What is not set would be inherited from the first caller. No kernel is passed as a value.
-    options = {"_nrt": True, "forceinline": False, "no_cfunc_wrapper": True} | options
-    compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
-    with suppress(RuntimeError):  # No folder can be written, so each process compiles for itself.
-        compiled._cache = KernelCache(function)  # As `cache=True` would; there is no public hook.
-    return cast(Function, compiled)
+    return cast(Function, compile_cached(function, **options))
 
 
 @functools.cache

@@ -11,7 +11,7 @@ from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.kernels.candidates import SPREAD, narrow, new_alive, start_alive, write_flags
 from wordguess.envs.kernels.feedback import mark_code, word_at
 from wordguess.envs.kernels.hints import hint_after, legal_blocks
-from wordguess.envs.kernels.jit import Array, as_int, inlined, kernel
+from wordguess.envs.kernels.jit import Array, as_int, inlined, inlined_kernel, kernel
 from wordguess.envs.kernels.rows import add_row, guesses_made, row_at, turns_of
 
 _PLAYING = np.zeros(1, np.bool_)
@@ -34,20 +34,23 @@ class Referee:
         self._alive = None if probes else new_alive(puzzle, slots)
         self._hard = puzzle.rules.hard
 
-    def begin(self, target: int) -> None:
-        """Begin a game in the first slot."""
-        _begin(self._puzzle.spec.columns, self._puzzle.starts, self.boards, self._alive, target)
+    def begin(self, target: int, slot: int = 0) -> None:
+        """Begin a game in one slot."""
+        puzzle = self._puzzle
+        _begin_slot(puzzle.spec.columns, puzzle.starts, self.boards, self._alive, slot, target)
 
-    def play(self, target: int, guess: int) -> tuple[int, bool, int]:
-        """Play in the first slot: the points, whether the game is over, and the marks' code.
+    def play(self, target: int, guess: int, slot: int = 0) -> tuple[int, bool, int]:
+        """Play in one slot: the points, whether the game is over, and the marks' code.
 
         An illegal guess ends the game, leaves the board as it was, and gets the code `ILLEGAL`.
         """
-        puzzle = self._puzzle
-        if self._hard and _illegal(puzzle.places, self.boards, np.array([guess]), _PLAYING)[0]:
+        puzzle, boards = self._puzzle, self.boards
+        if guess == ILLEGAL or (self._hard and self._breaks_hint(guess, slot)):
             return 0, True, ILLEGAL
         columns, uses_up, bits = puzzle.spec.columns, puzzle.rules.silver_uses_up, puzzle.bits
-        turn, over, code = _play(columns, uses_up, bits, self.boards, self._alive, target, guess)
+        turn, over, code = _play_slot(
+            columns, uses_up, bits, boards, self._alive, slot, target, guess
+        )
         return puzzle.rules.points[turn] if code == WIN else 0, over, code
 
     def begin_all(self, begins: Array, targets: Array) -> None:
@@ -63,6 +66,10 @@ class Referee:
             illegal = _illegal(self._puzzle.places, self.boards, guesses, begins)
             guesses = np.where(illegal, ILLEGAL, guesses)
         return self._advance(begins, targets, guesses)
+
+    def _breaks_hint(self, guess: int, slot: int) -> bool:
+        board = self.boards[slot : slot + 1]
+        return bool(_illegal(self._puzzle.places, board, np.array([guess]), _PLAYING)[0])
 
     def _advance(self, begins: Array, targets: Array, guesses: Array) -> tuple[Array, Array]:
         tables = *self._puzzle.spec[:3], self._puzzle.bits, self._puzzle.starts
@@ -101,7 +108,7 @@ def all_legal(guesses: Array, words: int) -> bool:
     return not illegal
 
 
-@inlined
+@inlined_kernel
 def _begin_slot(
     columns: Array, starts: Array, boards: Array, alive: Alive, slot: int, target: int
 ) -> None:
@@ -113,7 +120,7 @@ def _begin_slot(
         start_alive(starts, alive, slot, initial)
 
 
-@inlined
+@inlined_kernel
 def _play_slot(
     columns: Array,
     uses_up: bool,
@@ -131,18 +138,6 @@ def _play_slot(
         narrow(bits, alive, slot, guessed, code, uses_up)
     turn = add_row(boards, slot, guessed, code)
     return turn, (code == WIN) | (boards[slot, LEFT] == 0), code
-
-
-@kernel
-def _begin(columns: Array, starts: Array, boards: Array, alive: Alive, target: int) -> None:
-    _begin_slot(columns, starts, boards, alive, as_int(0), target)
-
-
-@kernel
-def _play(
-    columns: Array, uses_up: bool, bits: Array, boards: Array, alive: Alive, target: int, guess: int
-) -> tuple[int, bool, int]:
-    return _play_slot(columns, uses_up, bits, boards, alive, as_int(0), target, guess)
 
 
 @kernel

@@ -9,10 +9,7 @@ from gymnasium.spaces import Text
 
 from wordguess.envs.env import WordGuessEnv
 from wordguess.envs.game.board import read_board
-from wordguess.envs.game.dictionary import WordSource
-from wordguess.envs.game.masks import CONSISTENT
 from wordguess.envs.game.puzzle import PuzzleSource
-from wordguess.envs.game.rules import RulesSource
 from wordguess.envs.kernels.jit import Array
 from wordguess.envs.specs import JsonSpec
 from wordguess.envs.text.prompts import BOARD, Dialogue, Form
@@ -50,25 +47,18 @@ class WordGuessTextEnv(JsonSpec, gymnasium.Env[str, str]):
     def __init__(
         self,
         dictionary: PuzzleSource = None,
-        targets: WordSource = None,
-        mask: str = CONSISTENT,
-        render_mode: str | None = None,
-        rules: RulesSource = None,
-        answers: WordSource = None,
-        split: str | None = None,
+        *,
         observation: str = BOARD,
         retries: int = 0,
         brief: bool = False,
-        lists: str | None = None,
+        **arguments: Any,
     ) -> None:
         self._form = Form(observation, retries, brief)
-        self._game = WordGuessEnv(
-            dictionary, targets, mask, render_mode, rules, answers, split, lists
-        )
+        self._game = WordGuessEnv(dictionary, **arguments)
         self.puzzle = self._game.puzzle
         self.dictionary = self._game.dictionary
         self.words = self._game.words
-        self.render_mode = render_mode
+        self.render_mode = self._game.render_mode
         charset = "".join(dict.fromkeys(string.printable + self.dictionary.alphabet))
         self.observation_space = SharedText(2048, charset=charset)
         self.action_space = Text(4096, min_length=0, charset=charset)

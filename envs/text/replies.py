@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from wordguess.envs.game.dictionary import Dictionary, built_in
-from wordguess.envs.game.typed_marks import typed_marks
+from wordguess.envs.game.marks import typed_marks
 from wordguess.envs.game.words import WORD_LENGTH, lower_case, normal_word
 
 _THOUGHT = r"(?:\w+:)?(?:think|thinking|thoughts?|reasoning|reflection|analysis|scratchpad)"

@@ -52,7 +52,7 @@ def _judge(entries: list[Entry], skip_invalid: bool, any_letters: bool, turkish:
     if len(words) > MAX_WORDS:
         raise ListError(_TOO_MANY)
     if skipped and not skip_invalid:
-        hint = "; --skip-invalid leaves such entries out" if words else ""
+        hint = "; `skip_invalid=True` leaves such entries out" if words else ""
         number = next(number for number, text in entries if text == skipped[0])
         raise ListError(why_no_word(skipped[0], any_letters) + hint, number)
     if not words:

@@ -1,0 +1,14 @@
+from .evaluation.comparing import compare as compare
+from .evaluation.comparing import evaluate as evaluate
+from .evaluation.results import Comparison as Comparison
+from .evaluation.results import Evaluation as Evaluation
+from .games import Game as Game
+from .players.adapters import FeaturesAgent as FeaturesAgent
+from .players.adapters import FunctionAgent as FunctionAgent
+from .players.assistant import Assistant as Assistant
+from .players.exporting import export_tree as export_tree
+from .players.loading import load as load
+from .protocol import Agent as Agent
+from .protocol import AgentError as AgentError
+from .state import State as State
+from .state import state_from_observation as state_from_observation

@@ -1,0 +1,228 @@
+"""Saving a model's games as each one ends. They were paid for, so nothing ever erases them."""
+
+import hashlib
+import itertools
+import json
+import os
+import threading
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from platformdirs import user_state_path
+
+from wordguess.agents.evaluation.matches import Match
+from wordguess.agents.evaluation.results import Evaluation
+from wordguess.agents.evaluation.saved import rescored
+from wordguess.agents.games import Game, Record, as_lines, no_game, read_records, stored_fingerprint
+from wordguess.agents.players.saved_games import game_of
+from wordguess.agents.protocol import BuiltIn, Player
+from wordguess.agents.support.files import holds_replies, sole_writer, write_atomically
+from wordguess.agents.support.progress import Progress
+from wordguess.envs.game.errors import InputError, log, quoted
+from wordguess.envs.game.puzzle import Puzzle
+
+Transcript = tuple[Game, list[Record]]
+"""A game and its replies: the fields of `Reply`, the `guess`, and the fault if it is `invalid`."""
+
+
+class Model(BuiltIn):
+    """A player whose games are paid for, and so are saved as they end."""
+
+    name: str
+    served: bool
+    """Whether a server plays it. Only then do its conditions identify its games."""
+
+    def as_player(self, mask: str | None) -> Player:
+        return Player(self, self.name)
+
+    @abstractmethod
+    def conditions(self, puzzle: Puzzle) -> Record:
+        """All that its games depend on."""
+
+    @abstractmethod
+    def play_all(self, match: Match, log: "GameLog", progress: Progress) -> Evaluation:
+        """Play the games that the log lacks, and add each to it."""
+
+
+class GameLog:
+    """The games of one file. The file, if there is one, is left alone until a game is added."""
+
+    def __init__(self, path: Path | None, earlier: Sequence[tuple[int, Record]] = ()) -> None:
+        self.path, self._earlier = path, earlier
+        self.records = [record for _, record in earlier]
+        self._intact, self._existed = False, bool(path and path.exists())
+        self._lock = threading.Lock()
+
+    def games_of(self, model: Model, match: Match) -> dict[int, Transcript]:
+        """The model's earlier games by their numbers. Their replies are not read again."""
+        conditions, games = model.conditions(match.puzzle), {}
+        for place, record in self._earlier:
+            if record["agent"] != model.name or not record.get("replies"):
+                continue
+            try:
+                stored, found = record.get("conditions"), rescored(game_of(record), match.puzzle)
+            except TypeError:
+                raise no_game(self.path, place) from None
+            if not (stored and found):
+                raise no_game(self.path, place)
+            for name in conditions | stored:
+                if stored.get(name) != conditions.get(name):
+                    had = f"{name} {quoted(stored.get(name))}, not {quoted(conditions.get(name))}"
+                    raise InputError(f"cannot resume from {self.path}: its games had {had}")
+            games[record["game"]] = found[0], record["replies"]
+        return games
+
+    def add(self, record: Record) -> None:
+        with self._lock:
+            self.records.append(record)
+            intact, self._intact = self._intact, False  # A write that fails may leave half a line.
+            if self.path and intact:
+                with self.path.open("ab") as file:
+                    file.write(as_lines([record]))
+                    file.flush()
+                    os.fsync(file.fileno())
+            else:
+                self._write(self.records)
+            self._intact = self._existed = True
+
+    def save_again(self) -> None:
+        """After a failed write, try once more to save all the games."""
+        with self._lock:
+            if not self._intact and len(self.records) > len(self._earlier):
+                self._write(self.records)
+                self._intact = True
+
+    def finish(self, records: list[Record]) -> None:
+        """Write the comparison's `records` in order, after the earlier lines that they lack.
+
+        An agent that played again loses its earlier lines, unless they have replies.
+        """
+        names = {record["agent"] for record in records}
+        written = {_paid_game(record) for record in records if record.get("replies")}
+
+        def is_kept(record: Record) -> bool:
+            paid = record.get("replies")
+            return _paid_game(record) not in written if paid else record["agent"] not in names
+
+        self._write([*filter(is_kept, self.records), *records])
+
+    def _write(self, records: list[Record]) -> None:
+        if self.path:
+            write_atomically(self.path.resolve(), as_lines(records), replace=self._existed)
+
+
+@contextmanager
+def open_logs(
+    models: Sequence[Model], match: Match, games_out: Path | None, resume: bool, force: bool
+) -> Iterator[dict[Model, GameLog]]:
+    """Lock and check each model's log, before anything is paid for.
+
+    All the models share `games_out`. Without it, each served model has a file in the user's state
+    folder, which moves to a lasting name once the run is complete.
+    """
+    paths = {model: _log_path(model, match, games_out) for model in models}
+    files = list(dict.fromkeys(filter(None, paths.values())))
+    if resume and not any(path.exists() for path in files):
+        where = f"at {games_out}" if games_out else "of a run with these settings"
+        raise InputError(f"there are no games {where} to resume from")
+    with ExitStack() as stack:
+        opened = {}
+        for path in files:
+            lock = _state_file(str(path.resolve()), ".lock")
+            stack.enter_context(sole_writer(lock, f"another run is writing to {path}"))
+            if path.exists() and not (games_out or resume):
+                if not force:
+                    raise InputError(
+                        f"{path} has this run's earlier games; add `resume=True` to go on, "
+                        "or `force=True` to set them aside and start afresh"
+                    )
+                log.info(f"The games of the unfinished run are kept in {_archive(path)}")
+            opened[path] = GameLog(path, _earlier_games(path, models, match, resume, force))
+            stack.enter_context(_noting_what_is_kept(opened[path], match))
+        logs = {model: opened[path] if path else GameLog(None) for model, path in paths.items()}
+        for model, own_log in logs.items():
+            own_log.games_of(model, match)  # Refuses games that were played in another way.
+        yield logs
+        for model, own_path in paths.items():
+            if own_path and not games_out:
+                log.info(f"The games of {model.name} are kept in {_archive(own_path)}")
+
+
+def has_games_of(match: Match, models: Sequence[Model], games_out: Path | None) -> bool:
+    """Whether one of the models' logs has games, and they are this match's."""
+    paths = filter(None, {_log_path(model, match, games_out) for model in models})
+    stored = ([*read_records(path, quiet=True)] for path in paths if holds_replies(path))
+    return any(not _mismatch(records, match) for records in stored)
+
+
+def _log_path(model: Model, match: Match, games_out: Path | None) -> Path | None:
+    if games_out or not model.served:
+        return games_out
+    return _state_file([model.conditions(match.puzzle), match.targets], ".jsonl")
+
+
+def _earlier_games(
+    path: Path, models: Sequence[Model], match: Match, resume: bool, force: bool
+) -> list[tuple[int, Record]]:
+    """The lines that a run goes on from. With `force` it may add to other models' games."""
+    if not path.exists() or (force and not resume and not holds_replies(path)):
+        return []
+    if not (resume or holds_replies(path)):
+        raise InputError(f"{path} exists; add `force=True` to replace it")
+    records, names = list(read_records(path)), {model.name for model in models}
+    if not resume and (not force or any(record["agent"] in names for _, record in records)):
+        raise InputError(
+            f"{path} has a model's games, which are never replaced; "
+            "add `resume=True` to go on from them, or name another file"
+        )
+    if cause := _mismatch(records, match):
+        raise InputError(f"cannot add to {path}: {cause}")
+    return records
+
+
+def _mismatch(records: Sequence[tuple[int, Record]], match: Match) -> str:
+    """Why the match cannot go on from these lines, or `""` if it can."""
+    if records and not any(record.get("replies") for _, record in records):
+        return "it has no model's games"
+    fingerprints = {str(stored_fingerprint(record)) for _, record in records}
+    if fingerprints - {"None", match.puzzle.fingerprint}:
+        return "its games had other rules or word lists"
+    for _, record in records:
+        if (number := record["game"]) > len(match.targets):
+            return f"it has game {number:,}, and this run only {len(match.targets):,} games"
+        if number < 1 or match.targets[number - 1] != record["target"]:
+            return "its games had other targets; give the same seed and choice of targets"
+    return ""
+
+
+@contextmanager
+def _noting_what_is_kept(own_log: GameLog, match: Match) -> Iterator[None]:
+    before = len(own_log.records)
+    try:
+        yield
+    except BaseException as error:
+        with suppress(OSError):
+            own_log.save_again()
+        paid = [record["agent"] for record in own_log.records if record.get("replies")]
+        if paid and not (isinstance(error, InputError) and len(own_log.records) == before):
+            every = len(set(paid)) * len(match.targets)
+            kept = f"{len(paid):,} of {every:,} games are kept in {own_log.path}"
+            error.add_note(f"{kept}: add `resume=True` to go on")
+        raise
+
+
+def _paid_game(record: Record) -> str:
+    return json.dumps([record[key] for key in ("agent", "game", "target", "replies")])
+
+
+def _archive(path: Path) -> Path:
+    """Move a log of the state folder to a new name, under which no run looks for it."""
+    names = (path.with_stem(f"games-{path.stem}-{number}") for number in itertools.count(1))
+    return path.rename(next(name for name in names if not name.exists()))
+
+
+def _state_file(identity: object, suffix: str) -> Path:
+    name = hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:16]
+    return user_state_path("wordguess", ensure_exists=True) / f"{name}{suffix}"

@@ -1,0 +1,104 @@
+"""Evaluations as text."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from wordguess.agents.evaluation.figures import TOKENS, Figures
+from wordguess.agents.support.tables import Table
+from wordguess.envs.game.errors import printable
+from wordguess.envs.game.identity import describe
+from wordguess.envs.text.prompts import FAULTS
+
+
+def heading(result: Figures) -> str:
+    drawn = "given targets" if result.seed is None else f"seed {result.seed}"
+    drawn = "each target once" if result.all_targets else drawn
+    drawn += f", {result.split} split" if result.split else ""
+    return printable(
+        f"{result.games:,} game{'s' * (result.games > 1)}, {drawn}, {describe(result.puzzle)}"
+    )
+
+
+def sections(results: Sequence[Figures]) -> Iterator[str | Table]:
+    first, *others = results
+    precision = "precision" if all(result.exact for result in results) else "95% interval"
+    yield heading(first)
+    rows = [_scores(result, precision) for result in results]
+    for row, result in zip(rows, results, strict=True) if any(r.trained for r in results) else ():
+        row["trained on these"] = result.trained or "-"
+    yield Table(rows, left=2)
+    if others:
+        yield Table([_difference(result, first, precision) for result in others])
+    if models := [result for result in results if result.replies]:
+        yield from _replies(models)
+    for result in results:
+        yield from _regret(result, result.regret) if result.regret else ()
+
+
+def _scores(result: Figures, precision: str) -> dict[str, object]:
+    """Rules with a cap are played for that; others for the fewest guesses."""
+    row: dict[str, object] = {"agent": result.agent, "mask": result.mask}
+    row["mean" if result.rules.cap else "mean points"] = f"{result.mean:.3f}"
+    row[precision] = "exact" if result.exact else "{:.2f} to {:.2f}".format(*result.ci95)
+    if cap := result.rules.cap:
+        row["contest"] = f"{result.contest_score:.2f}"
+    else:
+        row["mean guesses"] = f"{result.mean_guesses:.4f}"
+    row |= {"wins by guess": " ".join(map(str, result.wins)), "losses": str(result.losses)}
+    if result.all_targets and cap:
+        row |= {"total": result.total, f"reaches {cap}": f"{result.chance_of_100:.1%}"}
+    elif result.all_targets:
+        row["total guesses"] = result.total_guesses
+    return row
+
+
+def _difference(result: Figures, first: Figures, precision: str) -> dict[str, str]:
+    mean, (low, high) = result.difference(first)
+    span = "exact" if result.exact and first.exact else f"{low:+.3f} to {high:+.3f}"
+    pair = f"{result.agent} - {first.agent}"
+    return {"paired difference": pair, "mean points": f"{mean:+.3f}", precision: span}
+
+
+def _replies(models: Sequence[Figures]) -> Iterator[str | Table]:
+    """Only the faults that occurred have a column."""
+    found = {result.agent: result.reply_figures() for result in models}
+    faults = [fault for fault in FAULTS if any(f["invalid"][fault] for f in found.values())]
+    rows = [
+        {"model": name, "replies": figures["replies"], "invalid": f"{figures['invalid_share']:.1%}"}
+        | {fault.replace("_", " "): figures["invalid"][fault] for fault in faults}
+        | {kind.replace("_", " "): figures[kind] or "not told" for kind in TOKENS}
+        for name, figures in found.items()
+    ]
+    yield Table(rows)
+    for name, figures in found.items():
+        if count := figures["over_limit"]:
+            yield printable(f"{name}: its server overran --max-tokens in {count:,} replies")
+
+
+def _regret(result: Figures, report: dict[str, Any]) -> Iterator[str | Table]:
+    digits, (low, high) = result.rules.digits, report["ci95"]
+    span = "exact" if result.exact else f"95% interval {low:.{digits}f} to {high:.{digits}f}"
+    if report["beam"]:
+        span = f"large states by a beam of {report['beam']}" + ("" if result.exact else f", {span}")
+    lines = [f"{result.agent}: its decisions gave away {report['mean']:.{digits}f} a game ({span})"]
+    if report["optimum"] is not None:
+        lines += [f"{report['total']:,} points short of the optimum, {report['optimum']:,}"]
+    if report["total"]:
+        by_turn = (f"{turn}: {_points(cost)}" for turn, cost in enumerate(report["by_turn"], 1))
+        lines += [f"by turn     {'  '.join(by_turn)}"]
+    if by_initial := [f"{k}: {_points(cost)}" for k, cost in report["by_initial"].items() if cost]:
+        lines += [f"by initial  {'  '.join(by_initial)}"]
+    yield "\n".join(map(printable, lines))
+    rows = [
+        {"state": move["state"] or "(start)"}
+        | {key: move[key] for key in ("guess", "better", "candidates")}
+        | {"a visit costs": f"{move['per_visit']:.{digits}f}", "visits": move["visits"]}
+        | {"in all": _points(move["regret"])}
+        for move in report["costliest"]
+    ]
+    if rows:
+        yield Table(rows, left=3)
+
+
+def _points(cost: float) -> str:
+    return f"{round(cost, 2):,}".removesuffix(".0")

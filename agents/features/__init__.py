@@ -1,0 +1,1 @@
+"""The shortlist of guesses, its features, and both features environments."""

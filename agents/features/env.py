@@ -1,0 +1,105 @@
+"""`WordGuessFeatures-v0`: the game as a choice among a shortlist of guesses."""
+
+from typing import Any, SupportsFloat
+
+import gymnasium
+import numpy as np
+from gymnasium.error import ResetNeeded
+from gymnasium.spaces import Box, Discrete
+from gymnasium.utils import RecordConstructorArgs
+
+from wordguess.agents.features.encoding import FEATURES, LIMIT
+from wordguess.agents.features.game import MASKS, SAMPLED, FeaturesGame, Verdict, step_games
+from wordguess.agents.features.shortlist import LEAST_FALLBACK, Shortlister
+from wordguess.agents.measures.funnel import SHORTLIST
+from wordguess.agents.state import state_from_observation
+from wordguess.envs.env import WordGuessEnv, checked_action
+from wordguess.envs.game.masks import DICTIONARY
+from wordguess.envs.kernels.jit import Array
+from wordguess.envs.kernels.rows import last_codes
+
+Env = gymnasium.Env[Array, Any]
+Step = tuple[Array, SupportsFloat, bool, bool, dict[str, Any]]
+
+
+class ShortlistFeatures(gymnasium.Wrapper[Array, Any, Array, Any], RecordConstructorArgs):
+    """Shows a shortlist's features and takes a position in it.
+
+    ## Actions
+    `Discrete(24)`. A position past the shortlist's end wraps around.
+
+    ## Observations
+    float32 (24, features), a row for each guess, then rows of zeros. All zeros at the end.
+
+    ## Steps
+    A step goes on through every state whose shortlist is one guess, and sums the rewards.
+    It stops where the inner environment is truncated, and passes that on.
+
+    ## Info
+    `action_mask`, int8 (24,); `words`, each row's guess or `""`; `target` once the game is over.
+    """
+
+    def __init__(
+        self, env: Env, reward: str = SAMPLED, baseline: float = 0, **shortlist: Any
+    ) -> None:
+        """`shortlist` has the fields of `Shortlister`."""
+        RecordConstructorArgs.__init__(self, reward=reward, baseline=baseline, **shortlist)
+        super().__init__(env)
+        self._puzzle = env.get_wrapper_attr("puzzle")
+        self.shortlister = Shortlister(**shortlist)
+        self._game = FeaturesGame(self.shortlister, reward, baseline)
+        self.action_space = Discrete(SHORTLIST)
+        self.observation_space = Box(-LIMIT, LIMIT, (SHORTLIST, FEATURES), np.float32)
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Array, dict[str, Any]]:
+        board, info = self.env.reset(seed=seed, options=options)
+        self._game.state = state_from_observation(board, self._puzzle)
+        self._game.offer()
+        return self._observe(info)
+
+    def step(self, action: Any) -> Step:
+        if not len(self._game.shortlist.guesses):
+            raise ResetNeeded("no game is in progress: call reset()")
+        steps = []
+
+        def play(_: int, guess: int) -> Verdict:
+            steps.append(self.env.step(guess))
+            board, points, over, truncated, _info = steps[-1]
+            return float(points), over, last_codes(board[None])[0], truncated
+
+        (reward,) = step_games([self._game], [checked_action(action, SHORTLIST)], play)
+        *_, over, truncated, info = steps[-1]
+        observation, info = self._observe(info)
+        return observation, reward, over, truncated, info
+
+    def action_masks(self) -> Array:
+        """bool (24,). Once the game is over, only the first is set."""
+        return np.array(MASKS[len(self._game.shortlist.guesses)], np.bool_)
+
+    def _observe(self, info: dict[str, Any]) -> tuple[Array, dict[str, Any]]:
+        observation = np.zeros((SHORTLIST, FEATURES), np.float32)
+        words = self._game.show(observation)
+        return observation, info | {
+            "action_mask": self.action_masks().view(np.int8),
+            "words": words,
+        }
+
+
+def make_features_env(
+    *,
+    mask: str = DICTIONARY,
+    reward: str = SAMPLED,
+    baseline: float = 0,
+    fallback: int = LEAST_FALLBACK,
+    lookahead: bool = True,
+    playout: bool = True,
+    **arguments: Any,
+) -> Env:
+    """Make `WordGuessFeatures-v0`. The other `arguments` are those of `WordGuessEnv`."""
+    shortlist = {"mask": mask, "fallback": fallback, "lookahead": lookahead, "playout": playout}
+    return ShortlistFeatures(WordGuessEnv(mask=mask, **arguments), reward, baseline, **shortlist)
+
+
+make_features_env.metadata = WordGuessEnv.metadata  # type: ignore[attr-defined]  # For `make`.

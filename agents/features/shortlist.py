@@ -1,0 +1,90 @@
+"""The guesses that the network chooses among."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from wordguess.agents.features.encoding import FEATURES, encode
+from wordguess.agents.measures.funnel import funnel
+from wordguess.agents.measures.greedy import most_information
+from wordguess.agents.measures.playouts import play_out_funnel
+from wordguess.agents.state import State, StateKey, remembered
+from wordguess.agents.support.threads import thread_list
+from wordguess.envs.game.errors import InputError
+from wordguess.envs.game.masks import CONSISTENT, DICTIONARY, allows_probes, checked_mask
+from wordguess.envs.kernels.jit import Array
+from wordguess.envs.kernels.points import is_settled
+
+LEAST_FALLBACK = 2
+"""Of two candidates, either is the best guess, so a lower fallback plays as this one does."""
+_CACHED_STATES = 20_000
+"""About 70 MiB."""
+
+
+class Shortlist(NamedTuple):
+    guesses: Array
+    """int32 (guesses,), indices into the dictionary, the best estimate first."""
+    features: Array
+    """float32 (guesses, FEATURES)."""
+
+
+NO_GUESSES = Shortlist(np.empty(0, np.int32), np.empty((0, FEATURES), np.float32))
+
+
+@dataclass(frozen=True)
+class Shortlister:
+    """Makes shortlists. One of a single guess leaves the network nothing to decide."""
+
+    mask: str = DICTIONARY
+    fallback: int = LEAST_FALLBACK
+    """With at most this many candidates, or one guess left, the entropy rule plays one."""
+    lookahead: bool = True
+    playout: bool = True
+    """Whether play-outs take the deep estimate's place, with consistent words or in hard mode."""
+
+    def __post_init__(self) -> None:
+        checked_mask(self.mask)
+        if self.fallback < 0:
+            raise InputError(f"fallback must be at least 0, not {self.fallback}")
+
+    def guesses(self, state: State) -> Array:
+        """The shortlist's guesses, without the cost of features where the choice is plain."""
+        return state.indices[:1] if state.settled else self(state).guesses
+
+    def __call__(self, state: State) -> Shortlist:
+        """The shortlist, shared with other callers and so read-only."""
+        return self.cached(state.key)
+
+    def many(self, states: Sequence[State]) -> list[Shortlist]:
+        """Each state's shortlist, made on all cores."""
+        keys = [state.key for state in states]
+        distinct = list(dict.fromkeys(keys))
+        made = dict(zip(distinct, thread_list(self.cached, distinct), strict=True))
+        return [made[key] for key in keys]
+
+    def cached(self, key: StateKey) -> Shortlist:
+        return _cached(self, key)
+
+    def build(self, key: StateKey) -> Shortlist:
+        """The shortlist, past the cache."""
+        spec, rules, indices, turn = key.puzzle.spec, key.puzzle.rules, key.candidates, key.turn
+        size = len(indices)
+        offered = indices
+        if is_settled(spec.points, turn, size):
+            offered = indices[:1]
+        elif size <= self.fallback:
+            at = np.searchsorted(indices, most_information(spec, indices, indices))
+            offered = indices[at : at + 1]
+        allowed = key.probes(self.mask if len(offered) > 1 else CONSISTENT)
+        if self.playout and self.lookahead and (rules.hard or not allows_probes(self.mask)):
+            guesses, measures = play_out_funnel(spec, offered, turn, allowed)
+        else:
+            guesses, measures = funnel(spec, offered, turn, allowed, self.lookahead)
+        features = encode(measures, len(offered), turn, rules.typical_points, rules.typical_step)
+        guesses.flags.writeable = features.flags.writeable = False
+        return Shortlist(guesses, features)
+
+
+_cached = remembered(Shortlister.build, _CACHED_STATES)

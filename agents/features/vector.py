@@ -1,0 +1,90 @@
+"""Many games of `WordGuessFeatures-v0`, whose shortlists are made on all cores."""
+
+from itertools import compress
+from typing import Any
+
+import numpy as np
+from gymnasium.spaces import Box
+
+from wordguess.agents.features.encoding import FEATURES, LIMIT
+from wordguess.agents.features.game import MASKS, SAMPLED, FeaturesGame, Verdict, step_games
+from wordguess.agents.features.shortlist import LEAST_FALLBACK, Shortlister
+from wordguess.agents.measures.funnel import SHORTLIST
+from wordguess.agents.state import State
+from wordguess.envs.game.board import INITIAL
+from wordguess.envs.game.masks import DICTIONARY
+from wordguess.envs.kernels.jit import Array
+from wordguess.envs.objects import at_slots
+from wordguess.envs.vector import Info, WordGuessVectorEnv
+
+
+class FeaturesVectorEnv(WordGuessVectorEnv):
+    """It takes the arguments of the single environment and of the raw vector one.
+
+    `max_episode_steps` counts steps, however many guesses each makes.
+    """
+
+    def __init__(
+        self,
+        num_envs: int = 1,
+        *,
+        mask: str = DICTIONARY,
+        reward: str = SAMPLED,
+        baseline: float = 0,
+        fallback: int = LEAST_FALLBACK,
+        lookahead: bool = True,
+        playout: bool = True,
+        **arguments: Any,
+    ) -> None:
+        super().__init__(num_envs, mask=mask, **arguments)
+        self._set_spaces(Box(-LIMIT, LIMIT, (SHORTLIST, FEATURES), np.float32), SHORTLIST)
+        self._shortlister = Shortlister(mask, fallback, lookahead, playout)
+        self._games = [FeaturesGame(self._shortlister, reward, baseline) for _ in range(num_envs)]
+        self._steps = np.zeros(num_envs, np.int64)
+
+    def _begin(self, flags: Array) -> None:
+        super()._begin(flags)
+        self._steps[flags], puzzle = 0, self.puzzle
+        letters = self._referee.boards[flags, INITIAL].tolist()
+        alphabet = puzzle.dictionary.alphabet
+        starts = {i: State.start(puzzle.initial_of(alphabet[i]), puzzle) for i in set(letters)}
+        states = [starts[letter] for letter in letters]
+        games = compress(self._games, flags)
+        for game, state, shortlist in zip(
+            games, states, self._shortlister.many(states), strict=True
+        ):
+            game.state, game.shortlist = state, shortlist
+
+    def _advance(self, actions: Array) -> tuple[Array, Array]:
+        slots, targets = np.flatnonzero(~self._finished).tolist(), self._targets.tolist()
+        self._steps += 1
+        self._begin(self._finished)
+        rewards, ended = np.zeros(self.num_envs), np.zeros(self.num_envs, np.bool_)
+
+        def play(i: int, guess: int) -> Verdict:
+            points, over, code = self._referee.play(targets[slots[i]], guess, slots[i])
+            ended[slots[i]] = over
+            return points, over, code, False
+
+        rewards[slots] = step_games([self._games[s] for s in slots], actions[slots].tolist(), play)
+        return rewards, ended
+
+    def _truncated(self) -> Array:
+        return self._steps >= (self._limit or np.inf)
+
+    def _observe(self) -> Array:
+        super()._observe()
+        observations = np.zeros((self.num_envs, SHORTLIST, FEATURES), np.float32)
+        self._shown = list(map(FeaturesGame.show, self._games, observations))
+        return observations
+
+    def _info(self, flags: Array | None = None) -> Info:
+        given = self._every if flags is None else flags
+        masks = MASKS[[len(game.shortlist.guesses) for game in self._games]] * given[:, None]
+        words = at_slots(given, [self._shown[slot] for slot in np.flatnonzero(given)])
+        return {
+            "action_mask": masks,
+            "_action_mask": given.copy(),
+            "words": words,
+            "_words": given.copy(),
+        }

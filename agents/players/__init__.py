@@ -1,0 +1,1 @@
+"""The built-in agents, and loading any agent by its name."""

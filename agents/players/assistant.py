@@ -1,0 +1,130 @@
+"""Help with a game that is played somewhere else."""
+
+import textwrap
+from dataclasses import dataclass
+from typing import Unpack
+
+from wordguess.agents.players.loading import AgentSource, prepare_one
+from wordguess.agents.solver.values import quick_values
+from wordguess.agents.state import State, widening
+from wordguess.agents.support.progress import Progress
+from wordguess.envs.game.board import Board
+from wordguess.envs.game.errors import InputError, quoted
+from wordguess.envs.game.marks import typed_marks
+from wordguess.envs.game.masks import DICTIONARY
+from wordguess.envs.game.puzzle import PuzzleOptions, PuzzleSource
+from wordguess.envs.game.words import lower_case, normal_word
+
+HELP = """\
+Enter each guess's marks, as in g-s--, or paste its row of squares. ggggg is a win.
+  g: gold or green    s or y: silver or yellow    - . b or x: blank or grey
+If you played another word, put it first: crane g-s--.
+undo takes back your last entry, and list shows all candidates.
+more shows other good guesses, for when your game refuses a word.
+new begins another game, help shows this again, and quit or Ctrl-D ends."""
+_WIDENED = (
+    "No word among the answers fits, so any dictionary word now counts. If you mistyped, undo."
+)
+
+
+@dataclass
+class _Step:
+    state: State | None
+    suggested: str = ""
+    own: str = ""
+    offered: int = 0
+
+
+class Assistant:
+    """Read `guess`, play it, and `enter` what you would type into `wordguess play`."""
+
+    def __init__(
+        self,
+        agent: AgentSource = "policy",
+        dictionary: PuzzleSource = None,
+        *,
+        mask: str | None = None,
+        progress: Progress = False,
+        **lists: Unpack[PuzzleOptions],
+    ) -> None:
+        self._player, self.puzzle = prepare_one(agent, dictionary, mask, 0, progress, **lists)
+        self.agent = self._player.agent
+        self._steps = [self._new_game()]
+
+    @property
+    def state(self) -> State | None:
+        """`None` while a first letter is awaited."""
+        return self._steps[-1].state
+
+    @property
+    def own_word(self) -> str:
+        """A word that the player entered, whose marks are awaited."""
+        return self._steps[-1].own
+
+    @property
+    def guess(self) -> str:
+        """The agent's suggestion. It is kept, so that undo finds the same."""
+        step = self._steps[-1]
+        step.suggested = step.suggested or self._player.ask_legal(self._begun())
+        return step.suggested
+
+    @property
+    def offered(self) -> int:
+        """How many other guesses `more` has been asked for here."""
+        return self._steps[-1].offered
+
+    def more(self, n: int = 5) -> list[str]:
+        """The next best guesses besides `guess` and those already offered, by the quick search."""
+        step, before = self._steps[-1], self.offered
+        top = quick_values(self._player.mask or DICTIONARY).top(self._begun(), before + n + 1)
+        step.offered += n
+        return [word for _, word in top if word != self.guess][before : step.offered]
+
+    def enter(self, typed: str) -> list[str]:
+        """Take a first letter, marks, a word, both or a command, and return the lines to show."""
+        line = lower_case(typed.strip(), self.puzzle.dictionary.turkish)
+        match typed.strip().lower():
+            case "help":
+                return HELP.splitlines()
+            case "more":
+                return [f"Other good guesses: {' '.join(self.more()) or 'none'}"]
+            case "list":
+                return textwrap.wrap(" ".join(self._begun().candidates), 78)
+            case "undo" if len(self._steps) == 1:
+                raise InputError("there is nothing to undo")
+            case "undo":
+                self._steps.pop()
+            case "new":
+                self._steps.append(self._new_game())
+            case _ if self.state is None or (len(line) == 1 and self.puzzle.rules.tells_initial):
+                begun = widening(Board(line, (), ()), self.puzzle)
+                self._steps.append(_Step(begun))
+                return [_WIDENED] * (begun.puzzle != self.puzzle)
+            case _:
+                return self._move(self._begun(), line)
+        return []
+
+    def _begun(self) -> State:
+        if self.state is None:
+            raise InputError("there are no candidates until a game begins with its first letter")
+        return self.state
+
+    def _new_game(self) -> _Step:
+        return _Step(None if self.puzzle.rules.tells_initial else State.start("", self.puzzle))
+
+    def _move(self, state: State, line: str) -> list[str]:
+        word, marks = None, typed_marks(line)
+        if marks is None:
+            first, *rest = line.split() or [""]
+            word, marks = normal_word(first, state.rules.any_letters), typed_marks("".join(rest))
+            if word and not rest:
+                state.require_hints_kept(word)
+                self._steps.append(_Step(state, own=state.spelled(word)))
+                return []
+            if not word or not marks:
+                raise InputError(f"{quoted(line)} is not five marks, nor a word and its five marks")
+        guesses = *state.guesses, word or self.own_word or self.guess
+        after = widening(Board(state.initial, guesses, (*state.marks, marks)), self.puzzle)
+        self._steps.append(self._new_game() if after.over else _Step(after))
+        end = f"Won: {after.points} points" if after.points else "Out of guesses: 0 points"
+        return [_WIDENED] * (after.puzzle != state.puzzle) + [end] * after.over

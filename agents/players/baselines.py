@@ -1,0 +1,90 @@
+"""Agents that learn nothing."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from wordguess.agents.measures.funnel import best_by_estimate, funnel
+from wordguess.agents.measures.greedy import most_information, most_parts
+from wordguess.agents.measures.playouts import play_out_funnel
+from wordguess.agents.protocol import BuiltIn, Player, agreed_mask
+from wordguess.agents.state import State, StateKey, remembered
+from wordguess.envs.game.errors import require_between
+from wordguess.envs.game.masks import DICTIONARY, checked_mask
+from wordguess.envs.kernels.feedback import Spec
+from wordguess.envs.kernels.jit import Array
+
+Heuristic = Callable[[Spec, Array, int, Array], int]
+"""From the puzzle, the candidates, the turn and the words allowed as probes, to a guess."""
+
+
+def _greedy(pick: Callable[[Spec, Array, Array], int]) -> Heuristic:
+    def heuristic(spec: Spec, candidates: Array, turn: int, allowed: Array) -> int:
+        return pick(spec, candidates, np.concatenate([candidates, allowed]))  # Ties go first.
+
+    return heuristic
+
+
+def _best_by_deep_estimate(spec: Spec, candidates: Array, turn: int, allowed: Array) -> int:
+    return int(funnel(spec, candidates, turn, allowed, True)[0][0])
+
+
+def _best_by_play_out(spec: Spec, candidates: Array, turn: int, allowed: Array) -> int:
+    return int(play_out_funnel(spec, candidates, turn, allowed if spec.hard else allowed[:0])[0][0])
+
+
+BASELINES: dict[str, Heuristic] = {
+    "entropy": _greedy(most_information),
+    "parts": _greedy(most_parts),
+    "lookahead": best_by_estimate,
+    "deep": _best_by_deep_estimate,
+    "playout": _best_by_play_out,
+}
+
+
+class Baseline(BuiltIn):
+    """Plays one of `BASELINES`, or the first candidate where nothing can do better."""
+
+    deterministic = True
+
+    def __init__(self, name: str, mask: str | None = None) -> None:
+        self.name, self._chosen_mask = name, mask
+        self.mask = checked_mask(mask or DICTIONARY)
+
+    def as_player(self, mask: str | None) -> Player:
+        agent = Baseline(self.name, agreed_mask(self.name, self._chosen_mask, mask))
+        return Player(
+            agent, self.name, agent.mask, deterministic=True, repeatable=True, threaded=True
+        )
+
+    def guess(self, state: State) -> str:
+        if state.settled:
+            return state.candidates[0]
+        return state.dictionary.words[_remembered((self.name, self.mask), state.key)]
+
+
+def _apply(baseline: tuple[str, str], key: StateKey) -> int:
+    name, mask = baseline
+    return BASELINES[name](key.puzzle.spec, key.candidates, key.turn, key.probes(mask))
+
+
+_remembered = remembered(_apply, 50_000)
+
+
+class RandomAgent(BuiltIn):
+    """Plays a random candidate under either mask."""
+
+    deterministic = False
+
+    def __init__(self, mask: str = DICTIONARY, seed: int = 0) -> None:
+        self.mask = mask
+        require_between("the seed", seed, 0)
+        # A stream of its own: the same seed also draws the targets.
+        self._generator = np.random.default_rng(seed).spawn(1)[0]
+
+    def as_player(self, mask: str | None) -> Player:
+        return Player(self, "random", mask or self.mask, deterministic=False)
+
+    def guess(self, state: State) -> str:
+        indices = state.indices
+        return state.dictionary.words[int(indices[self._generator.integers(len(indices))])]

@@ -1,0 +1,50 @@
+"""Writing down what a deterministic agent plays."""
+
+from typing import Unpack
+
+from wordguess.agents.players.loading import AgentSource, prepare_one
+from wordguess.agents.protocol import Player
+from wordguess.agents.state import openings
+from wordguess.agents.support.outputs import FilePath, Outputs
+from wordguess.agents.support.progress import Progress, track
+from wordguess.agents.trees import Tree, tree_text, walk
+from wordguess.envs.game.errors import InputError, log
+from wordguess.envs.game.identity import describe
+from wordguess.envs.game.masks import DICTIONARY
+from wordguess.envs.game.puzzle import Puzzle, PuzzleOptions, PuzzleSource
+
+
+def tree_of(player: Player, puzzle: Puzzle, progress: Progress = False) -> Tree:
+    tree: Tree = []
+    with track(progress, player.name) as advance:
+        for root in openings(puzzle):
+            tree += walk(player.ask_all_legal, [root])
+            advance(1 / len(puzzle.initials))
+    states, guesses = zip(*reversed(tree), strict=True)
+    if player.ask_all_legal(states) != list(guesses):
+        raise InputError(
+            f"{player.name} is not deterministic, so it has no decision tree to export"
+        )
+    return tree
+
+
+def export_tree(
+    agent: AgentSource = "policy",
+    dictionary: PuzzleSource = None,
+    *,
+    mask: str | None = None,
+    out: FilePath | None = None,
+    force: bool = False,
+    progress: Progress = False,
+    **lists: Unpack[PuzzleOptions],
+) -> str:
+    """`wordguess export --format json`: the tree's text, also saved as `out`."""
+    player, puzzle = prepare_one(agent, dictionary, mask, 0, progress, **lists)
+    outputs = Outputs([out], force, puzzle, player)
+    tree = tree_of(player, puzzle, progress)
+    probed = not all(state.is_candidate(guess) for state, guess in tree)
+    mask = DICTIONARY if probed else player.mask or DICTIONARY
+    text = tree_text(puzzle, mask, {state.describe(): str(guess) for state, guess in tree})
+    outputs.write(out, text.encode(), text)
+    log.info(f"Exported for {describe(puzzle)}")
+    return text

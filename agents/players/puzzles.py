@@ -1,0 +1,51 @@
+"""Choosing the puzzle that some players are to play."""
+
+from collections.abc import Sequence
+from typing import Unpack
+
+from wordguess.agents.protocol import Player
+from wordguess.envs.game.errors import InputError
+from wordguess.envs.game.identity import describe
+from wordguess.envs.game.lists import PUBLISHED
+from wordguess.envs.game.puzzle import Puzzle, PuzzleOptions, PuzzleSource, load_puzzle
+from wordguess.envs.game.rules import Rules, RulesSource, load_rules
+
+
+def puzzle_for(
+    players: Sequence[Player], dictionary: PuzzleSource = None, **options: Unpack[PuzzleOptions]
+) -> Puzzle:
+    """The rules and lists are those that are named, else the players' own, else the default."""
+    lists = options.get("lists")
+    usual = PUBLISHED[lists].rules if lists in PUBLISHED else None
+    options["rules"] = rules = rules_of(players, named_rules(dictionary, options), usual)
+    if dictionary is None and lists is None and options.get("puzzle") is None:
+        own = dict.fromkeys(filter(None, (player.own_puzzle() for player in players)))
+        first, *others = own or [load_puzzle(rules=rules)]
+        if others:
+            raise InputError(
+                f"the agents have different lists ({describe(first)}; {describe(others[0])}): "
+                "name those to play, with `lists=` or `dictionary=`"
+            )
+        dictionary = first if options.get("answers") is None else first.dictionary
+    return load_puzzle(dictionary, **options)
+
+
+def named_rules(dictionary: PuzzleSource, options: PuzzleOptions) -> RulesSource:
+    """The rules that a caller named, directly or through a `Puzzle`."""
+    given = options.get("puzzle") if dictionary is None else dictionary
+    return options.get("rules") or (given.rules if isinstance(given, Puzzle) else None)
+
+
+def rules_of(
+    players: Sequence[Player], asked: RulesSource = None, usual: RulesSource = None
+) -> Rules:
+    """The rules to play under: those asked for, else the players' own, else the `usual` ones."""
+    own = [player.rules for player in players if player.rules]
+    chosen = load_rules(asked or next(iter(own), usual))
+    for rules in own:
+        if rules != chosen:
+            raise InputError(
+                f"an agent made for the {rules.name} rules cannot play under "
+                f"{'other' if rules.name == chosen.name else 'the'} {chosen.name} rules"
+            )
+    return chosen

@@ -1,0 +1,50 @@
+"""The files in a run's folder, and the word lists among them."""
+
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from wordguess.envs.game.dictionary import Dictionary, built_in, hash_of_words
+from wordguess.envs.game.identity import Identity
+from wordguess.envs.game.puzzle import SPLITS, Puzzle, split_of
+from wordguess.envs.game.rules import Rules
+
+BEST, LAST, START = "best.safetensors", "last.safetensors", "init.safetensors"
+CONFIG, STATE, CURVE = "config.json", "state.safetensors", "curve.png"
+WORDS, ANSWERS = "dictionary.txt", "answers.txt"
+TARGETS, SEEN = "targets.txt", "seen.txt"
+STEP, EVENTS = "step-*.safetensors", "events.out.tfevents.*.wordguess"
+PATTERNS = (BEST, LAST, START, CONFIG, STATE, CURVE, WORDS, ANSWERS, TARGETS, SEEN, STEP, EVENTS)
+
+
+def files_of_run(folder: Path) -> tuple[Path, ...]:
+    """The run's own files in a folder, or none if it holds no run."""
+    patterns = PATTERNS if (folder / CONFIG).exists() else ()
+    return tuple(path for pattern in patterns for path in folder.glob(pattern))
+
+
+def stored_lists(folder: Path, rules: Rules, stored: Mapping[str, Any]) -> tuple[Identity, str]:
+    """From a checkpoint's metadata or a run's config: its puzzle, and its `seen_hash`.
+
+    That is the hash of every word that was an answer in its training, or empty if that is unknown.
+    Release 0.2 stored none, so then they are the run's answers, unless it started from another.
+    """
+    words = stored.get("dictionary_hash", "")
+    answers = stored.get("answers_hash") or words
+    identity = Identity.of_hashes(rules, (words, answers), (folder / WORDS, folder / ANSWERS))
+    return identity, stored.get("seen_hash", "" if (folder / START).exists() else answers)
+
+
+def find_list(wanted_hash: str, folder: Path, puzzle: Puzzle | None = None) -> Dictionary | None:
+    """The word list with this hash: a built-in one, a run's copy, or a split of the puzzle's."""
+    copies = filter(Path.is_file, (folder / name for name in (SEEN, TARGETS, ANSWERS, WORDS)))
+    answers = puzzle.answer_list.words if puzzle else ()
+    lists: Iterator[Sequence[str]] = itertools.chain(
+        (built_in(name).words for name in ("words", "answers")),
+        (copy.read_text("utf-8-sig", "replace").split() for copy in copies),
+        [answers],
+        ([word for word in answers if split_of(word) == split] for split in SPLITS),
+    )
+    found = next((words for words in lists if words and hash_of_words(words) == wanted_hash), None)
+    return Dictionary(found, any_letters=True) if found else None

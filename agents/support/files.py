@@ -1,0 +1,62 @@
+"""Writing files so that a crash or a full disk never leaves half of one."""
+
+import os
+import secrets
+import shutil
+from codecs import BOM_UTF8
+from contextlib import AbstractContextManager
+from pathlib import Path
+
+from wordguess.envs.game.errors import InputError
+
+PARTIAL = ".partial"
+
+
+def write_atomically(path: Path, data: bytes, replace: bool = True) -> None:
+    """Put all of `data` at `path`, or leave it as it was.
+
+    Without `replace`, anything that is there raises `FileExistsError`.
+    """
+    partial = path.with_name(f".{secrets.token_hex(8)}{PARTIAL}")
+    try:
+        with partial.open("wb") as file:
+            if path.exists():  # A private file stays private.
+                shutil.copymode(path, partial)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if not replace:
+            path.touch(exist_ok=False)  # Claims the name, also on disks without hard links.
+        partial.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def sole_writer(lock: Path, refusal: str) -> AbstractContextManager[object]:
+    """Hold a lock, which the system drops however the process ends."""
+    from filelock import FileLock, Timeout  # Slow to import, and most commands lock nothing.
+
+    try:
+        return FileLock(lock).acquire(blocking=False)
+    except Timeout:
+        raise InputError(refusal) from None
+
+
+def is_json_lines(path: Path) -> bool:
+    """Whether a file begins as JSON Lines do."""
+    try:
+        with path.open("rb") as file:
+            head = file.read(64)
+    except (OSError, ValueError):
+        return False
+    return head.removeprefix(BOM_UTF8).lstrip().startswith(b"{") and b"\0" not in head
+
+
+def holds_replies(path: Path) -> bool:
+    """Whether a file has a model's games, which were paid for. It may be damaged otherwise."""
+    if not is_json_lines(path):
+        return False
+    with path.open("rb") as file:
+        return any(b'"replies":' in line and b'"guesses":' in line for line in file)

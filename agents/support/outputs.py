@@ -1,0 +1,139 @@
+"""The files that a call writes: never over its inputs, and over others only with `force`."""
+
+import itertools
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from importlib import resources
+from pathlib import Path
+from typing import Protocol
+
+from wordguess.agents.support.files import holds_replies, write_atomically
+from wordguess.envs.game.errors import InputError
+
+FilePath = str | os.PathLike[str]
+
+_PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
+_SPARE_STEM = 50
+"""A spare file keeps this many characters of a name, which may be as long as a name can be."""
+
+
+class Input(Protocol):
+    @property
+    def files(self) -> Iterable[Path | None]: ...
+
+
+@contextmanager
+def keeping(result: object) -> Iterator[None]:
+    """Give whatever is raised in this block the finished work, as its attribute `result`."""
+    try:
+        yield
+    except BaseException as error:
+        error.result = result  # type: ignore[attr-defined]
+        raise
+
+
+class Outputs:
+    """Refuses bad paths before the work, and writes to them after it.
+
+    `inputs` are what the work reads, such as puzzles and players. `log` is a path among
+    the outputs that is added to and not replaced, so it may exist. A symbolic link is followed.
+    """
+
+    def __init__(
+        self,
+        paths: Iterable[FilePath | None],
+        force: bool,
+        *inputs: Input | None,
+        log: Path | None = None,
+    ) -> None:
+        self._force, self._inputs = force, inputs
+        self._failures: list[str] = []
+        named = [Path(path) for path in paths if path is not None]
+        for path in named:
+            self._require_usable(path)
+            if path != log:
+                self._require_free(path)
+        for first, second in itertools.combinations(named, 2):
+            if first.resolve() == second.resolve():
+                raise InputError(f"two outputs name the same file, {first}")
+
+    def save(self, path: FilePath, content: bytes) -> None:
+        """Write one output. A failure is kept for `finish`, so that the others are still tried."""
+        try:
+            self._write(Path(path), content)
+        except OSError as error:
+            self._failures.append(f"cannot write {path}: {error.strerror}")
+
+    def finish(self) -> None:
+        """Raise if an output could not be written, or had to go under another name."""
+        if self._failures:
+            raise InputError("; ".join(self._failures))
+
+    def write(self, path: FilePath | None, content: bytes, result: object = None) -> None:
+        """Save a call's only output, if it was asked for. An error carries the `result`."""
+        with keeping(result):
+            if path is not None:
+                self.save(path, content)
+            self.finish()
+
+    def _write(self, path: Path, content: bytes) -> None:
+        with suppress(InputError, FileExistsError):
+            self._require_usable(path)
+            self._require_free(path)
+            write_atomically(path.resolve(), content, replace=self._force)
+            return
+        for number in itertools.count(1):
+            with suppress(FileExistsError):
+                spare = path.with_stem(f"{path.stem[:_SPARE_STEM]}-{number}")
+                write_atomically(spare, content, replace=False)
+                break
+        self._failures.append(f"{path} appeared meanwhile and is kept: the result is in {spare}")
+
+    def _require_usable(self, path: Path) -> None:
+        try:
+            path.lstat()
+        except (FileNotFoundError, NotADirectoryError):
+            pass
+        except (OSError, ValueError) as error:
+            raise InputError(f"cannot write {path}: {getattr(error, 'strerror', error)}") from None
+        else:
+            if not path.is_file():
+                raise InputError(f"{path} is not a plain file")
+            for source in _protected_files(self._inputs):
+                if source.exists() and source.samefile(path):
+                    alias = "" if source.absolute() == path.absolute() else f" ({source})"
+                    raise InputError(
+                        f"{path} is an input of this command{alias}: name another output"
+                    )
+        folder = path.resolve().parent if path.is_symlink() else path.parent
+        if not folder.is_dir():
+            raise InputError(f"there is no folder {folder}")
+        if not os.access(folder, os.W_OK):
+            raise InputError(f"cannot write in the folder {folder}")
+
+    def _require_free(self, path: Path) -> None:
+        if holds_replies(path):
+            raise InputError(
+                f"{path} has a model's games, which are never replaced: name another output"
+            )
+        if path.exists() and not self._force:
+            raise InputError(f"{path} exists; add `force=True` to replace it")
+
+
+def picture_format(path: FilePath) -> str:
+    if (suffix := Path(path).suffix.lower()) not in _PICTURE_SUFFIXES:
+        suffixes = ", ".join(_PICTURE_SUFFIXES)
+        raise InputError(f"a picture's name has to end in {suffixes}, unlike {path}")
+    return suffix[1:]
+
+
+def _protected_files(inputs: Iterable[Input | None]) -> Iterator[Path]:
+    """The inputs' files, the package's data, and all loaded code, which includes users' agents."""
+    yield from (path for given in inputs if given for path in given.files if path)
+    for folder, pattern in (("checkpoints", "*.safetensors"), ("envs.data", "*.txt")):
+        yield from Path(str(resources.files(f"wordguess.{folder}"))).glob(pattern)
+    for module in list(sys.modules.values()):
+        if source := getattr(module, "__dict__", {}).get("__file__"):
+            yield Path(source)

@@ -1,0 +1,56 @@
+"""The network as MaskablePPO trains it, and every other use of SB3's private names.
+
+`pyproject.toml` caps SB3 at the versions that have these names.
+"""
+
+import torch
+from sb3_contrib import MaskablePPO
+from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
+from stable_baselines3.common.type_aliases import Schedule
+from torch import Tensor, nn
+
+from wordguess.agents.features.encoding import FEATURES
+from wordguess.agents.measures.funnel import SHORTLIST
+from wordguess.agents.policy.network import HIDDEN
+from wordguess.agents.training.scorer import Scorer
+from wordguess.envs.kernels.jit import Array
+
+
+class _Heads(nn.Module):
+    """The critic reads the first guess's features, which also describe the state."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.scorer = Scorer()
+        self.critic = nn.Sequential(
+            nn.Linear(FEATURES, HIDDEN), nn.ReLU(), nn.Linear(HIDDEN, HIDDEN), nn.ReLU()
+        )
+
+    def forward(self, flat: Tensor) -> tuple[Tensor, Tensor]:
+        return self.forward_actor(flat), self.forward_critic(flat)
+
+    def forward_actor(self, flat: Tensor) -> Tensor:
+        scores: Tensor = self.scorer(flat.reshape(-1, SHORTLIST, FEATURES))
+        return scores
+
+    def forward_critic(self, flat: Tensor) -> Tensor:
+        latent: Tensor = self.critic(flat[:, :FEATURES])
+        return latent
+
+
+class ShortlistPolicy(MaskableActorCriticPolicy):
+    @property
+    def scorer(self) -> Scorer:
+        assert isinstance(self.mlp_extractor.scorer, Scorer)
+        return self.mlp_extractor.scorer
+
+    def _build(self, lr_schedule: Schedule) -> None:
+        self.add_module("mlp_extractor", _Heads())
+        self.action_net = nn.Identity()  # The default, a linear layer, would mix the scores.
+        self.value_net = nn.Linear(HIDDEN, 1)
+        self.optimizer = torch.optim.Adam(self.parameters(), lr_schedule(1), eps=1e-5)
+
+
+def continue_games(model: MaskablePPO, observations: Array, just_begun: Array) -> None:
+    """Make the model's next rollout go on from these observations, instead of resetting."""
+    model._last_obs, model._last_episode_starts = observations, just_begun

@@ -1,0 +1,439 @@
+import json
+import os
+import re
+import shutil
+import signal
+import sys
+import threading
+from collections import Counter
+from pathlib import Path
+from types import SimpleNamespace
+
+import in_process
+import pytest
+import reference
+from chat_stub import Stub, completion
+
+from wordguess.agents import evaluate, load
+from wordguess.agents.language.endpoint import EndpointError
+from wordguess.envs import InputError, WordGuessEnv, WordGuessTextEnv, load_puzzle
+
+KEY = "sk-test/0123456789"
+GAMES = Path("games.jsonl")
+
+
+@pytest.fixture
+def stub(monkeypatch, tmp_path):
+    for name in ("OPENAI_API_KEY", "OPENAI_BASE_URL"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    server = Stub()
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def run(stub, capsys):
+    def run(*args, games=6, as_json=True):
+        model = ["--model", "stub", "--base-url", stub.url, "--games", games]
+        in_process.run("eval", *model, *args, *["--json"] * as_json)
+        output = capsys.readouterr().out
+        return json.loads(output) if as_json else output
+
+    return run
+
+
+def saved():
+    return [json.loads(line) for line in GAMES.read_text().splitlines()]
+
+
+def decisions(result, numbers):
+    return sum(len(result.played[number - 1].guesses) for number in numbers)
+
+
+@pytest.mark.parametrize(
+    ("agent", "rules", "form"), [("policy", "contest", "board"), ("parts", "wordle", "feedback")]
+)
+def test_a_server_that_plays_an_agent_gets_its_games_despite_failures(
+    stub, run, agent, rules, form
+):
+    stub.play(load(agent, rules=rules), load_puzzle(rules=rules))
+    evaluate(stub.agent, stub.puzzle, games=20)  # Compiles, which would time requests out.
+    stub.mishap = lambda n: stub.hang() if n in (5, 9) else (429, {}) if n % 7 == 0 else None
+    flags = ["--rules", rules, "--observation", form, "--timeout", 0.5, "--games-out", GAMES]
+    own, model = run(agent, *flags, games=20)
+    assert model["total"] == own["total"] and model["difference"]["ci95"] == [0, 0]
+    games = saved()
+    assert [g["guesses"] for g in games[20:]] == [g["guesses"] for g in games[:20]]
+    replies = [reply for game in games[20:] for reply in game["replies"]]
+    assert any(reply["text"].startswith("<think>") for reply in replies)
+    assert (model["replies"], model["invalid_share"]) == (len(replies), 0)
+    assert model["prompt_tokens"] == 100 * len(replies) < 100 * len(stub.requests)
+
+
+@reference.needs_linux("its signals")
+@pytest.mark.parametrize("how", ["SIGKILL", "SIGINT"])
+def test_a_stopped_run_resumes_with_only_the_rest(stub, run, cli, how):
+    expected, stuck = evaluate(load(), games=16), threading.Semaphore(0)
+    stub.mishap = lambda n: n > 24 and (stuck.release() or stub.hang())
+    flags = ["--games-out", GAMES, "--concurrency", 2]
+    process = cli.start("eval", "--model", "stub", "--base-url", stub.url, "--games", 16, *flags)
+    assert stuck.acquire(timeout=120) and stuck.acquire(timeout=120)
+    with pytest.raises(InputError, match="another run is writing"):
+        run(*flags, "--resume", games=16)
+    process.send_signal(signal.Signals[how])
+    said = process.communicate()[1]
+    kept = {game["game"] for game in saved()}
+    assert 4 < len(kept) < 16
+    assert how == "SIGKILL" or f"{len(kept)} of 16 games are kept" in said
+    with GAMES.open("a") as file:
+        file.write('{"agent": "stub", "ga')
+
+    stub.mishap, stub.requests = lambda n: None, []
+    (model,) = run(*flags, "--resume", games=16)
+    assert model["total"] == expected.total
+    assert len(stub.requests) == decisions(expected, set(range(1, 17)) - kept)
+    assert [game["target"] for game in saved()] == [game.target for game in expected.played]
+
+
+def play_earlier_targets(agent, games):
+    """The games against the targets that releases up to 0.3 evaluated on: the environment's."""
+    env, played = WordGuessEnv(), []
+    for game in range(games):
+        env.reset(seed=None if game else 0)
+        played += evaluate(agent, targets=[env.forfeit()["target"]], games=1).played
+    return SimpleNamespace(played=played, total=sum(game.points for game in played))
+
+
+def test_a_half_finished_file_of_release_0_2_goes_on(stub, run):
+    shutil.copy(reference.DATA / "release-0.2/model-games.jsonl", GAMES)
+    before, expected = saved(), play_earlier_targets("parts", 8)
+    stub.play(load("parts"), load_puzzle())
+    (model,) = run("--games-out", GAMES, "--resume", "--retries", 1, "--temperature", 0.5, games=8)
+    assert model["total"] == expected.total and model["invalid"]["not_in_dictionary"] == 1
+    assert len(stub.requests) == decisions(expected, [5, 6, 7, 8])
+    assert all(old.items() <= new.items() for old, new in zip(before, saved()[:4], strict=True))
+
+
+def test_an_unfinished_run_that_release_0_3_kept_for_itself_goes_on(stub, run):
+    shutil.copytree(reference.DATA / "release-0.3/state", "state/wordguess")
+    expected = play_earlier_targets("policy", 6)
+    with pytest.raises(InputError, match="add --resume"):
+        run()
+    own, model = run("policy", "--resume")
+    assert own["total"] == model["total"] == expected.total
+    assert len(stub.requests) == decisions(expected, [3, 4, 5, 6])
+
+
+def test_nothing_erases_a_models_games(stub, run):
+    run("--games-out", GAMES, "--report", "report.html")
+    before, stub.requests = GAMES.read_text(), []
+    for line in (
+        "eval parts --games-out",
+        "eval parts --report",
+        "dataset parts -o",
+        "export parts -o",
+        f"eval --model stub --base-url {stub.url} --games 6 --games-out",
+    ):
+        with pytest.raises(InputError, match="a model's games, which are never replaced"):
+            in_process.run(*line.split(), GAMES, "--force")
+    assert GAMES.read_text() == before and not stub.requests
+
+    other = f"eval --model other --base-url {stub.url} --games-out {GAMES} --report report.html"
+    with pytest.raises(InputError, match="other targets"):
+        in_process.run(*other.split(), "--games", 6, "--seed", 1, "--force")
+    in_process.run(*other.split(), "--games", 6, "--force")
+    assert GAMES.read_text().startswith(before)
+    assert Counter(game["agent"] for game in saved()) == {"stub": 6, "other": 6}
+
+
+def test_without_a_file_every_runs_replies_are_kept_and_named(stub, capsys):
+    line = ["eval", "--model", "stub", "--base-url", stub.url, "--games", 3, "--concurrency", 1]
+    stub.mishap = lambda n: n == 7 and (400, {})
+    with pytest.raises(EndpointError):
+        in_process.run(*line)
+    in_process.run(*line, "--force")
+    in_process.run(*line)
+    kept = re.findall(r"are kept in (.*)", capsys.readouterr().err)
+    assert sorted(map(Path, kept)) == sorted(Path("state").absolute().rglob("*.jsonl"))
+    unfinished, *finished = (evaluate(name) for name in kept)
+    assert unfinished.games in (1, 2) and [len(run.replies) for run in finished] == [3, 3]
+
+
+@pytest.mark.parametrize(
+    ("failure", "said"),
+    [
+        ((500, {"error": "overloaded"}), "answered 500.*overloaded"),
+        ((401, {}), "OPENAI_API_KEY is not set"),
+        ((307, {}), "answered 307"),
+        ((200, "<html>Sign in</html>"), "sent no chat completion: <html>"),
+        ((200, {"choices": []}), "sent no chat completion"),
+        (completion(5), "sent no chat completion"),
+        (completion("", "error"), "sent no chat completion"),
+    ],
+)
+def test_a_failure_is_no_loss_and_loses_no_game_even_without_a_file(stub, run, failure, said):
+    expected = evaluate(load(), games=3)
+    stub.mishap = lambda n: n > decisions(expected, [1, 2]) and failure
+    with pytest.raises(EndpointError, match=said) as raised:
+        run("--concurrency", 1, "--request-retries", 0, games=3)
+    assert "2 of 3 games are kept" in raised.value.__notes__[0]
+    assert len(stub.requests) == decisions(expected, [1, 2]) + 1
+    stub.mishap, stub.requests = lambda n: None, []
+    with pytest.raises(InputError, match="add --resume"):
+        run(games=3)
+    assert run("--resume", games=3)[0]["total"] == expected.total
+    assert len(stub.requests) == decisions(expected, [3])
+
+
+def test_invalid_replies_are_counted_by_kind(stub, run):
+    bad = [completion(None), completion("[crane]", "length"), completion("?"), completion("zzzzz")]
+    stub.mishap = lambda n: n <= 4 and bad[n - 1]
+    (model,) = run("--concurrency", 1)
+    assert +Counter(model["invalid"]) == {
+        "no_guess": 1,
+        "not_in_dictionary": 1,
+        "null": 1,
+        "cut_off": 1,
+    }
+    assert model["losses"] == 4 and model["invalid_share"] == 4 / len(stub.requests)
+    stub.requests = []
+    assert run("--retries", 4)[0]["total"] == evaluate(load(), games=6).total
+
+
+@pytest.mark.parametrize("form", ["board", "feedback"])
+def test_the_model_is_told_what_the_environment_tells(stub, run, form):
+    stub.mishap = lambda n: n == 2 and completion("zzzzz")
+    settings = ["--system", "Be good.", "--temperature", 0, "--max-tokens", 7]
+    run("--observation", form, "--retries", 1, "--games-out", GAMES, *settings, games=1)
+    (game,) = saved()
+    env = WordGuessTextEnv(observation=form, retries=1)
+    text, chat = env.reset(options={"target": game["target"]})[0], []
+    for request, reply in zip(stub.requests, game["replies"], strict=True):
+        chat = [*(chat if form == "feedback" else []), {"role": "user", "content": text}]
+        sent = [{"role": "system", "content": "Be good."}, *chat]
+        options = {"model": "stub", "temperature": 0, "max_tokens": 7}
+        assert request == {"messages": sent, **options}
+        chat.append(
+            {"role": "assistant", "content": reply["text"].rpartition("</think>")[2].strip()}
+        )
+        text, points, *_ = env.step(reply["text"])
+    assert points == game["points"] > 0
+
+
+def test_games_run_at_once(stub, run):
+    together = threading.Barrier(4, timeout=30)
+    stub.mishap = lambda n: n <= 4 and together.wait() is None
+    run("--concurrency", 4, "--request-retries", 0)
+    assert not together.broken
+
+
+def test_the_table_the_regret_and_the_plot(stub, run):
+    Path("words.txt").write_text("bills bolls bulls cobra crane")
+    stub.play(load("parts"), load_puzzle("words.txt"))
+    stub.mishap = lambda n: n == 1 and completion(None)
+    flags = ["--dictionary", "words.txt", "--regret", "--plot", "plot.svg"]
+    table = run("parts", *flags, as_json=False)
+    assert "stub - parts" in table and "(illegal)" in table and Path("plot.svg").exists()
+    count = len(stub.requests)
+    row = f"stub {count} {1 / count:.1%} 1 {100 * count:,} {3 * count}"
+    assert row in " ".join(table.split())
+
+
+def test_the_key_is_sent_and_written_nowhere(stub, run, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY + "\n")
+    stub.mishap = lambda n: completion(f"Your key is {KEY}") if n == 1 else (401, {"bad key": KEY})
+    with pytest.raises(EndpointError, match=r"bad key.*\*\*\*") as raised:
+        run("--concurrency", 1, "--games-out", GAMES)
+    assert stub.keys == [f"Bearer {KEY}"] * 2
+    assert "0123" not in str(raised.value) and "0123456789" not in GAMES.read_text()
+
+
+def test_a_server_that_is_down_leaves_an_old_file_alone(stub, run):
+    GAMES.write_text("old")
+    stub.stop()
+    with pytest.raises(EndpointError, match=r"127.0.0.1:\d+ cannot be reached"):
+        run("--games-out", GAMES, "--force", "--request-retries", 0)
+    assert GAMES.read_text() == "old"
+
+
+def test_only_the_same_run_is_resumed_and_it_can_be_made_longer(stub, run):
+    run("parts", "--games-out", GAMES)
+    before, stub.requests = GAMES.read_text(), []
+    for flags, said in [
+        ([], "add --resume"),
+        (["--resume", "--temperature", 1], "had temperature None, not 1.0"),
+        (["--resume", "--rules", "wordle"], "other rules or word lists"),
+        (["--resume", "--seed", 1], "other targets"),
+        (["--resume", "--games", 5], "only 5 games"),
+    ]:
+        with pytest.raises(InputError, match=said):
+            run("--games-out", GAMES, *flags)
+    assert GAMES.read_text() == before and not stub.requests
+
+    for content, said in [
+        (before.replace('"text"', '"txet"'), "line 7"),
+        ("crane\n", "line 1"),
+        (before.partition("\n")[0], "no model's games"),
+    ]:
+        Path("other.jsonl").write_text(content)
+        with pytest.raises(InputError, match=said):
+            run("--games-out", "other.jsonl", "--resume")
+
+    GAMES.write_text(before, encoding="utf-8-sig", newline="\r\n")
+    expected = evaluate(load(), games=8)
+    assert run("--games-out", GAMES, "--resume", games=8)[0]["total"] == expected.total
+    assert len(stub.requests) == decisions(expected, [7, 8])
+
+
+@pytest.mark.parametrize(
+    ("flags", "said"),
+    [
+        (["--base-url", ""], "needs --base-url"),
+        (["--base-url", "127.0.0.1:1/v1"], "must look like"),
+        (["--concurrency", 0], "--concurrency must be"),
+        (["--temperature", "nan"], "--temperature must be"),
+        (["--retries", -1], "retries must be"),
+        (["--resume"], "no games"),
+        (["--model", "stub"], "two players are called"),
+        (["--extra-body", '{"messages": []}'], "cannot set messages"),
+        (["--games-out", "missing/games.jsonl"], "no folder"),
+        (["--games-out", "a.png", "--plot", "a.png"], "same file"),
+    ],
+)
+def test_bad_flags_are_refused_before_any_request(stub, run, flags, said):
+    with pytest.raises(InputError, match=said):
+        run(*flags)
+    assert not stub.requests
+
+
+def test_a_flag_without_a_model_and_a_model_without_the_extra(run, monkeypatch):
+    with pytest.raises(InputError, match="--resume is for a language model"):
+        in_process.run("eval", "--resume")
+    monkeypatch.setitem(sys.modules, "openai", None)
+    with pytest.raises(InputError, match=r"pip install .*\[llm\]"):
+        run()
+
+
+def as_server(stub, kind):
+    """Answer as that server does. Unless a limit that it knows holds, a reply has 50 tokens."""
+    answer = stub.answer
+
+    def answering(request, key):
+        old, new = (request.get(field) for field in ("max_tokens", "max_completion_tokens"))
+        if kind == "mistral" and new:
+            return 422, {"detail": "max_completion_tokens: Extra inputs are not permitted"}
+        if kind == "openai reasoning" and old:
+            return 400, {"error": {"message": "Use 'max_completion_tokens' instead."}}
+        status, body = answer(request, key)
+        if status == 200 and "usage" in body:
+            known = {"openai reasoning": new, "deaf": None}.get(kind, old)
+            body["usage"]["completion_tokens"] = known or 50
+            body["usage"]["total_tokens"] = 100 + (known or 50) + 9 * (kind == "gemini")
+        return status, body
+
+    stub.answer = answering
+    if kind == "openrouter":
+        failures = {2: (200, {"error": {"code": 502}}), 5: completion("", "error"), 9: (200, " ")}
+        stub.mishap = failures.get
+
+
+@pytest.mark.parametrize(
+    "kind", ["ollama", "mistral", "openai reasoning", "openrouter", "gemini", "deaf"]
+)
+def test_each_kind_of_server_gets_the_policys_total_within_the_limit(stub, run, kind):
+    as_server(stub, kind)
+    own, model = run("policy", "--max-tokens", 7)
+    assert model["total"] == own["total"] and model["invalid_share"] == 0
+    assert model["completion_tokens"] == model["replies"] * (50 if kind == "deaf" else 7)
+    assert model["over_limit"] == model["replies"] * (kind == "deaf")
+    assert model["reasoning_tokens"] == (9 * model["replies"] if kind == "gemini" else None)
+    assert ("overran --max-tokens" in run("--max-tokens", 7, as_json=False)) == (kind == "deaf")
+
+
+@pytest.mark.parametrize(
+    ("answer", "fault"),
+    [
+        ((200, {"choices": [{"finish_reason": "content_filter: RECITATION"}]}), "filtered"),
+        ((400, {"error": {"code": "content_filter"}}), "filtered"),
+        (completion("[crane]", "repetition"), "cut_off"),
+        (
+            (200, {"choices": [{"message": {"content": "", "reasoning_content": "[crane]"}}]}),
+            "only_reasoning",
+        ),
+        ((400, {"error": {"code": "context_length_exceeded"}}), "overflow"),
+        ((200, {"error": {"code": 400, "message": "maximum context length is 9"}}), "overflow"),
+    ],
+)
+def test_a_models_own_faults_are_named_cost_one_game_and_are_resumed(stub, run, answer, fault):
+    stub.mishap = lambda n: n == 2 and answer
+    (model,) = run("--concurrency", 1, "--games-out", GAMES)
+    assert +Counter(model["invalid"]) == {fault: 1} and model["losses"] == 1
+    assert fault.replace("_", " ") in run("--games-out", GAMES, "--resume", as_json=False)
+
+
+def test_reasoning_stays_out_of_the_history(stub, run):
+    long = [
+        completion("Let me think at length", "length"),
+        completion("<think>At length</think> ?"),
+    ]
+    stub.mishap = lambda n: n <= 2 and long[n - 1]
+    run("--observation", "feedback", "--retries", 2, games=1)
+    assert len(stub.requests) > 3 and "at length" not in json.dumps(stub.requests).lower()
+
+
+def test_several_models_are_paired_resumed_and_reported(stub, run):
+    flags = [
+        "--model",
+        "other",
+        "--extra-body",
+        '{"reasoning_effort": "low"}',
+        "--request-retries",
+        0,
+    ]
+    stub.mishap = lambda n: n > 9 and (500, {})
+    with pytest.raises(EndpointError):
+        run(*flags, "--concurrency", 1)
+    stub.mishap = lambda n: None
+    first, second = run(*flags, "--resume", "--report", "report.html")
+    assert (first["agent"], second["agent"], second["difference"]["mean"]) == ("stub", "other", 0)
+    assert {request["reasoning_effort"] for request in stub.requests} == {"low"}
+    assert "Maybe [crane]? No." in Path("report.html").read_text("utf-8")
+    run(*flags, "--games-out", GAMES)
+    with pytest.raises(InputError, match="had extra_body"):
+        run("--games-out", GAMES, "--resume")
+
+
+def test_resuming_keeps_the_lines_of_those_who_are_not_named_again(stub, run):
+    run("parts", "--model", "other", "--games-out", GAMES)
+    before, stub.requests = saved(), []
+    run("--games-out", GAMES, "--resume")
+    assert sorted(map(json.dumps, saved())) == sorted(map(json.dumps, before)) and not stub.requests
+
+
+def test_a_failed_append_loses_no_game(stub, run, monkeypatch):
+    def tear(descriptor, calls=[], fsync=os.fsync):  # noqa: B006
+        calls.append(descriptor)
+        if len(calls) == 3:
+            os.ftruncate(descriptor, os.fstat(descriptor).st_size - 50)
+            raise OSError(28, "No space left on device")
+        fsync(descriptor)
+
+    monkeypatch.setattr(os, "fsync", tear)
+    with pytest.raises(OSError, match="No space"):
+        run("--games-out", GAMES, "--concurrency", 1)
+    assert [game["game"] for game in saved()] == [1, 2, 3]
+    first, second, third = GAMES.read_text().splitlines(keepends=True)
+    GAMES.write_text(first + second[:-50] + third)  # As release 0.2 left it.
+    expected, stub.requests = evaluate(load(), games=6), []
+    assert run("--games-out", GAMES, "--resume")[0]["total"] == expected.total
+    assert len(stub.requests) == decisions(expected, [2, 4, 5, 6])
+
+
+@pytest.mark.parametrize("escaped", ["sk-test\\/0123456789", "sk\\u002Dtest\\\\u002f0123456789"])
+def test_the_key_is_masked_however_json_escapes_it(stub, run, monkeypatch, escaped):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    stub.mishap = lambda n: (401, f'{{"bad key": "{escaped}"}}')
+    with pytest.raises(EndpointError, match=r'"\*\*\*"'):
+        run()

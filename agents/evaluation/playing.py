@@ -30,7 +30,9 @@ def play_games(player: Player, match: Match, progress: Progress = False) -> Eval
         for first in range(0, len(wanted), size):
             targets = wanted[first : first + size]
             try:
-                games, probed = play_together(player.ask_all, match.puzzle, targets)
+                games, probed = play_together(
+                    player.ask_all, match.puzzle, targets, mask == DICTIONARY
+                )
             except AgentError as error:
                 number = match.targets.index(targets[0]) if player.repeatable else first
                 where = "" if size > 1 else f", in game {number + 1} (target {targets[0]}),"
@@ -44,16 +46,19 @@ def play_games(player: Player, match: Match, progress: Progress = False) -> Eval
 
 
 def play_together(
-    ask_all: Callable[[list[State]], Sequence[str]], puzzle: Puzzle, targets: Sequence[str]
+    ask_all: Callable[[list[State]], Sequence[str]],
+    puzzle: Puzzle,
+    targets: Sequence[str],
+    probed: bool = False,
 ) -> tuple[list[Game], bool]:
     """Play one game for each target, turn by turn: the games, and whether any has a probe.
 
-    Games that are alike so far share one `State`.
+    Games that are alike so far share one `State`. Pass `probed=True` to skip looking for probes.
     """
     words, index = puzzle.dictionary.words, puzzle.dictionary.index
     referee, initials = Referee(puzzle, len(targets)), list(map(puzzle.initial_of, targets))
     starts = {initial: State.start(initial, puzzle) for initial in set(initials)}
-    live, games, probed = {}, dict[int, Game](), False
+    live, games = {}, dict[int, Game]()
     for slot, target in enumerate(targets):
         referee.begin(index[target], slot)
         live[slot] = starts[initials[slot]]

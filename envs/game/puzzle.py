@@ -262,7 +262,7 @@ def load_puzzle(
         >>> load_puzzle(["bills", "bolls", "cobra"], rules="wordle", answers=["cobra"])
         <Puzzle: wordle rules, 1 answers in 3 words>
     """
-    if sum(source is not None for source in (dictionary, lists, puzzle)) > 1:
+    if (dictionary is not None) + (lists is not None) + (puzzle is not None) > 1:
         raise InputError("give only one of `dictionary=`, `lists=` and `puzzle=`")
     dictionary = dictionary if puzzle is None else puzzle
     if lists is not None:
@@ -300,7 +300,7 @@ def published(name: str, rules: RulesSource = None) -> Puzzle:
 
 def _under_rules(puzzle: Puzzle, rules: Rules, answers: WordSource) -> Puzzle:
     """A given puzzle may be played in hard mode. Any other change would drop a part of it."""
-    if answers is None and rules == puzzle.rules:
+    if answers is None and (rules is puzzle.rules or rules == puzzle.rules):
         return puzzle
     if answers is None and rules.hard and replace(rules, hard=False) == puzzle.rules:
         return _puzzle(rules, puzzle.dictionary, puzzle.answer_list, puzzle.files)

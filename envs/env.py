@@ -1,4 +1,4 @@
-"""The single environment."""
+"""`WordGuessEnv`, the Gymnasium environment for one game at a time."""
 
 from typing import Any
 
@@ -20,7 +20,7 @@ from wordguess.envs.specs import JsonSpec
 
 
 def check_options(options: dict[str, Any] | None, *known: str) -> dict[str, Any]:
-    """What `reset` was given as `options`, if it has only known keys."""
+    """The `options` of `reset` as a dict. Raises `InputError` for a key that is not `known`."""
     for key in options or ():
         if key not in known:
             raise InputError(f"unknown option {quoted(key)}; reset takes {' and '.join(known)}")
@@ -37,14 +37,14 @@ def checked_action(action: Any, words: int) -> int:
 class WordGuessEnv(JsonSpec, gymnasium.Env[Array, Any]):
     """Find a five-letter word in five guesses, given its first letter.
 
-    The figures here are those of the contest's rules; `Wordle-v0` has Wordle's.
+    The figures below are for the contest's rules. `Wordle-v0` is this class with Wordle's rules.
 
     ## Actions
     `Discrete(N)`: an index into `words`. A masked-out word is still a legal guess. In hard mode,
-    one that breaks a hint ends the game with 0.
+    a guess that breaks a hint ends the game with 0 points.
 
     ## Observations
-    `MultiDiscrete`, int16 (52,): the initial (a = 0), the guesses left, 25 letters
+    `MultiDiscrete`, int16 (52,): the first letter (a = 0), the guesses left, 25 letters
     (0 unplayed, a = 1) and 25 marks (0 unplayed, 1 blank, 2 silver, 3 gold), guess by guess.
 
     ## Start
@@ -60,15 +60,25 @@ class WordGuessEnv(JsonSpec, gymnasium.Env[Array, Any]):
     `action_mask`, int8 (N,), always; `target` once the game is over.
 
     ## Arguments
-    - `dictionary`: a path or a sequence of words; the built-in list by default.
-    - `lists`: in its place, the name of published lists, such as `"wordle-2021"`.
-    - `targets`: a path or a sequence, for the words that targets are drawn from. Masks ignore it.
-    - `answers`: the same, for the words that the player knows can be the target.
+    - `dictionary`: the legal guesses, as a path or a sequence; the built-in list by default.
+    - `lists`: in place of `dictionary`, the name of published lists, such as `"wordle-2021"`.
+    - `puzzle`: in place of `dictionary`, a `Puzzle`, which brings its own rules and answers.
+    - `answers`: the words that the player knows can be the target, as a path or a sequence.
+    - `targets`: the answers that targets are drawn from, as a path or a sequence. Masks ignore it.
     - `split`: `"train"` or `"test"`, to draw from a fixed nine tenths of the targets or the rest.
     - `rules`: `"contest"`, `"wordle"`, `"wordle-hard"` or a `Rules`.
-    - `mask`: `"consistent"`, the words that can still be the target, or `"dictionary"`, all that
-      are legal.
+    - `mask`: `"consistent"` (the default) allows the words that can still be the target, and
+      `"dictionary"` allows every legal word.
     - `render_mode`: `"ansi"`, `"human"` or `"rgb_array"`.
+
+    Example:
+        >>> env = WordGuessEnv(["bills", "bolls", "cobra"])
+        >>> observation, info = env.reset(options={"target": "bolls"})
+        >>> info["action_mask"].tolist()
+        [1, 1, 0]
+        >>> observation, reward, terminated, _, info = env.step(env.words.index("bolls"))
+        >>> reward, terminated, info["target"]
+        (150.0, True, 'bolls')
     """
 
     metadata = {"render_modes": list(render.MODES), "render_fps": 2}  # noqa: RUF012

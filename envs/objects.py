@@ -10,21 +10,21 @@ from wordguess.envs.kernels.jit import Array
 
 
 class Objects(np.ndarray[Any, Any]):
-    """A word, a tuple of words, an observation or `None` for each slot.
+    """An object array with a word, a tuple of words, an observation or `None` for each slot.
 
-    `NumpyToTorch` and its kin raise on a plain object array. From this one they convert the
-    observations and keep the words.
+    `NumpyToTorch` and similar wrappers raise on a plain object array. With this subclass they
+    convert the observations and leave the words as they are.
     """
 
 
 def at_slots(flags: Array, values: Any) -> Objects:
-    """`values` in the flagged slots, and `None` in the others."""
+    """An object array with `values` in the flagged slots, and `None` in the others."""
     objects = np.empty(len(flags), object)
     objects[flags] = np.fromiter(values, object)
     return objects.view(Objects)
 
 
-# Where this cannot be imported, neither can the wrappers that need it.
+# If this import fails, Gymnasium's conversion wrappers are unavailable too, so nothing is lost.
 with contextlib.suppress(ImportError, DependencyNotInstalled):
     from gymnasium.wrappers.array_conversion import array_conversion
 

@@ -87,7 +87,7 @@ def _text(board: Board, puzzle: Puzzle) -> Text:
 
 
 def _picture(board: Board, puzzle: Puzzle) -> Array:
-    """uint8 (height, 320, 3), with 64 pixels of height for the title and for each guess."""
+    """The board as an RGB image, uint8 (height, 320, 3). The title and each guess are 64 high."""
     # Matplotlib takes longer to import than the rest of the environment together.
     from matplotlib.backends.backend_agg import FigureCanvasAgg
     from matplotlib.figure import Figure

@@ -1,4 +1,4 @@
-"""Keeping an environment's spec fit for JSON, from which libraries such as Minari rebuild it."""
+"""Keeping an environment's spec serialisable as JSON, so that Minari and others can rebuild it."""
 
 import copy
 import os
@@ -13,7 +13,7 @@ _PUZZLE_ARGUMENTS = ("dictionary", "answers", "rules", "lists", "puzzle")
 
 
 class JsonSpec:
-    """A base class that rewrites the arguments in the spec that `gymnasium.make` attaches."""
+    """A mixin that turns the arguments in the spec from `gymnasium.make` into JSON values."""
 
     puzzle: Puzzle
     _spec: Any = None

@@ -1,4 +1,4 @@
-"""The natively batched environment."""
+"""`WordGuessVectorEnv`, which steps many games at once."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -29,16 +29,26 @@ Info = dict[str, Any]
 
 
 class WordGuessVectorEnv(JsonSpec, VectorEnv[Array, Array, Array]):
-    """`num_envs` games of `WordGuessEnv`, moved by one kernel call.
+    """`num_envs` games of `WordGuessEnv`, all stepped by one call of compiled code.
 
-    It returns what a `SyncVectorEnv` of single environments would.
+    It returns what a `SyncVectorEnv` of single environments would. Each game has a *slot*, which
+    is its row in every array.
 
     ## Arguments
-    Those of `WordGuessEnv`, and:
+    - `num_envs`: the number of slots.
     - `autoreset_mode`: when a finished slot begins its next game. `NEXT_STEP`: in the next step,
       which ignores its action. `SAME_STEP`: at once, leaving the end in `info["final_obs"]` and
       `info["final_info"]`. `DISABLED`: on `reset(options={"reset_mask": flags})`.
     - `max_episode_steps`: a game is truncated after this many guesses.
+    - `dictionary`, `lists`, `puzzle`, `answers`, `targets`, `split`, `rules`, `mask` and
+      `render_mode`: as for `WordGuessEnv`.
+
+    Example:
+        >>> envs = WordGuessVectorEnv(2, ["bills", "bolls", "cobra"])
+        >>> observations, info = envs.reset(options={"target": ["bills", "cobra"]})
+        >>> observations, rewards, terminated, truncated, info = envs.step([1, 2])
+        >>> rewards.tolist(), terminated.tolist()
+        ([0.0, 150.0], [False, True])
     """
 
     metadata = WordGuessEnv.metadata | {"autoreset_mode": AutoresetMode.NEXT_STEP}
@@ -68,7 +78,7 @@ class WordGuessVectorEnv(JsonSpec, VectorEnv[Array, Array, Array]):
         self.render_mode = render.checked_mode(render_mode)
         self._set_spaces(board.board_space(self.puzzle), len(self.words))
         self._limit = None
-        if max_episode_steps not in (None, -1):  # Either is no limit to `gymnasium.make`.
+        if max_episode_steps not in (None, -1):  # Both mean no limit in `gymnasium.make`.
             self._limit = _at_least(1, max_episode_steps, "max_episode_steps")
         self._streams = TargetStreams(self.puzzle.select(targets, split), self.num_envs)
         self._names = np.array([*self.words, None], object).view(Objects)
@@ -76,7 +86,8 @@ class WordGuessVectorEnv(JsonSpec, VectorEnv[Array, Array, Array]):
         self._targets = np.full(self.num_envs, -1)
         self._finished = np.zeros(self.num_envs, np.bool_)
         self._every = ~self._finished
-        # Once glibc has freed a block this large, it reuses the masks' pages from step to step.
+        # Freeing a block this large raises glibc's mmap threshold, so that the masks reuse their
+        # memory from step to step instead of mapping new pages.
         np.empty(_LARGE_BLOCK, np.uint8)
 
     @property  # type: ignore[misc]
@@ -86,7 +97,7 @@ class WordGuessVectorEnv(JsonSpec, VectorEnv[Array, Array, Array]):
 
     @property
     def np_random_seed(self) -> Any:
-        """Each slot's seed, given or not. `reset` takes the tuple, to replay the run."""
+        """Each slot's seed, even in an unseeded run. Pass the tuple to `reset` to replay it."""
         return tuple(self._streams.stream(slot)[1] for slot in range(self.num_envs))
 
     def reset(
@@ -94,7 +105,8 @@ class WordGuessVectorEnv(JsonSpec, VectorEnv[Array, Array, Array]):
     ) -> tuple[Array, Info]:
         """Begin every game, or those flagged in `options["reset_mask"]`.
 
-        Slot `i` gets `seed + i`. `options["target"]` is one word, or one a slot.
+        Slot `i` is seeded with `seed + i`, or with `seed[i]` if `seed` is a sequence.
+        `options["target"]` is one word for all slots, or a word for each.
         """
         options = check_options(options, "target", "reset_mask")
         flags = self._checked_flags(options.get("reset_mask", self._every))
@@ -102,15 +114,15 @@ class WordGuessVectorEnv(JsonSpec, VectorEnv[Array, Array, Array]):
         if isinstance(seed, int | np.integer):
             seed = range(seed, seed + self.num_envs)
         seeds = {
-            slot: _at_least(0, own, "a seed")
-            for slot, own in zip(slots, self._for_slots(slots, seed, "seeds"), strict=True)
-            if own is not None
+            slot: _at_least(0, slot_seed, "a seed")
+            for slot, slot_seed in zip(slots, self._for_slots(slots, seed, "seeds"), strict=True)
+            if slot_seed is not None
         }
         if words is not None:
             chosen = self._for_slots(slots, words, "targets")
             self._targets[slots] = [self.puzzle.find_target(word) for word in chosen]
-        for slot, own in seeds.items():
-            self._streams.seed(int(slot), own)
+        for slot, slot_seed in seeds.items():
+            self._streams.seed(int(slot), slot_seed)
         if words is None:
             self._streams.draw(flags, self._targets)
         self._begin(flags)
@@ -163,7 +175,7 @@ class WordGuessVectorEnv(JsonSpec, VectorEnv[Array, Array, Array]):
         self._referee.begin_all(flags, self._targets)
 
     def _advance(self, actions: Array) -> tuple[Array, Array]:
-        """Begin the finished games and play in the others: the rewards, and which are over."""
+        """Restart finished slots and play in the others. Returns the rewards and `terminated`."""
         return self._referee.advance(self._finished, self._targets, actions)
 
     def _require_reset(self) -> None:
@@ -184,7 +196,7 @@ class WordGuessVectorEnv(JsonSpec, VectorEnv[Array, Array, Array]):
         return flags.copy()
 
     def _for_slots(self, slots: Array, values: Any, name: str) -> list[Any]:
-        """The slots' own values, from one a slot or from a word or `None` for all."""
+        """The value for each of `slots`. `values` is one value for all, or `num_envs` of them."""
         if isinstance(values, str) or not hasattr(values, "__len__"):
             return [values] * len(slots)
         if len(values) != self.num_envs:
@@ -192,7 +204,7 @@ class WordGuessVectorEnv(JsonSpec, VectorEnv[Array, Array, Array]):
         return [values[slot] for slot in slots]
 
     def _checked_actions(self, actions: Any) -> Array:
-        """int64 (num_envs,). Those of finished slots may be anything."""
+        """The actions as int64 (num_envs,). A finished slot's action may be anything."""
         given = np.asarray(actions, object if isinstance(actions, list) else None)
         if given.shape != (self.num_envs,):
             raise InvalidAction(
@@ -218,7 +230,7 @@ class WordGuessVectorEnv(JsonSpec, VectorEnv[Array, Array, Array]):
         return self._referee.boards.copy()
 
     def _info(self, flags: Array | None = None) -> Info:
-        """The masks of all slots, or of the flagged ones among rows of zeros."""
+        """The `info` with the action masks. Given `flags`, the other slots' masks are zeros."""
         given = self._every if flags is None else flags
         return {"action_mask": self._referee.masks(flags), "_action_mask": given.copy()}
 

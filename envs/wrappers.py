@@ -25,17 +25,25 @@ Packed = dict[str, Array]
 
 
 class MaskInObservation(gymnasium.Wrapper[Any, Any, Any, Any], RecordConstructorArgs):
-    """Makes the observation a `Dict` that holds the mask. `env` may be a vector environment.
+    """Makes the observation a `Dict` that holds the action mask too.
 
-    ## Arguments, by keyword
-    - `observation_key`, `mask_key`: the names of the two entries.
-    - `flat`: make every entry a float32 vector. The board becomes one-hot.
-    - `candidates`: add the candidates' flags under `"candidates"`, whatever the mask.
-    - `mask_dtype`: that of the mask and the flags; int8 by default, or float32 if `flat`.
+    A single environment's `info["target"]` is `""` until the game is over, because Tianshou and
+    Minari need the same keys at every step.
 
-    ## Info
-    A single environment's `target` is `""` until the game is over, because Tianshou and Minari
-    need the same keys at every step.
+    Args:
+        env: a single or a vector environment. Give the other arguments by keyword.
+        observation_key: the key of the original observation; `"observation"` by default.
+        mask_key: the key of the mask; `"action_mask"` by default.
+        flat: make the observation a float32 vector. The board becomes one-hot.
+        candidates: add the candidates' flags under `"candidates"`, whatever the mask is.
+        mask_dtype: the dtype of the mask and the flags; int8 by default, or float32 if `flat`.
+
+    Example:
+        >>> env = gymnasium.make("wordguess.envs:WordGuess-v0", dictionary=["bills", "cobra"])
+        >>> env = MaskInObservation(env, mask_key="mask")
+        >>> observation, info = env.reset(options={"target": "cobra"})
+        >>> observation["observation"].shape, observation["mask"].tolist()
+        ((52,), [0, 1])
     """
 
     def __new__(cls, env: Any = None, **options: Any) -> Any:
@@ -44,7 +52,7 @@ class MaskInObservation(gymnasium.Wrapper[Any, Any, Any, Any], RecordConstructor
         return super().__new__(cls)
 
     def __init__(self, env: Any, **options: Any) -> None:
-        if options.get("mask_dtype") is not None:  # By its name, a type survives in a JSON spec.
+        if options.get("mask_dtype") is not None:  # A JSON spec can hold only the dtype's name.
             options["mask_dtype"] = np.dtype(options["mask_dtype"]).name
         RecordConstructorArgs.__init__(self, **options)
         super().__init__(env)
@@ -78,7 +86,7 @@ class _VectorMaskInObservation(VectorWrapper):
     def reset(self, *, seed: Any = None, options: Info | None = None) -> tuple[Packed, Info]:
         observations, info = self.env.reset(seed=seed, options=options)
         masks, given = info["action_mask"], info["_action_mask"]
-        # After a `reset_mask`, the info speaks only of the slots that were reset.
+        # After a `reset_mask`, the info has masks only for the slots that were reset.
         self._masks = masks if given.all() else np.where(given[:, None], masks, self._masks)
         return self._packer.many(observations, self._masks), info
 
@@ -115,10 +123,10 @@ class _Packer:
         if len(set(self._keys)) < len(self._keys):
             raise InputError(f"the keys must differ, unlike {quoted(self._keys)}")
         self._inner, self._flat = observations, flat
-        self._hot_from, self._width = None, 0
+        self._one_hot_offsets, self._width = None, 0
         if isinstance(observations, MultiDiscrete):
             sizes = observations.nvec.ravel()
-            self._hot_from = np.cumsum(sizes) - sizes - observations.start.ravel()
+            self._one_hot_offsets = np.cumsum(sizes) - sizes - observations.start.ravel()
             self._width = sizes.sum(dtype=np.int64)
         self._candidates = CandidateFlags(puzzle) if candidates else None
         dtype: Any = mask_dtype or (np.float32 if flat else np.int8)
@@ -143,19 +151,19 @@ class _Packer:
         """Gymnasium's `flatten`, for all the rows at once."""
         if isinstance(self._inner, Box):
             return observations.reshape(len(observations), -1).astype(np.float32)
-        if self._hot_from is None:
+        if self._one_hot_offsets is None:
             return np.array([flatten(self._inner, row) for row in observations], np.float32)
         flat = np.zeros((len(observations), self._width), np.float32)
-        _set_hot(observations.reshape(len(flat), -1), self._hot_from, flat)
+        _write_one_hot(observations.reshape(len(flat), -1), self._one_hot_offsets, flat)
         return flat
 
 
 @kernel
-def _set_hot(cells: Array, hot_from: Array, flat: Array) -> None:
+def _write_one_hot(cells: Array, offsets: Array, flat: Array) -> None:
     for row in range(len(cells)):
-        for i in range(len(hot_from)):
+        for i in range(len(offsets)):
             # Unsigned and capped, so that a value outside its space cannot write outside the row.
-            flat[row, min(np.uint64(hot_from[i] + cells[row, i]), np.uint64(flat.shape[1] - 1))] = 1
+            flat[row, min(np.uint64(offsets[i] + cells[row, i]), np.uint64(flat.shape[1] - 1))] = 1
 
 
 def _rows(batch: Packed) -> list[Packed]:

@@ -1,1 +1,1 @@
-"""The game as values: its rules, lists, marks and board."""
+"""The values that describe a game: its rules, word lists, marks and board."""

@@ -1,4 +1,8 @@
-"""The observation: one game as int16. It holds the initial, the guesses left, letters and marks."""
+"""The observation: one game as a row of int16.
+
+It holds the first letter, the guesses left, the letters of all guesses, and then their marks.
+`INITIAL`, `LEFT` and `LETTERS` are the offsets of the first three.
+"""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -21,8 +25,10 @@ _MARK_CELLS = bytes.maketrans(f" {''.join(SYMBOLS)}".encode(), bytes(range(4)))
 
 
 class Board(NamedTuple):
+    """An observation decoded into strings."""
+
     initial: str
-    """Empty if the rules tell none."""
+    """The target's first letter, or `""` if the rules do not tell it."""
     guesses: Sequence[str]
     marks: Sequence[str]
 
@@ -56,7 +62,7 @@ def read_board(board: Array, puzzle: Puzzle) -> Board:
 
     initial = puzzle.initial_of(alphabet[cells[INITIAL]])
     guesses = rows(LETTERS, alphabet)
-    if puzzle.dictionary.joins_finals:  # The board has their usual shapes.
+    if puzzle.dictionary.joins_finals:  # The board stores a final form as its usual shape.
         guesses = [puzzle.dictionary.spelled(guess) or guess for guess in guesses]
     return Board(initial, guesses, rows(LETTERS + _cells(puzzle), SYMBOLS))
 

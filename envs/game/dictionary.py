@@ -25,24 +25,33 @@ from wordguess.envs.wordlist import MAX_WORDS, read_words
 
 MAX_LETTERS = 250
 _FOREIGN = 254
-"""The number of every letter that the alphabet lacks."""
+"""The letter number that `Dictionary.numbers` gives to any letter outside the alphabet."""
 
 
 class Dictionary:
-    """The legal guesses. With `any_letters`, they may have letters beyond a-z.
+    """A sorted, immutable list of five-letter words. `load_dictionary` reads one from a file.
 
-    A final form, such as the Greek final sigma, is the same letter as its usual shape.
+    A final form, such as the Greek final sigma, counts as the same letter as its usual shape.
+
+    Args:
+        words: five-letter words in any order and letter case. Repeats are dropped.
+        any_letters: allow letters beyond a-z.
+        path: the file that the words came from, if any. Equality ignores it.
 
     Attributes:
         words: the words in lower case, sorted, each once.
-        in_order: the same in the order in which they were given.
+        in_order: the words in the order in which they were given.
         index: each word's position in `words`.
         alphabet: a to z, then the other letters that occur, in the order of their code points.
         hash: the SHA-256 of the words in UTF-8, each followed by a line feed.
         columns: uint8 (5, words), each letter's position in `alphabet`.
         turkish: whether capitals are read and written as in Turkish.
-        joins_finals: whether some final form is marked as its usual shape.
-        path: the file that it was read from, if any. It is no part of the value.
+        joins_finals: whether any word has a final form that is marked as its usual shape.
+
+    Example:
+        >>> dictionary = Dictionary(["Cobra", "bills", "cobra"])
+        >>> dictionary.words, dictionary.find("COBRA")
+        (('bills', 'cobra'), 1)
     """
 
     _usual = staticmethod(usual_shapes)
@@ -81,16 +90,16 @@ class Dictionary:
         return (self.path,)
 
     def text(self) -> str:
-        """One word a line."""
+        """The sorted words as a file's text, one a line."""
         return "\n".join(self.words) + "\n"
 
     def numbers(self, letters: str) -> bytes:
-        """Lower-case letters as their positions in `alphabet`."""
+        """Encode lower-case letters as their positions in `alphabet`, one byte each."""
         usual = letters if letters.isascii() else self._usual(letters)
         return usual.translate(self._numbers).encode("latin-1")
 
     def spelled(self, text: object) -> str | None:
-        """Five letters in any case and shape, as this list writes them; else `None`."""
+        """`text` in lower case and with this list's final forms; `None` if not five letters."""
         word = normal_word(text, any_letters=True, turkish=self.turkish)
         if word is None or word in self.index:
             return word
@@ -101,7 +110,7 @@ class Dictionary:
         return capitals(text, self.turkish)
 
     def find(self, word: str) -> int:
-        """The index of a word that has to be in the dictionary, in any letter case."""
+        """The index of a word in any letter case. Raises `InputError` if it is not listed."""
         index = self.index.get(self.spelled(word) or "")
         if index is None:
             raise InputError(f"{quoted(word)} is not in the dictionary")
@@ -152,7 +161,7 @@ def _distinct_words(texts: Iterable[str], any_letters: bool) -> tuple[str, ...]:
 
 
 def checked_word(text: object, any_letters: bool, turkish: bool = False) -> str:
-    """The word that `text` has to spell."""
+    """`text` as a lower-case word. Raises `InputError` if it is not five letters."""
     word = normal_word(text, any_letters, turkish)
     if word is None:
         raise InputError(why_no_word(text, any_letters))
@@ -169,10 +178,20 @@ def load_dictionary(
     skip_invalid: bool = False,
     turkish: bool = False,
 ) -> Dictionary:
-    """A dictionary from a path or a sequence of words; the built-in one for `None`.
+    """Read a `Dictionary` from a file or a sequence of words.
 
-    `skip_invalid` leaves out a file's entries that are not five letters. `turkish` is for a list
-    that goes with a Turkish one, and may be too short to show it.
+    Args:
+        source: a path, a sequence of words or a `Dictionary`. `None` gives the built-in list.
+            A file may be plain text, a table or JSON.
+        any_letters: allow letters beyond a-z.
+        skip_invalid: leave out the entries of a file that are not words, instead of refusing it.
+        turkish: read capitals as Turkish does, even if no letter in the list shows its language.
+
+    Example:
+        >>> load_dictionary(["cobra", "BILLS"]).words
+        ('bills', 'cobra')
+        >>> len(load_dictionary())
+        8869
     """
     if source is None:
         return built_in("words")
@@ -196,7 +215,7 @@ def load_dictionary(
 
 @functools.cache
 def built_in(name: str) -> Dictionary:
-    """`"words"`, the dictionary, or `"answers"`, its common words."""
+    """A built-in list: `"words"` is the whole dictionary, and `"answers"` its common words."""
     return Dictionary(built_in_path(name).read_text().split())
 
 

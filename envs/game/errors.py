@@ -6,11 +6,21 @@ from collections.abc import Sequence
 from pathlib import Path
 
 log = logging.getLogger("wordguess")
-"""For what commands say on standard error."""
+"""The library's logger. Commands print its messages on standard error."""
 
 
 class InputError(ValueError):
-    """Bad input. The message is one line that names the cause."""
+    """A `ValueError` for input that the user can correct. Its one-line message names the cause.
+
+    Commands print the message without a traceback, and exit with status 1.
+
+    Example:
+        >>> try:
+        ...     wordguess.envs.load_dictionary(["cobras"])
+        ... except InputError as error:
+        ...     print(error)
+        'cobras' is not five letters a-z
+    """
 
 
 def require_between(name: str, value: float | None, low: float, high: float = math.inf) -> None:
@@ -31,10 +41,10 @@ def quoted(text: object) -> str:
 
 
 def first_few(texts: Sequence[object]) -> str:
-    """The start of a list of a user's texts, for a message."""
+    """The first five of a user's texts, quoted for a message."""
     return ", ".join([*map(quoted, texts[:5]), *["..."] * (len(texts) > 5)])
 
 
 def shown_path(path: Path) -> str:
-    """An absolute path as the user would type it."""
+    """A path for a message: relative to the working folder if it lies inside it."""
     return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)

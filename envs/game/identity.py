@@ -1,4 +1,4 @@
-"""Saying which puzzle is meant: in a stored file, to a reader, and in an environment's spec."""
+"""How a puzzle is identified in stored files, in headings and in an environment's spec."""
 
 import functools
 from collections.abc import Mapping
@@ -26,7 +26,7 @@ class Identity:
 
     rules: Rules
     dictionary: str
-    """Where the list is: a published name, an absolute path, or empty for the default."""
+    """A published list's name, an absolute path, or `""` for the default list."""
     answers: str
     fingerprint: str
 
@@ -39,9 +39,9 @@ class Identity:
 
     @classmethod
     def of_hashes(cls, rules: Rules, hashes: tuple[str, str], copies: tuple[Path, Path]) -> Self:
-        """From the hashes of a dictionary and its answers, as checkpoints and runs store them.
+        """Build an identity from the two hashes in a checkpoint or run: dictionary and answers.
 
-        `copies` are where the run keeps each list, unless it is a built-in one.
+        `copies` are the paths of the run's copies of those lists. A built-in list needs no copy.
         """
         fingerprint, name = fingerprint_of(rules, *hashes), published_name(hash_of_lists(*hashes))
         if name and not copies[0].exists():
@@ -60,11 +60,11 @@ class Identity:
         return vars(self) | {"rules": self.rules.to_json()}
 
     def matching(self, puzzle: Puzzle) -> Puzzle | None:
-        """`puzzle` in the form that has this fingerprint, or `None` if it is another puzzle."""
+        """`puzzle`, or its release 0.2 form, whichever has this fingerprint; else `None`."""
         return next((p for p in stored_forms(puzzle) if p.fingerprint == self.fingerprint), None)
 
     def load(self, holder: Path | None = None) -> Puzzle:
-        """Find the puzzle again, with no download. An error names the file that is its `holder`."""
+        """Load the puzzle with no download. Errors name `holder`, the file that refers to it."""
         try:
             return _load(self)
         except InputError as error:
@@ -84,7 +84,8 @@ def _load(identity: Identity) -> Puzzle:
     words = _read(identity.dictionary, rules, turkish=False)
     answers = _read(identity.answers, rules, turkish=bool(words and words.turkish))
     puzzle = load_puzzle(words, rules, answers)
-    # The files' own hashes count too, as a file may spell one word with and without a final form.
+    # Also try the hashes of the files as they are spelled. A file may list one word both with and
+    # without a final form, and `Dictionary` merges the two.
     words_hash, answers_hash = (hash_of_words(w.in_order if w else ()) for w in (words, answers))
     as_spelled = fingerprint_of(rules, words_hash, answers_hash) == identity.fingerprint
     if not (as_spelled or identity.matching(puzzle)):
@@ -99,18 +100,18 @@ def _read(path: str, rules: Rules, turkish: bool) -> Dictionary | None:
         raise InputError(f"the word list {shown_path(Path(path))} is gone")
     try:
         return load_dictionary(path, rules.any_letters, turkish=turkish)
-    except InputError:  # Then it was first read with `skip_invalid`.
+    except InputError:  # The file may have been read with `skip_invalid` the first time.
         return load_dictionary(path, rules.any_letters, skip_invalid=True, turkish=turkish)
 
 
 def name_of(puzzle: Puzzle) -> str | None:
-    """The name of a puzzle's lists, or `None` for a user's own."""
+    """The name of a puzzle's built-in or published lists, or `None` for a user's own lists."""
     built_in = puzzle == load_puzzle(rules=puzzle.rules)
     return BUILT_IN if built_in else published_name(puzzle.lists_hash)
 
 
 def describe(puzzle: Puzzle) -> str:
-    """For a heading: `wordle rules, lists wordle-2021 (12,972 words, 2,315 answers)`."""
+    """A puzzle's heading, as in `wordle rules, lists wordle-2021 (12,972 words, 2,315 answers)`."""
     name, sizes = name_of(puzzle), f"{len(puzzle.dictionary):,} words"
     if len(puzzle.answers) < len(puzzle.dictionary):
         sizes += f", {len(puzzle.answers):,} answers"

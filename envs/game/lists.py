@@ -1,4 +1,4 @@
-"""Word lists by name. Of the published ones, the project holds only addresses and hashes."""
+"""Downloading published word lists by name. The project ships only their URLs and hashes."""
 
 import hashlib
 import logging
@@ -19,7 +19,7 @@ class File(NamedTuple):
 
     @property
     def path(self) -> Path:
-        """Where it is kept."""
+        """Where the downloaded file is kept."""
         folder = Path(os.environ.get("WORDGUESS_DATA") or user_cache_path("wordguess") / "lists")
         return folder.expanduser() / self.address.rpartition("/")[2]
 
@@ -29,7 +29,7 @@ class Published(NamedTuple):
     answers: File
     allowed: File
     lists_hash: str
-    """That of its `Puzzle`, by which the lists are known wherever they were read from."""
+    """The `Puzzle.lists_hash` of these lists. It identifies them even in a user's own files."""
 
 
 _HANDOUT = (
@@ -111,5 +111,5 @@ def _download(file: File, path: Path) -> None:
             f"{file.address} sent a file with another hash, which is not used: "
             f"put the right one in {path.parent}"
         ) from None
-    # Pooch's file is private. Whoever may read the folder, which may be shared, may read the list.
+    # Pooch makes the file private. The folder may be shared, so copy its read permissions.
     path.chmod(path.parent.stat().st_mode & 0o644)

@@ -14,7 +14,7 @@ CODES = {marks: code for code, marks in enumerate(MARKS)}
 CODE_COUNT = len(MARKS)
 WIN = CODES[GOLD * WORD_LENGTH]
 DIGITS = tuple(len(SYMBOLS) ** position for position in range(WORD_LENGTH))
-"""What each position counts in a code."""
+"""The place value of each position in a code: 1, 3, 9, 27 and 81."""
 
 # Wordle's high-contrast theme has orange for green and blue for yellow.
 _SPELLINGS = {
@@ -27,7 +27,7 @@ _SELECTORS = "\N{VARIATION SELECTOR-15}\N{VARIATION SELECTOR-16}"
 
 
 def typed_marks(text: str) -> str | None:
-    """The five marks that `text` stands for, as in `g-s--`, or `None`."""
+    """Read five marks typed as letters or emoji into the form `g-s--`; `None` if they are not."""
     signs = [sign for sign in text.lower() if not sign.isspace() and sign not in _SELECTORS]
     if len(signs) != WORD_LENGTH or not _MARK_OF.keys() >= set(signs):
         return None

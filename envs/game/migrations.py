@@ -1,7 +1,7 @@
-"""Opening what release 0.2 stored for Greek and Hebrew lists.
+"""Reading what release 0.2 stored for Greek and Hebrew lists.
 
-That release marked a final letter and its usual shape as two letters. Its rows and saved games
-have those marks, and its fingerprints say so.
+That release marked a final form and its usual shape as two different letters. Its dataset rows and
+saved games have those marks, and its puzzles have other fingerprints than today's.
 """
 
 import functools
@@ -15,7 +15,7 @@ class _FinalsApart(Dictionary):
 
 
 def stored_forms(puzzle: Puzzle) -> tuple[Puzzle, ...]:
-    """The puzzle, and then the same as release 0.2 marked it, if that differs."""
+    """The forms in which a puzzle may be stored: today's, then release 0.2's if that differs."""
     return (puzzle, _with_finals_apart(puzzle)) if puzzle.dictionary.joins_finals else (puzzle,)
 
 

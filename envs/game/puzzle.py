@@ -1,4 +1,4 @@
-"""Rules, a dictionary and its answers: all that defines a game."""
+"""`Puzzle`: the rules, the dictionary and the answers, which together define a game."""
 
 import functools
 import hashlib
@@ -22,26 +22,33 @@ from wordguess.envs.kernels.jit import Array
 
 TRAIN, TEST = SPLITS = ("train", "test")
 _TURNS_AHEAD = 4
-"""How far past the last turn an estimate may look up points."""
+"""The zeros appended to `Spec.points`, so that estimates may index past the last turn."""
 NO_PLACES = np.zeros((0, 0, 0), np.int64)
 
 Files = tuple[Path | None, Path | None]
 
 
 class Puzzle:
-    """An immutable value, and the key of every cache. Make one with `load_puzzle`.
+    """The rules and both word lists of a game. Make one with `load_puzzle`.
+
+    A puzzle is immutable and hashable, and every cache has it in its key.
 
     Attributes:
         rules: the `Rules`.
         dictionary: the legal guesses.
-        answers: int32, the positions in it of the words that can be the target, ascending.
-        initials: what a game can begin with: each first letter, or only `""` if none is told.
+        answers: int32, the ascending dictionary indices of the words that can be the target.
+        initials: the answers' first letters, or `("",)` if the rules do not tell the first letter.
         fingerprint: a SHA-256 of the rules and both lists.
         lists_hash: a short hash of both lists alone.
-        files: where the dictionary and the answers were read from, or `None` for either.
-        spec: the puzzle as kernels see it.
-        starts: int64; the answers with the `i`th letter of the alphabet are
-            `answers[starts[i]:starts[i + 1]]`. If no letter is told, there is one such span.
+        files: the paths of the dictionary and the answers; `None` for a list that had no file.
+        spec: the puzzle's arrays and flags, in the form that kernels take.
+        starts: int64 offsets. The answers that begin with the alphabet's `i`th letter are
+            `answers[starts[i]:starts[i + 1]]`. If no letter is told, one span holds them all.
+
+    Example:
+        >>> puzzle = load_puzzle(["bills", "bolls", "cobra"], answers=["bolls", "cobra"])
+        >>> puzzle.answer_list.words, puzzle.initials, puzzle.rules.name
+        (('bolls', 'cobra'), ('b', 'c'), 'contest')
     """
 
     rules: Rules
@@ -89,14 +96,14 @@ class Puzzle:
 
     @functools.cached_property
     def answer_list(self) -> Dictionary:
-        """The answers as words."""
+        """The answers as a `Dictionary`."""
         if len(self.answers) == len(self.dictionary):
             return self.dictionary
         return Dictionary((self.dictionary.words[i] for i in self.answers), any_letters=True)
 
     @functools.cached_property
     def answer_flags(self) -> Array:
-        """int8 (words,): which words are answers."""
+        """A flag for each dictionary word that is an answer: int8 (words,)."""
         return np.bincount(self.answers, minlength=len(self.dictionary)).astype(np.int8)
 
     @functools.cached_property
@@ -110,21 +117,21 @@ class Puzzle:
         return letter_places(self.dictionary.columns.copy()) if self.rules.hard else NO_PLACES
 
     def hint(self, guesses: Sequence[str], marks: Sequence[str]) -> int:
-        """What binds the guess after these; see `hints`. Always 0 but in hard mode."""
+        """Hard mode's constraint on the next guess (see `kernels.hints`); 0 under other rules."""
         if not (self.rules.hard and guesses):
             return 0
         letters: Any = tuple(np.frombuffer(self.dictionary.numbers(guesses[-1]), np.uint8))
         return int(hint_after(letters, CODES[marks[-1]]))
 
     def legal(self, hint: int) -> Array:
-        """int32: the positions of the words that may be guessed."""
+        """The int32 dictionary indices of the words that may be guessed under this hint."""
         words = len(self.dictionary)
         return (
             legal_words(self.places, hint, 0, words) if hint else np.arange(words, dtype=np.int32)
         )
 
     def broken_hint(self, guesses: Sequence[str], marks: Sequence[str], word: str) -> str:
-        """Why five letters may not follow these guesses, or `""` if they may."""
+        """Why hard mode forbids `word` after these guesses, or `""` if it is allowed."""
         if not (hint := self.hint(guesses, marks)):
             return ""
         words, last = self.dictionary, guesses[-1]
@@ -132,7 +139,7 @@ class Puzzle:
         places = letter_places(letters.T.copy())
         if 0 in legal_words(places, hint, 0, 1):
             return ""
-        # The first mark that, with those before it, rules the word out.
+        # Add the marks one at a time, to find the first that rules the word out.
         rows = [marks[-1][:end].ljust(len(last), BLANK) for end in range(1, len(last) + 1)]
         at = next(
             i
@@ -146,13 +153,13 @@ class Puzzle:
         return f"does not use the {colour} {last[at]}{' often enough' if used else ''}"
 
     def initial_of(self, target: str) -> str:
-        """What the player is told of this target."""
+        """The first letter that the player is told of this target, or `""` if none is told."""
         if not self.rules.tells_initial:
             return ""
         return usual_shapes(target[0]) if self.dictionary.joins_finals else target[0]
 
     def opening(self, initial: str) -> Array:
-        """The candidates before the first guess, as positions in the dictionary."""
+        """The dictionary indices of the candidates before the first guess."""
         if initial not in self.initials:
             if not self.rules.tells_initial:
                 raise InputError(f"no first letter is told under the {self.rules.name} rules")
@@ -167,19 +174,19 @@ class Puzzle:
         return "word in the dictionary" if every else "word among the answers"
 
     def codes(self, guess: str, targets: Array) -> Array:
-        """The code of the marks that five lower-case letters get from each of `targets`."""
+        """The marks' code that `guess` gets from each of `targets`, which are word indices."""
         letters = self.dictionary.numbers(guess)
         return mark_targets(self.spec.columns, self.spec.uses_up, letters, targets)
 
     def find_target(self, word: str) -> int:
-        """The position in the dictionary of a word that has to be an answer."""
+        """The dictionary index of an answer. Raises `InputError` for any other word."""
         index = self.dictionary.find(word)
         if self.dictionary.words[index] not in self.answer_list:
             raise InputError(f"{quoted(word)} is not among the answers")
         return index
 
     def read_targets(self, targets: WordSource, skip_invalid: bool = False) -> Dictionary | None:
-        """A list that has to hold only answers."""
+        """Load a list of targets. Raises `InputError` if any of them is not an answer."""
         if targets is None:
             return None
         any_letters, turkish = self.rules.any_letters, self.dictionary.turkish
@@ -192,7 +199,7 @@ class Puzzle:
         return words
 
     def select(self, targets: WordSource = None, split: str | None = None) -> Array:
-        """The positions of the answers that are in `targets` and `split`; `None` means all."""
+        """The indices of the answers that are in both `targets` and `split`; `None` means all."""
         if targets is None and split is None:
             return self.answers
         chosen = self.read_targets(targets) or self.answer_list
@@ -280,15 +287,24 @@ def load_puzzle(
         chosen = load_dictionary(
             answers, rules.any_letters, skip_invalid=skip_invalid, turkish=words.turkish
         )
-        return _puzzle(rules, words, chosen, (words.path, chosen.path))
+        return _cached_join(rules, words, chosen, (words.path, chosen.path))
     common = rules.common_answers and words == built_in("words")
-    return _puzzle(rules, words, built_in("answers") if common else words, (words.path, None))
+    return _cached_join(rules, words, built_in("answers") if common else words, (words.path, None))
 
 
 def published(name: str, rules: RulesSource = None) -> Puzzle:
-    """The puzzle of a published game, under its own rules unless others are given.
+    """The `Puzzle` of published word lists.
 
-    Its files are downloaded once, into the folder `WORDGUESS_DATA` or else the user's cache.
+    The files are downloaded once, into the folder `$WORDGUESS_DATA` or else the user's cache.
+
+    Args:
+        name: `"wc2022"`, `"wordle-2021"`, `"wordle-2022"` or `"wordle-2023"`; or `"built-in"` for
+            the stand-in, which needs no download.
+        rules: a preset's name or a `Rules`. The default is the game that the lists belong to.
+
+    Example:
+        >>> published("wordle-2021", rules="wordle-hard")  # doctest: +SKIP
+        <Puzzle: wordle-hard rules, 2,315 answers in 12,972 words>
     """
     if name == BUILT_IN:
         return load_puzzle(rules=rules)
@@ -299,18 +315,18 @@ def published(name: str, rules: RulesSource = None) -> Puzzle:
 
 
 def _under_rules(puzzle: Puzzle, rules: Rules, answers: WordSource) -> Puzzle:
-    """A given puzzle may be played in hard mode. Any other change would drop a part of it."""
+    """A loaded puzzle as it is, or in hard mode. Other rules or answers are refused."""
     if answers is None and (rules is puzzle.rules or rules == puzzle.rules):
         return puzzle
     if answers is None and rules.hard and replace(rules, hard=False) == puzzle.rules:
-        return _puzzle(rules, puzzle.dictionary, puzzle.answer_list, puzzle.files)
+        return _cached_join(rules, puzzle.dictionary, puzzle.answer_list, puzzle.files)
     raise InputError("a Puzzle has its own rules and answers; give no others beside it")
 
 
 def joined(
     rules: Rules, words: Dictionary, answers: Dictionary, files: Files = (None, None)
 ) -> Puzzle:
-    """The puzzle whose dictionary has the words of both lists."""
+    """Make a puzzle, adding to its dictionary any answers that `words` lacks."""
     if answers != words and not answers.index.keys() <= words.index.keys():
         words = Dictionary(words.words + answers.words, any_letters=True)
         # The two lists may write one word with and without a final form.
@@ -318,7 +334,7 @@ def joined(
     return Puzzle(rules, words, answers, files)
 
 
-_puzzle = functools.lru_cache(16)(joined)
+_cached_join = functools.lru_cache(16)(joined)
 
 
 def fingerprint_of(
@@ -334,7 +350,7 @@ def hash_of_lists(dictionary_hash: str, answers_hash: str) -> str:
 
 
 def draw(pool: Array, generator: np.random.Generator, size: int | None = None) -> Any:
-    """A target from `pool`, or an array of `size` of them. A seed gives the same everywhere."""
+    """Draw a target from `pool`, or `size` of them. All callers share it, so that seeds agree."""
     return pool[generator.integers(len(pool), size=size)]
 
 
@@ -344,9 +360,22 @@ def split_of(word: str) -> str:
 
 
 def mark(guess: str, target: str, rules: RulesSource = None) -> str:
-    """The marks for a guess: `mark("kraal", "cobra") == "-sss-"`."""
+    """The five marks that a guess gets: `g` for gold, `s` for silver and `-` for blank.
+
+    Args:
+        guess: any five letters. They need not be in a dictionary.
+        target: the five letters to mark the guess against.
+        rules: a preset's name or a `Rules`. The default is the contest's.
+
+    Example:
+        >>> mark("kraal", "cobra")
+        '-sss-'
+        >>> mark("kraal", "cobra", "wordle")
+        '-ss--'
+    """
     rules = load_rules(rules)
     both = Dictionary([guess, target], rules.any_letters)
-    letters, only = both.columns[:, both.find(guess)].tobytes(), np.int32(both.find(target))
-    targets = np.frombuffer(only.tobytes(), np.int32)  # Read-only, as every caller's are.
+    letters, index = both.columns[:, both.find(guess)].tobytes(), np.int32(both.find(target))
+    # Read-only like other callers' arrays, or numba would compile the kernel a second time.
+    targets = np.frombuffer(index.tobytes(), np.int32)
     return MARKS[int(mark_targets(both.columns, rules.silver_uses_up, letters, targets)[0])]

@@ -1,4 +1,4 @@
-"""A game's rules as a value, and the presets. Plain Python."""
+"""`Rules`, its presets and the scoring of games."""
 
 from dataclasses import asdict, dataclass, fields, replace
 from typing import Any, NamedTuple
@@ -11,29 +11,43 @@ WORDLE_COLOURS = ("green", "yellow", "grey")
 CONTEST_GAMES = 1000
 MOST_GUESSES = 20
 MOST_POINTS = 10_000
-_FIRST_FIELDS = "points silver_uses_up tells_initial any_letters common_answers cap colours"
+_ALWAYS_STORED = "points silver_uses_up tells_initial any_letters common_answers cap colours"
 
 
 @dataclass(frozen=True)
 class Rules:
-    """How a game is marked and scored. The defaults mark it as the contest does."""
+    """How a game is marked and scored. The defaults mark it as the contest does.
+
+    The presets are `CONTEST`, `WORDLE` and `WORDLE_HARD`. `dataclasses.replace` makes a variant.
+
+    Args:
+        points: the points for a win at each guess. Its length is the number of guesses, and a
+            loss scores 0.
+        silver_uses_up: whether each letter of the target marks only one letter of the guess, as
+            in Wordle.
+        tells_initial: whether the player is told the target's first letter.
+        any_letters: whether words may have letters beyond a-z.
+        common_answers: whether the built-in dictionary's answers are only its common words.
+        cap: the mean score that earns a run full marks, if there is one.
+        colours: the names of the three marks in text and pictures: gold, silver and blank, or
+            `("green", "yellow", "grey")`.
+        hard: whether a guess has to keep the previous guess's golds in place and use its silvers.
+            It needs `silver_uses_up`.
+
+    Example:
+        >>> rules = Rules(points=(10, 6, 3, 1), silver_uses_up=True)
+        >>> rules.max_guesses, rules.name
+        (4, 'custom')
+    """
 
     points: tuple[int, ...]
-    """For a win at each guess; there are as many guesses as entries. A loss scores 0."""
     silver_uses_up: bool = False
-    """Whether each letter of the target can mark only one letter of the guess."""
     tells_initial: bool = True
-    """Whether the player is told the target's first letter."""
     any_letters: bool = False
-    """Whether words may have letters beyond a-z."""
     common_answers: bool = False
-    """Whether the built-in dictionary's answers are only its common words."""
     cap: int | None = None
-    """The mean that earns a run full marks, if there is one."""
     colours: tuple[str, str, str] = METALS
-    """What players call the three marks, and how they are drawn."""
     hard: bool = False
-    """Whether a guess has to keep the previous row's golds in place, and use its silvers."""
 
     def __post_init__(self) -> None:
         for name in ("points", "colours"):
@@ -66,11 +80,11 @@ class Rules:
 
     @property
     def unit(self) -> str:
-        """What a score is told in: `"guesses"` if each guess costs one point, else `"points"`."""
+        """The unit of scores: `"guesses"` if each guess costs one point, else `"points"`."""
         return "guesses" if self.points == tuple(range(self.max_guesses, 0, -1)) else "points"
 
     def in_unit(self, mean: float) -> float:
-        """A game's mean points in `unit`. A loss counts as one guess more than is allowed."""
+        """Convert mean points to `unit`. A loss counts as one guess more than is allowed."""
         return self.max_guesses + 1 - mean if self.unit == "guesses" else mean
 
     def show_mean(self, mean: float) -> str:
@@ -83,18 +97,18 @@ class Rules:
 
     @property
     def typical_points(self) -> int:
-        """The points of the middle guess: the size of a game's score, for scaling."""
+        """The points for a win at the middle guess, used as the scale of a game's score."""
         return self.points[(self.max_guesses - 1) // 2]
 
     @property
     def typical_step(self) -> int:
-        """What one guess more costs there: the size of a mistake, for scaling."""
+        """The points lost by winning just after the middle guess, used as a mistake's scale."""
         following = (*self.points, 0)[(self.max_guesses + 1) // 2]
         return max(abs(self.typical_points - following), 1)
 
     @property
     def text(self) -> str:
-        """The rules for a player."""
+        """The rules in words, for a person or a language model."""
         gold, silver, blank = self.colours
         told = "You are told its first letter. " if self.tells_initial else ""
         allowed = "Any dictionary word may be guessed."
@@ -124,11 +138,11 @@ Points for a win, by guess: {", ".join(map(str, self.points))}. No win scores 0.
         """The form in which files store the rules: a preset's name, or the fields."""
         if self.name in PRESETS:
             return self.name
-        # A later field is left out at its default, so that stored fingerprints stay the same.
+        # A newer field is left out at its default, so that stored fingerprints stay the same.
         stored = (
             f.name
             for f in fields(self)
-            if f.name in _FIRST_FIELDS.split() or getattr(self, f.name) != f.default
+            if f.name in _ALWAYS_STORED.split() or getattr(self, f.name) != f.default
         )
         return {name: getattr(self, name) for name in stored}
 
@@ -186,5 +200,5 @@ class Score(NamedTuple):
 
     @property
     def total_guesses(self) -> int:
-        """A loss counts as one guess more than the rules allow."""
+        """The guesses in all the games. A loss counts as one more than the rules allow."""
         return sum(turn * count for turn, count in enumerate([*self.wins, self.losses], 1))

@@ -9,7 +9,7 @@ WORD_LENGTH = 5
 _USUAL_SHAPES = str.maketrans(
     "\u03c2\u05da\u05dd\u05df\u05e3\u05e5", "\u03c3\u05db\u05de\u05e0\u05e4\u05e6"
 )
-"""Greek sigma and five Hebrew letters have another shape at a word's end."""
+"""Maps each *final form*, a letter's shape at a word's end, to its usual shape (Greek, Hebrew)."""
 
 _DOTLESS, _DOTTED_CAPITAL = "\u0131", "\u0130"
 _TURKISH = (_DOTLESS, _DOTTED_CAPITAL, "ğ", "Ğ")
@@ -27,7 +27,7 @@ def normal_word(text: object, any_letters: bool = False, turkish: bool = False) 
 
 
 def lower_case(text: str, turkish: bool = False) -> str:
-    """In Unicode's composed form. In Turkish, I is the capital of the dotless i."""
+    """`text` in lower case and in Unicode's NFC form. In Turkish, I becomes the dotless i."""
     if text.isascii() and not turkish:
         return text.lower()
     text = unicodedata.normalize("NFC", text).replace("I", _DOTLESS if turkish else "i")
@@ -36,7 +36,7 @@ def lower_case(text: str, turkish: bool = False) -> str:
 
 
 def capitals(text: str, turkish: bool = False) -> str:
-    """One character for each letter, so ß stays as it is."""
+    """`text` in upper case. A letter such as ß, whose capital is two letters, stays as it is."""
     text = text.replace("i", _DOTTED_CAPITAL) if turkish else text
     return "".join(c.upper() if len(c.upper()) == 1 else c for c in text)
 
@@ -48,7 +48,7 @@ def is_turkish(letters: str) -> bool:
 
 
 def usual_shapes(text: str) -> str:
-    """`text` with no final forms."""
+    """`text` with each final form replaced by the letter's usual shape."""
     return text.translate(_USUAL_SHAPES)
 
 

@@ -1,7 +1,9 @@
-"""The candidates of many games at once, as bit sets: for masks, and for wrappers' flags.
+"""The candidates of many games at once, as bit sets. Masks and wrappers' flags come from them.
 
-The answers lie in blocks of 64. A game's row of `alive` is the count of the blocks that still hold
-a candidate, then a pair for each: the block's number and its candidates as a bit set.
+The answers are grouped in blocks of 64, and each game has a row (its *slot*) in the array `alive`.
+The row starts with the number of blocks that still hold a candidate. A pair follows for each such
+block: its index, and its candidates as a bit set.
+
 Rows are indexed and never sliced, as a slice costs more than the filter itself.
 """
 
@@ -14,7 +16,7 @@ from wordguess.envs.kernels.jit import Array, as_bool, as_int, inlined, kernel, 
 from wordguess.envs.kernels.rows import guesses_made, row_at
 
 SPREAD = np.unpackbits(np.arange(256, dtype=np.uint8), bitorder="little").view("<i8")
-"""For each byte, a number whose eight bytes are its bits."""
+"""A lookup table that expands the eight bits of a byte into the eight bytes of an int64."""
 _ROWS_IN_CACHE = 64
 
 
@@ -23,37 +25,38 @@ def new_alive(puzzle: Puzzle, slots: int) -> Array:
 
 
 class CandidateFlags:
-    """Turns boards, int16 (games, cells), into their candidates' flags.
+    """Turns boards, int16 (games, cells), into flags for their candidates, int8 (games, words).
 
-    Any boards will do. One that goes on from the last in its place costs only its new rows.
+    It accepts any boards, but remembers the last call's. A board that continues the one in the
+    same row is filtered only by its new guesses.
     """
 
     def __init__(self, puzzle: Puzzle) -> None:
         self._puzzle = puzzle
-        self._make_room(0)
+        self._allocate(0)
 
     def __call__(self, boards: Array) -> Array:
         if len(boards) > len(self._seen):
-            self._make_room(len(boards))
+            self._allocate(len(boards))
         puzzle, boards = self._puzzle, np.ascontiguousarray(boards, DTYPE)
         _catch_up(puzzle.bits, puzzle.spec.uses_up, puzzle.starts, boards, self._seen, self._alive)
         flags = np.empty((len(boards), len(puzzle.dictionary)), np.int8)
         write_flags(puzzle.answers, puzzle.answer_flags, self._alive[: len(boards)], flags.ravel())
         return flags
 
-    def _make_room(self, slots: int) -> None:
+    def _allocate(self, slots: int) -> None:
         self._seen = np.full((slots, board_size(self._puzzle)), -1, DTYPE)
         self._alive = new_alive(self._puzzle, slots)
 
 
 @inlined
-def _without_lowest(bits: int) -> int:
+def _clear_lowest_bit(bits: int) -> int:
     return bits & as_int(np.uint64(bits) - np.uint64(1))  # Signed, it could overflow.
 
 
 @inlined
 def start_alive(starts: Array, alive: Array, slot: int, initial: int) -> None:
-    """Make the answers with this first letter a slot's candidates."""
+    """Reset a slot's candidates to all the answers with this first letter."""
     first, last = starts[initial], starts[initial + 1] - 1
     alive[slot, 0] = count = (last >> 6) - (first >> 6) + 1
     for i in range(count):
@@ -63,7 +66,7 @@ def start_alive(starts: Array, alive: Array, slot: int, initial: int) -> None:
 
 
 @inlined
-def _keep(bits: Array, alive: Array, slot: int, guess: Five, code: int, uses_up: bool) -> None:
+def _filter(bits: Array, alive: Array, slot: int, guess: Five, code: int, uses_up: bool) -> None:
     kept = 0
     for i in range(alive[slot, 0]):
         block = alive[slot, 2 * i + 1]
@@ -75,20 +78,20 @@ def _keep(bits: Array, alive: Array, slot: int, guess: Five, code: int, uses_up:
 
 @inlined
 def narrow(bits: Array, alive: Array, slot: int, guess: Five, code: int, uses_up: bool) -> None:
-    """Keep the candidates that give the guess this code."""
-    if alive[slot, 0] == 1 and not _without_lowest(alive[slot, 2]):  # Only the target is left.
+    """Keep only those of a slot's candidates that give `guess` the marks `code`."""
+    if alive[slot, 0] == 1 and not _clear_lowest_bit(alive[slot, 2]):  # Only the target is left.
         return
-    if uses_up:  # As a constant, the rule is chosen outside the loop over the blocks.
-        _keep(bits, alive, slot, guess, code, as_bool(True))
+    if uses_up:  # Passing a constant moves the choice of rule out of the loop over the blocks.
+        _filter(bits, alive, slot, guess, code, as_bool(True))
     else:
-        _keep(bits, alive, slot, guess, code, as_bool(False))
+        _filter(bits, alive, slot, guess, code, as_bool(False))
 
 
 @kernel
 def _catch_up(
     bits: Array, uses_up: bool, starts: Array, boards: Array, seen: Array, alive: Array
 ) -> None:
-    """Bring `alive` from the boards that were `seen` to these."""
+    """Update `alive` from the boards in `seen` to `boards`, then copy `boards` into `seen`."""
     for slot in range(len(boards)):
         stale = seen[slot, INITIAL] != boards[slot, INITIAL]
         for cell in range(LETTERS, boards.shape[1]):
@@ -105,16 +108,16 @@ def _catch_up(
 
 @kernel
 def write_flags(answers: Array, answer_flags: Array, alive: Array, cells: Array) -> None:
-    """Fill a row of `cells`, which is flat, with each slot's candidates.
+    """Write each slot's candidate flags into `cells`, a flattened int8 (slots, words).
 
-    It clears a few rows at a time, and flags them while they are still in the cache.
+    It zeroes a few rows at a time, and sets their flags while they are still in the CPU's cache.
     """
     slots, words = len(alive), len(answer_flags)
     for slot in range(slots):
         if slot % _ROWS_IN_CACHE == 0:
             for cell in range(slot * words, min(slot + _ROWS_IN_CACHE, slots) * words):
                 cells[np.uint64(cell)] = 0
-        whole = 0  # The blocks from the first on that have lost no word, as in Wordle's opening.
+        whole = 0  # Leading blocks that have lost no word, as at Wordle's start, are copied.
         while whole < alive[slot, 0] and alive[slot, 2 * whole + 2] == -1:
             if alive[slot, 2 * whole + 1] != whole:
                 break
@@ -133,4 +136,4 @@ def write_flags(answers: Array, answer_flags: Array, alive: Array, cells: Array)
             while left:
                 word = answers[np.uint64(first + trailing_zeros(left))]
                 cells[np.uint64(slot * words + word)] = 1
-                left = _without_lowest(left)
+                left = _clear_lowest_bit(left)

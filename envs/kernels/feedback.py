@@ -1,8 +1,11 @@
-"""The kernels that mark guesses. Nothing here knows of Gymnasium.
+"""The kernels that mark guesses.
 
-They see a word as five letter numbers (a = 0) and a word list as `columns`, uint8 (5, words).
-Both feedback rules are bitwise and have no loop, so a flag may be one target's bool, which
-vectorises, or a bit set of 64 targets. Callers choose the rule outside their innermost loop.
+They take a word as five letter numbers (a = 0) and a word list as `columns`, uint8 (5, words).
+
+There are two feedback rules. Under *sharing*, the contest's, one letter of the target can make
+several silvers. Under *using up*, Wordle's, it makes one mark at most. Both are bitwise and have no
+loop, so a flag may be one target's bool, which vectorises, or a bit set of 64 targets. Callers
+choose the rule outside their innermost loop.
 """
 
 from typing import Any, NamedTuple
@@ -13,20 +16,21 @@ from wordguess.envs.game.marks import GOLD, MARKS, SILVER
 from wordguess.envs.kernels.jit import Array, inlined, inner, kernel
 
 Five = tuple[Any, Any, Any, Any, Any]
+"""One value for each position of a word: its letter numbers, or flags."""
 Rows = tuple[Five, Five, Five, Five, Five]
 """For each letter of the guess, five flags that say where the target has it."""
 _GOLDS, _SILVERS = (-1 * (np.array(list(map(list, MARKS))) == mark) for mark in (GOLD, SILVER))
-"""For each code and place, all bits if it has that mark, or else none."""
+"""Bit masks by code and position: all ones where the code has that mark, else zero."""
 
 
 class Spec(NamedTuple):
-    """A puzzle as kernels see it. They compile once for hard mode, and once for all other rules."""
+    """A puzzle as kernels take it. They compile once for hard mode and once for all other rules."""
 
     columns: Array
     points: Array
-    """int64: the points for a win at each turn, counted from 0, then zeros."""
+    """The int64 points for a win at each turn, counted from 0, padded with zeros."""
     uses_up: bool
-    """Whether silver uses a letter up."""
+    """The puzzle's `Rules.silver_uses_up`."""
     tells_initial: bool
     hard: bool | None
     """`None` in place of `False`, so that kernels are compiled without hard mode's code."""
@@ -40,7 +44,7 @@ def word_at(columns: Array, index: Any) -> Five:
 
 @inner
 def letters_of(columns: Array, words: Array) -> Array:
-    """uint8 (5, words): side by side, so that a loop over them can be vectorised."""
+    """Copy these words' letters into a uint8 (5, words), so that a loop over them vectorises."""
     chosen = np.empty((len(columns), len(words)), np.uint8)
     for i in range(len(words)):
         word = word_at(columns, words[i])
@@ -50,13 +54,14 @@ def letters_of(columns: Array, words: Array) -> Array:
 
 @inlined
 def _silver(row: Five, here: Any, gold: Five) -> Any:
+    """Whether a guessed letter is silver. `here` says whether it is gold."""
     a, b, c, d, e = row
     return ~here & (a & ~gold[0] | b & ~gold[1] | c & ~gold[2] | d & ~gold[3] | e & ~gold[4])
 
 
 @inlined
 def _marks_sharing(rows: Rows) -> tuple[Five, Five]:
-    """The golds and silvers where a letter of the target can make several silvers."""
+    """The gold and silver flags when one letter of the target can make several silvers."""
     a, b, c, d, e = rows
     gold = a[0], b[1], c[2], d[3], e[4]
     return gold, (
@@ -69,8 +74,11 @@ def _marks_sharing(rows: Rows) -> tuple[Five, Five]:
 
 
 @inlined
-def _take(row: Five, here: Any, used: Five) -> tuple[Any, Five]:
-    """Take the first unused copy of a letter that is not gold: whether there is one, and `used`."""
+def _use_up_letter(row: Five, here: Any, used: Five) -> tuple[Any, Five]:
+    """Match a guessed letter to its first unused copy in the target, unless it is gold (`here`).
+
+    Returns whether there was such a copy, and `used` with that position added.
+    """
     a = row[0] & ~(used[0] | here)
     b = row[1] & ~(used[1] | here | a)
     c = row[2] & ~(used[2] | here | a | b)
@@ -81,14 +89,14 @@ def _take(row: Five, here: Any, used: Five) -> tuple[Any, Five]:
 
 @inlined
 def _marks_using_up(rows: Rows) -> tuple[Five, Five]:
-    """The golds and silvers where each letter of the target makes one mark at most."""
+    """The gold and silver flags when each letter of the target makes one mark at most."""
     a, b, c, d, e = rows
     gold = a[0], b[1], c[2], d[3], e[4]
-    first, used = _take(a, gold[0], gold)
-    second, used = _take(b, gold[1], used)
-    third, used = _take(c, gold[2], used)
-    fourth, used = _take(d, gold[3], used)
-    return gold, (first, second, third, fourth, _take(e, gold[4], used)[0])
+    first, used = _use_up_letter(a, gold[0], gold)
+    second, used = _use_up_letter(b, gold[1], used)
+    third, used = _use_up_letter(c, gold[2], used)
+    fourth, used = _use_up_letter(d, gold[3], used)
+    return gold, (first, second, third, fourth, _use_up_letter(e, gold[4], used)[0])
 
 
 @inlined
@@ -126,7 +134,8 @@ def mark_code(guess: Five, target: Five, uses_up: bool) -> Any:
 
 
 @inlined
-def _holders(bits: Array, block: Any, letter: Any) -> Five:
+def _words_with_letter(bits: Array, block: Any, letter: Any) -> Five:
+    """For each position, the bit set of the block's words that have `letter` there."""
     at = np.uint64(block)
     first, second = bits[letter, at, 0], bits[letter, at, 1]
     return first, second, bits[letter, at, 2], bits[letter, at, 3], bits[letter, at, 4]
@@ -134,20 +143,21 @@ def _holders(bits: Array, block: Any, letter: Any) -> Five:
 
 @inlined
 def _differ(sets: Five, flags: Array, code: int) -> Any:
+    """The bit set of the words whose flags in `sets` differ from `flags[code]` at any position."""
     a, b, c = sets[0] ^ flags[code, 0], sets[1] ^ flags[code, 1], sets[2] ^ flags[code, 2]
     return a | b | c | sets[3] ^ flags[code, 3] | sets[4] ^ flags[code, 4]
 
 
 @inlined
 def block_marked_so(bits: Array, block: int, guess: Five, code: int, uses_up: bool) -> Any:
-    """The bit set of the words in one block that give `guess` this code."""
+    """The bit set of the words in one block that, as targets, give `guess` the marks `code`."""
     a, b, c, d, e = guess
     sets = (
-        _holders(bits, block, a),
-        _holders(bits, block, b),
-        _holders(bits, block, c),
-        _holders(bits, block, d),
-        _holders(bits, block, e),
+        _words_with_letter(bits, block, a),
+        _words_with_letter(bits, block, b),
+        _words_with_letter(bits, block, c),
+        _words_with_letter(bits, block, d),
+        _words_with_letter(bits, block, e),
     )
     golds, silvers = _marks_using_up(sets) if uses_up else _marks_sharing(sets)
     return ~(_differ(golds, _GOLDS, code) | _differ(silvers, _SILVERS, code))
@@ -169,7 +179,7 @@ def mark_targets(columns: Array, uses_up: bool, letters: bytes, targets: Array) 
 
 @kernel
 def marked_so(columns: Array, uses_up: bool, guess: int, code: int, targets: Array) -> Array:
-    """Those of `targets` that give the word at position `guess` this code."""
+    """The `targets` that give the marks `code` to the word with the index `guess`."""
     kept, count, word = np.empty_like(targets), 0, word_at(columns, guess)
     for target in targets:
         kept[count] = target
@@ -178,7 +188,7 @@ def marked_so(columns: Array, uses_up: bool, guess: int, code: int, targets: Arr
 
 
 def letter_bits(columns: Array, letters: int) -> Array:
-    """int64 (letters, blocks, 5): which of each 64 words have the letter at the position."""
+    """Bit sets of the words with each letter at each position: int64 (letters, blocks of 64, 5)."""
     padded = np.pad(columns, ((0, 0), (0, -columns.shape[1] % 64)), constant_values=255)
     flags = np.ascontiguousarray(padded) == np.arange(letters, dtype=np.uint8)[:, None, None]
     bits = np.packbits(flags, axis=2, bitorder="little").view("<i8").transpose(0, 2, 1).copy()

@@ -1,8 +1,8 @@
-"""Hard mode: which words may follow a row. This is the only place that decides it.
+"""Hard mode: which words may follow a guess and its marks. No other code decides this.
 
-A *hint* is all of a row that binds the next guess, as one number. Its five low bytes are the
-marked letters, counted from 1: each green in its place, and the yellows sorted into the other
-places. Five bits above them flag the greens. The hint 0 allows every word.
+A *hint* packs the constraint on the next guess into one integer. Its five low bytes are the marked
+letters (a = 1, none = 0): each green at its own position, and the yellows sorted into the other
+positions. The five bits above them flag the greens. The hint 0 allows every word.
 """
 
 from typing import Any
@@ -13,7 +13,7 @@ from wordguess.envs.game.words import WORD_LENGTH
 from wordguess.envs.kernels.feedback import Five
 from wordguess.envs.kernels.jit import Array, as_int, inlined, kernel, trailing_zeros
 
-_GREENS = 8 * WORD_LENGTH
+_GREEN_FLAGS_SHIFT = 8 * WORD_LENGTH
 _YELLOW, _GREEN = 1, 2
 
 
@@ -23,21 +23,21 @@ def hint_after(guess: Five, code: int) -> int:
     for place in range(WORD_LENGTH):
         letter, mark, code = as_int(guess[place]) + 1, code % 3, code // 3
         if mark == _GREEN:
-            hint |= letter << 8 * place | 1 << _GREENS + place
+            hint |= letter << 8 * place | 1 << _GREEN_FLAGS_SHIFT + place
         elif mark == _YELLOW:
             at = 0
             while yellows >> at & 255 > letter:
                 at += 8
             yellows = yellows & (1 << at) - 1 | letter << at | yellows >> at << at + 8
     for place in range(WORD_LENGTH):
-        if not hint >> _GREENS + place & 1:
+        if not hint >> _GREEN_FLAGS_SHIFT + place & 1:
             hint, yellows = hint | (yellows & 255) << 8 * place, yellows >> 8
     return hint
 
 
 @kernel
 def letter_places(columns: Array) -> Array:
-    """int64 (letters, 5, blocks): which of each 64 words have the letter at the place."""
+    """Bit sets of the words with each letter at each position: int64 (letters, 5, blocks of 64)."""
     words, letters = columns.shape[1], 0
     for place in range(WORD_LENGTH):
         for word in range(words):
@@ -51,7 +51,7 @@ def letter_places(columns: Array) -> Array:
 
 @inlined
 def _at_least(copies: int, a: Any, b: Any, c: Any, d: Any, e: Any) -> Any:
-    """Which words are in so many of five bit sets."""
+    """The bits that are set in at least `copies` of the five bit sets."""
     two, one = a & b, a | b
     three, two, one = two & c, two | one & c, one | c
     four, three, two, one = three & d, three | two & d, two | one & d, one | d
@@ -62,7 +62,7 @@ def _at_least(copies: int, a: Any, b: Any, c: Any, d: Any, e: Any) -> Any:
 
 @kernel
 def legal_blocks(places: Array, hint: int, first: int, legal: Array) -> None:
-    """Fill `legal` with the bit sets of the words that keep the hint, from the block `first` on."""
+    """Fill `legal` with bit sets of the words that obey the hint, starting at block `first`."""
     legal[:] = -1
     for place in range(WORD_LENGTH):
         letter, copies = (hint >> 8 * place & 255) - 1, 0
@@ -70,7 +70,7 @@ def legal_blocks(places: Array, hint: int, first: int, legal: Array) -> None:
             continue
         for earlier in range(place + 1):
             copies += hint >> 8 * earlier & 255 == letter + 1
-        green = hint >> _GREENS + place & 1
+        green = hint >> _GREEN_FLAGS_SHIFT + place & 1
         for i in range(len(legal) * green):
             legal[i] &= places[letter, place, np.uint64(first + i)]
         for i in range(len(legal) * (copies > green)):
@@ -81,7 +81,7 @@ def legal_blocks(places: Array, hint: int, first: int, legal: Array) -> None:
 
 @kernel
 def legal_words(places: Array, hint: int, first: int, last: int) -> Array:
-    """int32: those of the words `first:last` that keep the hint."""
+    """The int32 indices in `range(first, last)` of the words that obey the hint."""
     legal = np.empty(((last + 63) >> 6) - (first >> 6), np.int64)
     legal_blocks(places, hint, first >> 6, legal)
     words, count = np.empty(64 * len(legal), np.int32), 0

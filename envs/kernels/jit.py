@@ -1,4 +1,4 @@
-"""How the hot loops are compiled."""
+"""The decorators that compile hot loops (*kernels*) with numba, and helpers for kernels."""
 
 import ast
 import functools
@@ -23,22 +23,22 @@ Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 as_int = cast(Callable[[Any], int], np.int64)
-"""Widens a kernel's argument. Every other integer type, or constant, would compile it anew."""
+"""Casts a kernel's argument to int64. Any other integer type, or a literal, would recompile it."""
 as_bool = cast(Callable[[Any], bool], np.bool_)
 
 
 def kernel(function: Function) -> Function:
-    """Compile on first use, keep the result on disk, and let other threads run meanwhile."""
+    """Compile a function on first use, cache it on disk, and release the GIL while it runs."""
     return _compile(function)
 
 
 def inner(function: Function) -> Function:
-    """A kernel for other kernels, which compiles sooner. A call from Python would crash."""
+    """A kernel that only other kernels call. It compiles faster, but a call from Python crashes."""
     return _compile(function, from_python=False)
 
 
 def lean(function: Function) -> Function:
-    """An `inner` kernel that makes and returns no array, and so need not count references."""
+    """An `inner` kernel that neither allocates nor returns arrays, so it skips reference counts."""
     return _compile(function, from_python=False, allocates=False)
 
 
@@ -66,7 +66,7 @@ overload(trailing_zeros)(lambda bits: lambda bits: count_trailing_zeros(bits))
 
 
 def new_tally() -> Array:
-    """An int32 zero for each code. In a kernel it lies on the stack, and has only `[code]`."""
+    """A zeroed int32 counter for each code. In a kernel it is on the stack, for indexing only."""
     return np.zeros(256, np.int32)
 
 
@@ -82,7 +82,7 @@ def _compile(function: Function, **options: bool) -> Function:
 
 @functools.cache
 def _sources_hash(module: str) -> int:
-    """Of a module, and of all ours that it imports, however indirectly."""
+    """A hash of a module's source and of all wordguess modules that it imports, even indirectly."""
     found = [module]
     for name in found:
         found += [other for other in _source(name)[1] if other not in found]
@@ -91,7 +91,7 @@ def _sources_hash(module: str) -> int:
 
 @functools.cache
 def _source(name: str) -> tuple[bytes, list[str]]:
-    """A module's text, and the modules of ours that it has imported at its top."""
+    """A module's source, and the wordguess modules that it imports at its top level."""
     module, imported = sys.modules[name], []
     text = Path(str(module.__file__)).read_bytes()
     for node in ast.parse(text).body:

@@ -19,7 +19,7 @@ def compile_cached(
     allocates: bool = True,
     inline: bool = False,
 ) -> Any:
-    """`numba.njit` without the GIL, with a cache on disk that is harmless when it is damaged."""
+    """`numba.njit` without the GIL, and with a disk cache that recompiles any damaged entry."""
     # Every option is set, as a missing one would be inherited from the kernel's first caller.
     compiled = numba.njit(
         nogil=True,
@@ -53,7 +53,7 @@ def _zeros_on_stack(typing: Any) -> Any:
 count_trailing_zeros, zeros_on_stack = intrinsic(_count_trailing_zeros), intrinsic(_zeros_on_stack)
 
 
-class _Checked(CompileResultCacheImpl):  # type: ignore[misc]
+class _ChecksummedEntry(CompileResultCacheImpl):  # type: ignore[misc]
     """Stores a checksum, as damaged machine code would crash the process or give wrong marks."""
 
     def reduce(self, result: Any) -> tuple[bytes, int]:
@@ -68,9 +68,9 @@ class _Checked(CompileResultCacheImpl):  # type: ignore[misc]
 
 
 class _KernelCache(FunctionCache):  # type: ignore[misc]
-    """What cannot be loaded is compiled again, and what cannot be saved is still run."""
+    """A cache whose failures are harmless: it recompiles what it cannot load, and may not save."""
 
-    _impl_class = _Checked
+    _impl_class = _ChecksummedEntry
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
@@ -81,5 +81,5 @@ class _KernelCache(FunctionCache):  # type: ignore[misc]
             return None
 
     def save_overload(self, signature: Any, result: Any) -> None:
-        with suppress(Exception):  # It reads the index first, which may still be damaged.
+        with suppress(Exception):  # Saving reads the index first, which may still be damaged.
             super().save_overload(signature, result)

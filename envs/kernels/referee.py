@@ -1,6 +1,7 @@
 """The referee: it marks, scores and ends every game, in the environments and in evaluation.
 
-Each game has a *slot*: a row of `boards`, its observation, and a row of `alive`, its candidates.
+Each game has a *slot*: a row of `boards`, which is its observation, and a row of `alive`, which
+holds its candidates in the layout of `candidates.py`.
 """
 
 import numpy as np
@@ -14,17 +15,17 @@ from wordguess.envs.kernels.hints import hint_after, legal_blocks
 from wordguess.envs.kernels.jit import Array, as_int, inlined, inlined_kernel, kernel
 from wordguess.envs.kernels.rows import add_row, guesses_made, row_at, turns_of
 
-_PLAYING = np.zeros(1, np.bool_)
+_NO_NEW_GAME = np.zeros(1, np.bool_)
 ILLEGAL = -1
 
 Alive = Array | None
-"""`None` where no candidates are kept, so that their code is not even compiled."""
+"""`None` if candidates are not tracked. Numba then compiles the kernels without that code."""
 
 
 class Referee:
-    """`slots` games of one puzzle. Targets and guesses are positions in its dictionary.
+    """Runs `slots` games of one puzzle. Targets and guesses are indices into its dictionary.
 
-    Where `probes` are allowed the masks hold every legal word, so no candidates are kept.
+    If `probes` are allowed, the masks hold every legal word and candidates are not tracked.
     """
 
     def __init__(self, puzzle: Puzzle, slots: int = 1, probes: bool = True) -> None:
@@ -40,7 +41,7 @@ class Referee:
         _begin_slot(puzzle.spec.columns, puzzle.starts, self.boards, self._alive, slot, target)
 
     def play(self, target: int, guess: int, slot: int = 0) -> tuple[int, bool, int]:
-        """Play in one slot: the points, whether the game is over, and the marks' code.
+        """Play a guess in one slot. Returns the points, whether the game is over, and the code.
 
         An illegal guess ends the game, leaves the board as it was, and gets the code `ILLEGAL`.
         """
@@ -54,29 +55,30 @@ class Referee:
         return puzzle.rules.points[turn] if code == WIN else 0, over, code
 
     def begin_all(self, begins: Array, targets: Array) -> None:
-        """Begin a game in each flagged slot."""
+        """Begin a game in each slot that `begins` flags."""
         self._advance(begins, targets, np.full(len(targets), ILLEGAL))
 
     def advance(self, begins: Array, targets: Array, guesses: Array) -> tuple[Array, Array]:
-        """Begin the flagged games and play in the others: the points, and which are over.
+        """Begin a game in each slot that `begins` flags, and play a guess in each of the others.
 
-        A guess of `ILLEGAL` leaves its board as it is.
+        Returns each slot's points and whether its game is over. A guess of `ILLEGAL` ends the game
+        and leaves its board as it is.
         """
         if self._hard:
-            illegal = _illegal(self._puzzle.places, self.boards, guesses, begins)
+            illegal = _hint_breakers(self._puzzle.places, self.boards, guesses, begins)
             guesses = np.where(illegal, ILLEGAL, guesses)
         return self._advance(begins, targets, guesses)
 
     def _breaks_hint(self, guess: int, slot: int) -> bool:
         board = self.boards[slot : slot + 1]
-        return bool(_illegal(self._puzzle.places, board, np.array([guess]), _PLAYING)[0])
+        return bool(_hint_breakers(self._puzzle.places, board, np.array([guess]), _NO_NEW_GAME)[0])
 
     def _advance(self, begins: Array, targets: Array, guesses: Array) -> tuple[Array, Array]:
         tables = *self._puzzle.spec[:3], self._puzzle.bits, self._puzzle.starts
         return _advance_all(*tables, self.boards, self._alive, begins, targets, guesses)
 
     def mask(self) -> Array:
-        """int8 (words,): that of the only slot."""
+        """The action mask of a referee with a single slot: int8 (words,)."""
         if self._alive is None:
             return self.masks()[0] if self._hard else np.ones(self._words, np.int8)
         mask = np.empty(self._words, np.int8)
@@ -84,7 +86,7 @@ class Referee:
         return mask
 
     def masks(self, wanted: Array | None = None) -> Array:
-        """int8 (slots, words). Given flags, the rows of the other slots are zeros."""
+        """The action masks: int8 (slots, words). Slots that `wanted` does not flag get zeros."""
         puzzle, shape = self._puzzle, (len(self.boards), self._words)
         if self._alive is None and not self._hard:
             if wanted is None:
@@ -102,6 +104,7 @@ class Referee:
 
 @kernel
 def all_legal(guesses: Array, words: int) -> bool:
+    """Whether every guess is in `range(words)`. Hard mode's hints are not checked here."""
     illegal = 0
     for i in range(len(guesses)):
         illegal += (guesses[i] < 0) | (guesses[i] >= words)
@@ -131,7 +134,7 @@ def _play_slot(
     target: int,
     guess: int,
 ) -> tuple[int, bool, int]:
-    """The turn, whether the game is over, and the marks' code."""
+    """Play a guess in one slot. Returns its turn, whether the game is over, and the marks' code."""
     guessed = word_at(columns, guess)
     code = as_int(mark_code(guessed, word_at(columns, target), uses_up))
     if alive is not None:
@@ -170,7 +173,7 @@ def _advance_all(
 
 @inlined
 def _hint(boards: Array, slot: int) -> int:
-    """That of a slot's last row."""
+    """The hard-mode hint from a slot's latest guess, or 0 before the first guess."""
     if not guesses_made(boards, slot):
         return 0
     guess, code = row_at(boards, slot, guesses_made(boards, slot) - 1)
@@ -178,7 +181,8 @@ def _hint(boards: Array, slot: int) -> int:
 
 
 @kernel
-def _illegal(places: Array, boards: Array, guesses: Array, begins: Array) -> Array:
+def _hint_breakers(places: Array, boards: Array, guesses: Array, begins: Array) -> Array:
+    """Flag the slots whose guess breaks hard mode's hint."""
     illegal, legal = np.zeros(len(guesses), np.bool_), np.empty(1, np.int64)
     for slot in range(len(guesses)):
         hint = 0 if begins[slot] or guesses[slot] == ILLEGAL else _hint(boards, slot)
@@ -190,13 +194,14 @@ def _illegal(places: Array, boards: Array, guesses: Array, begins: Array) -> Arr
 
 @kernel
 def _write_legal(places: Array, boards: Array, wanted: Array, cells: Array) -> None:
+    """Write hard mode's masks into `cells`, a flattened int8 (slots, words)."""
     words, legal = len(cells) // len(boards), np.empty(places.shape[2], np.int64)
     packed = legal.view(np.uint8)
     for slot in range(len(boards)):
         hint = _hint(boards, slot) if wanted[slot] else 0
         if hint:
             legal_blocks(places, hint, as_int(0), legal)
-            # Eight flags at a time, through a view of the row's whole eights.
+            # Write eight flags at a time through an int64 view, then the rest one by one.
             eights = cells[slot * words : slot * words + words // 8 * 8].view(np.int64)
             for byte in range(len(eights)):
                 eights[byte] = SPREAD[packed[byte]]

@@ -1,4 +1,4 @@
-"""How kernels read and write the rows of `boards`, int16 (slots, cells)."""
+"""How kernels read and write guesses and marks in `boards`, int16 (slots, cells)."""
 
 import numpy as np
 
@@ -9,12 +9,12 @@ from wordguess.envs.kernels.feedback import Five
 from wordguess.envs.kernels.jit import Array, as_int, inlined, kernel
 
 _CELLS = np.array([[SYMBOLS.index(mark) + 1 for mark in marks] for marks in MARKS], DTYPE)
-"""What the board shows for each code."""
+"""The five mark cells of the board for each code: 1 blank, 2 silver, 3 gold."""
 
 
 @inlined
 def turns_of(boards: Array) -> int:
-    """The most guesses that a game has."""
+    """The number of guesses that a game allows, worked out from the boards' width."""
     return as_int(boards.shape[1] - LETTERS) // (2 * WORD_LENGTH)
 
 
@@ -25,7 +25,7 @@ def guesses_made(boards: Array, slot: int) -> int:
 
 @inlined
 def row_at(boards: Array, slot: int, turn: int) -> tuple[Five, int]:
-    """A turn's guess, and the code of its marks."""
+    """The letter numbers of a slot's guess at `turn`, and the code of its marks."""
     at, code = LETTERS + turn * WORD_LENGTH, 0
     for place in range(WORD_LENGTH):
         cell = np.uint64(at + turns_of(boards) * WORD_LENGTH + place)
@@ -48,7 +48,7 @@ def add_row(boards: Array, slot: int, guess: Five, code: int) -> int:
 
 @kernel
 def last_codes(boards: Array) -> Array:
-    """The code of each slot's latest marks, or 0 before any."""
+    """The code of each slot's latest marks, or 0 before its first guess."""
     codes = np.empty(len(boards), np.int64)
     for slot in range(len(boards)):
         made = guesses_made(boards, slot)

@@ -10,7 +10,7 @@ _DRAWN_AHEAD = 1000
 
 
 class TargetStreams:
-    """A stream of targets for each slot: those that a single environment draws from its seed."""
+    """Draws each slot's targets, in the order that a single environment with its seed would."""
 
     def __init__(self, pool: Array, count: int) -> None:
         self._pool = pool
@@ -19,7 +19,7 @@ class TargetStreams:
         self._used = np.full(count, _DRAWN_AHEAD)
 
     def stream(self, slot: int) -> tuple[np.random.Generator, int]:
-        """A slot's generator and its seed. Made on first use, so that earlier copies differ."""
+        """A slot's generator and its seed. It is made lazily, so that unused copies differ."""
         if slot not in self._streams:
             self._streams[slot] = seeding.np_random()
         return self._streams[slot]
@@ -37,7 +37,7 @@ class TargetStreams:
 
 @kernel
 def _take(drawn: Array, used: Array, flags: Array, targets: Array) -> list[int]:
-    """Serve the flagged slots from what they have drawn, and return those that have run out."""
+    """Give each flagged slot its next pre-drawn target. Returns the slots that have none left."""
     empty = []
     for slot in range(len(flags)):
         if flags[slot] and used[slot] == _DRAWN_AHEAD:

@@ -1,1 +1,1 @@
-"""The game in words, for language models."""
+"""The game as text, for language models."""

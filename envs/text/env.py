@@ -18,28 +18,40 @@ from wordguess.envs.text.space import SharedText
 
 
 class WordGuessTextEnv(JsonSpec, gymnasium.Env[str, str]):
-    """`WordGuessEnv` in words, with the same start and rewards.
+    """`WordGuessEnv` with text for observations and actions. Its start and rewards are the same.
 
     ## Actions
-    Any string. `read_reply` finds its guess.
+    Any string. `read_reply` finds the guess in it.
 
     ## Observations
     The rules and the board in plain text, and what was wrong with an invalid reply.
 
     ## End
-    Also terminated, with 0 points, by an invalid reply once the retries are used up.
+    As in `WordGuessEnv`. An invalid reply with no retries left also ends the game, with 0 points.
 
     ## Info
-    `action_mask` over `words`; `guess`, the word that was read; `invalid`, which is `"no_guess"`,
-    `"not_in_dictionary"`, `"breaks_hint"` or empty; the guess's `marks`; the `state`, as in
-    `c tares -ss--`. Once the game is over, `target` and `reason`: `"won"`,
-    `"out_of_guesses"` or the same as `invalid`.
+    - `action_mask`: int8 (N,), over `words`.
+    - `guess` and `marks`: the word that was read from the reply, and its marks.
+    - `invalid`: `"no_guess"`, `"not_in_dictionary"`, `"breaks_hint"`, or `""` for a valid reply.
+    - `state`: the game so far, as in `c tares -ss--`.
+    - `target` and `reason`, once the game is over. The reason is `"won"`, `"out_of_guesses"` or
+      the value of `invalid`.
 
     ## Arguments
-    Those of `WordGuessEnv`, and:
-    - `observation`: `"board"`, everything each turn, or `"feedback"`, only what is new.
+    - `observation`: `"board"` repeats everything each turn; `"feedback"` says only what is new.
     - `retries`: how many invalid replies in a game cost nothing.
-    - `brief`: leave out the rules and the form of a reply.
+    - `brief`: leave the rules and the reply's format out of the observations.
+    - `dictionary`, `lists`, `puzzle`, `answers`, `targets`, `split`, `rules`, `mask` and
+      `render_mode`: as for `WordGuessEnv`.
+
+    Example:
+        >>> env = WordGuessTextEnv(["bills", "bolls", "cobra"], brief=True)
+        >>> prompt, info = env.reset(options={"target": "bolls"})
+        >>> prompt, reward, terminated, truncated, info = env.step("I will try [bills].")
+        >>> print(prompt)
+        First letter: b
+        Guess 1: bills, marks: g - g g g
+        Guesses left: 4
     """
 
     metadata = WordGuessEnv.metadata
@@ -72,7 +84,7 @@ class WordGuessTextEnv(JsonSpec, gymnasium.Env[str, str]):
         board, info = self._game.reset(options=options)
         self._board = read_board(board, self.puzzle)
         self._dialogue = Dialogue(self.puzzle, self._form)
-        return self._dialogue.prompt(self._board), info | self._facts("", "")
+        return self._dialogue.prompt(self._board), info | self._text_info("", "")
 
     def step(self, action: str) -> tuple[str, float, bool, bool, dict[str, Any]]:
         if self._dialogue is None:
@@ -88,14 +100,14 @@ class WordGuessTextEnv(JsonSpec, gymnasium.Env[str, str]):
             reward, over, info = 0.0, True, self._game.forfeit()
         else:
             reward, over, info = 0.0, False, {"action_mask": self.action_masks().view("int8")}
-        info |= self._facts(guess, invalid)
+        info |= self._text_info(guess, invalid)
         text = self._dialogue.prompt(self._board)
         if over:
             info["reason"] = invalid or ("won" if reward else "out_of_guesses")
             self._dialogue = None
         return text, reward, over, False, info
 
-    def _facts(self, guess: str, invalid: str) -> dict[str, str]:
+    def _text_info(self, guess: str, invalid: str) -> dict[str, str]:
         marks = self._board.marks[-1] if guess and not invalid else ""
         return {"guess": guess, "invalid": invalid, "marks": marks, "state": self._board.describe()}
 

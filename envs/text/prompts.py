@@ -1,4 +1,4 @@
-"""What a language model is told. The environment, datasets and evaluation share these words."""
+"""The prompts for language models. The text environment, datasets and evaluation share them."""
 
 from dataclasses import dataclass
 
@@ -27,14 +27,14 @@ _TOOL_FORM = "Make each guess by calling the tool guess, until the game is over.
 
 @dataclass(frozen=True)
 class Form:
-    """How a game is put into words."""
+    """The options that shape a game's prompts."""
 
     observation: str = BOARD
     """`"board"` repeats everything each turn; `"feedback"` says only what is new."""
     retries: int = 0
-    """The invalid replies in a game that cost nothing."""
+    """How many invalid replies in a game cost nothing."""
     brief: bool = False
-    """Leaves out the rules and the form of a reply, for a model that was trained on the game."""
+    """Leaves out the rules and the reply's format, for a model that was trained on the game."""
 
     def __post_init__(self) -> None:
         if self.observation not in OBSERVATIONS:
@@ -46,7 +46,7 @@ class Form:
 
 
 class Dialogue:
-    """The words of one game: `prompt` and `judge` take turns."""
+    """Writes one game's prompts and checks its replies. Call `prompt` and `judge` alternately."""
 
     def __init__(self, puzzle: Puzzle, form: Form, tools: bool = False) -> None:
         self._how = _TOOL_FORM if tools else _REPLY_FORM
@@ -80,7 +80,7 @@ class Dialogue:
         return "\n".join([*lines, f"Guesses left: {self._puzzle.rules.max_guesses - len(rows)}"])
 
     def judge(self, guess: str) -> str:
-        """What is wrong with the guess that a reply made, or `""` if it can be played."""
+        """The fault in a guess, or `""` if it can be played. A fault uses up one retry."""
         if guess not in self._puzzle.dictionary:
             fault, self._complaint = NOT_IN_DICTIONARY if guess else NO_GUESS, self._explain(guess)
         elif broken := self._puzzle.broken_hint(self._board.guesses, self._board.marks, guess):

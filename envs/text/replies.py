@@ -14,7 +14,7 @@ _OPENS = (
     rf"[<◁]{_THOUGHT}(?:\s[^<>]{{0,80}})?[>▷]|<\|begin_of_thought\|>"
     r"|<\|channel\|?>(?:analysis|thought)"
     r"|\A\s*+(?-i:\[THINK\])(?=\s*+\w)"  # Anywhere else it is a guess.
-    r"|\A(?-i:analysis)(?=\w)"  # A channel's name, once its special tokens are dropped.
+    r"|\A(?-i:analysis)(?=\w)"  # The channel's name, if a server drops its special tokens.
 )
 _CLOSES = (
     rf"[<◁\[]/{_THOUGHT}\s*+[>▷\]]|<\|end_of_thought\|>|<\|channel\|>final<\|message\|>|<channel\|>"
@@ -25,7 +25,7 @@ _REASONING = re.compile(f"({_OPENS})|({_CLOSES})", re.IGNORECASE)
 _BOX = re.compile(r"\\boxed\b")
 _TAG = re.compile(r"[<\[](/?)(\w++)[>\]]")
 _TAGGED = "[\1"
-"""What a guess tag becomes: a bracket that can still be told from one in the reply itself."""
+"""Replaces an opening guess tag: a bracket, marked to tell it from the reply's own brackets."""
 _NAMING_TAGS = ("guess", "answer", "final_answer", "action", "word")
 _MARKUP = re.compile(r"<\|\w+\|>|\\[a-z]+(?=\{)|```\w+\n|[*_`\"'\u2018\u2019“”«»$\\]")
 
@@ -57,15 +57,27 @@ Content = str | Sequence[Mapping[str, Any]] | None
 
 
 def read_reply(reply: Content, dictionary: Dictionary | None = None) -> str:
-    """The word that a reply guesses, in lower case, or `""` if it names none.
+    """The word that a language model's reply guesses, in lower case, or `""` if it names none.
 
-    Reasoning is left out and markup ignored. The guess is then the last in a JSON field; failing
-    that, the last word in square brackets, a guess tag or a box, or after a label that begins its
-    line; failing that, the last after any label; failing that, a word alone on the last line.
-    A word of the wrong length counts only if there is no other.
+    Reasoning is skipped and markup ignored. The guess is the last word of the first kind found:
 
-    The `dictionary`, by default the built-in one, tells a word from marks (`[ggsgg]`) and from a
-    row of letters (`[C O B R A]`). Capitals and final forms are read as its language has them.
+    1. the value of a JSON field `"guess"` or `"answer"`;
+    2. a word in square brackets, a guess tag or a LaTeX box, or after a label such as `Guess:`
+       that begins its line;
+    3. a word after such a label anywhere;
+    4. a word alone on the last line.
+
+    A word that does not have five letters counts only if there is no other.
+
+    Args:
+        reply: the reply's text, or a chat message's list of typed content blocks.
+        dictionary: the built-in one by default. Marks (`[ggsgg]`) and spaced letters
+            (`[C O B R A]`) count only if they spell one of its words. Its language decides how
+            capitals and final forms are read. The guess itself need not be in it.
+
+    Example:
+        >>> read_reply("<think>Maybe [bills]?</think> My guess is **COBRA**.")
+        'cobra'
     """
     known = dictionary or built_in("words")
 
@@ -76,7 +88,7 @@ def read_reply(reply: Content, dictionary: Dictionary | None = None) -> str:
     said = without_reasoning(unicodedata.normalize("NFC", text_of(reply)))
     said = _SPELLED_OUT.sub(joined, said)
     text = _plain(said)
-    words = [*_lone_word(text), *_LABELLED.findall(text), *_named(text), *_FIELD.findall(said)]
+    words = [*_lone_word(text), *_LABELLED.findall(text), *_explicit(text), *_FIELD.findall(said)]
     words = [word for word in words if not typed_marks(word) or known.spelled(word) in known]
     fitting = [word for word in words if normal_word(word, any_letters=True)] or words
     if not fitting:
@@ -91,7 +103,7 @@ def text_of(content: Content) -> str:
     return "".join(block["text"] for block in content if block["type"] == "text")
 
 
-def _named(text: str) -> list[str]:
+def _explicit(text: str) -> list[str]:
     """The words in brackets or after a label that begins its line, in the order of the text."""
     led = [m for line in _OWN_LINE.finditer(text) if (m := _LABELLED.match(text, line.end()))]
     after_label = min((m.end() for m in led if len(m[1]) == WORD_LENGTH), default=len(text))
@@ -104,7 +116,7 @@ def _named(text: str) -> list[str]:
 
 
 def _is_mention(bracket: re.Match[str]) -> bool:
-    """Whether a plain bracket stands inside a sentence, or on a line of explanation."""
+    """Whether a bracketed word is only mentioned: in mid-sentence, or on a line of explanation."""
     text, start = bracket.string, bracket.start()
     if bracket[0].startswith((_TAGGED, "\0")):
         return False
@@ -128,7 +140,7 @@ def without_reasoning(reply: str) -> str:
 
 
 def _plain(text: str) -> str:
-    """`text` with guess tags as square brackets, NUL for the start of a box, and no markup."""
+    """Strip markup. Guess tags become square brackets, and a LaTeX box's start becomes NUL."""
     closed = {tag[2].lower() for tag in _TAG.finditer(text) if tag[1]}
 
     def untag(tag: re.Match[str]) -> str:
@@ -146,7 +158,7 @@ def _plain(text: str) -> str:
 
 
 def _lone_word(text: str) -> list[str]:
-    """The word that has the last line to itself, unless it ends a list of such words."""
+    """The word that is alone on the last line, unless it ends a list of such words."""
     lines = [line for line in _BRACKETED.sub("", text).splitlines() if re.search(r"\w", line)]
     before, last = (_ALONE.fullmatch(line) for line in ["", "", *lines][-2:])
     listed = before and len(before[1]) == WORD_LENGTH and not before[0].rstrip().endswith(":")

@@ -1,7 +1,7 @@
-"""A `Text` space that survives `AsyncVectorEnv`.
+"""A `Text` space that works under `AsyncVectorEnv`.
 
-That class reads its shared memory once and keeps the result, which works for arrays because they
-are views. For `Text` Gymnasium decodes strings at that moment, so they never change.
+`AsyncVectorEnv` reads its shared memory once and keeps the result. Arrays stay current because they
+are views, but Gymnasium decodes a `Text` into strings at that moment, so they would never change.
 """
 
 from collections.abc import Sequence
@@ -12,11 +12,11 @@ from gymnasium.vector.utils import read_from_shared_memory
 
 
 class SharedText(Text):
-    """`Text`, read from shared memory as a view."""
+    """A `Text` space whose shared memory is read as a live view."""
 
 
 class _TextView(Sequence[str]):
-    """The strings that are in the memory now. A copy of it is a plain tuple."""
+    """Decodes the strings in shared memory at each access. A deep copy is a plain tuple."""
 
     def __init__(self, space: SharedText, memory: Any, n: int) -> None:
         self._space, self._memory, self._n = space, memory, n

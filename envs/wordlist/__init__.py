@@ -1,7 +1,7 @@
-"""Reading word lists as people save them.
+"""Reading word lists in the forms that people save them in: plain lists, tables and JSON.
 
-A file's structure decides what its entries are, before any is judged. So `skip_invalid` can leave
-entries out, but never makes a word of anything else in the file.
+The file's structure is parsed first, into *entries*, and only then is each entry checked. So
+`skip_invalid` can drop entries, but never turns other text in the file into a word.
 """
 
 from pathlib import Path
@@ -20,7 +20,7 @@ _TOO_MANY = f"is over the limit of {MAX_WORDS:,} five-letter words"
 
 class WordList(NamedTuple):
     words: tuple[str, ...]
-    """In lower case and in the file's order, each once."""
+    """The words in lower case and in the file's order, each once."""
     skipped: tuple[str, ...]
     """The entries that `skip_invalid` left out, each once."""
 
@@ -28,21 +28,21 @@ class WordList(NamedTuple):
 def read_words(
     path: Path, skip_invalid: bool = False, any_letters: bool = False, turkish: bool = False
 ) -> WordList:
-    """`any_letters` allows more than a-z, and `turkish` says so where the words do not show it."""
+    """Read a file's words. The options are those of `load_dictionary`."""
     is_json = False
     try:
         text = read_text(path)
-        if has_more_words(text, 2 * MAX_WORDS):  # With room for those in a table's other columns.
+        if has_more_words(text, 2 * MAX_WORDS):  # Doubled to allow for a table's other columns.
             raise ListError(_TOO_MANY)
         is_json = text.lstrip().startswith(("[", "{"))
         entries = json_entries(text) if is_json else text_entries(text, MAX_WORDS)
-        return _judge(entries, skip_invalid, any_letters, turkish)
+        return _check(entries, skip_invalid, any_letters, turkish)
     except ListError as error:
         where = f", {'item' if is_json else 'line'} {error.number}:" if error.number else ""
         raise InputError(f"{path}{where} {error.cause}") from None
 
 
-def _judge(entries: list[Entry], skip_invalid: bool, any_letters: bool, turkish: bool) -> WordList:
+def _check(entries: list[Entry], skip_invalid: bool, any_letters: bool, turkish: bool) -> WordList:
     texts = dict.fromkeys(text for _, text in entries if text)
     if any_letters and not turkish:
         turkish = is_turkish("".join(t for t in texts if not t.isascii() and is_word(t)))

@@ -1,26 +1,30 @@
-"""What the readers of each form have in common."""
+"""The types and helpers that the readers of text, tables and JSON share."""
 
 from collections.abc import Iterable
 
 from wordguess.envs.game.words import normal_word
 
 Entry = tuple[int, str]
-"""The number of a line or item, and the text that stands there in place of a word."""
+"""A line or item number, and the text there that should be a word."""
 Row = tuple[int, list[str]]
-"""The number of a line or item, and its cells."""
+"""A table row's line or item number, and its cells."""
 
 _QUOTES = ('""', "''", "\u201c\u201d", "\u2018\u2019")
 
 
 class ListError(Exception):
-    """Without the `number` of a place, the `cause` reads on from the file's name."""
+    """A problem in a word list, which `read_words` turns into an `InputError`.
+
+    `number` is the line or item. Without it, `cause` completes a sentence that begins with the
+    file's name.
+    """
 
     def __init__(self, cause: str, number: int = 0) -> None:
         self.cause, self.number = cause, number
 
 
 def is_word(text: object) -> bool:
-    """In any alphabet, so that a file has one structure under all rules."""
+    """Whether `text` is five letters of any alphabet, so that the rules never affect parsing."""
     return normal_word(text, any_letters=True) is not None
 
 
@@ -34,7 +38,7 @@ def unquoted(text: str) -> str:
 
 
 def tokens(line: str) -> list[str]:
-    """What stands between white space, commas, semicolons and bars."""
+    """Split a line at white space, commas, semicolons and bars, and unquote the pieces."""
     parts = line.replace(",", " ").replace(";", " ").replace("|", " ").split()
     return [text for part in parts if (text := unquoted(part))]
 

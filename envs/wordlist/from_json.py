@@ -10,7 +10,7 @@ from wordguess.envs.wordlist.headings import LABELS, NAMES
 from wordguess.envs.wordlist.table import by_column, table_entries, word_column
 
 _MANY_KEYS = 20
-"""So many words as keys are the list, and not the names of its parts."""
+"""With this many five-letter keys, an object's keys are the word list, and not field names."""
 
 
 def json_entries(text: str) -> list[Entry]:
@@ -25,7 +25,7 @@ def json_entries(text: str) -> list[Entry]:
 
 def _entries(value: list[Any] | dict[str, Any]) -> list[Entry]:
     if isinstance(value, dict):
-        return _of_object(value)
+        return _object_entries(value)
     items = [(number, item) for number, item in enumerate(value, 1) if item not in (None, [], {})]
     kinds = {type(item) for _, item in items}
     if not kinds & {list, dict}:
@@ -44,8 +44,8 @@ def _entries(value: list[Any] | dict[str, Any]) -> list[Entry]:
     return [(number, _text(item.get(key))) for number, item in items]
 
 
-def _of_object(members: dict[str, Any]) -> list[Entry]:
-    """The words are its keys, or stand under one of them."""
+def _object_entries(members: dict[str, Any]) -> list[Entry]:
+    """The entries of a JSON object: either its keys, or the list under one of its keys."""
     members = {key: value for key, value in members.items() if key not in ("meta", "metadata")}
     words = [key.lower() for key in members if is_word(key)]
     values = [value for value in members.values() if value is not None]
@@ -83,7 +83,7 @@ def _numbered(values: Iterable[Any]) -> list[Entry]:
 
 
 def _text(value: Any) -> str:
-    """Never a word unless `value` is one, as `false` would be."""
+    """A JSON value as an entry's text. `false` becomes `<false>`, so that it is not a word."""
     if value is None or isinstance(value, str):
         return (value or "").strip()
     return str(value).removesuffix(".0") if isinstance(value, float) else f"<{json.dumps(value)}>"

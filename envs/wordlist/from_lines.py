@@ -24,8 +24,8 @@ _SOURCE_CODE = re.compile(
 
 
 def text_entries(text: str, limit: int) -> list[Entry]:
-    """`limit` is the number of words past which the caller refuses the file."""
-    if _PLAIN.fullmatch(text):  # The usual file, at a fraction of the cost.
+    """A text file's entries. Reading may stop after `limit` words, as the caller refuses more."""
+    if _PLAIN.fullmatch(text):  # A fast path for the usual file, with one word a line.
         return without_heading(list(enumerate(text.split(), 1)))
     if any(sign in text for sign in "=[{(`") and (code := _SOURCE_CODE.search(text)):
         cause = "this looks like source code; save just the words, one a line or as a JSON array"
@@ -49,7 +49,11 @@ def text_entries(text: str, limit: int) -> list[Entry]:
 
 
 def _separator(lines: list[Entry]) -> str:
-    """Of those that half the lines have, the one that sets most words apart. Spaces come last."""
+    """The column separator, or `""` if there is none.
+
+    Of the separators on at least half the lines, it is the one that yields a word on the most
+    lines. A space is the last resort.
+    """
     texts = [line for _, line in lines]
     found = [s for s in _SEPARATORS if 2 * len([t for t in texts if s in t]) >= len(texts)]
 
@@ -57,13 +61,16 @@ def _separator(lines: list[Entry]) -> str:
         return (any(is_word(unquoted(cell)) for cell in text.split(separator)) for text in texts)
 
     useful = [s for s in found if s != " " and any(gives_words(s))]
-    if not useful:  # The comma in `cobra 1,200` divides nothing.
+    if not useful:  # The comma in `cobra 1,200` is not a separator.
         return next((s for s in found if not re.search(rf" \d+[{s[0]}]\d", texts[-1])), "")
     return max(useful, key=lambda s: sum(gives_words(s))) if len(useful) > 1 else useful[0]
 
 
 def _run_together(lines: list[Entry], limit: int) -> list[Entry]:
-    """Three or more words without separators, if that is all. Ten letters are one long word."""
+    """Split a lone run of three or more words without separators; `[]` for any other file.
+
+    Ten letters are taken for one long word.
+    """
     parts = tokens(lines[0][1]) if len(lines) == 1 else []
     run = normalize("NFC", parts[0]) if len(parts) == 1 else ""
     if len(run) <= 2 * WORD_LENGTH or len(run) % WORD_LENGTH:
@@ -80,7 +87,7 @@ def _run_together(lines: list[Entry], limit: int) -> list[Entry]:
 
 
 def _only_words(lines: list[Entry]) -> list[Entry]:
-    """Every word, if there is nothing else in the file and no column of flags."""
+    """The entries of a file that holds only words; `[]` if it has other text or a flag column."""
     rows = []
     for number, line in lines:
         rows.append((number, [line] if line.isalpha() else tokens(line)))
@@ -109,7 +116,7 @@ def _one_a_line(lines: list[Entry]) -> list[Entry]:
 
 
 def _spaced(lines: list[Entry]) -> list[Entry]:
-    """For lines that only spaces divide: a table, a list of phrases, or a grid."""
+    """The entries of lines that only spaces divide: a table, a list of phrases, or a grid."""
     rows = [(number, [unquoted(cell) for cell in line.split()]) for number, line in lines]
     width = min(statistics.multimode(len(cells) for _, cells in rows))
     usual = [cells for _, cells in rows if len(cells) == width]

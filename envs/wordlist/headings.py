@@ -17,13 +17,13 @@ NAMES = frozenset(
     targets term terms entry entries token lemma title wordle wordlist dictionary palabra palabras
     mot mots wort worte wörter woord parola parole слово слова""")
 )
-"""What people call the words themselves."""
+"""The headings that people give to a column or list of words."""
 LABELS = NAMES.union(
     terms("""list letter letters name value text label count frequency freq rank score weight index
     id sep date definition meaning hint clue notes pos type category class level
     difficulty valid""")
 )
-"""These, and what they call a list or its other columns."""
+"""`NAMES`, and the other headings that are common in word lists and their tables."""
 
 
 def undecided(number: int, text: str, role: str) -> ListError:
@@ -32,7 +32,7 @@ def undecided(number: int, text: str, role: str) -> ListError:
 
 
 def stands_out(text: str, others: Iterable[str]) -> bool:
-    """Whether `text` has capitals, and none of the `others` has them in the same way."""
+    """Whether `text` has capitals and its letter case differs from that of all the `others`."""
     case = text.islower(), text.isupper()
     return text != text.lower() and all((o.islower(), o.isupper()) != case for o in others)
 
@@ -67,7 +67,7 @@ def _is_title(line: str, separator: str, set_apart: bool) -> bool:
 
 
 def without_heading(entries: list[Entry]) -> list[Entry]:
-    """The entries, less a first one that is a heading although it has five letters."""
+    """Drop the first entry if it is a five-letter heading, such as `words`. Raises if unsure."""
     first = entries[0][1].lower() if entries else ""
     if first not in LABELS or not is_word(first):
         return entries
@@ -93,6 +93,6 @@ def check_first_line(lines: list[Entry], top: list[str], below: list[list[str]])
 
 
 def _is_sorted(words: list[str]) -> bool:
-    """By code point, or with accents ignored."""
+    """Whether the words are sorted, either by code point or with accents ignored."""
     plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", " ".join(words))).split()
     return words == sorted(words) or plain == sorted(plain)

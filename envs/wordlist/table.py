@@ -1,4 +1,4 @@
-"""The entries of a table: its column of words, less a header and a total."""
+"""The entries of a table: its column of words, without the header and any row of totals."""
 
 import itertools
 import math
@@ -11,18 +11,18 @@ from wordguess.envs.wordlist.entries import Entry, ListError, Row, has_letters, 
 from wordguess.envs.wordlist.headings import LABELS, NAMES, stands_out, undecided, without_heading
 
 Columns = dict[int, list[str]]
-"""The cells that are not empty."""
+"""Each column's non-empty cells, by column index."""
 
 _TITLE_ROWS = 5
 _MISSING = ("nan", "na", "n/a", "#n/a", "null", "none", "-", "?")
 _FLAGS = ("true", "false", "<true>", "<false>", "yes", "no")
 _YEAR_OR_DATE = re.compile(r"(?:\d\d?[-/.]){0,2}(?:19|20)\d\d(?:[-/.]\d{1,4}){0,2}")
 _NOT_ALONE = LABELS.union(_FLAGS)
-"""Words that by themselves do not make a column of words."""
+"""A column that holds no words but these is not taken for a column of words."""
 
 
 def table_entries(rows: list[Row], above: list[str]) -> list[Entry]:
-    """`above` has the cells of a title just above the rows, which may be their header."""
+    """A table's entries. `above` has the cells of a title above it, which may be its header."""
     header = above
     if len(above) != len(rows[0][1]) or NAMES.isdisjoint(map(str.lower, above)):
         count = _count_header_rows(rows)
@@ -46,7 +46,7 @@ def table_entries(rows: list[Row], above: list[str]) -> list[Entry]:
 
 
 def by_column(rows: Iterable[Iterable[tuple[int, str]]]) -> Columns:
-    """`rows` has each cell with the number of its column."""
+    """Group the non-empty cells by column. Each row is given as (column index, cell) pairs."""
     columns: Columns = {}
     for i, cell in itertools.chain.from_iterable(rows):
         if cell:
@@ -55,7 +55,7 @@ def by_column(rows: Iterable[Iterable[tuple[int, str]]]) -> Columns:
 
 
 def word_column(columns: Columns, header: list[str], number: int) -> int | None:
-    """The column of words, or `None` for a grid. A refusal names the row of that `number`."""
+    """The index of the column of words, or `None` for a grid. Errors name the row `number`."""
     names = dict(enumerate(map(str.lower, header)))
     lettered = [i for i in sorted(columns) if any(map(has_letters, columns[i]))]
     figures = columns.keys() - lettered
@@ -67,7 +67,7 @@ def word_column(columns: Columns, header: list[str], number: int) -> int | None:
         found = [i for i in found if not _are_remarks(columns[i])] or found
     if len(found) <= 1:
         return found[0] if found else None
-    # Words beside a column that is half something else are a table, and no grid.
+    # A column of words beside one that is at most half words means a table, not a grid.
     full = any(all(map(is_word, cells[1:])) for cells in columns.values())
     sparse = any(2 * len(set(filter(is_word, cells))) <= len(cells) for cells in columns.values())
     if header or (full and sparse) or len(found) < len(columns):
@@ -89,12 +89,16 @@ def is_value(cell: str) -> bool:
 
 
 def is_flag_column(cells: Sequence[str]) -> bool:
-    """Whether every row has the same word, such as `valid`."""
+    """Whether every cell of a column is the same word, such as `valid`."""
     return len(cells) > 1 and is_word(cells[0]) and all(cell == cells[0] for cell in cells)
 
 
 def _count_header_rows(rows: list[Row]) -> int:
-    """The header is the first row with a word or several cells, or a later one beyond doubt."""
+    """How many rows to drop from the top: the header and any titles above it, or 0.
+
+    A clear header may be any of the first few rows. Otherwise only the first row with a word or
+    several cells is considered.
+    """
     for i, (_, row) in enumerate(rows[: _TITLE_ROWS + 1]):
         cells = [cell.lower() for cell in row if cell]
         if len(cells) < 2 or NAMES.isdisjoint(cells):
@@ -113,7 +117,10 @@ def _count_header_rows(rows: list[Row]) -> int:
 
 
 def _is_header(number: int, row: list[str], below: Columns) -> bool:
-    """Whether a row is unlike those below. If it has a word, that has to show in two ways."""
+    """Whether a row is a header, judged by signs that it differs from the rows below.
+
+    A header cell that could be a word of the list needs two signs. With only one, this raises.
+    """
     tops = {i: cell for i, cell in enumerate(row) if cell and i in below}
     wordy = [i for i in tops if any(is_word(c) and c.lower() not in _NOT_ALONE for c in below[i])]
     if not wordy or len(below) < 2 or any(tops[i] in below[i] for i in tops if i not in wordy):
@@ -154,7 +161,7 @@ def _below(rows: list[Row], i: int) -> Columns:
 
 
 def _heads_values(row: list[str], below: Columns) -> bool:
-    """Whether a cell has text, and the column below it has only values."""
+    """Whether some cell of `row` is text above a column of only numbers, dates or flags."""
     for i, top in enumerate(row):
         cells = {c for c in below.get(i, ()) if c.lower() not in _MISSING}
         if cells and has_letters(top) and top.lower() not in _MISSING:
@@ -170,7 +177,10 @@ def _are_remarks(cells: list[str]) -> bool:
 
 
 def _is_sum(cells: list[str]) -> bool:
-    """Whether the last cell adds up the others, and is no row number. A comma is either mark."""
+    """Whether the last cell is the sum of the others, and not just a row number.
+
+    A comma is tried both as a decimal point and as a thousands separator.
+    """
     for comma in (".", ""):
         with suppress(ValueError):
             *parts, last = (float(cell.rstrip("%").replace(",", comma)) for cell in cells)

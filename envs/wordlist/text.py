@@ -1,4 +1,4 @@
-"""From a file to the text that holds its words."""
+"""Decoding a word list's file into text, within a size limit."""
 
 import re
 from pathlib import Path
@@ -18,7 +18,7 @@ _COMMENT = re.compile(
 
 
 def read_text(path: Path) -> str:
-    """With line feeds for all line ends, and without byte-order marks or comments."""
+    """A UTF-8 file's text, with line feeds as line ends and no byte-order marks or comments."""
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
@@ -37,7 +37,7 @@ def read_text(path: Path) -> str:
 
 
 def has_more_words(text: str, limit: int) -> bool:
-    """Whether over `limit` different words stand anywhere in `text`. Cheaper than reading it."""
+    """Whether `text` has over `limit` different five-letter words. Cheaper than parsing it."""
     seen: set[str] = set()
     for found in _FIVE_LETTERS.finditer(text) if len(text) > 6 * limit else ():
         seen.add(found[0].lower())

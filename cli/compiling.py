@@ -8,7 +8,7 @@ from wordguess.cli.exits import say
 
 
 class CompileNotice(event.Listener):  # type: ignore[misc]
-    """Speaks once, when a kernel is not in the cache. Work in the background is not announced."""
+    """Prints one notice when the first kernel is compiled. Daemon threads' kernels are ignored."""
 
     _said = False
 

@@ -1,4 +1,4 @@
-"""How every command ends: with one line at most, and never a traceback for bad input."""
+"""How commands exit: with at most one line of error, and never a traceback for bad input."""
 
 import io
 import os
@@ -14,12 +14,12 @@ _notes: list[str] = []
 
 
 def printable(text: str) -> str:
-    """`text` with line breaks and terminal escapes spelled out. The library's loads slowly."""
+    """Escape line breaks and terminal codes. A copy of the library's, which is slow to import."""
     return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
 
 
 def say(message: str) -> None:
-    """One line on standard error."""
+    """Print one line on standard error."""
     print(printable(message), file=sys.stderr, flush=True)
 
 
@@ -30,7 +30,7 @@ def fail(message: str, status: int = 1) -> NoReturn:
 
 @contextmanager
 def parting_note(note: str) -> Iterator[None]:
-    """Add `note` to the last line if the command ends in this block, unless by bad input."""
+    """Append `note` to the exit message if this block fails, unless the cause is bad input."""
     _notes.append(note)
     try:
         yield
@@ -50,9 +50,9 @@ def clean_exits() -> Iterator[None]:
     sys.stderr = sys.stderr or Path(os.devnull).open("w")  # noqa: SIM115
     if not sys.stdout:
         fail("standard output is closed")
-    for stream in (sys.stdout, sys.stderr):  # A pipe on Windows would lack most letters.
+    for stream in (sys.stdout, sys.stderr):  # On Windows, a pipe is not UTF-8 by default.
         cast(io.TextIOWrapper, stream).reconfigure(encoding="utf-8", errors="backslashreplace")
-    interrupts = Interrupts(lambda: _last_line("interrupted", _notes))
+    interrupts = Interrupts(lambda: _print_exit_message("interrupted", _notes))
     try:
         try:
             yield
@@ -61,25 +61,25 @@ def clean_exits() -> Iterator[None]:
     except BaseException as error:
         # An interrupt inside compiled code or an import can surface as any exception.
         if interrupts.status:
-            _leave(interrupts.status, "interrupted", error)
+            _exit_now(interrupts.status, "interrupted", error)
         if isinstance(error, Exception):
             _explain(error)
         raise
 
 
 def _explain(error: BaseException) -> None:
-    # Before the import below, which could fail in the same way.
+    # Check this first, as the import below could run out of memory too.
     if isinstance(error, MemoryError) or _failed_to_map(error):
-        _leave(1, "out of memory", error)
-    from wordguess.envs.game.errors import InputError  # Not above: it would slow `--help` down.
+        _exit_now(1, "out of memory", error)
+    from wordguess.envs.game.errors import InputError  # At the top it would slow `--help`.
 
     match error:
         case BrokenPipeError():
             os._exit(141)
         case InputError():
-            _leave(1, str(error), error)
+            _exit_now(1, str(error), error)
         case OSError(strerror=str(cause), filename=name):
-            _leave(1, f"{name}: {cause}" if name else cause, error)
+            _exit_now(1, f"{name}: {cause}" if name else cause, error)
 
 
 def _failed_to_map(error: BaseException | None) -> bool:
@@ -89,12 +89,12 @@ def _failed_to_map(error: BaseException | None) -> bool:
     )
 
 
-def _leave(status: int, message: str, error: BaseException) -> NoReturn:
+def _exit_now(status: int, message: str, error: BaseException) -> NoReturn:
     """Exit without waiting for worker threads, which a kernel can hold for long."""
-    _last_line(message, getattr(error, "__notes__", []))
+    _print_exit_message(message, getattr(error, "__notes__", []))
     os._exit(status)
 
 
-def _last_line(message: str, notes: list[str]) -> None:
+def _print_exit_message(message: str, notes: list[str]) -> None:
     with suppress(OSError):
         say("; ".join([f"wordguess: {message}", *notes]))

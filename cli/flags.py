@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_OTHER_NAMES = {"all_targets": "all", "seconds": "time_limit"}
+_RENAMED_ARGUMENTS = {"all_targets": "all", "seconds": "time_limit"}
 _ARGUMENT = re.compile(r"""`(\w+)=(?:True|"?([\w.-]*)"?)`""")
 
 
 def flag(argument: str) -> str:
-    return "--" + _OTHER_NAMES.get(argument, argument).replace("_", "-")
+    return "--" + _RENAMED_ARGUMENTS.get(argument, argument).replace("_", "-")
 
 
 def with_flags(message: str, usage: str) -> str:
     """Rewrite `force=True` as --force, and `lists="wc2022"` as --lists wc2022.
 
-    The library writes an argument in backticks. Only the flags in the command's `usage` are used.
+    The library's messages put arguments in backticks. One with no flag in `usage` is left as it is.
     """
 
     def rewritten(found: re.Match[str]) -> str:

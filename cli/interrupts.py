@@ -2,7 +2,7 @@
 
 A signal raises `KeyboardInterrupt`, so that the command cleans up on its way out. But Python
 raises it only on the main thread and between bytecodes, and a kernel can run for minutes. Kernels
-release the GIL, so a second thread hears of the signal too, and ends a process that lingers.
+release the GIL, so a watcher thread also gets the signal, and ends a process that lingers.
 """
 
 import os
@@ -15,14 +15,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 _GRACE_SECONDS = 1.0
-_LAST_WORDS_SECONDS = 0.3
+_CLEANUP_SECONDS = 0.3
 
 _cleanups: list[Callable[[], object]] = []
 
 
 @contextmanager
 def if_cut_short(cleanup: Callable[[], object]) -> Iterator[None]:
-    """Have another thread call `cleanup` if the process is ended without leaving this block."""
+    """Register `cleanup` to run on another thread if a signal forces an exit inside this block."""
     _cleanups.append(cleanup)
     try:
         yield
@@ -31,18 +31,18 @@ def if_cut_short(cleanup: Callable[[], object]) -> Iterator[None]:
 
 
 class Interrupts:
-    """Handles the signals for the rest of the process. `farewell` reports a forced end."""
+    """Installs the signal handlers for good. `farewell` prints the message of a forced exit."""
 
     def __init__(self, farewell: Callable[[], object]) -> None:
         self.status = 0
-        """The exit status that the first signal calls for, or 0 before it."""
+        """The exit status for the first signal (128 + its number), or 0 if none has come."""
         self._farewell = farewell
         self._raised = False
         self._numbers = [signal.SIGINT, signal.SIGTERM]
         if sys.platform != "win32":
-            if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # As it is under nohup.
+            if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # nohup ignores SIGHUP.
                 self._numbers.append(signal.SIGHUP)
-            _keep_from_children(self._numbers)
+            _reset_in_forked_children(self._numbers)
         self._reader, self._writer = socket.socketpair()
         self._writer.setblocking(False)
         signal.set_wakeup_fd(self._writer.fileno())
@@ -58,7 +58,7 @@ class Interrupts:
             raise KeyboardInterrupt
 
     def _repeat(self, number: int) -> None:
-        """Callbacks inside the compiler swallow exceptions, so try until one lands."""
+        """Raise the signal again, as a callback in numba's compiler swallowed the interrupt."""
         self._raised = False
         signal.raise_signal(number)
 
@@ -66,21 +66,25 @@ class Interrupts:
         while (number := self._reader.recv(1)[0]) not in self._numbers:
             pass
         time.sleep(_GRACE_SECONDS)
-        # On yet another thread, as a write to a full pipe would never return.
-        last_words = threading.Thread(target=self._last_words)
+        # Clean up on a separate thread, as a write to a full pipe would never return.
+        cleaner = threading.Thread(target=self._run_cleanups)
         with suppress(RuntimeError):  # No thread starts once Python is shutting down.
-            last_words.start()
-            last_words.join(_LAST_WORDS_SECONDS)
+            cleaner.start()
+            cleaner.join(_CLEANUP_SECONDS)
         os._exit(128 + number)
 
-    def _last_words(self) -> None:
+    def _run_cleanups(self) -> None:
         for step in [*reversed(_cleanups), self._farewell]:
             with suppress(Exception):
                 step()
 
 
-def _keep_from_children(numbers: list[signal.Signals]) -> None:
-    """A forked child would pass its signals on to us, as when an agent ends its pool of workers."""
+def _reset_in_forked_children(numbers: list[signal.Signals]) -> None:
+    """Give forked children the default signal handlers.
+
+    Otherwise a child would report its signals through our wakeup socket, and an agent that
+    terminates its pool of workers would end the command.
+    """
 
     def unblock() -> None:
         signal.pthread_sigmask(signal.SIG_UNBLOCK, numbers)

@@ -12,7 +12,7 @@ from wordguess.cli.exits import clean_exits, fail, say
 from wordguess.cli.flags import naming_flags, with_flags
 
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
-"""With Python's 700, imports and compilation spend a tenth of their time looking for garbage."""
+"""At Python's default of 700, garbage collection takes a tenth of import and compile time."""
 COMMANDS = {
     "train": "train a policy",
     "curve": "draw several runs as one learning curve",
@@ -33,7 +33,7 @@ class _Parser(argparse.ArgumentParser):
         fail(f"{message} (see {self.prog} --help)", 2)
 
 
-class _Lines(logging.Handler):
+class _StderrHandler(logging.Handler):
     def __init__(self, usage: str) -> None:
         super().__init__()
         self._usage = usage
@@ -62,10 +62,10 @@ def run(argv: list[str]) -> None:
     command.add_arguments(parser)
     flags = vars(parser.parse_intermixed_args(argv[1:]))
     log, usage = logging.getLogger("wordguess"), parser.format_usage()
-    log.handlers, log.propagate = [_Lines(usage)], False
+    log.handlers, log.propagate = [_StderrHandler(usage)], False
     log.setLevel(logging.INFO)
     if sys.stderr.isatty():
-        from wordguess.cli.compiling import CompileNotice  # Not above: numba loads slowly.
+        from wordguess.cli.compiling import CompileNotice  # Imported late: numba is slow.
 
         CompileNotice().listen()
     # A flag that was not given is left to the library's default.

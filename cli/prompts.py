@@ -1,4 +1,4 @@
-"""Asking a person."""
+"""Prompting a person at the terminal."""
 
 import sys
 from collections.abc import Callable
@@ -16,8 +16,8 @@ def standard_input() -> BinaryIO:
     return sys.stdin.buffer
 
 
-def ask_until_valid(question: str, understand: Callable[[str], Answer]) -> Answer:
-    """Ask again while `understand` raises `InputError`. Ctrl-D and `quit` raise `EOFError`."""
+def ask_until_valid(question: str, parse: Callable[[str], Answer]) -> Answer:
+    """Ask again while `parse` raises `InputError`. Ctrl-D and `quit` raise `EOFError`."""
     keyboard = standard_input()
     while True:
         print(question, end="", file=sys.stderr, flush=True)
@@ -29,6 +29,6 @@ def ask_until_valid(question: str, understand: Callable[[str], Answer]) -> Answe
             raise EOFError
         try:
             if line.strip():
-                return understand(line.strip())
+                return parse(line.strip())
         except InputError as error:
             say(f"  {error}")

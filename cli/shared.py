@@ -1,4 +1,4 @@
-"""The flags that several commands share. Each is named as the library's argument is."""
+"""The flags and output helpers that commands share. A flag is named after its library argument."""
 
 import json
 import sys
@@ -107,5 +107,5 @@ def print_json(result: object) -> None:
 
 
 def prints_aside() -> AbstractContextManager[object]:
-    """Keep what a user's agent prints out of the results."""
+    """Redirect standard output to standard error, to keep an agent's prints out of the results."""
     return redirect_stdout(sys.stderr)

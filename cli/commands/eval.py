@@ -17,7 +17,7 @@ _PLAYER = ("system", "brief", "observation", "retries", "concurrency")
 
 
 def json_object(text: str) -> dict[str, Any]:
-    """Argparse puts this name in its message."""
+    """Parse `--extra-body`. Argparse shows this function's name in its error message."""
     return dict(json.loads(text))
 
 
@@ -61,6 +61,6 @@ def run(agents: list[Any], as_json: bool, models: Sequence[str] = (), **options:
         agents = [*agents, *(ChatModel(Endpoint(name, **endpoint), **player) for name in models)]
     elif given := [*endpoint, *player]:
         raise InputError(f"--{given[0].replace('_', '-')} is for --model")
-    # JSON has the intervals in any case, so it need not find out whose mean is exact.
+    # A replay shows whether a mean is exact and needs no interval. JSON always has the intervals.
     options["replay"] = not as_json or "plot" in options or "report" in options
     shared.show(lambda: compare(agents or ["policy"], progress=shared.progress, **options), as_json)

@@ -52,9 +52,9 @@ def run(mask: str = DICTIONARY, seed: int | None = None, **lists: Any) -> None:
 
 
 def _ask_person(state: State) -> str:
-    def understand(typed: str) -> str:
+    def parse(typed: str) -> str:
         word = state.dictionary.words[state.dictionary.find(typed)]
         state.require_hints_kept(word)
         return word
 
-    return ask_until_valid(f"Guess {state.turn + 1} of {state.rules.max_guesses}: ", understand)
+    return ask_until_valid(f"Guess {state.turn + 1} of {state.rules.max_guesses}: ", parse)

@@ -16,7 +16,7 @@ from wordguess.contest.protocol import answer_lines
 from wordguess.envs import CONTEST, InputError
 from wordguess.envs.game.identity import describe
 
-_LISTED = 8
+_MOST_LISTED = 8
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -28,7 +28,8 @@ def run(**options: Any) -> None:
     stream, results = standard_input(), sys.stdout
     with shared.prints_aside():
         assistant = Assistant(progress=_announced, **options)
-        if stream.isatty() or assistant.puzzle.rules != CONTEST:  # Only it has a text protocol.
+        # Only the contest has a text protocol.
+        if stream.isatty() or assistant.puzzle.rules != CONTEST:
             assist(assistant, results)
             return
         lines = io.TextIOWrapper(stream, "utf-8-sig", errors="replace")
@@ -51,16 +52,16 @@ def _question(assistant: Assistant, results: TextIO) -> str:
     if word := assistant.own_word:
         return f"Marks for {word}{'' if word in state.dictionary else ' (not in the dictionary)'}: "
     guess, count = assistant.guess, len(state.candidates)
-    listed = f": {' '.join(state.candidates)}" if count <= _LISTED else ""
+    listed = f": {' '.join(state.candidates)}" if count <= _MOST_LISTED else ""
     say(f"{count:,} candidate{'s' * (count > 1)} left{listed}")
     print(f"Guess {state.turn + 1}: {guess}", file=results, flush=True)
-    if _LISTED < count <= EXACT_UP_TO and not assistant.offered:
-        with suppress(InputError):  # Rules that the solver refuses.
+    if _MOST_LISTED < count <= EXACT_UP_TO and not assistant.offered:
+        with suppress(InputError):  # The solver refuses some rules.
             say(f"Other good guesses: {' '.join(assistant.more(3))}")
     return "Marks, or more: "
 
 
 def _announced(task: str) -> AbstractContextManager[Advance]:
-    """For a wait that nobody asked for, with a line that also shows in a pipe."""
+    """A progress bar for an unexpected wait, after a line that shows even when the bar cannot."""
     say(f"{task.capitalize()}, which is done only once")
     return shared.progress(task)

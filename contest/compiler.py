@@ -1,4 +1,4 @@
-"""Building an entry with the judge's side of it."""
+"""Compiling an entry together with the judge's C++ code."""
 
 import os
 import shutil
@@ -25,7 +25,7 @@ def build(source: Path, folder: Path) -> None:
         raise InputError(f"there is no file {source}")
     if shutil.which("g++") is None:
         raise InputError("g++ is missing: install it (on Debian or Ubuntu: apt install g++)")
-    # Ours first, so that the entry is not blamed for a compiler that cannot work here.
+    # Compile our own code first, so that a broken compiler is not blamed on the entry.
     _compile("the judge's own code", folder / "keeper", SOURCES / "keeper.cpp")
     # An absolute path cannot be taken for an option.
     _compile(str(source), folder / "entry.o", "-c", "-x", "c++", source.absolute())
@@ -36,12 +36,12 @@ def build(source: Path, folder: Path) -> None:
         try:
             _compile(str(source), folder / "entry", '-DLINKAGE="C++"', *parts)
         except CompileError as other:
-            # The wrong linkage only adds complaints, about functions that the entry does define.
+            # Report the shorter output: the wrong linkage only adds false undefined references.
             raise min(error, other, key=lambda failure: failure.output.count("\n")) from None
 
 
 def _compile(name: str, program: Path, *arguments: str | Path) -> None:
-    """However this ends, it leaves no process, and no file outside the program's folder."""
+    """Run g++. Even if interrupted, it leaves no process and no file outside `program`'s folder."""
     with subprocess.Popen(
         ["g++", "-O2", "-I", SOURCES, "-o", program, *arguments],
         stdin=subprocess.DEVNULL,

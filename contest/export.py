@@ -1,4 +1,4 @@
-"""An agent's decision tree as a contest entry. `cpp/entry.cpp` says how the tree is written."""
+"""Exporting an agent's decision tree as a contest entry. `cpp/entry.cpp` describes the encoding."""
 
 import base64
 import textwrap
@@ -42,7 +42,26 @@ def export(
     progress: Progress = False,
     **lists: Unpack[PuzzleOptions],
 ) -> str:
-    """The source of `word.cpp`, also saved as `out`. `name` goes into its first comment."""
+    """Write an agent's decision tree as a contest entry, and return the C++ source.
+
+    Args:
+        agent: a deterministic agent, or a name or path that `wordguess.agents.load` accepts.
+        dictionary: the words to build the tree for, as a path or a sequence. The default is the
+            agent's own list, or else the built-in one. Given other words, the entry searches.
+        name: the agent's name in the source's opening comment.
+        with_header: always include `word.h`, instead of only where the compiler finds it.
+        mask: `"dictionary"` or `"consistent"`. The default is the agent's own, or `"dictionary"`.
+        out: a file to save the source in, such as `word.cpp`.
+        force: replace `out` if it exists.
+        progress: show a progress bar.
+        **lists: the keywords of `load_puzzle`, such as `lists="wc2022"`. Only the contest's rules
+            are accepted, and no `answers`.
+
+    Example:
+        >>> source = export("entropy", ["bills", "bolls", "cobra"])
+        >>> print(source.splitlines()[0])
+        // An entry for WC2022 "Word Guessing" (Luogu P8079), written by `wordguess export`.
+    """
     player, given = prepare_one(agent, dictionary, mask, 0, progress, **lists)
     if given.rules != CONTEST or lists.get("answers") is not None:
         raise InputError(
@@ -98,7 +117,7 @@ def _bits(value: int, choices: int) -> str:
 
 
 def _fingerprint(dictionary: Dictionary) -> int:
-    """64-bit FNV-1a of the sorted words, which takes the entry two lines to compute."""
+    """The 64-bit FNV-1a hash of the sorted words, chosen as the entry computes it in two lines."""
     value = 0xCBF29CE484222325
     for letter in "".join(dictionary.words).encode():
         value = (value ^ letter) * 0x100000001B3 % 2**64
@@ -106,5 +125,5 @@ def _fingerprint(dictionary: Dictionary) -> int:
 
 
 def _comment_text(text: str) -> str:
-    """Only characters that cannot end a comment, join two lines or form a trigraph."""
+    """Make `text` safe in a C++ comment: it cannot end it, join two lines or form a trigraph."""
     return "".join(c if c.isascii() and (c.isalnum() or c in " ./:-") else "_" for c in text[-80:])

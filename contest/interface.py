@@ -1,4 +1,4 @@
-"""The contest's `init` and `guess`, over any agent."""
+"""The contest's `init` and `guess` functions in Python, for any agent."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,20 @@ from wordguess.envs.game.words import WORD_LENGTH
 
 
 class Contestant:
-    """An agent behind the two functions that a contest entry defines."""
+    """Wraps an agent in the two functions that a contest entry defines, `init` and `guess`.
+
+    Args:
+        agent: an agent, or a name or path that `wordguess.agents.load` accepts. One that was made
+            for other rules than the contest's is refused.
+
+    Example:
+        >>> entry = Contestant("entropy")
+        >>> entry.init(3, "billsbollscobra")
+        >>> entry.guess(1, 5, "b", None, None)
+        'bills'
+        >>> entry.guess(1, 4, "b", [True, False, True, True, True], [False] * 5)
+        'bolls'
+    """
 
     def __init__(self, agent: AgentSource = "policy") -> None:
         self._agent = load(agent)
@@ -37,7 +50,10 @@ class Contestant:
         gold: Sequence[bool] | None,
         silver: Sequence[bool] | None,
     ) -> str:
-        """The next guess. With 5 remaining a new game begins, and the flags may be `None`."""
+        """The next guess. `gold` and `silver` flag the marks of the previous one.
+
+        A call with 5 remaining guesses begins a new game, and its flags may be `None`.
+        """
         if self._dictionary is None:
             raise InputError("guess was called before init")
         if remaining_guesses == CONTEST.max_guesses:

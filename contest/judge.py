@@ -1,4 +1,4 @@
-"""Playing anyone's entry under the contest's limits. This is no sandbox."""
+"""Running any entry under the contest's time and memory limits. This is not a sandbox."""
 
 import sys
 from pathlib import Path
@@ -23,10 +23,10 @@ SECONDS = 60
 class Verdict(NamedTuple):
     result: Evaluation
     failure: str | None
-    """The reason, if a crash or an overrun lost every game."""
+    """Why the run scores 0, if the entry crashed or passed a limit; else `None`."""
     usage: Usage
     limit: float
-    """The CPU seconds that the entry had."""
+    """The CPU seconds that the entry was allowed."""
 
 
 def judge(
@@ -43,9 +43,27 @@ def judge(
     skip_invalid: bool = False,
     progress: Progress = False,
 ) -> Verdict:
-    """`init` gets the words in their own order.
+    """Compile a contest entry and play it under the contest's limits. It needs Linux and g++.
 
-    The entry has `seconds` of CPU time for each 1,000 games, and no less for fewer.
+    The entry runs with your rights, so judge only code that you trust. A crash or an overrun loses
+    every game and sets `Verdict.failure`. An entry that does not compile raises `CompileError`.
+
+    Args:
+        source: the path of the entry's `word.cpp`.
+        dictionary: a path or a sequence of words; the built-in list by default. The entry's `init`
+            gets them in the order given.
+        games: the number of random targets; 1,000 by default.
+        seed: draws the targets.
+        all_targets: play each target once, in place of `games`.
+        mask: the mask to report the result under. An entry that probes gets `"dictionary"` anyway.
+        seconds: the CPU time for each 1,000 games. A shorter run gets all of it too.
+        lists, puzzle, skip_invalid: as for `load_puzzle`.
+        progress: show a progress bar.
+
+    Example:
+        >>> verdict = judge("word.cpp", ["bills", "bolls"], all_targets=True)  # doctest: +SKIP
+        >>> verdict.result.mean, verdict.failure  # doctest: +SKIP
+        (135.0, None)
     """
     if sys.platform != "linux":
         raise InputError("the judge needs Linux; on Windows, use WSL")

@@ -1,4 +1,4 @@
-"""An entry in a process of its own, seen as an agent. `cpp/keeper.cpp` holds it to its limits."""
+"""Running an entry in its own process, as an agent. `cpp/keeper.cpp` enforces its limits."""
 
 import os
 import signal
@@ -18,7 +18,7 @@ from wordguess.envs.game.words import WORD_LENGTH
 
 MEMORY_BYTES = 2**30
 CLOCK_FACTOR = 3
-"""The limit on the clock, as a multiple of that on CPU time."""
+"""The wall-clock limit, as a multiple of the CPU time limit."""
 _LOG_TAIL = 4096
 
 
@@ -28,22 +28,22 @@ class EntryFailure(AgentError):
 
 class Usage(NamedTuple):
     cpu_seconds: float
-    """Of all the entry's threads and children."""
+    """The CPU time of all the entry's threads and child processes."""
     clock_seconds: float
-    """Spent waiting for its answers."""
+    """The wall-clock time spent waiting for the entry's answers."""
     peak_mib: float
-    """Resident memory."""
+    """The peak resident memory of the entry's largest process."""
 
 
 class Entry:
-    """`usage` is known once `finish` has been called, or an `EntryFailure` raised."""
+    """A running entry, as an agent. `usage` is set by `finish`, or before an `EntryFailure`."""
 
     usage: Usage
 
     def __init__(
-        self, keeper: subprocess.Popen[bytes], line: socket.socket, log: IO[bytes], seconds: float
+        self, keeper: subprocess.Popen[bytes], sock: socket.socket, log: IO[bytes], seconds: float
     ) -> None:
-        self._keeper, self._line, self._log, self._seconds = keeper, line, log, seconds
+        self._keeper, self._socket, self._log, self._seconds = keeper, sock, log, seconds
         self._waited = 0.0
         self._game = 0
 
@@ -57,7 +57,7 @@ class Entry:
         return "(null)" if answer == "null" else bytes.fromhex(answer).decode("latin-1")
 
     def finish(self) -> int:
-        """End the entry, refuse it if it has overrun, and return its exit status."""
+        """Stop the entry and return its exit status. Raises `EntryFailure` if it ran too long."""
         report, _ = self._keeper.communicate()
         if not report:
             raise AgentError(f"could not be run: {self._log_tail().strip() or 'killed'}")
@@ -72,10 +72,10 @@ class Entry:
     def _call(self, request: str) -> str:
         began, answer = time.monotonic(), b""
         left = CLOCK_FACTOR * self._seconds - self._waited
-        self._line.settimeout(left)
+        self._socket.settimeout(left)
         with suppress(ConnectionError, TimeoutError):
-            self._line.sendall(f"{request}\n".encode())
-            while not answer.endswith(b"\n") and (more := self._line.recv(256)):
+            self._socket.sendall(f"{request}\n".encode())
+            while not answer.endswith(b"\n") and (more := self._socket.recv(256)):
                 answer += more
         self._waited += time.monotonic() - began
         if not answer.endswith(b"\n") or self._waited >= CLOCK_FACTOR * self._seconds:
@@ -98,8 +98,8 @@ class Entry:
 
 
 def shortfalls(seconds: float) -> Iterator[str]:
-    """A line for each inherited limit that leaves an entry less than the contest gives it."""
-    import resource  # Windows has none, and must still import this module.
+    """Yield a warning for each inherited ulimit that is below what the contest gives an entry."""
+    import resource  # Imported here because Windows lacks it.
 
     for kind, flag, wanted, scale, unit in [
         (resource.RLIMIT_STACK, "-s", MEMORY_BYTES, 2**20, "MiB of stack"),
@@ -117,7 +117,7 @@ def shortfalls(seconds: float) -> Iterator[str]:
 
 @contextmanager
 def running(source: Path, seconds: float) -> Iterator[Entry]:
-    """Build and run an entry in a folder of its own; leave neither that nor a process behind."""
+    """Build and run an entry in a temporary folder. On exit, its processes and folder are gone."""
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="wordguess-")))
         build(source, folder)

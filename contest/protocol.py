@@ -1,4 +1,4 @@
-"""The contest's text protocol, for a program at the other end."""
+"""The contest's text protocol, for playing against another program."""
 
 from collections.abc import Iterable, Iterator
 
@@ -13,7 +13,22 @@ from wordguess.envs.game.puzzle import PuzzleSource
 def answer_lines(
     agent: AgentSource, dictionary: PuzzleSource, lines: Iterable[str]
 ) -> Iterator[str]:
-    """A guess for each line that calls for one. No line is read before its turn."""
+    """Play the contest's text protocol: yield a guess for each line of input that needs one.
+
+    Lines are read lazily, so they may come from a pipe that waits for each guess. A malformed line
+    raises an `InputError` with its number.
+
+    Args:
+        agent: an agent, or a name or path that `wordguess.agents.load` accepts.
+        dictionary: a path, a sequence of words or a `Puzzle`. `None` gives the agent's own list,
+            or else the built-in one.
+        lines: the number of games, then for each game its first letter and the marks of each
+            guess, such as `g-s--`. The winning marks `ggggg` may be left out, and get no answer.
+
+    Example:
+        >>> list(answer_lines("entropy", ["bills", "bolls", "cobra"], ["2", "b", "g-ggg", "c"]))
+        ['bills', 'bolls', 'cobra']
+    """
     player, puzzle = prepare_one(agent, dictionary)
     games: int | None = None
     begun = 0

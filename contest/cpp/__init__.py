@@ -1,1 +1,1 @@
-"""The C++ sources: the template of an entry, and the judge's side."""
+"""The C++ sources: the template of an entry, and the judge's grader and keeper."""

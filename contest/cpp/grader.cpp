@@ -1,12 +1,13 @@
-// The judge's end inside the entry's process. It passes calls on and never learns a target.
+// The `main` that is linked with an entry. It relays the judge's calls and never learns a target.
 //
-// Its argument is a socket, so the entry may print what it likes. It reads the number of words
-// and the words, then one line a call: game, remaining guesses, initial, marks. It answers `init`
-// with an empty line, and each call with the guess in hexadecimal, or with "null".
+// It talks to the judge over the socket whose descriptor is its argument, so the entry may print
+// what it likes. It reads the number of words and the words, then one line for each call: game,
+// remaining guesses, initial, marks. It answers `init` with an empty line, and each call with the
+// guess in hexadecimal, or with "null".
 #include <cstdio>
 #include <cstdlib>
 
-// The contest's header gives C linkage, and entries for Luogu have that of C++.
+// LINKAGE is "C" for an entry that includes the contest's header, or "C++" for a Luogu entry.
 extern LINKAGE void init(int, const char *);
 extern LINKAGE const char *guess(int, int, char, bool *, bool *);
 

@@ -2,10 +2,10 @@
 //
 //   keeper FOLDER SOCKET SECONDS BYTES
 //
-// It ends FOLDER/entry and its children when the entry dies or passes its CPU seconds, or when
-// standard input closes, as it does even if the judge is killed. It then removes FOLDER, and prints
-// the entry's exit status (minus the signal), CPU seconds and peak KiB. A process inherits the peak
-// of the one that forks it, so that figure is the entry's own only because this program is tiny.
+// It kills FOLDER/entry and its children when the entry ends or uses up its CPU seconds, or when
+// standard input closes, which happens even if the judge is killed. It then removes FOLDER, and
+// prints the entry's exit status (or its signal, negated), CPU seconds and peak memory in KiB.
+// A process inherits its parent's peak memory, so the parent is this tiny program and not Python.
 #include <fcntl.h>
 #include <ftw.h>
 #include <poll.h>
@@ -19,7 +19,7 @@
 #include <time.h>
 #include <unistd.h>
 
-// As near to `wanted` as the inherited limit allows.
+// Sets a resource limit to `wanted`, or to the inherited hard limit if that is lower.
 void limit(int resource, rlim_t wanted) {
   rlimit found;
   getrlimit(resource, &found);
@@ -62,7 +62,7 @@ int main(int, char **argv) {
   const char *folder = argv[1], *socket = argv[2];
   const double seconds = atof(argv[3]);
   signal(SIGCHLD, SIG_DFL);
-  prctl(PR_SET_CHILD_SUBREAPER, 1);  // The entry's orphans come to us, and so does their time.
+  prctl(PR_SET_CHILD_SUBREAPER, 1);  // Adopt the entry's orphans, so that their CPU time counts.
   const pid_t entry = fork();
   if (entry < 0) return perror("fork"), 1;
   if (entry == 0) become_entry(folder, socket, seconds, atoll(argv[4]));

@@ -1,4 +1,4 @@
-"""The shipped weights, for each preset and mask. `MODEL_CARD.md` says how they were trained."""
+"""The shipped policy weights, one file for each preset and mask. See `MODEL_CARD.md`."""
 
 from pathlib import Path
 

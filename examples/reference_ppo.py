@@ -5,7 +5,7 @@
 
 It has no look-ahead: it never works out what marks a guess could get. It sees the guesses left
 and the candidates' flags, and knows how the words are spelt. One output for each word would have
-to learn thousands of words apart, so the network weighs *letters*, and a word scores their sum.
+to learn each word separately, so the network weighs *letters*, and a word scores their sum.
 """
 
 import argparse
@@ -24,7 +24,7 @@ from torch.utils.tensorboard import SummaryWriter
 from wordguess.envs import Puzzle
 from wordguess.envs.wrappers import MaskInObservation
 
-TRAITS = 7  # of a letter in a word: it stands at each of five positions, occurs, and is repeated
+TRAITS = 7  # Flags for each letter: one for each position, one if it occurs, one if it repeats.
 HIDDEN = 64
 BARRED = -1e9  # The score of a masked-out word. With -inf, the entropy would be NaN.
 
@@ -41,7 +41,7 @@ class Settings:
     rollout: int = 8  # steps of each slot between updates
     epochs: int = 1
     minibatch: int = 128
-    rate: float = 3e-3  # falls to 0 in a straight line
+    rate: float = 3e-3  # the learning rate, which decays linearly to 0
     gae_lambda: float = 0.5  # There is no discount: the points already favour an early win.
     clip: float = 0.2
     value_weight: float = 10
@@ -111,7 +111,7 @@ def make(settings: Settings, num_envs: int) -> VectorEnv:
 
 
 def sample(log_probs: Tensor) -> Tensor:
-    """One word for each game, (games, 1). `torch.multinomial` is far slower on so many."""
+    """Sample one word for each game: (games, 1). `torch.multinomial` is far slower at this size."""
     sums = log_probs.exp().cumsum(1)
     return torch.searchsorted(sums, (1 - torch.rand(len(sums), 1)) * sums[:, -1:])
 
@@ -120,7 +120,7 @@ def sample(log_probs: Tensor) -> Tensor:
 def collect(
     network: Network, envs: VectorEnv, seen: Seen, settings: Settings
 ) -> tuple[list[Tensor], list[float], Seen]:
-    """Play a rollout: its samples, the points of the games that ended, and what is seen next."""
+    """Play a rollout. Returns its samples, the finished games' points and the next observation."""
     steps, points = [], []
     for _ in range(settings.rollout):
         log_probs, value = network(seen)
@@ -162,7 +162,10 @@ def update(
 
 
 def likeliest(network: Network, seen: Seen) -> Tensor:
-    """The likeliest word of the likelier kind. Probes share their chance among many words."""
+    """The greedy action: choose between candidates and probes, then that group's likeliest word.
+
+    A plain argmax would undervalue probes, whose probability is spread over many words.
+    """
     chances = network(seen)[0].exp()
     wants_candidate = (chances * seen.candidates).sum(1, keepdim=True) >= 0.5
     return (chances * (seen.candidates == wants_candidate)).argmax(1)

@@ -1,4 +1,4 @@
-"""Another learner on the features: REINFORCE with a linear score for each guess."""
+"""REINFORCE on `WordGuessFeatures-v0`, with a linear score for each shortlisted guess."""
 
 import gymnasium
 import numpy as np

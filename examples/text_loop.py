@@ -1,4 +1,4 @@
-"""The text environment around any function from a prompt to a reply."""
+"""Play the text environment with any function that turns a prompt into a reply."""
 
 import random
 import re

@@ -40,7 +40,7 @@ model.model.layers[-TRAINED_LAYERS:].requires_grad_(True)
 
 
 def sample(prompts):
-    """One reply to each prompt. Prompts of like length share a batch, to save padding."""
+    """Sample one reply to each prompt. Batches are sorted by length, to save padding."""
     model.eval()
     order = sorted(range(len(prompts)), key=lambda i: len(prompts[i][-1]["content"]))
     replies = {}
@@ -75,7 +75,7 @@ def report(stage):
 
 
 def game_scores(states, replies):
-    """What the game itself pays for each reply: the model plays on, to one target a group."""
+    """The game's own score for each reply: the model plays on, against one target per group."""
     targets = [random.choice(state.candidates) for state in states[::GROUP]]
     states, playing = list(states), range(len(states))
     while playing:
@@ -99,7 +99,7 @@ seen_states, seen_replies, seen_rewards = [], [], []
 
 
 def record(completions, **columns):
-    """Keeps GRPO's groups for the last report. It pays nothing."""
+    """A reward function that always gives 0, and saves GRPO's groups for the last report."""
     for i, completion in enumerate(completions):
         seen_states.append(state_of({name: columns[name][i] for name in STATE_COLUMNS}))
         seen_replies.append(completion[-1]["content"])

@@ -14,7 +14,7 @@ from wordguess.agents.language import ToolGame, state_of
 from wordguess.envs import mark
 
 MODEL, REWARDS = "HuggingFaceTB/SmolLM2-135M-Instruct", ("points", "regret")
-# SmolLM2's own template knows no tools. This one writes a call as `guess(word: crane)`...
+# SmolLM2's own chat template has no tool calls. This one writes a call as `guess(word: crane)`.
 CHAT_TEMPLATE = (
     "{% for m in messages %}<|im_start|>{{ m.role }}\n"
     "{% if m.role == 'assistant' %}{% generation %}{{ m.content }}"
@@ -30,7 +30,7 @@ def call(word):
     return {"type": "function", "function": {"name": "guess", "arguments": {"word": word}}}
 
 
-# ...and this one reads it back.
+# The response template parses such a call out of the model's reply.
 RESPONSE_TEMPLATE = {
     "defaults": {"role": "assistant"},
     "start_anchor": "<|im_start|>assistant\n",
@@ -68,7 +68,7 @@ model = AutoModelForCausalLM.from_pretrained(
 )
 model.requires_grad_(False)
 model.model.layers[-args.layers :].requires_grad_(True)
-# A frozen head takes seconds over the slice that begins each reply, unless that is contiguous.
+# The frozen output layer takes seconds on the non-contiguous slice that begins each reply.
 model.lm_head.register_forward_pre_hook(lambda _, inputs: inputs[0].contiguous())
 
 
@@ -99,7 +99,7 @@ def report():
 
 
 def record(completions, **columns):
-    """Replays a group's calls under each reward, and reports the totals so far. It pays nothing."""
+    """A reward function that always gives 0. It replays a group under each reward, to report it."""
     row = {name: columns[name][0] for name in rows.column_names if name != "prompt"}
     for name in REWARDS:
         game, rewards, told = ToolGame(name), [], []

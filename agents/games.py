@@ -34,18 +34,30 @@ _REPLY_FIELDS: dict[str, Any] = {
     "reasoning_tokens": int | None,
 }
 _LINE_START = b'{"agent": '
-_BYTES_AT_ONCE = 2**22
+_CHUNK_BYTES = 2**22
 
 
 @dataclass(frozen=True, slots=True)
 class Game:
+    """One finished game, as `Evaluation.played` holds it.
+
+    Attributes:
+        target: the word that was to be found.
+        guesses: the legal guesses, in order.
+        marks: the marks of each guess, such as `"g-s--"`.
+        points: what the game scored, which is 0 unless it was won.
+        illegal: the `repr` of the illegal guess that ended the game, or `None`.
+
+    Example:
+        >>> wordguess.evaluate("entropy", ["cobra"], games=1).played[0]
+        Game(target='cobra', guesses=('cobra',), marks=('ggggg',), points=150, illegal=None)
+    """
+
     target: str
     guesses: tuple[str, ...] = ()
-    """The legal guesses, each with its marks."""
     marks: tuple[str, ...] = ()
     points: int = 0
     illegal: str | None = None
-    """The `repr` of the illegal guess that ended the game, if one did."""
 
 
 def as_lines(records: Iterable[Record]) -> bytes:
@@ -55,7 +67,7 @@ def as_lines(records: Iterable[Record]) -> bytes:
 def read_records(
     path: Path, progress: Progress = False, quiet: bool = False
 ) -> Iterator[tuple[int, Record]]:
-    """Each game of a file, after the number of its line.
+    """Yield the line number and the record of each game in a file.
 
     A kill or a full disk can tear a file's last line, and another file may be joined on behind it.
     Such a torn game is left out, with a warning unless `quiet`.
@@ -65,7 +77,7 @@ def read_records(
             if _is_game(record):
                 yield number, record
             elif record is not None or not _begins_as_game(line):
-                raise no_game(path, number)
+                raise not_a_game_error(path, number)
             elif not quiet:
                 log.warning(f"{path}, line {number}: a game is cut short, and is left out")
 
@@ -78,13 +90,13 @@ def stored_fingerprint(record: Record) -> object:
     return None
 
 
-def no_game(path: Path | None, line: int) -> InputError:
+def not_a_game_error(path: Path | None, line: int) -> InputError:
     return InputError(f"{path}, line {line}: not a game as eval saves it")
 
 
 def _lines(path: Path, progress: Progress) -> Iterator[bytes]:
     with path.open("rb") as file, track(progress, f"reading {path.name}") as advance:
-        while lines := file.readlines(_BYTES_AT_ONCE):
+        while lines := file.readlines(_CHUNK_BYTES):
             yield from lines
             advance(sum(map(len, lines)) / path.stat().st_size)
 
@@ -92,7 +104,7 @@ def _lines(path: Path, progress: Progress) -> Iterator[bytes]:
 def _records_on(line: bytes) -> list[Any]:
     """The JSON values on a line, with `None` for a broken one.
 
-    There are several where a file without a last line feed was joined to another.
+    A line has several values where a file that lacks its last line feed was joined to another.
     """
     if (record := _parsed(line)) is not None:
         return [record]

@@ -22,25 +22,27 @@ Result = TypeVar("Result")
 
 @runtime_checkable
 class Agent(Protocol):
-    """Anything that names a word when it is shown a `State`.
+    """Anything with a method `guess(state)`, which returns a word for a `State`.
 
     An agent may also have:
         guess_many(states): returns a word for each state. Its games are then played in lockstep.
-        deterministic: True or False, which spares it a second round with `all_targets`.
-        mask: `"consistent"`, if it only guesses candidates and wants to be compared so.
+        deterministic: True or False. Without it, `compare` plays `all_targets` twice to find out.
+        mask: `"consistent"`, if it guesses only candidates and should be compared under that mask.
         rules: the only `Rules` that it can play.
 
     Example:
         >>> class First:
         ...     def guess(self, state):
         ...         return state.candidates[0]
+        >>> wordguess.evaluate(First(), ["bills", "bolls", "cobra"], all_targets=True).wins
+        [2, 1, 0, 0, 0]
     """
 
     def guess(self, state: State) -> str: ...
 
 
 class AgentError(InputError):
-    """An agent raised, or broke a rule where that cannot simply cost a game."""
+    """An agent raised an exception, or broke a rule where that cannot just cost it a game."""
 
 
 @dataclass(frozen=True)
@@ -50,32 +52,33 @@ class Player:
     agent: Any
     name: str
     mask: str | None = None
-    """The mask that it plays under, or `None` if nobody has said."""
+    """The mask that the agent plays under, or `None` if neither it nor the caller names one."""
     rules: Rules | None = None
-    """The only rules that it can play, or `None` if it plays any."""
+    """The only rules that the agent can play, or `None` if it plays any."""
     puzzle: Puzzle | Identity | None = None
-    """The puzzle that it was made for. A stored one is loaded only if no other is named."""
+    """The puzzle that the agent was made for. An `Identity` is loaded only when it is needed."""
     files: tuple[Path, ...] = ()
-    """The file that it was read from, and any others that belong to it."""
+    """The file that the agent was read from, followed by any others that belong to it."""
     deterministic: bool | None = None
-    """Whether it says that its guess depends on the state alone, or `None` if it does not say."""
+    """Whether the agent says that its guess depends on the state alone; `None` if it does not
+    say."""
     repeatable: bool = False
-    """Whether it is known to be deterministic, so that it need play each target only once."""
+    """Whether the agent is known to be deterministic, so that each target is played only once."""
     threaded: bool = False
-    """Whether several threads may ask it at once."""
+    """Whether several threads may call the agent at once."""
     batched: bool = False
-    """Whether it has `guess_many`."""
+    """Whether the agent is asked through `guess_many`."""
 
     def own_puzzle(self) -> Puzzle | None:
         return self.puzzle.load(self.files[0]) if isinstance(self.puzzle, Identity) else self.puzzle
 
     @property
     def plays_in_lockstep(self) -> bool:
-        """Whether it gains from being asked about many states at once."""
+        """Whether the agent is quicker when it is asked about many states at once."""
         return self.batched or self.threaded
 
     def ask(self, state: State) -> str:
-        """The agent's guess, legal or not. What it raises becomes an `AgentError`."""
+        """The agent's guess, legal or not. Any exception of the agent becomes an `AgentError`."""
         return self._ask_batch([state])[0] if self.batched else _call(self.agent.guess, state)
 
     def ask_all(self, states: Sequence[State]) -> list[str]:
@@ -121,7 +124,7 @@ class BuiltIn(ABC):
 
 
 def as_player(agent: Any, mask: str | None = None) -> Player:
-    """Describe any agent. This is the only place that looks for an agent's optional members."""
+    """Wrap any agent in a `Player`. Only here are a user's optional members looked up."""
     if isinstance(agent, BuiltIn):
         return agent.as_player(mask)
     own_mask, deterministic = getattr(agent, "mask", None), getattr(agent, "deterministic", None)
@@ -141,14 +144,14 @@ def is_agent(found: object) -> bool:
 
 
 def agreed_mask(name: str, own: str | None, asked: str | None) -> str | None:
-    """The mask that an agent was made for, or else the caller's. Two that differ are refused."""
+    """The agent's `own` mask, or else the one `asked` for. Raises if the two differ."""
     if own and asked and own != asked:
         raise InputError(f"{name} was made for the mask {own}, not {asked}")
     return own or asked
 
 
 def unique_names(agents: Sequence[tuple[str, str | None]]) -> list[str]:
-    """Names that differ, for agents given as (name, mask): with the mask, or else a number."""
+    """A distinct name for each (name, mask) pair. A name that clashes gets its mask or a number."""
     names: list[str] = []
     for name, mask in agents:
         if mask and any(name == other and mask != its_mask for other, its_mask in agents):

@@ -1,4 +1,4 @@
-"""What a player knows. The target is no part of it."""
+"""`State`: what a player knows of a game. It never holds the target."""
 
 import bisect
 import weakref
@@ -24,7 +24,7 @@ from wordguess.envs.render import board_html
 
 _INDEX_BYTES = 4
 _MANY_CANDIDATES = 1500
-"""Beyond these, marking them all at once is quicker than filtering one by one."""
+"""With more candidates than this, marking them all at once beats filtering them one by one."""
 Owner = TypeVar("Owner", bound=Hashable)
 Result = TypeVar("Result")
 
@@ -43,22 +43,42 @@ class StateKey(NamedTuple):
         return np.frombuffer(self.packed, np.int32)
 
     def probes(self, mask: str) -> Array:
-        """The positions of all legal words if the mask allows probes, and otherwise none."""
+        """The dictionary indices of all legal words, or none if the mask forbids probes."""
         return self.puzzle.legal(self.hint) if allows_probes(mask) else np.empty(0, np.int32)
 
 
 @dataclass(frozen=True)
 class State:
-    """A game so far. Build one with `start` and `after`, or with `state_from_observation`."""
+    """A game so far, as its player sees it, and the simulator for agents that search.
+
+    A state is immutable and hashable, and never holds the target. Build one with `start`, `parse`
+    or `state_from_observation`. To look ahead, `after` gives the state that follows a guess with
+    given marks, and `parts` every unfinished state that a guess can lead to. `over` says whether
+    the game has ended, and `points` what it scored.
+
+    Attributes:
+        puzzle: the rules and word lists.
+        initial: the target's first letter, or `""` if the rules tell none.
+        guesses: the words that were played.
+        marks: for each guess, five of `g` (gold), `s` (silver) and `-` (blank).
+
+    Example:
+        >>> state = State.start("b", ["bills", "bolls", "bulls", "cobra"])
+        >>> state.candidates
+        ('bills', 'bolls', 'bulls')
+        >>> [part.candidates for part in state.parts("cobra")]
+        [('bills', 'bulls'), ('bolls',)]
+        >>> won = state.after("cobra", "-gs--").after("bolls", "ggggg")
+        >>> won.over, won.points
+        (True, 120)
+    """
 
     puzzle: Puzzle
     initial: str
-    """The target's first letter; empty if the rules tell none."""
     guesses: tuple[str, ...]
     marks: tuple[str, ...]
-    """For each guess, five of `g` (gold), `s` (silver) and `-` (blank)."""
     packed: bytes = field(repr=False)
-    """`indices` as bytes, which cannot be changed and can be a cache key."""
+    """`indices` as bytes, which are immutable and can be a cache key."""
 
     @classmethod
     def start(
@@ -71,13 +91,28 @@ class State:
         lists: str | None = None,
         puzzle: Puzzle | None = None,
     ) -> Self:
-        """The state before the first guess. The other arguments are those of `load_puzzle`."""
+        """The state before the first guess.
+
+        Args:
+            initial: the target's first letter. Leave it out if the rules tell none.
+            dictionary, rules, answers, lists, puzzle: as for `load_puzzle`.
+        """
         puzzle = load_puzzle(dictionary, rules, answers, lists=lists, puzzle=puzzle)
         return cls(puzzle, initial, (), (), puzzle.opening(initial).tobytes())
 
     @classmethod
     def parse(cls, described: str, puzzle: Puzzle | None = None) -> "State":
-        """The state that `describe` gives this text for, by default in the contest's game."""
+        """The state that a line of text describes: the inverse of `describe`.
+
+        Args:
+            described: the first letter if the rules tell one, then each guess and its marks.
+            puzzle: the rules and word lists. By default it is the contest's game.
+
+        Example:
+            >>> puzzle = wordguess.load_puzzle(["bills", "bolls", "cobra"])
+            >>> State.parse("b cobra -gs--", puzzle).candidates
+            ('bolls',)
+        """
         puzzle = load_puzzle(puzzle)
         initial, guesses, marks = parse_board(described, puzzle)
         return cls.start(initial, puzzle).replay(guesses, marks)[-1]
@@ -101,6 +136,7 @@ class State:
 
     @property
     def over(self) -> bool:
+        """Whether the game is won or has no guesses left."""
         return not self.guesses_left or MARKS[WIN] in self.marks
 
     @property
@@ -132,7 +168,7 @@ class State:
 
     @property
     def hint(self) -> int:
-        """What binds the next guess in hard mode, as a number; 0 if nothing does."""
+        """Hard mode's constraint on the next guess, packed into a number; 0 if there is none."""
         return self.puzzle.hint(self.guesses, self.marks)
 
     @property
@@ -156,13 +192,16 @@ class State:
         return Board(self.initial, self.guesses, self.marks)
 
     def after(self, guess: str, marks: str) -> "State":
-        """The state once `guess`, a dictionary word, has got `marks`."""
+        """The state after `guess`, a dictionary word, has got `marks`, such as `"g-s--"`.
+
+        Raises `InputError` if the guess is illegal, no candidate fits, or the game is over.
+        """
         return self._after(self._listed(guess), marks)
 
     def after_any(self, guess: str, marks: str) -> "State":
-        """`after` for any five letters, as a game played elsewhere may have other words.
+        """Like `after`, but for any five letters, as a game played elsewhere may have other words.
 
-        A win with a word that is no answer here leaves no candidates.
+        A win with a word that is not among the puzzle's answers leaves no candidates.
         """
         word = self.spelled(guess)
         if marks != MARKS[WIN] or word in self.puzzle.answer_list:
@@ -174,7 +213,7 @@ class State:
         return self._child(word, marks, self.indices[:0])
 
     def refereed(self, guess: int, code: int) -> "State":
-        """`after` at less cost, for a word's position and the code that a referee gave it."""
+        """A fast `after` with no checks, for a dictionary index and the referee's marks code."""
         puzzle, packed = self.puzzle, self.packed
         if len(packed) > _INDEX_BYTES * _MANY_CANDIDATES:
             codes = puzzle.codes(puzzle.dictionary.words[guess], self.indices)
@@ -198,14 +237,18 @@ class State:
         return at < len(indices) and indices[at] == index
 
     def spelled(self, text: str) -> str:
-        """Any five letters that the rules allow, as the dictionary would write them."""
+        """Check that `text` is five allowed letters, and spell it as the dictionary would."""
         if text in self.dictionary:
             return text
         word = checked_word(text, self.rules.any_letters, self.dictionary.turkish)
         return self.dictionary.spelled(word) or word
 
     def parts(self, guess: str) -> Iterator["State"]:
-        """Each state in which the game goes on after `guess`, in the order of the marks' codes."""
+        """Yield each unfinished state that `guess` can lead to, in the order of the marks' codes.
+
+        A win is left out, and the last guess of a game yields nothing. The chance of a part is its
+        share of this state's candidates.
+        """
         if self.guesses_left > 1 and (len(self.indices) > 1 or guess != self.candidates[0]):
             guess, indices = self._listed(guess), self.indices
             codes = self.puzzle.codes(guess, indices)
@@ -225,7 +268,7 @@ class State:
         return f"<div>{board_html(self.board, self.puzzle)}<div>{counts}</div></div>"
 
     def _listed(self, guess: str) -> str:
-        """The word as the dictionary has it."""
+        """The dictionary's spelling of a word. Raises if the dictionary lacks the word."""
         words = self.puzzle.dictionary
         return guess if guess in words else words.words[words.find(guess)]
 
@@ -259,11 +302,12 @@ def parse_board(described: str, puzzle: Puzzle) -> Board:
     return Board(initial, words[::2], [typed_marks(row) or row for row in words[1::2]])
 
 
-def widening(board: Board, puzzle: Puzzle, words: Dictionary | None = None) -> State:
-    """The state of a game that was played elsewhere, whose answers may not be ours.
+def widened_state(board: Board, puzzle: Puzzle, words: Dictionary | None = None) -> State:
+    """The state of a game that was played elsewhere, whose answers may not be the puzzle's.
 
-    Its candidates are the puzzle's answers while any fits. After that they are all the `words`
-    that fit, by default the whole dictionary, and the state has a puzzle with those as answers.
+    The candidates are the puzzle's answers if any fits the board. If none does, they are all the
+    `words` that fit, by default from the whole dictionary, and the state gets a wider puzzle that
+    has those words as its answers.
     """
     try:
         return State.start(board.initial, puzzle).replay(board.guesses, board.marks)[-1]
@@ -278,7 +322,18 @@ def openings(puzzle: Puzzle) -> list[State]:
 
 
 def state_from_observation(observation: Array, puzzle: Puzzle) -> State:
-    """The state that an observation shows, under either mask. Give `env.unwrapped.puzzle`."""
+    """The `State` that an observation of `WordGuess-v0` or `Wordle-v0` shows.
+
+    Args:
+        observation: one observation, under either mask.
+        puzzle: the environment's puzzle, `env.unwrapped.puzzle`.
+
+    Example:
+        >>> env = gymnasium.make("wordguess:WordGuess-v0", dictionary=["bills", "bolls", "cobra"])
+        >>> observation, info = env.reset(options={"target": "bolls"})
+        >>> state_from_observation(observation, env.unwrapped.puzzle).candidates
+        ('bills', 'bolls')
+    """
     puzzle = load_puzzle(puzzle)
     initial, guesses, marks = read_board(np.asarray(observation, DTYPE), puzzle)
     return State.start(initial, puzzle).replay(guesses, marks)[-1]
@@ -287,7 +342,7 @@ def state_from_observation(observation: Array, puzzle: Puzzle) -> State:
 def remembered(
     function: Callable[[Owner, StateKey], Result], states: int
 ) -> Callable[[Owner, StateKey], Result]:
-    """`function` with a cache of its results for the latest `states`. It keeps no puzzle alive."""
+    """Wrap `function` in an LRU cache of `states` results, which refers to puzzles only weakly."""
 
     @lru_cache(states)
     def cached(

@@ -15,7 +15,7 @@ Tree = list[tuple[State, str]]
 
 
 def walk(choose: Callable[[Sequence[State]], Sequence[str]], roots: Iterable[State]) -> Tree:
-    """`choose` is asked for all the states of a turn at once."""
+    """Build the decision tree below `roots`. `choose` gets all the states of one turn at once."""
     tree, level = [], list(roots)
     while level:
         moves = list(zip(level, choose(level), strict=True))
@@ -25,7 +25,7 @@ def walk(choose: Callable[[Sequence[State]], Sequence[str]], roots: Iterable[Sta
 
 
 def tree_text(puzzle: Puzzle, mask: str, guesses: Mapping[str, str]) -> str:
-    """`guesses` has the guess in each state, by `State.describe()`."""
+    """The JSON of a tree's file. `guesses` maps each `State.describe()` to its guess."""
     head = {
         "format": FORMAT,
         "format_version": FORMAT_VERSION,

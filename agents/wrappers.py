@@ -1,4 +1,4 @@
-"""`RegretReward`, which pays each move its price."""
+"""`RegretReward`, a wrapper that pays each move minus its regret."""
 
 from typing import Any
 
@@ -16,14 +16,24 @@ from wordguess.envs.text.env import WordGuessTextEnv
 
 
 class RegretReward(gymnasium.Wrapper[Any, Any, Any, Any], RecordConstructorArgs):
-    """Pays each move minus its regret, around a single raw or text environment.
+    """Pay each move minus its regret, the expected points that it gives away.
 
-    A reply that forfeits the game gives away all that its state was worth, and one that is tried
-    again nothing. `info["points"]` keeps the game's own reward.
+    A best guess gets 0. An invalid reply that forfeits the game gives away the whole value of its
+    state, and one that may be retried costs nothing. `info["points"]` keeps the game's own reward.
 
-    The best play keeps to `mask`: by default a raw environment's own, and any word for a text one.
-    Moves are priced as in a review: the `beam` is for states of over 250 candidates with any word
-    allowed, and all other prices are exact.
+    Args:
+        env: a single raw or text environment, whose spaces no other wrapper has changed.
+        beam: the search's width in states of over 250 candidates with any word allowed. All other
+            prices are exact, and `None` makes these exact too.
+        mask: the words that the best play may use. By default it is a raw environment's own mask,
+            and `"dictionary"` for a text environment.
+
+    Example:
+        >>> words = ["bills", "bolls", "cobra"]
+        >>> env = RegretReward(gymnasium.make("wordguess:WordGuess-v0", dictionary=words))
+        >>> _ = env.reset(options={"target": "bolls"})
+        >>> [env.step(words.index(word))[1] for word in ("cobra", "bolls")]
+        [-15.0, 0.0]
     """
 
     def __init__(self, env: Any, beam: int | None = 20, mask: str | None = None) -> None:

@@ -13,9 +13,9 @@ PARTIAL = ".partial"
 
 
 def write_atomically(path: Path, data: bytes, replace: bool = True) -> None:
-    """Put all of `data` at `path`, or leave it as it was.
+    """Write all of `data` to `path`, or leave the file as it was.
 
-    Without `replace`, anything that is there raises `FileExistsError`.
+    Without `replace`, an existing file raises `FileExistsError`.
     """
     partial = path.with_name(f".{secrets.token_hex(8)}{PARTIAL}")
     try:
@@ -35,7 +35,7 @@ def write_atomically(path: Path, data: bytes, replace: bool = True) -> None:
 
 
 def sole_writer(lock: Path, refusal: str) -> AbstractContextManager[object]:
-    """Hold a lock, which the system drops however the process ends."""
+    """Take a file lock, or raise `refusal`. The system drops it however the process ends."""
     from filelock import FileLock, Timeout  # Slow to import, and most commands lock nothing.
 
     try:
@@ -55,7 +55,7 @@ def is_json_lines(path: Path) -> bool:
 
 
 def holds_replies(path: Path) -> bool:
-    """Whether a file has a model's games, which were paid for. It may be damaged otherwise."""
+    """Whether a file, even a damaged one, has a language model's games, which were paid for."""
     if not is_json_lines(path):
         return False
     with path.open("rb") as file:

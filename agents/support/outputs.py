@@ -16,7 +16,7 @@ FilePath = str | os.PathLike[str]
 
 _PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
 _SPARE_STEM = 50
-"""A spare file keeps this many characters of a name, which may be as long as a name can be."""
+"""A spare file's name keeps only this much of the stem, which may be at the system's limit."""
 
 
 class Input(Protocol):
@@ -25,8 +25,8 @@ class Input(Protocol):
 
 
 @contextmanager
-def keeping(result: object) -> Iterator[None]:
-    """Give whatever is raised in this block the finished work, as its attribute `result`."""
+def attaching_result(result: object) -> Iterator[None]:
+    """Attach the finished work to any exception raised in this block, as its attribute `result`."""
     try:
         yield
     except BaseException as error:
@@ -35,10 +35,10 @@ def keeping(result: object) -> Iterator[None]:
 
 
 class Outputs:
-    """Refuses bad paths before the work, and writes to them after it.
+    """Checks a call's output paths before the work, and writes to them after it.
 
-    `inputs` are what the work reads, such as puzzles and players. `log` is a path among
-    the outputs that is added to and not replaced, so it may exist. A symbolic link is followed.
+    `inputs` are what the work reads, such as puzzles and players, whose files are never replaced.
+    `log` is an output that is appended to, so it may already exist. Symbolic links are followed.
     """
 
     def __init__(
@@ -73,7 +73,7 @@ class Outputs:
 
     def write(self, path: FilePath | None, content: bytes, result: object = None) -> None:
         """Save a call's only output, if it was asked for. An error carries the `result`."""
-        with keeping(result):
+        with attaching_result(result):
             if path is not None:
                 self.save(path, content)
             self.finish()

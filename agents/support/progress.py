@@ -1,4 +1,4 @@
-"""How long work tells of its progress."""
+"""Progress bars and callbacks for long work."""
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -9,9 +9,9 @@ from rich.console import Console
 from wordguess.envs.game.errors import printable
 
 Advance = Callable[[float], None]
-"""Is told each share of a task that is done. The shares add up to 1."""
+"""A callback that gets each newly finished fraction of a task. The fractions add up to 1."""
 Progress = bool | Callable[[str], AbstractContextManager[Advance]]
-"""`True` for bars, or a function from a task's name to a context that lasts as long as it."""
+"""`True` for bars, or a function from a task's name to a context that yields an `Advance`."""
 Guard = Callable[[Callable[[], None]], AbstractContextManager[object]]
 
 _CONSOLE = Console(stderr=True)
@@ -25,7 +25,7 @@ def track(progress: Progress, task: str) -> AbstractContextManager[Advance]:
 
 @contextmanager
 def bar(task: str, guard: Guard = nullcontext) -> Iterator[Advance]:
-    """In a terminal or a notebook only. `guard` is given what restores the terminal's cursor."""
+    """Show a bar in a terminal or notebook. `guard` gets the cleanup that restores the cursor."""
     shown = rich.progress.Progress(
         rich.progress.TextColumn("{task.description}", markup=False),
         rich.progress.BarColumn(),

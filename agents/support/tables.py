@@ -12,9 +12,9 @@ from wordguess.envs.game.errors import printable
 
 class Table(NamedTuple):
     rows: Sequence[Mapping[str, object]]
-    """Their keys are the heads."""
+    """The keys of the first row are the column headings."""
     left: int = 1
-    """So many columns are text, and the rest figures."""
+    """How many leading columns are text, aligned left. The others are aligned right."""
 
     def cells(self) -> list[list[str]]:
         return [
@@ -23,7 +23,7 @@ class Table(NamedTuple):
         ]
 
     def __str__(self) -> str:
-        """No cell is ever cut to fit."""
+        """The table at its full width: no cell is cut to fit a terminal."""
         drawn = rich.table.Table(
             box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True
         )

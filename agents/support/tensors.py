@@ -29,7 +29,7 @@ def read_tensors(path: Path, kind: str, version: int) -> tuple[dict[str, Array],
 
 
 def check_version(path: Path, name: str, metadata: dict[str, str], known: int) -> None:
-    """Every version from 1 up to the `known` one can be read."""
+    """Refuse a file unless its `<name>_version` is between 1 and the `known` version."""
     found = metadata.get(f"{name}_version", "")
     if found in map(str, range(1, known + 1)):
         return

@@ -23,9 +23,9 @@ def thread_map(function: Callable[[Item], Result], items: Iterable[Item]) -> Ite
 
 
 def thread_list(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-    """`list(thread_map(...))` for many quick items, which a task each would slow down.
+    """A faster `list(thread_map(...))` for many quick items, with one task for each thread.
 
-    Inside such a task it uses no more threads, as the cores are busy.
+    Called from one of these worker threads, it starts no more, as the cores are already busy.
     """
     if len(items) < 2 or threading.current_thread().name.startswith(_NAME):
         return list(map(function, items))

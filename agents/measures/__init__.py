@@ -1,1 +1,1 @@
-"""All that measures a guess and learns nothing: counting, the pool, measures and the funnel."""
+"""The measures of a guess, none of them learned, and the funnel that shortlists by them."""

@@ -43,7 +43,7 @@ def first_rows(count: int) -> Array:
 
 @inner
 def descending(keys: Array) -> Array:
-    """The order of int64 keys, largest first and stable.
+    """A stable argsort of int64 keys, largest first.
 
     It is a radix sort of their distances from the largest, which seldom need a second byte.
     """

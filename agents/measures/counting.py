@@ -1,6 +1,7 @@
 """Kernels that measure how guesses split candidates into parts.
 
 A *table* is uint8 (targets, guesses) and holds the code of each guess's marks for each target.
+`rows` names a set of candidates by their rows in a table, and `guess` is one of its columns.
 """
 
 import numpy as np
@@ -14,7 +15,7 @@ BLOCK = 128
 """How many guesses are counted together; their scratch space fits the first-level cache."""
 _PAIRWISE_UP_TO = 48
 _GATHER_COST = 128
-"""Copying a cell costs about as much as comparing it with so many others."""
+"""Copying one cell of a table costs about as much as this many comparisons."""
 
 Spelling = tuple[Array, Array] | None
 """The letters of a table's guesses, as columns and as bit sets. Only hard mode needs them."""
@@ -80,7 +81,7 @@ def _count_for_hint(
 
 @kernel
 def spelling_of(spec: Spec, guesses: Array, hard: bool | None) -> Spelling:
-    if hard is None:  # Numba drops the rest, but only where the test is on an argument.
+    if hard is None:  # Numba prunes the other branch only if the test is on an argument.
         return None
     letters = letters_of(spec.columns, guesses)
     return letters, letter_places(letters)
@@ -88,7 +89,7 @@ def spelling_of(spec: Spec, guesses: Array, hard: bool | None) -> Spelling:
 
 @inlined
 def hint_of(table: Array, spelling: Spelling, row: int, guess: int) -> int:
-    """That of the row's part after the guess."""
+    """The hard-mode hint that `guess` leaves if `row` is the target; 0 where hints do not bind."""
     if spelling is None:
         return 0
     letters, _ = spelling
@@ -124,7 +125,7 @@ def _count_by_pairs(table: Array, rows: Array, first: int, counts: Array) -> Non
 
 @inner
 def _count_by_flags(table: Array, rows: Array, first: int, counts: Array) -> None:
-    """Flag each code that occurs. Rows of 272 bytes keep the flags out of each other's sets."""
+    """Flag each code that occurs. Rows are padded to 272 bytes to avoid cache set conflicts."""
     seen = np.empty((BLOCK, 272), np.uint8)
     last = len(rows) - 1
     for start in range(0, len(counts), BLOCK):
@@ -150,9 +151,10 @@ def _count_by_flags(table: Array, rows: Array, first: int, counts: Array) -> Non
 
 @kernel
 def count_all_parts(spec: Spec, candidates: Array, guesses: Array, enough: int) -> Array:
-    """`count_parts` straight from the letters, with no more than a strip of the table at once.
+    """How many parts each guess makes, building only a strip of the table at a time.
 
-    It leaves off after the strip by which `enough` guesses tell all the candidates apart.
+    Once `enough` guesses have told all the candidates apart, it stops at the end of that strip, and
+    returns only the counts so far.
     """
     counts, rows, done = np.empty(len(guesses), np.uint8), first_rows(len(candidates)), 0
     while done < len(guesses) and enough > 0:
@@ -167,7 +169,7 @@ def count_all_parts(spec: Spec, candidates: Array, guesses: Array, enough: int) 
 
 @inlined
 def parts_made(table: Array, rows: Array, guess: int, seen_by: Array) -> int:
-    """How many parts one guess makes. `seen_by` is a tally that no call with this guess has had."""
+    """How many parts one guess makes. The scratch tally `seen_by` must be new to this guess."""
     count = 0
     for i in range(len(rows)):
         code = table[np.uint64(rows[i]), np.uint64(guess)]
@@ -177,16 +179,19 @@ def parts_made(table: Array, rows: Array, guess: int, seen_by: Array) -> int:
 
 
 @lean
-def own_parts(table: Array, rows: Array, counts: Array) -> None:
-    """Fill `counts` with how many parts the first rows split them into; row `i` is guess `i`."""
+def count_candidate_parts(table: Array, rows: Array, counts: Array) -> None:
+    """Fill `counts[i]` with how many parts the candidate `rows[i]` splits `rows` into.
+
+    A candidate's row in the table must also be its column.
+    """
     seen_by = new_tally()
     for i in range(len(counts)):
         counts[i] = parts_made(table, rows, rows[i], seen_by)
 
 
 @lean
-def most_own_parts(table: Array, rows: Array, tried: int) -> int:
-    """The greatest of the first `tried` rows' `own_parts`, or 0."""
+def most_candidate_parts(table: Array, rows: Array, tried: int) -> int:
+    """The most parts that one of the first `tried` candidates splits `rows` into; 0 for none."""
     most, seen_by = 0, new_tally()
     for i in range(tried):
         count = parts_made(table, rows, rows[i], seen_by)
@@ -208,22 +213,23 @@ def count_pairs(table: Array, rows: Array, guess: int) -> int:
 
 
 @lean
-def partition(table: Array, rows: Array, guess: int, grouped: Array, edges: Array) -> int:
-    """Group the rows by their code for `guess`, and count the parts.
+def partition(table: Array, rows: Array, guess: int, grouped: Array, offsets: Array) -> int:
+    """Group the rows by their code for `guess`, and return the number of parts.
 
-    Part `p` is then `grouped[edges[p] : edges[p + 1]]`. `edges` needs one more cell than `rows`.
+    Part `p` is then `grouped[offsets[p] : offsets[p + 1]]`, so `offsets` needs `len(rows) + 1`
+    cells.
     """
     slots, parts = new_tally(), 0
     for i in range(len(rows)):
         code = table[np.uint64(rows[i]), np.uint64(guess)]
-        edges[np.uint64(parts + 1)] = code  # Until the sizes are known.
+        offsets[np.uint64(parts + 1)] = code  # Holds the part's code until the sizes are known.
         parts += slots[code] == 0
         slots[code] += 1
-    edges[0] = 0
+    offsets[0] = 0
     for p in range(parts):
-        code = edges[p + 1]
-        edges[p + 1] = edges[p] + slots[code]
-        slots[code] = edges[p]
+        code = offsets[p + 1]
+        offsets[p + 1] = offsets[p] + slots[code]
+        slots[code] = offsets[p]
     for i in range(len(rows)):
         code = table[np.uint64(rows[i]), np.uint64(guess)]
         grouped[np.uint64(slots[code])] = rows[i]

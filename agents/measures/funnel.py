@@ -10,7 +10,7 @@ from wordguess.agents.measures.measures import (
     measure_follow_ups,
     measure_split,
 )
-from wordguess.agents.measures.pool import MEASURED_PROBES, Pool, build_pool, share_out
+from wordguess.agents.measures.pool import MEASURED_PROBES, Pool, build_pool, measure_in_parallel
 from wordguess.envs.kernels.feedback import Spec
 from wordguess.envs.kernels.jit import Array, as_int, inner, kernel, lean
 
@@ -23,23 +23,23 @@ _TWINS_FOLLOWED_UP = 24
 def funnel(
     spec: Spec, candidates: Array, turn: int, allowed: Array, lookahead: bool
 ) -> tuple[Array, Array]:
-    """Up to `SHORTLIST` dictionary indices with distinct measures, and those, the best first."""
+    """The shortlist, best first: up to `SHORTLIST` dictionary indices, and their measures."""
     pool = build_pool(spec, candidates, allowed)
     guesses, measures = _measure_splits(pool, turn, lookahead)
     if lookahead:
-        share_out(measure_follow_ups, pool, guesses, turn, measures)
+        measure_in_parallel(measure_follow_ups, pool, guesses, turn, measures)
     return distinct_best(pool.guesses, guesses, measures, DEEP_ESTIMATE if lookahead else ESTIMATE)
 
 
 def best_by_estimate(spec: Spec, candidates: Array, turn: int, allowed: Array) -> int:
-    """The dictionary index of the guess that the own-word look-ahead prices highest."""
+    """The dictionary index of the guess with the highest `ESTIMATE`."""
     pool = build_pool(spec, candidates, allowed)
     return int(pool.guesses[_measure_splits(pool, turn, True)[0][0]])
 
 
 @kernel
 def _measure_splits(pool: Pool, turn: int, lookahead: bool) -> tuple[Array, Array]:
-    """Of the guesses with the most parts, those worth following up, the best estimate first."""
+    """Measure the guesses with the most parts, and return those to follow up, best first."""
     probes = min(len(pool.guesses) - pool.own, MEASURED_PROBES)
     count = min(pool.own + probes, _MEASURED_CANDIDATES + MEASURED_PROBES)
     guesses, rows = first_rows(count), first_rows(len(pool.table))
@@ -72,7 +72,7 @@ def _taken_rows(measures: Array, order: Array) -> Array:
 @lean
 def _is_new(measures: Array, order: Array, place: int) -> bool:
     """Whether the row at a place in `order` differs from every row before it."""
-    for earlier in range(place - 1, -1, -1):  # Its twins are near.
+    for earlier in range(place - 1, -1, -1):  # Backwards, as equal rows sort close together.
         column, one, other = 0, order[place], order[earlier]
         while column < MEASURES and measures[one, column] == measures[other, column]:
             column += 1
@@ -83,10 +83,10 @@ def _is_new(measures: Array, order: Array, place: int) -> bool:
 
 @inner
 def _worth_following_up(measures: Array, groupings: Array, order: Array) -> Array:
-    """The first rows with distinct measures, and some twins.
+    """The first `_FOLLOWED_UP` rows of `order` that have distinct measures, and some twins.
 
-    Twins have the measures of an earlier guess but group other words. They have a quota of their
-    own, or they would crowd out every other kind of guess.
+    A twin has the measures of an earlier guess but groups the candidates differently. Twins have a
+    quota of their own, or they would crowd out every other kind of guess.
     """
     kept, distinct, twins = np.empty(len(order), np.int32), 0, 0
     for place in range(len(order)):
@@ -107,7 +107,10 @@ def _worth_following_up(measures: Array, groupings: Array, order: Array) -> Arra
 def distinct_best(
     words: Array, guesses: Array, measures: Array, column: int
 ) -> tuple[Array, Array]:
-    """The best `SHORTLIST` guesses by a column that have distinct measures, as their `words`."""
+    """Keep the best `SHORTLIST` guesses by `column` whose measures differ.
+
+    Returns their dictionary indices, looked up in `words`, and their measures.
+    """
     order, kept, count = _best_first(measures, column), first_rows(len(guesses)), 0
     for place in range(len(order)):
         if count < SHORTLIST and _is_new(measures, order, place):

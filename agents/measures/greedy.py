@@ -12,8 +12,8 @@ def most_parts(spec: Spec, candidates: Array, guesses: Array) -> int:
     """The guess with the most distinct feedbacks; on ties a candidate, then the most even."""
     counts = count_all_parts(spec, candidates, guesses, len(guesses))
     tied = guesses[counts == counts.max()]
-    own = tied[np.isin(tied, candidates)]
-    return most_information(spec, candidates, own if len(own) else tied)
+    tied_candidates = tied[np.isin(tied, candidates)]
+    return most_information(spec, candidates, tied_candidates if len(tied_candidates) else tied)
 
 
 @kernel

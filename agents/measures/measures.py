@@ -1,6 +1,6 @@
 """Kernels that describe one guess by the shape of its split, now and one guess ahead.
 
-A *part* is what the guess leaves; a *piece* is what a follow-up guess leaves of a part. Each
+A guess splits the candidates into *parts*, and a follow-up guess splits a part into *pieces*. Each
 function fills its columns of an int64 row of `MEASURES` numbers.
 """
 
@@ -12,11 +12,11 @@ from wordguess.agents.measures.counting import (
     count_legal_parts,
     count_pairs,
     hint_of,
-    most_own_parts,
+    most_candidate_parts,
     partition,
     parts_made,
 )
-from wordguess.agents.measures.pool import TIES, Pool, own_guesses
+from wordguess.agents.measures.pool import TIES, Pool, count_guessable
 from wordguess.envs.game.marks import WIN
 from wordguess.envs.kernels.jit import Array, as_int, inlined, kernel, lean, new_tally
 from wordguess.envs.kernels.points import split_points
@@ -34,7 +34,7 @@ DEEP_ESTIMATE, PIECES, PROBES, LARGEST_PIECE, UNCUT, PIECE_SIZES = range(ESTIMAT
 MEASURES = PIECE_SIZES + len(_PIECE_BINS) + 1
 
 BIT = 1024
-"""`BITS_LEFT` counts in this fraction of a bit, so that equal splits are exactly equal."""
+"""`BITS_LEFT` is in fixed point, with this many units to a bit, so that ties are exact."""
 
 
 @inlined
@@ -46,36 +46,40 @@ def _bin(size: int, tops: tuple[int, ...]) -> int:
 
 
 @inlined
-def _most_own_pieces(table: Array, own: int, part: Array) -> int:
+def _most_candidate_pieces(table: Array, candidate_count: int, part: Array) -> int:
     if len(part) <= 2:
         return len(part)
-    return max(most_own_parts(table, part, own_guesses(part, own)), 2)
+    return max(most_candidate_parts(table, part, count_guessable(part, candidate_count)), 2)
 
 
 @lean
 def measure_split(
     pool: Pool, rows: Array, guess: int, turn: int, lookahead: bool, out: Array
 ) -> int:
-    """Fill the columns up to `ESTIMATE`, clear the rest, and hash which words share a part."""
-    grouped, edges = pool.room[turn, 0], pool.room[turn, 1]
-    parts, grouping = partition(pool.table, rows, as_int(guess), grouped, edges), 0
+    """Fill the columns of `out` up to `ESTIMATE`, and clear the rest.
+
+    Returns a hash of which candidates share a part.
+    """
+    grouped, offsets = pool.buffer[turn, 0], pool.buffer[turn, 1]
+    parts, grouping = partition(pool.table, rows, as_int(guess), grouped, offsets), 0
     for i in range(len(rows)):
         grouping = grouping * 1_000_003 + grouped[i]
     for p in range(parts + 1):
-        grouping = grouping * 1_000_003 + edges[p]
+        grouping = grouping * 1_000_003 + offsets[p]
     for column in range(MEASURES):
         out[column] = 0
     out[CAN_WIN] = guess < pool.own
     out[PARTS] = parts
     for p in range(parts):
-        size = as_int(edges[p + 1] - edges[p])
+        size = as_int(offsets[p + 1] - offsets[p])
         out[LARGEST] = max(out[LARGEST], size)
         out[BITS_LEFT] += round(BIT * size * math.log2(size)) if size > 1 else 0
         out[PART_SIZES + _bin(size, _PART_BINS)] += size
-        if pool.table[grouped[edges[p]], guess] == WIN:
+        if pool.table[grouped[offsets[p]], guess] == WIN:
             out[ESTIMATE] += pool.points[turn]
         elif lookahead:
-            pieces = _most_own_pieces(pool.table, pool.own, grouped[edges[p] : edges[p + 1]])
+            part = grouped[offsets[p] : offsets[p + 1]]
+            pieces = _most_candidate_pieces(pool.table, pool.own, part)
             out[OWN_PIECES] += pieces
             out[ESTIMATE] += split_points(pool.points, turn + 1, size, pieces, True)
     if not lookahead:
@@ -85,7 +89,7 @@ def measure_split(
 
 @lean
 def _follow_up(pool: Pool, part: Array, turn: int, hint: int) -> int:
-    """The guess with the best `split_points`; of the first few that tie, the most even one.
+    """The best next guess for a part by `split_points`; of the first few ties, the most even.
 
     Candidates may fill only half the ties. A probe that ties with one leaves smaller pieces, and
     without it the features could not tell some look-alike families' best guesses from the rest.
@@ -93,7 +97,7 @@ def _follow_up(pool: Pool, part: Array, turn: int, hint: int) -> int:
     size = len(part)
     best, ties, tied = -1, new_tally(), 1
     seen_by = new_tally()
-    for i in range(own_guesses(part, pool.own)):
+    for i in range(count_guessable(part, pool.own)):
         pieces = parts_made(pool.table, part, part[i], seen_by)
         value = split_points(pool.points, turn, size, pieces, True)
         if value > best:
@@ -135,12 +139,12 @@ def _follow_up(pool: Pool, part: Array, turn: int, hint: int) -> int:
 @kernel
 def measure_follow_ups(pool: Pool, guesses: Array, turn: int, measures: Array) -> None:
     """Fill each guess's columns from `DEEP_ESTIMATE` on."""
-    rows, grouped, edges = first_rows(len(pool.table)), pool.room[turn, 0], pool.room[turn, 1]
-    regrouped, cuts = pool.room[turn + 1, 0], pool.room[turn + 1, 1]
+    rows, grouped, offsets = first_rows(len(pool.table)), pool.buffer[turn, 0], pool.buffer[turn, 1]
+    regrouped, piece_offsets = pool.buffer[turn + 1, 0], pool.buffer[turn + 1, 1]
     for i in range(len(guesses)):
         guess, out = as_int(guesses[i]), measures[i]
-        for p in range(partition(pool.table, rows, guess, grouped, edges)):
-            part = grouped[edges[p] : edges[p + 1]]
+        for p in range(partition(pool.table, rows, guess, grouped, offsets)):
+            part = grouped[offsets[p] : offsets[p + 1]]
             if pool.table[part[0], guess] == WIN:
                 out[DEEP_ESTIMATE] += pool.points[turn]
                 continue
@@ -150,16 +154,17 @@ def measure_follow_ups(pool: Pool, guesses: Array, turn: int, measures: Array) -
             else:
                 hint = hint_of(pool.table, pool.spelling, part[0], guess)
                 follow_up = _follow_up(pool, part, turn + 1, hint)
-                pieces, can_win = partition(pool.table, part, follow_up, regrouped, cuts), False
+                pieces = partition(pool.table, part, follow_up, regrouped, piece_offsets)
+                can_win = False
                 for q in range(pieces):
-                    piece = regrouped[cuts[q] : cuts[q + 1]]
+                    piece = regrouped[piece_offsets[q] : piece_offsets[q + 1]]
                     size, can_win = len(piece), can_win or pool.table[piece[0], follow_up] == WIN
                     out[PIECE_SIZES + _bin(size, _PIECE_BINS)] += size
                     out[LARGEST_PIECE] = max(out[LARGEST_PIECE], size)
-                    out[UNCUT] += size - _most_own_pieces(pool.table, pool.own, piece)
+                    out[UNCUT] += size - _most_candidate_pieces(pool.table, pool.own, piece)
             out[PIECES] += pieces
             out[PROBES] += not can_win
             out[DEEP_ESTIMATE] += split_points(pool.points, turn + 1, len(part), pieces, can_win)
         if len(pool.guesses) == pool.own:
-            # With no probe to come, a word that its piece's own words leave uncut waits a turn.
+            # With no probes, a word that no candidate in its piece singles out wins a turn later.
             out[DEEP_ESTIMATE] -= out[UNCUT] * (pool.points[turn + 3] - pool.points[turn + 4])

@@ -9,7 +9,12 @@ import math
 import numpy as np
 
 from wordguess.agents.measures.arrays import first_rows, largest, largest_at
-from wordguess.agents.measures.counting import count_legal_parts, hint_of, own_parts, partition
+from wordguess.agents.measures.counting import (
+    count_candidate_parts,
+    count_legal_parts,
+    hint_of,
+    partition,
+)
 from wordguess.agents.measures.funnel import distinct_best
 from wordguess.agents.measures.measures import (
     DEEP_ESTIMATE,
@@ -20,7 +25,7 @@ from wordguess.agents.measures.measures import (
     measure_follow_ups,
     measure_split,
 )
-from wordguess.agents.measures.pool import Pool, build_pool, own_guesses, share_out
+from wordguess.agents.measures.pool import Pool, build_pool, count_guessable, measure_in_parallel
 from wordguess.envs.game.marks import WIN
 from wordguess.envs.kernels.feedback import Spec
 from wordguess.envs.kernels.jit import Array, as_bool, as_int, kernel, lean
@@ -29,47 +34,48 @@ from wordguess.envs.kernels.points import is_settled, settled_points, split_poin
 _FINALISTS = 40
 _WIDTH, _LATER_WIDTH = 32, 4
 _SCREENED_WITH_PROBES = 128
-"""So many candidates, and as many probes."""
+"""Where probes are legal, at most this many candidates and this many probes are played out."""
 _SCREENED_CELLS = 2**22
-"""Candidates times guesses. It bounds the work on very large states; the contest's reach none."""
+"""Caps candidates times guesses played out in one state. The contest's list stays below it."""
 
 REPLACED = DEEP_ESTIMATE, UNCUT, PROBES, LARGEST_PIECE
-"""The network has no inputs of their own for a play-out's four figures, so they take these."""
+"""The measures that a play-out's four figures overwrite, as the network has no other inputs."""
 
 
 @lean
 def _play_out(
     pool: Pool, rows: Array, guess: int, turn: int, width: int, later_width: int
 ) -> tuple[int, int, float, float]:
-    """The points that `rows` total after `guess`, how many are lost, and two signs of its error.
+    """Play `rows` to the end after `guess`, and return (total, lost, at_risk, lead).
 
-    Each part tries the `width` guesses with the best `split_points`, and each of their pieces
-    `later_width`. From there on, the best by that measure is played.
+    Each part tries the `width` guesses with the best `split_points`, and each of their pieces tries
+    `later_width`. From there on, only the best guess by that measure is played.
 
-    The signs come from parts with untried words. Words are *at risk* if they are lost there, by
-    the log of how many more could be tried. The *lead* of the best tried word over their mean, in
-    wins, says how lucky the tries were.
+    `total` is in points and `lost` in words. The other two signal the estimate's error, and come
+    from parts with untried words. `at_risk` sums the words lost there, weighted by the log of the
+    part's size over `width`. `lead` is how far the best try beat the mean of the tries, in wins,
+    which says how lucky the tries were.
     """
     points, total, lost, at_risk, lead = pool.points, 0, 0, 0.0, 0.0
-    grouped, edges = pool.room[turn, 0], pool.room[turn, 1]
-    for p in range(partition(pool.table, rows, guess, grouped, edges)):
-        size = as_int(edges[p + 1] - edges[p])
-        if pool.table[grouped[edges[p]], guess] == WIN:
+    grouped, offsets = pool.buffer[turn, 0], pool.buffer[turn, 1]
+    for p in range(partition(pool.table, rows, guess, grouped, offsets)):
+        size = as_int(offsets[p + 1] - offsets[p])
+        if pool.table[grouped[offsets[p]], guess] == WIN:
             total += points[turn]
             continue
         if is_settled(points, turn + 1, size):
             total += settled_points(points, turn + 1, size)
             lost += (size - 1) * (points[turn + 2] == 0)
             continue
-        part = grouped[edges[p] : edges[p + 1]]
-        counts = pool.room[turn, 2, : own_guesses(part, pool.own)]
-        own_parts(pool.table, part, counts)
+        part = grouped[offsets[p] : offsets[p + 1]]
+        counts = pool.buffer[turn, 2, : count_guessable(part, pool.own)]
+        count_candidate_parts(pool.table, part, counts)
         most = largest(counts) if len(counts) else 2
         bound = split_points(points, turn + 1, size, most, True)
         probes = pool.counts[turn, :1]  # The parts that each legal probe makes, if one could help.
         probes[0] = 0
-        hope = split_points(points, turn + 1, size, size, False)
-        if len(pool.guesses) > pool.own and most < size and (width > 1 or hope > bound):
+        perfect_bound = split_points(points, turn + 1, size, size, False)
+        if len(pool.guesses) > pool.own and most < size and (width > 1 or perfect_bound > bound):
             hint = hint_of(pool.table, pool.spelling, part[0], guess)
             probes = pool.counts[turn]
             count_legal_parts(pool.table, pool.spelling, hint, part, as_int(0), probes)
@@ -77,32 +83,34 @@ def _play_out(
                 probes[row] = 0
         probe = largest_at(probes)
         if most == size or points[turn + 3] == 0 or not len(counts):
-            other = split_points(points, turn + 1, size, as_int(probes[probe]), False)
-            if probes[probe] and other > bound:
-                most, bound = as_int(probes[probe]), other
+            probe_bound = split_points(points, turn + 1, size, as_int(probes[probe]), False)
+            if probes[probe] and probe_bound > bound:
+                most, bound = as_int(probes[probe]), probe_bound
             total += bound
             lost += (size - most) * (points[turn + 3] == 0)
             continue
-        best, fewest, tried, summed = -1, 0, 0, 0
+        best, best_lost, tried, summed = -1, 0, 0, 0
         while tried < width:
             i = largest_at(counts)
-            own = split_points(points, turn + 1, size, as_int(counts[i]), True) if counts[i] else -1
+            candidate_bound = (
+                split_points(points, turn + 1, size, as_int(counts[i]), True) if counts[i] else -1
+            )
             parts = as_int(probes[probe])
-            other = split_points(points, turn + 1, size, parts, False) if parts > 1 else -1
-            if max(own, other) <= best:
+            probe_bound = split_points(points, turn + 1, size, parts, False) if parts > 1 else -1
+            if max(candidate_bound, probe_bound) <= best:
                 break
-            if own >= other:
+            if candidate_bound >= probe_bound:
                 word, counts[i] = as_int(part[i]), 0
             else:
                 word, probes[probe] = as_int(probe), 0
                 probe = largest_at(probes)
             found = _play_out(pool, part, word, turn + 1, later_width, as_int(1))
             if found[0] > best:
-                best, fewest = found[0], found[1]
+                best, best_lost = found[0], found[1]
             tried, summed = tried + 1, summed + found[0]
-        total, lost = total + best, lost + fewest
+        total, lost = total + best, lost + best_lost
         if size > tried == width > 1:
-            at_risk += fewest * math.log(size / width)
+            at_risk += best_lost * math.log(size / width)
             lead += (best - summed / tried) / points[turn + 1]
     return total, lost, at_risk, lead
 
@@ -110,18 +118,18 @@ def _play_out(
 def play_out_funnel(
     spec: Spec, candidates: Array, turn: int, allowed: Array
 ) -> tuple[Array, Array]:
-    """`funnel` by play-outs: a narrow one of each guess, and a wide one of the best."""
+    """Like `funnel`, but ranked by play-outs: narrow ones to screen, wide ones of the best."""
     pool = build_pool(spec, candidates, allowed)
     most = max(_SCREENED_CELLS // len(candidates), _FINALISTS)
     probes = min(len(pool.guesses) - pool.own, _SCREENED_WITH_PROBES)
-    own = min(pool.own, min(most, _SCREENED_WITH_PROBES) if probes else most)
-    guesses = np.array([*range(own), *range(pool.own, pool.own + probes)], np.int32)
+    candidate_count = min(pool.own, min(most, _SCREENED_WITH_PROBES) if probes else most)
+    guesses = np.array([*range(candidate_count), *range(pool.own, pool.own + probes)], np.int32)
     if len(guesses) > _FINALISTS:
         totals = np.empty(len(guesses), np.int64)
-        share_out(_play_narrowly, pool, guesses, turn, totals)
+        measure_in_parallel(_play_narrowly, pool, guesses, turn, totals)
         guesses = guesses[np.argsort(-totals, kind="stable")[:_FINALISTS]]
     measures = np.empty((len(guesses), MEASURES), np.int64)
-    share_out(_play_widely, pool, guesses, turn, measures)
+    measure_in_parallel(_play_widely, pool, guesses, turn, measures)
     return distinct_best(pool.guesses, guesses, measures, REPLACED[0])
 
 

@@ -8,35 +8,35 @@ from wordguess.agents.measures.arrays import descending, largest, taken
 from wordguess.agents.measures.counting import (
     BLOCK,
     Spelling,
+    count_candidate_parts,
     count_legal_parts,
     count_pairs,
-    most_own_parts,
-    own_parts,
+    most_candidate_parts,
 )
 from wordguess.envs.kernels.jit import Array, as_int, inlined, inner, kernel, lean
 from wordguess.envs.kernels.points import is_settled, settled_points, split_points
 
 UNKNOWN, BOUND, EXACT = 0, 1, 2
 _TIES_COMPARED = 256
-_ODD = 0x5851F42D4C957F2D
+_HINT_MIXER = 0x5851F42D4C957F2D
 
 
 class Problem(NamedTuple):
-    """One set of candidates to search. Row `i` and guess `i` are the same word."""
+    """The tables of one search, as kernels see them. Row `i` and guess `i` are the same word."""
 
     table: Array
     """uint8 (candidates, guesses): the candidates first, then the probes, most parts first."""
     ceilings: Array
-    """uint8 (guesses,): the most parts that this guess or a later one makes of any subset."""
+    """uint8 (guesses,): an upper bound on the parts of any subset, for this and later guesses."""
     points: Array
     spelling: Spelling
-    """`None` unless hints bind: in hard mode, with probes."""
+    """The guesses' letters, for hints. It is `None` except in hard mode with probes."""
     keys: Array
-    """int64 (candidates + turns, 2): random numbers whose XOR names a subset and a turn."""
+    """int64 (candidates + turns, 2): Zobrist keys, whose XOR hashes a subset and a turn."""
     memo: Array
-    """int64 (a power of two, 3), shared by all threads. New entries replace old ones."""
+    """int64 (a power of two, 3): the threads' shared hash table. New entries replace old ones."""
     stop: Array
-    """bool (1,). Once it is set, searches return at once, and what they return is void."""
+    """bool (1,), the cancel flag. Once it is set, searches return at once with invalid results."""
     probes: bool
     beam: int
     """How many guesses to try in a state. As many again may tie with the last of them."""
@@ -46,10 +46,8 @@ class Problem(NamedTuple):
 def _slot(problem: Problem, rows: Array, turn: int, hint: int) -> tuple[int, int, int]:
     keys = problem.keys
     low, high = keys[-1 - turn, 0], keys[-1 - turn, 1]
-    low, high = (
-        low ^ hint * _ODD ^ hint * _ODD >> 32,
-        high ^ hint,
-    )  # Any two hints differ in `high`.
+    # The hint goes into `high` as it is, so two hints never give one subset the same key.
+    low, high = low ^ hint * _HINT_MIXER ^ hint * _HINT_MIXER >> 32, high ^ hint
     for row in rows:
         low ^= keys[row, 0]
         high ^= keys[row, 1]
@@ -58,7 +56,7 @@ def _slot(problem: Problem, rows: Array, turn: int, hint: int) -> tuple[int, int
 
 @lean
 def recall(problem: Problem, rows: Array, turn: int, hint: int) -> tuple[int, int]:
-    """The best bound known without any work, and what kind it is."""
+    """The best bound that is known without searching, and its kind: UNKNOWN, BOUND or EXACT."""
     size, points = len(rows), problem.points
     if is_settled(points, turn, size):
         return settled_points(points, turn, size), EXACT
@@ -81,7 +79,7 @@ def remember(problem: Problem, rows: Array, turn: int, hint: int, value: int, ki
 
 @kernel
 def first_bounds(points: Array, turn: int, size: int, parts: Array) -> Array:
-    """`split_points` for guesses with so many parts, of which the first `size` can win."""
+    """Each guess's `split_points`, from its count of `parts`. The first `size` are candidates."""
     bounds = np.empty(len(parts), np.int64)
     for i in range(len(parts)):
         bounds[i] = split_points(points, turn, size, as_int(parts[i]), i < size)
@@ -90,10 +88,10 @@ def first_bounds(points: Array, turn: int, size: int, parts: Array) -> Array:
 
 @inner
 def one_guess_bound(problem: Problem, rows: Array, turn: int, hint: int) -> tuple[int, int]:
-    """The best `split_points` of any guess, and its kind."""
+    """The best `split_points` of any guess, and whether that is EXACT or only a BOUND."""
     size, guesses, points = len(rows), problem.table.shape[1], problem.points
-    own = most_own_parts(problem.table, rows, size)
-    bound = split_points(points, turn, size, own, True)
+    most_parts = most_candidate_parts(problem.table, rows, size)
+    bound = split_points(points, turn, size, most_parts, True)
     first = 0
     while problem.probes and first < guesses:
         if split_points(points, turn, size, min(size, problem.ceilings[first]), False) <= bound:
@@ -103,7 +101,7 @@ def one_guess_bound(problem: Problem, rows: Array, turn: int, hint: int) -> tupl
         count_legal_parts(problem.table, problem.spelling, hint, rows, as_int(first), counts)
         bound = max(bound, split_points(points, turn, size, largest(counts), False))
         first = last
-    return bound, EXACT if own == size or points[turn + 2] == 0 else BOUND
+    return bound, EXACT if most_parts == size or points[turn + 2] == 0 else BOUND
 
 
 @kernel
@@ -115,13 +113,13 @@ def ranked_guesses(
     guesses = np.empty(size + width * problem.probes, np.int64)
     bounds = np.empty_like(guesses)
     kept = 0
-    own = np.empty(size, np.int32)
-    own_parts(problem.table, rows, own)
+    candidate_parts = np.empty(size, np.int32)
+    count_candidate_parts(problem.table, rows, candidate_parts)
     for i in range(size):
         guesses[kept] = rows[i]
-        bounds[kept] = split_points(points, turn, size, as_int(own[i]), True)
+        bounds[kept] = split_points(points, turn, size, as_int(candidate_parts[i]), True)
         kept += bounds[kept] > floor
-    if problem.probes and largest(own) < size:
+    if problem.probes and largest(candidate_parts) < size:
         fewest = 2  # A probe that splits nothing only wastes a turn.
         while fewest <= size and split_points(points, turn, size, fewest, False) <= floor:
             fewest += 1
@@ -149,12 +147,12 @@ def ranked_guesses(
 def _most_even_first(
     problem: Problem, rows: Array, guesses: Array, bounds: Array, order: Array
 ) -> int:
-    """Reorder the guesses whose bound ties with the beam's last, and return where they end."""
+    """Sort the ties at the beam's cutoff by evenness, and return where they end in `order`."""
     first = last = problem.beam - 1
-    edge = bounds[order[first]]
-    while first and bounds[order[first - 1]] == edge:
+    cutoff = bounds[order[first]]
+    while first and bounds[order[first - 1]] == cutoff:
         first -= 1
-    while last < min(len(order), problem.beam + _TIES_COMPARED) and bounds[order[last]] == edge:
+    while last < min(len(order), problem.beam + _TIES_COMPARED) and bounds[order[last]] == cutoff:
         last += 1
     tied = order[first:last].copy()
     evenness = np.empty(len(tied), np.int64)

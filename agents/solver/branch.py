@@ -24,32 +24,32 @@ def best_total(
 ) -> tuple[int, int]:
     """The best total of these guesses and the first to reach it; `(floor, -1)` if none beats it.
 
-    A `top` that is not empty, and begins full of `floor`, asks for a ranking instead: it keeps the
-    best totals so far, a guess has to beat only the last, and its total replaces its bound, or -1
-    if it does not.
+    To rank the guesses instead, pass a non-empty `top` that is filled with `floor`. It keeps the
+    best totals so far, and a guess has to beat only the last of them. Each entry of `bounds` is
+    then overwritten with the guess's total, or with -1 if the guess fell short.
 
-    A guess's parts are tightened in passes, and the guess is dropped as soon as their sum no
-    longer beats the best so far. There must be two turns left.
+    The bounds on a guess's parts are tightened in passes, and the guess is dropped as soon as their
+    sum no longer beats the best so far. There must be two turns left.
 
-    With probes the first bounds are close, and the largest part drops a guess soonest. Without
-    them nearly every part has to be searched, so the largest goes last: the others' losses then
-    give it a high floor, which is far cheaper to refute than its value is to find. The same
-    goes for the opening in hard mode.
+    With probes the first bounds are close, and the largest part drops a guess soonest. Without them
+    nearly every part has to be searched, so the largest goes last: the others' losses then give it
+    a high floor, which is far cheaper to refute than its value is to find. The same goes for the
+    opening in hard mode.
     """
-    best, choice, none = floor, -1, top[:0]
+    best, choice, no_top = floor, -1, top[:0]
     largest_first = problem.probes and (turn > 0 or problem.spelling is None)
-    room, figures = np.empty((2, len(rows) + 1), np.int32), np.empty((4, len(rows)), np.int64)
-    grouped, edges = room[0], room[1]
-    values, kinds, hints, keys = figures[0], figures[1], figures[2], figures[3]
+    buffer, per_part = np.empty((2, len(rows) + 1), np.int32), np.empty((4, len(rows)), np.int64)
+    grouped, offsets = buffer[0], buffer[1]
+    values, kinds, hints, keys = per_part[0], per_part[1], per_part[2], per_part[3]
     for i in range(len(guesses)):
         guess, bound = guesses[i], bounds[i]
         if len(top):
             bounds[i] = -1
         if bound <= best or problem.stop[0]:
             continue
-        parts, total = partition(problem.table, rows, guess, grouped, edges), 0
+        parts, total = partition(problem.table, rows, guess, grouped, offsets), 0
         for p in range(parts):
-            part = grouped[edges[p] : edges[p + 1]]
+            part = grouped[offsets[p] : offsets[p + 1]]
             if problem.table[part[0], guess] == WIN:
                 values[p], kinds[p] = problem.points[turn], EXACT
             else:
@@ -66,13 +66,15 @@ def best_total(
                     break
                 if kinds[p] != stage:
                     continue
-                part = grouped[edges[p] : edges[p + 1]]
+                part = grouped[offsets[p] : offsets[p + 1]]
                 if stage == UNKNOWN:
                     value, kind = one_guess_bound(problem, part, turn + 1, hints[p])
                 else:
                     needed = max(best - (total - values[p]), -1)
-                    inner, limits = ranked_guesses(problem, part, turn + 1, hints[p], needed)
-                    value, found = best_total(problem, part, turn + 1, inner, limits, needed, none)
+                    follow_ups, limits = ranked_guesses(problem, part, turn + 1, hints[p], needed)
+                    value, found = best_total(
+                        problem, part, turn + 1, follow_ups, limits, needed, no_top
+                    )
                     kind = EXACT if found >= 0 else BOUND
                 remember(problem, part, turn + 1, hints[p], value, kind)
                 total += value - values[p]

@@ -24,7 +24,7 @@ class Solution:
     words: int
     total: int
     guesses: int
-    """Over all its targets. A loss counts as one more than the rules allow."""
+    """The guesses over all its targets. A loss counts as one more than the rules allow."""
     losses: int
     opening: str
     tree: dict[str, str]
@@ -63,16 +63,16 @@ def solve_opening(
 
 
 def cached_ranking(root: State, mask: str, n: int) -> Ranked | None:
-    """The start of a finished ranking of at least `n` first guesses, if there is one."""
-    for other in ProofFile(root, mask, _RANKING).others():
-        top = ProofFile(root, mask, _RANKING + other).read().get("top")
-        if top and int(other) >= n:
+    """The best `n` first guesses, if the disk cache has a finished ranking of `n` or more."""
+    for length in ProofFile(root, mask, _RANKING).other_suffixes():
+        top = ProofFile(root, mask, _RANKING + length).read().get("top")
+        if top and int(length) >= n:
             return [(total, guess) for total, guess in top[:n]]
     return None
 
 
 def rank_opening(root: State, mask: str, n: int, progress: Progress = False) -> Ranked:
-    """The best `n` first guesses, proven. They are cached and resumed as a proof is."""
+    """Prove the best `n` first guesses. The ranking is cached and resumed as a proof is."""
     file = ProofFile(root, mask, f"{_RANKING}{n}")
     top = run_ranking(Search(root.key, mask), n, file, progress, _task("ranking", root))
     file.write({"top": top})
@@ -91,7 +91,7 @@ def run_ranking(
     task: str,
     threads: bool = True,
 ) -> Ranked:
-    """The root's best `n` guesses. With a `file`, the search goes on from it and is saved in it."""
+    """Find the root's best `n` guesses. With a `file`, resume from it and save progress to it."""
     tried, top = (file.read() if file else {}).get("so far", (0, []))
     start = PartialRanking(tried, [(total, guess) for total, guess in top])
     done, saved = 0.0, time.monotonic()

@@ -18,12 +18,12 @@ from wordguess.envs.game.words import lower_case
 
 @dataclass(frozen=True, repr=False)
 class Optimum:
-    """The best play that was found. Print it for the table."""
+    """The best play that `solve` found. Print it for the table."""
 
     puzzle: Puzzle
     proven: bool
     solutions: dict[str, Solution]
-    """By first letter, which is empty if none is told."""
+    """The solution for each first letter, or for `""` if the rules tell none."""
     words: int
     total: int
     total_guesses: int
@@ -75,7 +75,20 @@ def solve(
 ) -> Optimum:
     """Prove the best possible score, or with a `beam` search for it quickly.
 
-    `tree` is a file for the decision tree.
+    Args:
+        dictionary, **lists: the puzzle, as for `load_puzzle`.
+        mask: `"dictionary"` allows any word as a guess, and `"consistent"` only candidates.
+        letters: the first letters to solve, such as `"abc"`. By default all are solved.
+        beam: try only about this many guesses in each state. Real play reaches the total that is
+            found, but nothing is proven.
+        cache: whether to read and write proofs in the user's cache folder.
+        tree: a JSON file to save the decision tree in.
+        force, progress: as for `compare`.
+
+    Example:
+        >>> optimum = wordguess.solve(["bills", "bolls", "cobra"], cache=False)
+        >>> optimum.total, optimum.proven
+        (420, True)
     """
     puzzle = load_puzzle(dictionary, **lists)
     outputs = Outputs([tree], force, puzzle)

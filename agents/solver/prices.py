@@ -15,8 +15,8 @@ from wordguess.envs.game.puzzle import Puzzle
 
 ALTERNATIVES = 3
 """How many of the best guesses a review or a report shows beside a move."""
-_FOR_ONE_CORE = 400
-"""States with more candidates share their guesses out among the cores."""
+_MAX_CANDIDATES_UNTHREADED = 400
+"""A state with more candidates than this is searched on several threads."""
 
 Decision = tuple[State, str | None]
 """A state and the guess made in it, `None` for an illegal one."""
@@ -28,13 +28,13 @@ class Move:
 
     state: State
     guess: str | None
-    """`None` for an illegal guess."""
+    """The word that was played, or `None` for an illegal guess."""
     total: int
-    """What the candidates total after the guess, with the best play."""
+    """The points summed over all candidates, with the best play after the guess."""
     top_totals: tuple[Valued, ...]
-    """The same for the best guesses that were found."""
+    """The best guesses that were found, each with its total, the best first."""
     exact: bool
-    """If not, a beam found them, and there may be better ones."""
+    """Whether the totals are exact. If not, a beam found them, and better guesses may exist."""
     within_mask: bool
     """Whether the mask allowed the guess."""
 
@@ -48,22 +48,22 @@ class Move:
 
     @property
     def regret(self) -> float:
-        """The points given away. It is below 0 only for a probe that beats all the mask allows."""
+        """The expected points given away. Only a probe that the mask forbids can be below 0."""
         return (self._best_total - self.total) / len(self.state.indices)
 
     @property
     def worth(self) -> float:
-        """The state's value under the mask."""
+        """The expected points of the best play in the state, under the mask."""
         return self._best_total / len(self.state.indices)
 
     @property
     def best(self) -> str:
-        """The first of `top`, or `guess` itself if that is as good."""
+        """The best guess that was found, or `guess` itself if that is as good."""
         return self.guess if self.guess and self.regret <= 0 else self.top[0][0]
 
     @property
     def _best_total(self) -> int:
-        """The guess that was played may be better than any that a beam found."""
+        """The state's best total. The guess that was played may beat all that a beam found."""
         return max(self.top_totals[0].total, self.total * self.within_mask)
 
 
@@ -78,7 +78,7 @@ def decisions_of(game: Game, puzzle: Puzzle) -> list[Decision]:
 def price(
     values: Values, state: State, guesses: list[str | None], shown: int = 1, threads: bool = True
 ) -> list[Move]:
-    """Guesses made in one state. Each move has up to `shown` alternatives, where they are cheap."""
+    """Price guesses made in one state. Each lists up to `shown` best guesses, if that is cheap."""
     size, exact = len(state.indices), values.beam_at(state) is None
     shown = 1 if exact and size > EXACT_UP_TO else min(shown, size) if state.settled else shown
     top = values.top(state, shown, threads)
@@ -116,15 +116,17 @@ def price_all(
         values.top(state, 1)  # One proof at a time, as each needs every core and much memory.
 
     def priced(state: State) -> list[Move]:
-        return price(values, state, guesses[state], shown, len(state.indices) > _FOR_ONE_CORE)
+        return price(
+            values, state, guesses[state], shown, len(state.indices) > _MAX_CANDIDATES_UNTHREADED
+        )
 
-    for some in thread_map(priced, states):
-        moves |= {(move.state, move.guess): move for move in some}
-        advance(len(some[0].state.packed) * len(some) / work)
+    for state_moves in thread_map(priced, states):
+        moves |= {(move.state, move.guess): move for move in state_moves}
+        advance(len(state_moves[0].state.packed) * len(state_moves) / work)
     return moves
 
 
 def lucks(moves: list[Move], points: int) -> list[float]:
-    """For each move of a game, what it scored and led to, less what its guess was worth."""
+    """The luck of each move of a game: the value of its outcome, less the value of its guess."""
     outcomes = [*(move.worth for move in moves), points][1:]
     return [outcome - move.value for move, outcome in zip(moves, outcomes, strict=True)]

@@ -15,9 +15,9 @@ SOLVER_VERSION = 2
 
 
 class ProofFile:
-    """What is known of one opening state under one mask, as JSON behind a checksum.
+    """The cache file of one opening state under one mask: a checksum, then JSON.
 
-    `kind` sets a ranking apart from the proof.
+    `kind` is a suffix of the file's name, which sets a ranking apart from the proof.
     """
 
     def __init__(self, root: State, mask: str, kind: str = "") -> None:
@@ -25,13 +25,13 @@ class ProofFile:
         self._name += kind
         self._path = user_cache_path("wordguess") / "solver" / self._name
 
-    def others(self) -> list[str]:
-        """How the names of the other files go on, that begin as this one's does."""
+    def other_suffixes(self) -> list[str]:
+        """The suffixes of the other cache files whose names begin with this file's name."""
         found = self._path.parent.glob(f"{self._path.name}?*")
         return [path.name.removeprefix(self._path.name) for path in found]
 
     def read(self) -> dict[str, Any]:
-        """Empty if the file is missing, damaged or was written for another game."""
+        """The stored JSON, or `{}` if the file is missing, damaged or for another game."""
         try:
             digest, _, body = self._path.read_bytes().partition(b"\n")
         except OSError:

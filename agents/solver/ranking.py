@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Unpack
 
 from wordguess.agents.solver.values import Valued, shared_values
-from wordguess.agents.state import State, parse_board, widening
+from wordguess.agents.state import State, parse_board, widened_state
 from wordguess.agents.support.progress import Progress
 from wordguess.agents.support.tables import Table
 from wordguess.envs.game.errors import InputError, printable, require_between
@@ -16,17 +16,17 @@ from wordguess.envs.game.puzzle import Puzzle, PuzzleOptions, PuzzleSource, load
 
 @dataclass(frozen=True, repr=False)
 class Ranking:
-    """Print it for the table."""
+    """The best guesses in one state, as `rank` returns them. Print it for the table."""
 
     puzzle: Puzzle
-    """The one that was named. The state has another if none of its answers fits."""
+    """The puzzle that the caller named. If none of its answers fits, `state` has a wider one."""
     state: State
     mask: str
     beam: int | None
     top: list[Valued]
-    """The best guesses, each after its total."""
+    """The best guesses as (total, guess), the best first."""
     others: list[Valued]
-    """The words that were asked about, and are not among those."""
+    """The guesses that the caller asked about and that are not in `top`."""
 
     def summary(self) -> list[dict[str, Any]]:
         """What `--json` prints. Guesses that tie share a `rank`; past the top it is unknown."""
@@ -77,11 +77,26 @@ def rank(
     progress: Progress = False,
     **lists: Unpack[PuzzleOptions],
 ) -> Ranking:
-    """The best guesses in a state such as `"c tares -ss--"`, and where `guesses` stand."""
+    """Find the best guesses in a state, and compare other guesses with them.
+
+    Args:
+        state: a `State`, or a text such as `"c tares -ss--"`; see `State.parse`.
+        dictionary, **lists: the puzzle, as for `load_puzzle`. A `State` brings its own.
+        top: how many of the best guesses to find.
+        guesses: more words to value, which need not be among the best.
+        mask, beam: as for `optimal_value`.
+        progress: as for `compare`.
+
+    Example:
+        >>> words = ["audio", "balls", "bells", "bills", "bolls", "bulls"]
+        >>> ranking = wordguess.rank("b", words, top=1, guesses=["balls"])
+        >>> [(row["guess"], row["regret"]) for row in ranking.summary()]
+        [('audio', 0.0), ('balls', 10.0)]
+    """
     require_between("`top=`", top, 1)
     if isinstance(state, str):
         puzzle = load_puzzle(dictionary, **lists)
-        state = widening(parse_board(state, puzzle), puzzle)
+        state = widened_state(parse_board(state, puzzle), puzzle)
     else:
         puzzle = state.puzzle
         for name, value in {"dictionary": dictionary, **lists}.items():

@@ -22,19 +22,19 @@ from wordguess.envs.kernels.jit import Array
 
 MAX_TABLE_BYTES = 4 * 10**9
 _MAX_MEMO_BITS = 23
-_GUESSES_A_TASK, _CELLS_A_TASK = 16, 4096
+_GUESSES_PER_TASK, _CELLS_PER_TASK = 16, 4096
 _CELLS_FOR_THREADS = 20_000
 
 
 Ranked = list[tuple[int, int]]
-"""Totals with their guesses, as positions in the dictionary: the best first."""
+"""Pairs of a total and its guess's dictionary index, the best first."""
 
 
 class PartialRanking(NamedTuple):
     """How far the ranking of one state's guesses has come."""
 
     tried: int
-    """How many guesses, in order of their bounds, are dealt with."""
+    """How many guesses, in order of their bounds, have been searched or ruled out."""
     top: Ranked
 
 
@@ -74,25 +74,25 @@ class Search:
         require_searchable(puzzle.rules, beam)
         self._root = root
         self._candidates = candidates = root.candidates.copy()
-        own, probes = len(candidates), allows_probes(mask)
+        size, probes = len(candidates), allows_probes(mask)
         others = puzzle.legal(root.hint) if probes or wide else candidates
         others = np.delete(others, np.searchsorted(others, candidates))
         guesses = np.concatenate([candidates, others])
-        require_within_limit(own, len(guesses))
+        require_within_limit(size, len(guesses))
         parts = count_all_parts(spec, candidates, guesses, len(guesses))
-        order = np.concatenate([np.arange(own), own + np.argsort(~parts[own:], kind="stable")])
+        order = np.concatenate([np.arange(size), size + np.argsort(~parts[size:], kind="stable")])
         self._guesses, parts = guesses[order], parts[order]
-        self._bounds = first_bounds(spec.points, root.turn, own, parts)
-        parts[own:] *= probes
+        self._bounds = first_bounds(spec.points, root.turn, size, parts)
+        parts[size:] *= probes
         self._columns = np.empty(len(puzzle.dictionary), np.int64)
         self._columns[self._guesses] = np.arange(len(guesses))
-        bits = min(2 * own.bit_length() + 3, _MAX_MEMO_BITS)
+        bits = min(2 * size.bit_length() + 3, _MAX_MEMO_BITS)
         self._problem = Problem(
             table=marks_table(spec, candidates, self._guesses),
             ceilings=np.maximum.accumulate(parts[::-1])[::-1].copy(),
             points=spec.points,
             spelling=spelling_of(spec, self._guesses, True) if spec.hard and probes else None,
-            keys=np.random.default_rng(0).integers(-(2**63), 2**63, (own + len(spec.points), 2)),
+            keys=np.random.default_rng(0).integers(-(2**63), 2**63, (size + len(spec.points), 2)),
             memo=np.zeros((1 << bits, 3), np.int64),
             stop=np.zeros(1, np.bool_) if stop is None else stop,
             probes=probes,
@@ -106,11 +106,11 @@ class Search:
             self._problem, rows, turn, state.hint * self._problem.probes, -1
         )
         total, guess = best_total(self._problem, rows, turn, guesses, bounds, -1, bounds[:0])
-        self._require_wanted()
+        self._raise_if_cancelled()
         return total, int(self._guesses[guess])
 
     def totals(self, words: Array, threads: bool, advance: Advance = lambda share: None) -> Array:
-        """The root's total after each of these positions in the dictionary."""
+        """The root's total after each of `words`, which are dictionary indices."""
         guesses, found = self._columns[words], np.empty(len(words), np.int64)
         tasks = self._tasks(0, len(guesses), threads)
 
@@ -126,9 +126,10 @@ class Search:
     def rankings(
         self, n: int, start: PartialRanking | None = None, threads: bool = True
     ) -> Iterator[tuple[PartialRanking, float]]:
-        """Find the root's best `n` guesses, from `start` on: each ranking, and its share of all.
+        """Find the root's best `n` guesses, resuming from `start`.
 
-        Of guesses that tie, those with the higher bound come first.
+        Yields the ranking so far and the fraction of the guesses that are done. Of guesses that
+        tie, those with the higher bound come first.
         """
         guesses, (tried, top) = self._contenders(n), start or PartialRanking(0, [])
         found, lock = [total for total, _ in top], threading.Lock()
@@ -162,11 +163,13 @@ class Search:
         return order[(np.arange(len(order)) < problem.beam + 2 * n) | np.isin(order, guesses)]
 
     def _tasks(self, first: int, count: int, threads: bool) -> list[slice]:
-        """Single guesses come first: the floor is low then, and so each takes long."""
+        """Cut the guesses into tasks. The first have one guess each, as a low floor is slow."""
         threads = threads and self._problem.table.size >= _CELLS_FOR_THREADS
-        size = max(_GUESSES_A_TASK, _CELLS_A_TASK // len(self._candidates))
+        size = max(_GUESSES_PER_TASK, _CELLS_PER_TASK // len(self._candidates))
         cuts = (
-            [*range(_GUESSES_A_TASK), *range(_GUESSES_A_TASK, count, size)] if threads else [first]
+            [*range(_GUESSES_PER_TASK), *range(_GUESSES_PER_TASK, count, size)]
+            if threads
+            else [first]
         )
         cuts = [cut for cut in cuts if first <= cut < count] + [count]
         return [slice(*pair) for pair in itertools.pairwise(cuts)]
@@ -174,7 +177,7 @@ class Search:
     def _map(
         self, attempt: Callable[[slice], Any], tasks: list[slice]
     ) -> Generator[Any, None, None]:
-        """If its caller fails or is interrupted, the kernels that still run are stopped."""
+        """Run the tasks. If the caller fails or is interrupted, stop the kernels still running."""
         try:
             yield from thread_map(attempt, tasks) if len(tasks) > 1 else map(attempt, tasks)
         except BaseException:
@@ -186,10 +189,10 @@ class Search:
         rows, turn = self._rows(self._root), self._root.turn
         totals = self._bounds[guesses]
         best_total(self._problem, rows, turn, guesses, totals, floor, np.full(n, floor))
-        self._require_wanted()
+        self._raise_if_cancelled()
         return totals
 
-    def _require_wanted(self) -> None:
+    def _raise_if_cancelled(self) -> None:
         if self._problem.stop[0]:
             raise CancelledError
 

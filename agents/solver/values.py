@@ -25,27 +25,27 @@ from wordguess.envs.kernels.jit import Array
 
 QUICK_BEAM = 20
 EXACT_UP_TO = 250
-"""With so few candidates, a proof takes a fraction of a second."""
+"""With at most this many candidates, an exact search takes a fraction of a second."""
 _KEPT_STATES, _KEPT_PROOFS, _KEPT_SEARCHES = 100_000, 256, 2
 
 
-class _Kept:
-    """Results by a state and one more thing. It keeps no puzzle, and forgets the oldest."""
+class _StateCache:
+    """A bounded cache by a state and an extra key. It drops the oldest, and holds no puzzle."""
 
-    def __init__(self, most: int) -> None:
-        self._most, self._results = most, OrderedDict[object, Any]()
+    def __init__(self, capacity: int) -> None:
+        self._capacity, self._results = capacity, OrderedDict[object, Any]()
 
-    def find(self, key: StateKey, more: object) -> Any:
-        return self._results.get((key.puzzle.fingerprint, key.packed, key.turn, key.hint, more))
+    def find(self, key: StateKey, extra: object) -> Any:
+        return self._results.get((key.puzzle.fingerprint, key.packed, key.turn, key.hint, extra))
 
-    def put(self, key: StateKey, more: object, value: Any) -> Any:
-        if len(self._results) >= self._most:
+    def put(self, key: StateKey, extra: object, value: Any) -> Any:
+        if len(self._results) >= self._capacity:
             self._results.popitem(last=False)
-        self._results[key.puzzle.fingerprint, key.packed, key.turn, key.hint, more] = value
+        self._results[key.puzzle.fingerprint, key.packed, key.turn, key.hint, extra] = value
         return value
 
 
-_proofs = _Kept(_KEPT_PROOFS)
+_proofs = _StateCache(_KEPT_PROOFS)
 
 
 def known_proof(root: State, mask: str) -> Solution | None:
@@ -68,9 +68,9 @@ class Valued(NamedTuple):
 
 
 class Values:
-    """Total points under the best play. It remembers what it finds, and threads may share it.
+    """Finds and caches total points under the best play. Threads may share one instance.
 
-    The `beam` is for states with more than `exact_up_to` candidates. Where a method takes
+    The `beam` is used only in states with more than `exact_up_to` candidates. Where a method takes
     `threads`, turn it off if the caller keeps the cores busy itself.
     """
 
@@ -79,11 +79,11 @@ class Values:
     ) -> None:
         self.mask, self._beam, self._exact_up_to = checked_mask(mask), beam, exact_up_to
         self._stop = np.zeros(1, np.bool_)
-        self._tops, self._totals = _Kept(_KEPT_STATES), _Kept(_KEPT_STATES)
+        self._tops, self._totals = _StateCache(_KEPT_STATES), _StateCache(_KEPT_STATES)
         self._searches = functools.lru_cache(_KEPT_SEARCHES)(self._new_search)
 
     def beam_at(self, state: State) -> int | None:
-        """`None` if the state's values are exact."""
+        """The beam that is used in this state, or `None` if its values are exact."""
         return self._beam if len(state.indices) > self._exact_up_to and not state.settled else None
 
     def proves(self, state: State) -> bool:
@@ -101,7 +101,7 @@ class Values:
     def top(
         self, state: State, n: int, threads: bool = True, progress: Progress = False
     ) -> list[Valued]:
-        """The best `n` of the guesses that the mask allows, each after its total."""
+        """The best `n` of the guesses that the mask allows, as (total, guess)."""
         self._check(state)
         if state.settled and n <= len(state.indices):
             total = sum(state.rules.points[state.turn :][: len(state.indices)])
@@ -112,7 +112,7 @@ class Values:
     def after(
         self, state: State, guesses: Sequence[str], threads: bool = True, progress: Progress = False
     ) -> list[int]:
-        """The most that the candidates can total if each of these is played here."""
+        """The most that the candidates can total after each of `guesses`."""
         self._check(state)
         words = [state.dictionary.find(guess) for guess in guesses]
         for word in words:
@@ -128,14 +128,14 @@ class Values:
     def totals(
         self, state: State, words: Array, threads: bool = True, progress: Progress = False
     ) -> Array:
-        """`after` for positions in the dictionary, with nothing remembered."""
+        """Like `after`, but for dictionary indices, and without caching the totals."""
         self._check(state)
         wide = not allows_probes(self.mask) and not np.isin(words, state.indices).all()
         with self._search(state, wide) as search, track(progress, "valuing guesses") as advance:
             return search.totals(words, threads, advance)
 
     def cancel(self) -> None:
-        """End its searches, running and to come, with `CancelledError`."""
+        """End all running and future searches of this instance with `CancelledError`."""
         self._stop[0] = True
 
     def _check(self, state: State) -> None:
@@ -158,7 +158,7 @@ class Values:
 
     @contextmanager
     def _search(self, state: State, wide: bool) -> Iterator[Search]:
-        """All the guesses of a state share one, as their parts have much in common."""
+        """The state's `Search`. All its guesses share one, as their parts overlap a lot."""
         with self._interruptible():
             yield self._searches(state.key, self.beam_at(state), wide)
 
@@ -169,7 +169,7 @@ class Values:
         except (CancelledError, InputError):
             raise
         except BaseException:
-            # An interrupt stops the searches for good, and a notebook goes on to ask for more.
+            # An interrupt cancels the searches for good. A notebook may ask again, so start afresh.
             self._stop[0], self._stop = True, np.zeros(1, np.bool_)
             self._searches.cache_clear()
             raise
@@ -182,17 +182,27 @@ shared_values: Callable[..., Values] = functools.lru_cache(8)(Values)
 
 
 def move_values(mask: str, beam: int | None) -> Values:
-    """The values that price a move. As in a review, a `beam` is used only in large states."""
+    """The shared `Values` that price moves. The `beam` is used only in large states."""
     return shared_values(mask, beam, EXACT_UP_TO) if beam is not None else shared_values(mask, beam)
 
 
 def quick_values(mask: str) -> Values:
-    """For those who cannot wait for a proof. With consistent words a beam would be far off."""
+    """`Values` with a beam in large states, except with consistent words, where it is far off."""
     return Values(mask, QUICK_BEAM if allows_probes(mask) else None, EXACT_UP_TO)
 
 
 def best_play(state: State, mask: str = DICTIONARY, beam: int | None = None) -> Valued:
-    """The most points that the candidates can total from here, and a guess that gets them."""
+    """The most points that the candidates can total from here, and a guess that gets them.
+
+    Args:
+        state, mask, beam: as for `optimal_value`.
+
+    Example:
+        >>> words = ["audio", "balls", "bells", "bills", "bolls", "bulls"]
+        >>> state = wordguess.State.start("b", words)
+        >>> best_play(state)
+        Valued(total=600, guess='audio')
+    """
     return shared_values(mask, beam).best(state)
 
 
@@ -201,8 +211,19 @@ def optimal_value(
 ) -> float:
     """The expected points of the best play from `state`, after `guess` if one is given.
 
-    `guess` may be any dictionary word; the play after it keeps to `mask`. The value is exact
-    unless a `beam` asks for the quick search, which gives a value that some play reaches.
+    Args:
+        state: an unfinished game. Each of its candidates is equally likely to be the target.
+        guess: any legal word, even one that `mask` does not allow.
+        mask: the words that the best play may use: `"dictionary"` for any, or `"consistent"` for
+            candidates only.
+        beam: try only about this many guesses in each state. That is quick, and gives a value that
+            real play reaches. By default the value is exact.
+
+    Example:
+        >>> words = ["audio", "balls", "bells", "bills", "bolls", "bulls"]
+        >>> state = wordguess.State.start("b", words)
+        >>> optimal_value(state), optimal_value(state, "balls")
+        (120.0, 110.0)
     """
     values = shared_values(mask, beam)
     total = values.best(state)[0] if guess is None else values.after(state, [guess])[0]
@@ -212,7 +233,18 @@ def optimal_value(
 def action_values(
     state: State, mask: str = DICTIONARY, beam: int | None = None, progress: Progress = False
 ) -> Array:
-    """`optimal_value` of every word in the dictionary: float64 (words,), NaN for an illegal one."""
+    """The `optimal_value` after each dictionary word: float64 (words,), NaN for an illegal one.
+
+    In a large state this takes far longer than `best_guesses`.
+
+    Args:
+        state, mask, beam: as for `optimal_value`.
+        progress: as for `compare`.
+
+    Example:
+        >>> action_values(wordguess.State.start("b", ["bills", "bolls", "cobra"]))
+        array([135., 135., 120.])
+    """
     values, legal = np.full(len(state.dictionary), np.nan), state.legal
     totals = shared_values(mask, beam).totals(state, legal, progress=progress)
     values[legal] = totals / len(state.indices)
@@ -226,7 +258,17 @@ def best_guesses(
     beam: int | None = None,
     progress: Progress = False,
 ) -> list[tuple[str, float]]:
-    """The best `n` of the guesses that the mask allows, with their values."""
+    """The best `n` of the guesses that the mask allows, as (word, expected points), best first.
+
+    Args:
+        n: how many guesses to find.
+        state, mask, beam: as for `optimal_value`.
+        progress: as for `compare`.
+
+    Example:
+        >>> best_guesses(wordguess.State.start("b", ["bills", "bolls", "cobra"]), 3)
+        [('bills', 135.0), ('bolls', 135.0), ('cobra', 120.0)]
+    """
     require_between("the number of guesses", n, 1)
     top = shared_values(mask, beam).top(state, n, progress=progress)
     return [(word, total / len(state.indices)) for total, word in top]

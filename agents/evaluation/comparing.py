@@ -15,7 +15,7 @@ from wordguess.agents.evaluation.results import Comparison, Evaluation
 from wordguess.agents.evaluation.saved import saved_match
 from wordguess.agents.games import as_lines
 from wordguess.agents.players.loading import prepare
-from wordguess.agents.support.outputs import FilePath, Outputs, keeping, picture_format
+from wordguess.agents.support.outputs import FilePath, Outputs, attaching_result, picture_format
 from wordguess.agents.support.progress import Progress
 from wordguess.envs.game.dictionary import WordSource
 from wordguess.envs.game.errors import InputError
@@ -44,13 +44,40 @@ def compare(
     progress: Progress = False,
     **lists: Unpack[PuzzleOptions],
 ) -> Comparison:
-    """Play agents, or their names, on the same targets. A mapping gives them names of your own.
+    """Play several agents on the same targets, as `wordguess eval` does.
 
-    The options are the flags of `wordguess eval`. By default there are 1,000 games from seed 0, or
-    the games that are saved.
+    Args:
+        agents: a list of agents, or of names and paths that `load` takes. Give a mapping to label
+            them with its keys.
+        dictionary, **lists: the puzzle, as for `load_puzzle`. `lists` stands for its keywords, such
+            as `rules=` and `answers=`. By default the agents' own rules and lists are played, or
+            else the contest's game.
+        games: how many targets to draw, 1,000 by default.
+        seed: seeds the targets and the `random` agent, 0 by default. Without `games`, `seed` and
+            `all_targets`, saved games among the agents bring their own targets.
+        all_targets: play each target once, in place of `games` random ones.
+        targets: choose targets only from these answers, a path or a sequence. Agents are not told.
+        split: choose targets only from the `"train"` or the `"test"` split.
+        mask: `"dictionary"` lets the built-in agents guess any word, and `"consistent"` only
+            candidates. By default it is the agents' own, or else `"dictionary"`.
+        regret: also price every decision with the solver, into `Evaluation.regret`.
+        beam: for `regret` and `report`, the search's width in states of over 250 candidates.
+        games_out: a JSON Lines file to save every game in.
+        plot: a `.png`, `.svg` or `.pdf` file for a chart of the results.
+        report: an HTML file for a page with every game and each move's price.
+        force: let an output replace a file, though never an input or a language model's games.
+        resume: go on from a language model's saved games, and play only the rest.
+        replay: with `all_targets`, play an agent twice if it does not say whether it is
+            `deterministic`, to find out whether its mean is exact.
+        progress: `True` shows bars in a terminal or notebook. For your own display, give a function
+            from a task's name to a context manager, which yields a callback for each finished
+            fraction of the task.
 
-    With `all_targets`, an agent that does not say whether it is `deterministic` is played twice to
-    find out, unless `replay` is off.
+    Example:
+        >>> words = ["audio", "balls", "bells", "bills", "bolls", "bulls"]
+        >>> results = wordguess.compare(["entropy", "parts"], words, all_targets=True)
+        >>> [(result.agent, result.mean) for result in results]
+        [('entropy', 125.0), ('parts', 125.0)]
     """
     if isinstance(agents, str) or not agents:
         raise InputError("give a list of at least one agent")
@@ -77,7 +104,7 @@ def compare(
         played = play_all(players, match, logs, bool(chosen or match.split), replay, progress)
         results = [replace(r, agent=p.name) for r, p in zip(played, players, strict=True)]
         # The games are saved before they are priced, which can take long.
-        with keeping(Comparison(results)):
+        with attaching_result(Comparison(results)):
             records = (record for result in played for record in result.records())
             if games_out and models:
                 logs[models[0]].finish(list(records))
@@ -87,7 +114,7 @@ def compare(
                 outputs.save(plot, draw_results(results, plot_format))
             if regret:
                 results = [replace(r, regret=regret_report(r, beam, progress)) for r in results]
-        with keeping(comparison := Comparison(results)):
+        with attaching_result(comparison := Comparison(results)):
             if report:
                 outputs.save(report, priced_page(results, regret, beam, progress))
             outputs.finish()
@@ -97,7 +124,17 @@ def compare(
 def evaluate(
     agent: Any, dictionary: PuzzleSource = None, *, name: str | None = None, **options: Any
 ) -> Evaluation:
-    """`compare` for one agent, which is played only once. `name` labels the result."""
+    """Play one agent, and return its games and their figures.
+
+    Args:
+        agent: an agent, or a name or path that `load` takes.
+        name: labels the result.
+        dictionary, **options: as for `compare`, but `replay` is off by default.
+
+    Example:
+        >>> wordguess.evaluate("entropy", ["bills", "bolls", "cobra"], all_targets=True)
+        <Evaluation of entropy: mean 140.000 over 3 games>
+    """
     agents = {name: agent} if name else [agent]
     options.setdefault("replay", False)
     first, *others = compare(agents, dictionary, **options)

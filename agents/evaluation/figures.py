@@ -36,12 +36,12 @@ class Figures:
     """For a checkpoint on a split or on chosen targets, whether it was trained on them: `"yes"`,
     `"partly"`, `"no"` or `"unknown"`."""
     exact: bool = False
-    """Whether the mean is known to have no luck in it."""
+    """Whether the mean is exact, as a deterministic agent played every target once."""
     regret: Record | None = None
     replies: tuple[list[Record], ...] = ()
-    """A model's, for each game."""
+    """A language model's replies in each game. It is empty for other agents."""
     conditions: Record | None = None
-    """All that a model's games depend on."""
+    """The settings that a language model's games depend on, or `None` for other agents."""
 
     @property
     def dictionary(self) -> Dictionary:
@@ -61,7 +61,7 @@ class Figures:
 
     @property
     def lists(self) -> str | None:
-        """`"built-in"`, a published name, or `None` for a user's own."""
+        """The word lists' name: `"built-in"`, a published name, or `None` for a user's own."""
         return name_of(self.puzzle)
 
     @cached_property
@@ -116,7 +116,7 @@ class Figures:
 
     @property
     def trained_on_targets(self) -> bool | None:
-        """`None` if that is unknown, or was not asked."""
+        """Whether a checkpoint was trained on any of the targets; `None` if that is not known."""
         return {"yes": True, "partly": True, "no": False}.get(self.trained)
 
     def difference(self, other: "Figures") -> tuple[float, tuple[float, float]]:
@@ -127,7 +127,7 @@ class Figures:
         return float(gaps.mean()), interval(gaps, (-max(self.rules.points), max(self.rules.points)))
 
     def reply_figures(self) -> Record:
-        """A count of tokens is `None` if the model reported none."""
+        """Counts of a model's replies, faults and tokens. Unreported token counts are `None`."""
         replies = [reply for game in self.replies for reply in game]
         limit = (self.conditions or {}).get("max_tokens") or math.inf
         counts = Counter(reply["invalid"] for reply in replies)

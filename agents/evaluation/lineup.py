@@ -20,7 +20,7 @@ from wordguess.envs.game.errors import InputError, log, quoted
 def models_among(players: list[Player], resume: bool) -> list[Model]:
     models = [player.agent for player in players if isinstance(player.agent, Model)]
     saved_as = [p.agent.name if isinstance(p.agent, Model) else p.name for p in players]
-    for player in players:  # A model's saved games are known by its name, so it gets no number.
+    for player in players:  # A model's log is keyed by its name, so a clash cannot be numbered.
         if isinstance(model := player.agent, Model) and saved_as.count(model.name) > 1:
             raise InputError(f"two players are called {quoted(model.name)}")
     if resume and not models:
@@ -35,7 +35,7 @@ def saved_among(players: list[Player]) -> list[SavedGames]:
 def drawn_match(
     draw: Callable[..., Match], saved: list[SavedGames], models: list[Model], log_path: Path | None
 ) -> Match:
-    """The seed's targets. Games that an earlier release stored keep the ones that it drew."""
+    """Draw the seed's targets, or those of release 0.3 and before if the stored games have them."""
 
     def is_stored(match: Match) -> bool:
         complete = saved and not any(count_missing(games, match) for games in saved)
@@ -56,7 +56,7 @@ def play_all(
     replay: bool,
     progress: Progress,
 ) -> list[Evaluation]:
-    """Models go last, so that no other agent's failure comes after games were paid for."""
+    """Play every player. Models go last, so that other agents fail before games are paid for."""
     played = {}
     for player in sorted(players, key=lambda player: isinstance(player.agent, Model)):
         agent = player.agent
@@ -73,7 +73,7 @@ def play_all(
 
 
 def _play(player: Player, match: Match, replay: bool, progress: Progress) -> Evaluation:
-    """A deterministic agent's mean over all targets is exact."""
+    """Play an ordinary agent. A deterministic agent's mean over all targets is marked exact."""
     result, repeats = play_games(player, match, progress), player.deterministic
     if match.all_targets and replay and repeats is None:
         with suppress(AgentError):

@@ -16,9 +16,9 @@ from wordguess.envs.game.rules import CONTEST_GAMES
 MAX_GAMES = 1_000_000
 
 EVALUATION = (int.from_bytes(b"eval"),)
-"""The key of a seed's random stream for evaluation. No learner has trained on its targets."""
+"""The spawn key of the random stream for evaluation, which no environment draws targets from."""
 TRAINING = ()
-"""The key of the stream of `env.reset(seed=...)`. Releases up to 0.3 evaluated on it too."""
+"""The spawn key of the stream of `env.reset(seed=...)`. Releases up to 0.3 evaluated on it too."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Match:
     puzzle: Puzzle
     targets: Sequence[str]
     seed: int | None
-    """`None` for the targets of saved games that have no one seed."""
+    """The seed of the targets, or `None` if they come from saved games that do not share one."""
     all_targets: bool
     split: str | None
 
@@ -50,7 +50,7 @@ class Match:
         require_between("the seed", seed, 0)
         pool = puzzle.select(targets, split)
         generator = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=stream))
-        if all_targets:  # In order, the count of games so far would give each target away.
+        if all_targets:  # Shuffled, or an agent could tell the target by counting games.
             drawn = generator.permutation(pool)
         else:
             drawn = draw(pool, generator, games or CONTEST_GAMES)

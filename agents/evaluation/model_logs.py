@@ -1,4 +1,4 @@
-"""Saving a model's games as each one ends. They were paid for, so nothing ever erases them."""
+"""Saving a language model's games as each one ends. They were paid for, so none is erased."""
 
 import hashlib
 import itertools
@@ -15,7 +15,14 @@ from platformdirs import user_state_path
 from wordguess.agents.evaluation.matches import Match
 from wordguess.agents.evaluation.results import Evaluation
 from wordguess.agents.evaluation.saved import rescored
-from wordguess.agents.games import Game, Record, as_lines, no_game, read_records, stored_fingerprint
+from wordguess.agents.games import (
+    Game,
+    Record,
+    as_lines,
+    not_a_game_error,
+    read_records,
+    stored_fingerprint,
+)
 from wordguess.agents.players.saved_games import game_of
 from wordguess.agents.protocol import BuiltIn, Player
 from wordguess.agents.support.files import holds_replies, sole_writer, write_atomically
@@ -24,22 +31,22 @@ from wordguess.envs.game.errors import InputError, log, quoted
 from wordguess.envs.game.puzzle import Puzzle
 
 Transcript = tuple[Game, list[Record]]
-"""A game and its replies: the fields of `Reply`, the `guess`, and the fault if it is `invalid`."""
+"""A game and its replies. A reply has the fields of `Reply`, and `guess` and `invalid`."""
 
 
 class Model(BuiltIn):
-    """A player whose games are paid for, and so are saved as they end."""
+    """A language model as a player. Its games are paid for, so each is saved as it ends."""
 
     name: str
     served: bool
-    """Whether a server plays it. Only then do its conditions identify its games."""
+    """Whether the model is behind a server. Only then do its `conditions` identify its games."""
 
     def as_player(self, mask: str | None) -> Player:
         return Player(self, self.name)
 
     @abstractmethod
     def conditions(self, puzzle: Puzzle) -> Record:
-        """All that its games depend on."""
+        """All the settings that the model's games depend on."""
 
     @abstractmethod
     def play_all(self, match: Match, log: "GameLog", progress: Progress) -> Evaluation:
@@ -47,7 +54,7 @@ class Model(BuiltIn):
 
 
 class GameLog:
-    """The games of one file. The file, if there is one, is left alone until a game is added."""
+    """The log of models' games in one file, if any. The file is untouched until a game is added."""
 
     def __init__(self, path: Path | None, earlier: Sequence[tuple[int, Record]] = ()) -> None:
         self.path, self._earlier = path, earlier
@@ -56,17 +63,17 @@ class GameLog:
         self._lock = threading.Lock()
 
     def games_of(self, model: Model, match: Match) -> dict[int, Transcript]:
-        """The model's earlier games by their numbers. Their replies are not read again."""
+        """The model's earlier games by number, checked by their stored guesses, not their text."""
         conditions, games = model.conditions(match.puzzle), {}
-        for place, record in self._earlier:
+        for line_number, record in self._earlier:
             if record["agent"] != model.name or not record.get("replies"):
                 continue
             try:
                 stored, found = record.get("conditions"), rescored(game_of(record), match.puzzle)
             except TypeError:
-                raise no_game(self.path, place) from None
+                raise not_a_game_error(self.path, line_number) from None
             if not (stored and found):
-                raise no_game(self.path, place)
+                raise not_a_game_error(self.path, line_number)
             for name in conditions | stored:
                 if stored.get(name) != conditions.get(name):
                     had = f"{name} {quoted(stored.get(name))}, not {quoted(conditions.get(name))}"
@@ -95,16 +102,16 @@ class GameLog:
                 self._intact = True
 
     def finish(self, records: list[Record]) -> None:
-        """Write the comparison's `records` in order, after the earlier lines that they lack.
+        """Rewrite the file: the earlier lines that `records` do not replace, then `records`.
 
-        An agent that played again loses its earlier lines, unless they have replies.
+        An agent that played again loses its earlier lines, unless they have a model's replies.
         """
         names = {record["agent"] for record in records}
-        written = {_paid_game(record) for record in records if record.get("replies")}
+        written = {_model_game_key(record) for record in records if record.get("replies")}
 
         def is_kept(record: Record) -> bool:
             paid = record.get("replies")
-            return _paid_game(record) not in written if paid else record["agent"] not in names
+            return _model_game_key(record) not in written if paid else record["agent"] not in names
 
         self._write([*filter(is_kept, self.records), *records])
 
@@ -140,14 +147,14 @@ def open_logs(
                     )
                 log.info(f"The games of the unfinished run are kept in {_archive(path)}")
             opened[path] = GameLog(path, _earlier_games(path, models, match, resume, force))
-            stack.enter_context(_noting_what_is_kept(opened[path], match))
+            stack.enter_context(_noting_saved_games(opened[path], match))
         logs = {model: opened[path] if path else GameLog(None) for model, path in paths.items()}
-        for model, own_log in logs.items():
-            own_log.games_of(model, match)  # Refuses games that were played in another way.
+        for model, game_log in logs.items():
+            game_log.games_of(model, match)  # Refuses games that were played in another way.
         yield logs
-        for model, own_path in paths.items():
-            if own_path and not games_out:
-                log.info(f"The games of {model.name} are kept in {_archive(own_path)}")
+        for model, log_path in paths.items():
+            if log_path and not games_out:
+                log.info(f"The games of {model.name} are kept in {_archive(log_path)}")
 
 
 def has_games_of(match: Match, models: Sequence[Model], games_out: Path | None) -> bool:
@@ -166,7 +173,7 @@ def _log_path(model: Model, match: Match, games_out: Path | None) -> Path | None
 def _earlier_games(
     path: Path, models: Sequence[Model], match: Match, resume: bool, force: bool
 ) -> list[tuple[int, Record]]:
-    """The lines that a run goes on from. With `force` it may add to other models' games."""
+    """The lines that a run continues from. With `force`, it may add to other models' games."""
     if not path.exists() or (force and not resume and not holds_replies(path)):
         return []
     if not (resume or holds_replies(path)):
@@ -198,27 +205,28 @@ def _mismatch(records: Sequence[tuple[int, Record]], match: Match) -> str:
 
 
 @contextmanager
-def _noting_what_is_kept(own_log: GameLog, match: Match) -> Iterator[None]:
-    before = len(own_log.records)
+def _noting_saved_games(game_log: GameLog, match: Match) -> Iterator[None]:
+    """After a failure, retry any failed write, and note on the error how to resume."""
+    before = len(game_log.records)
     try:
         yield
     except BaseException as error:
         with suppress(OSError):
-            own_log.save_again()
-        paid = [record["agent"] for record in own_log.records if record.get("replies")]
-        if paid and not (isinstance(error, InputError) and len(own_log.records) == before):
+            game_log.save_again()
+        paid = [record["agent"] for record in game_log.records if record.get("replies")]
+        if paid and not (isinstance(error, InputError) and len(game_log.records) == before):
             every = len(set(paid)) * len(match.targets)
-            kept = f"{len(paid):,} of {every:,} games are kept in {own_log.path}"
+            kept = f"{len(paid):,} of {every:,} games are kept in {game_log.path}"
             error.add_note(f"{kept}: add `resume=True` to go on")
         raise
 
 
-def _paid_game(record: Record) -> str:
+def _model_game_key(record: Record) -> str:
     return json.dumps([record[key] for key in ("agent", "game", "target", "replies")])
 
 
 def _archive(path: Path) -> Path:
-    """Move a log of the state folder to a new name, under which no run looks for it."""
+    """Rename a log in the state folder so that no later run resumes it, and return its new path."""
     names = (path.with_stem(f"games-{path.stem}-{number}") for number in itertools.count(1))
     return path.rename(next(name for name in names if not name.exists()))
 

@@ -19,7 +19,7 @@ _THREADED_GAMES = 500
 
 
 def play_games(player: Player, match: Match, progress: Progress = False) -> Evaluation:
-    """The result has the player's mask, or the mask `dictionary` if it made a probe.
+    """Play all the games of a match. The result's mask is `dictionary` if the player probed.
 
     A repeatable player plays each target only once, however often it is drawn.
     """
@@ -51,7 +51,7 @@ def play_together(
     targets: Sequence[str],
     probed: bool = False,
 ) -> tuple[list[Game], bool]:
-    """Play one game for each target, turn by turn: the games, and whether any has a probe.
+    """Play one game for each target in lockstep. Returns the games, and whether any has a probe.
 
     Games that are alike so far share one `State`. Pass `probed=True` to skip looking for probes.
     """

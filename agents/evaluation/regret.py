@@ -31,7 +31,23 @@ def require_priceable(match: Match, masks: set[str], beam: int | None) -> None:
 def price_moves(
     game: Game, puzzle: Puzzle, mask: str = DICTIONARY, beam: int | None = None
 ) -> list[Move]:
-    """Each move of one game, which was played under `puzzle`."""
+    """Price each move of one game with the solver.
+
+    Each `Move` has the `state`, the `guess`, its `value`, the `best` guess and the `regret`.
+
+    Args:
+        game: a finished game, such as one of `Evaluation.played`.
+        puzzle: the puzzle that the game was played under.
+        mask: the words that the best play may use, as for `optimal_value`.
+        beam: the search's width in states of over 250 candidates. By default all prices are exact.
+
+    Example:
+        >>> words = ["audio", "balls", "bells", "bills", "bolls", "bulls"]
+        >>> game = Game("balls", ("balls",), ("ggggg",), 150)
+        >>> moves = price_moves(game, wordguess.load_puzzle(words))
+        >>> [(move.guess, move.best, move.regret) for move in moves]
+        [('balls', 'audio', 10.0)]
+    """
     decisions = decisions_of(game, load_puzzle(puzzle))
     moves = price_all(move_values(mask, beam), decisions)
     return [moves[decision] for decision in decisions]
@@ -40,7 +56,7 @@ def price_moves(
 def price_games(
     evaluation: Evaluation, values: Values, shown: int = 1, progress: Progress = False
 ) -> dict[Game, list[Move]]:
-    """The moves of each different game."""
+    """The priced moves of each distinct game of an evaluation."""
     games = {
         game: decisions_of(game, evaluation.puzzle) for game in dict.fromkeys(evaluation.played)
     }
@@ -54,20 +70,20 @@ def price_games(
 def regret_report(
     evaluation: Evaluation, beam: int | None = None, progress: Progress = False
 ) -> dict[str, Any]:
-    """The points given away: a game, in all, by turn, by initial and in the costliest decisions.
+    """The points given away: per game, in total, by turn, by initial and in the costliest moves.
 
-    Over each answer once and with no beam, the sums charge a move with its luck too, so that they
-    add up to the optimum less the agent's total even for a random agent.
+    If each answer was played once and there is no beam, the sums charge a move with its luck too,
+    so that they add up to the optimum less the agent's total even for a random agent.
     """
     puzzle, most = evaluation.puzzle, max(evaluation.rules.points)
     priced = price_games(evaluation, move_values(evaluation.mask, beam), 1, progress)
     targets = sorted(game.target for game in evaluation.played)
-    whole = beam is None and targets == list(puzzle.answer_list.words)
+    exhaustive = beam is None and targets == list(puzzle.answer_list.words)
     by_turn, by_initial = [0.0] * puzzle.rules.max_guesses, dict.fromkeys(puzzle.initials, 0.0)
     visits: Counter[Move] = Counter()
     for game, count in Counter(evaluation.played).items():
         for move, luck in zip(priced[game], lucks(priced[game], game.points), strict=True):
-            cost = count * (move.regret - luck * whole)
+            cost = count * (move.regret - luck * exhaustive)
             by_turn[move.state.turn] += cost
             by_initial[move.state.initial] += cost
             visits[move] += count * (move.regret > 0)
@@ -75,7 +91,7 @@ def regret_report(
     by_game, total = np.array([costs[game] for game in evaluation.played]), _tidy(sum(by_turn))
     costliest = sorted(+visits, key=lambda move: -move.regret * visits[move])[:_COSTLIEST]
     return {
-        "optimum": evaluation.total + total if whole else None,
+        "optimum": evaluation.total + total if exhaustive else None,
         "total": total,
         "mean": float(by_game.mean()),
         "ci95": interval(by_game, (0, most * puzzle.rules.max_guesses)),
@@ -108,8 +124,7 @@ def _tidy(points: float) -> float:
 def priced_page(
     results: list[Evaluation], exact: bool, beam: int | None, progress: Progress
 ) -> bytes:
-    """Priced as the regret is, if that was asked for, and otherwise as a review."""
-
+    """The HTML report. It is priced as the regret is with `exact` or a `beam`, else as a review."""
     masks = {result.mask for result in results}
     values = {m: move_values(m, beam) if exact or beam else quick_values(m) for m in masks}
     priced = [price_games(r, values[r.mask], ALTERNATIVES, progress) for r in results]

@@ -27,13 +27,13 @@ _FIGURES = (
 
 
 class Evaluation(Figures):
-    """One agent's games and their figures.
+    """One agent's games and their figures, as `evaluate` returns them.
 
     The games are in `played`. The figures are attributes, such as `mean`, `ci95`, `wins`, `losses`
     and `mean_guesses`, and `summary()` has them all.
 
     Example:
-        >>> result = evaluate("entropy", ["bills", "bolls"], all_targets=True)
+        >>> result = wordguess.evaluate("entropy", ["bills", "bolls"], all_targets=True)
         >>> result.mean, result.wins
         (135.0, [1, 1, 0, 0, 0])
     """
@@ -51,11 +51,11 @@ class Evaluation(Figures):
         shared: Record = {"mask": self.mask, "seed": self.seed, "split": self.split}
         shared["puzzle"] = Identity.of(self.puzzle).to_json()
         for i, game in enumerate(self.played):
-            own = (
+            model_fields = (
                 {"replies": self.replies[i], "conditions": self.conditions} if self.replies else {}
             )
             figures = {name: getattr(game, name) for name in Game.__slots__}
-            yield {"agent": self.agent, "game": i + 1, **figures, **shared, **own}
+            yield {"agent": self.agent, "game": i + 1, **figures, **shared, **model_fields}
 
     def _repr_html_(self) -> str:
         return tables_html(sections([self]))
@@ -65,7 +65,15 @@ class Evaluation(Figures):
 
 
 class Comparison(tuple[Evaluation, ...]):
-    """An `Evaluation` for each agent, on the same targets. Print it for the tables."""
+    """What `compare` returns: a tuple with an `Evaluation` for each agent, on the same targets.
+
+    Print it for the tables of `wordguess eval`, or call `summary()` for their JSON.
+
+    Example:
+        >>> results = wordguess.compare(["entropy", "parts"], ["bills", "bolls"], games=10)
+        >>> results.summary()[1]["difference"]
+        {'from': 'entropy', 'mean': 0.0, 'ci95': (0.0, 0.0)}
+    """
 
     def summary(self) -> list[dict[str, Any]]:
         """What `--json` prints."""

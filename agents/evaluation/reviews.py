@@ -17,7 +17,7 @@ from wordguess.agents.games import Game
 from wordguess.agents.solver.prices import ALTERNATIVES, Decision, Move, lucks, price
 from wordguess.agents.solver.search import require_searchable
 from wordguess.agents.solver.values import QUICK_BEAM, Values, quick_values
-from wordguess.agents.state import State, widening
+from wordguess.agents.state import State, widened_state
 from wordguess.agents.support.outputs import FilePath, Outputs
 from wordguess.agents.support.tables import Table
 from wordguess.envs.game.board import Board
@@ -28,19 +28,23 @@ from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.game.puzzle import Puzzle, PuzzleOptions, PuzzleSource, draw, load_puzzle
 
 SECONDS = 4.0
+"""How long a review may search, unless it has to be exact."""
 
 
 @dataclass(frozen=True, repr=False)
 class Review:
-    """Print it for the table. Figures are in points, and `None` where time ran out."""
+    """The skill and the luck in one game, as `review` returns them. Print it for the table.
+
+    Its figures are in points, and are `None` where the time ran out.
+    """
 
     puzzle: Puzzle
     """The rules and lists that were named."""
     game: Game
     decisions: list[Decision]
-    """Those that can be priced: all, until no dictionary word fits the marks."""
+    """The decisions that can be priced: all of them, until no dictionary word fits the marks."""
     moves: list[Move]
-    """The last of the decisions, or if there was time all of them."""
+    """The priced decisions. If the time ran out, the earliest are missing."""
     notes: list[str]
 
     def summary(self) -> dict[str, Any]:
@@ -115,9 +119,21 @@ def review(
     force: bool = False,
     **lists: Unpack[PuzzleOptions],
 ) -> Review:
-    """Price a game that was played anywhere. The target is by default the last guess.
+    """Price each guess of a game that was played anywhere, to tell its skill from its luck.
 
-    It searches for at most `SECONDS`, and by a beam in large states, unless it has to be `exact`.
+    Args:
+        guesses: the words that were played, in order. They need not be in the dictionary.
+        dictionary, **lists: the puzzle, as for `load_puzzle`.
+        target: the word that was to be found. By default it is the last guess.
+        mask: the words that the best play may use, as for `optimal_value`.
+        exact: search with no beam and no time limit. By default the search stops after 4 seconds,
+            and uses a beam in states of over 250 candidates with any word allowed.
+        report, force: as for `compare`.
+
+    Example:
+        >>> moves = wordguess.review(["cobra", "bolls"], ["bills", "bolls", "cobra"]).moves
+        >>> [(move.guess, move.best, move.regret) for move in moves]
+        [('cobra', 'bills', 15.0), ('bolls', 'bolls', 0.0)]
     """
     listed = load_puzzle(dictionary, **lists)
     require_searchable(listed.rules)
@@ -149,8 +165,8 @@ def reviewed_games(
     """Deal games without end, and yield the review of each: what `wordguess game` does.
 
     Args:
-        guess: is shown each `State`, and returns a legal word.
-        seed: draws the targets. By default they are new each time.
+        guess: a function that gets each `State`, and returns a legal word.
+        seed: seeds the targets. By default they differ from call to call.
         dictionary, mask, **lists: as for `review`.
 
     Example:
@@ -161,13 +177,13 @@ def reviewed_games(
     generator, puzzle = np.random.default_rng(seed), load_puzzle(dictionary, **lists)
     while True:
         target = puzzle.dictionary.words[draw(puzzle.answers, generator)]
-        with _prepared_for(State.start(puzzle.initial_of(target), puzzle), mask):
+        with _preparing_review(State.start(puzzle.initial_of(target), puzzle), mask):
             game, _ = play_game(guess, puzzle, target)
         yield review(game.guesses, puzzle, target=target, mask=mask)
 
 
 @contextmanager
-def _prepared_for(opening: State, mask: str) -> Iterator[None]:
+def _preparing_review(opening: State, mask: str) -> Iterator[None]:
     """Compile the search while a game is played, and prove its opening if the review needs that."""
     values = quick_values(mask)
 
@@ -185,7 +201,7 @@ def _prepared_for(opening: State, mask: str) -> Iterator[None]:
 
 
 def _warm_up() -> None:
-    """On first use the search has to be compiled, which must not count against its time."""
+    """Compile the search with a tiny state, so that compiling does not use up a review's time."""
     Values().top(State.start("a", ["abbey", "abbot", "abhor"]), 2)
 
 
@@ -206,9 +222,9 @@ def _played(guesses: Sequence[str], target: str | None, listed: Puzzle) -> Game:
 
 
 def _decisions(game: Game, listed: Puzzle) -> tuple[list[Decision], list[str]]:
-    """Each guess with what its player knew, and what a reader has to know about that.
+    """Each guess with the state that its player saw, and the notes to print with the review.
 
-    The player did not know the target, so one that the lists lack is never added to them.
+    The player did not know the target, so a target that the lists lack never becomes an answer.
     """
     puzzle, notes, decisions = listed, [], list[Decision]()
     if unknown := [word for word in dict.fromkeys(game.guesses) if word not in listed.dictionary]:
@@ -217,7 +233,7 @@ def _decisions(game: Game, listed: Puzzle) -> tuple[list[Decision], list[str]]:
     for turn, guess in enumerate([*game.guesses, None] if game.illegal else game.guesses):
         board = Board(puzzle.initial_of(game.target), game.guesses[:turn], game.marks[:turn])
         try:
-            decisions.append((widening(board, puzzle, listed.dictionary), guess))
+            decisions.append((widened_state(board, puzzle, listed.dictionary), guess))
         except InputError:
             notes.append(f"From guess {turn + 1} on, no dictionary word fits, so none has a price.")
             break
@@ -235,7 +251,7 @@ def _decisions(game: Game, listed: Puzzle) -> tuple[list[Decision], list[str]]:
 
 
 def _price_in_time(values: Values, decisions: list[Decision], seconds: float | None) -> list[Move]:
-    """The last move first, as it has the fewest candidates."""
+    """Price as many decisions as the time allows, from the last, which is the cheapest."""
     moves: list[Move] = []
 
     def work() -> None:
@@ -243,7 +259,8 @@ def _price_in_time(values: Values, decisions: list[Decision], seconds: float | N
             moves[:0] = price(values, state, [guess], ALTERNATIVES)
 
     def work_quietly() -> None:
-        with suppress(CancelledError, InputError):  # The second: a state over the solver's limit.
+        # An InputError means that a state is over the solver's size limit.
+        with suppress(CancelledError, InputError):
             work()
 
     if seconds is None:

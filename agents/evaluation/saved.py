@@ -25,7 +25,7 @@ _GAMES_BETWEEN_PROGRESS = 1000
 def saved_match(
     saved: Sequence[SavedGames], puzzle: Puzzle, chosen: WordSource, split: str | None
 ) -> Match:
-    """The games that all of `saved` have against the chosen targets, in the first one's order."""
+    """A match of the chosen targets that all of `saved` have played, in the first one's order."""
     seeds, splits = ({games.settings[key] for games in saved} for key in ("seed", "split"))
     split = split or (splits.pop() if len(splits) == 1 else None)
     pool = {puzzle.dictionary.words[index] for index in puzzle.select(chosen, split)}
@@ -44,7 +44,7 @@ def saved_match(
 
 
 def count_missing(saved: SavedGames, match: Match) -> int:
-    """How many of the match's games have no saved one."""
+    """How many of the match's games the saved games lack."""
     return (Counter(match.targets) - Counter(line.game.target for line in saved.lines)).total()
 
 
@@ -64,7 +64,7 @@ def saved_result(player: Player, match: Match, progress: Progress = False) -> Ev
     for line in reversed(saved.lines):
         waiting[line.game.target].append(line)
     lines = [waiting[target].pop() for target in match.targets]
-    games, probed = _checked(saved, lines, match.puzzle, progress)
+    games, probed = _checked_games(saved, lines, match.puzzle, progress)
     mask = DICTIONARY if probed else player.mask or DICTIONARY
     replies = tuple(line.replies or [] for line in lines) if lines[0].replies else ()
     result = match.result(player.name, mask, games)
@@ -72,7 +72,7 @@ def saved_result(player: Player, match: Match, progress: Progress = False) -> Ev
 
 
 def rescored(stored: Game, puzzle: Puzzle) -> tuple[Game, bool] | None:
-    """A saved game as the referee scores it, and whether it probes; `None` if they disagree."""
+    """Replay a saved game. Returns it and whether it probes, or `None` if the referee disagrees."""
     if stored.target not in puzzle.answer_list:
         return None
     game, probed = play_words(stored.guesses, puzzle, stored.target)
@@ -84,18 +84,18 @@ def rescored(stored: Game, puzzle: Puzzle) -> tuple[Game, bool] | None:
     return stored if stored.marks == game.marks else replace(stored, marks=game.marks), probed
 
 
-def _checked(
+def _checked_games(
     saved: SavedGames, lines: list[Line], puzzle: Puzzle, progress: Progress
 ) -> tuple[list[Game], bool]:
-    """The lines' games, and whether any has a probe. A game that repeats is checked once."""
+    """Check the lines' games, each distinct one once. Returns them, and whether any probes."""
     fingerprint, games, probed = stored_fingerprint(saved.settings), dict[int, Game](), False
     same_puzzle = fingerprint in (None, *(form.fingerprint for form in stored_forms(puzzle)))
     with track(progress, f"checking {saved.name}") as advance:
-        for count, (place, game, _) in enumerate(lines, 1):
+        for count, (number, game, _) in enumerate(lines, 1):
             if id(game) not in games:
                 if not (found := same_puzzle and rescored(game, puzzle)):
                     raise InputError(
-                        f"{saved.path}, line {place}: this game does not fit {describe(puzzle)}; "
+                        f"{saved.path}, line {number}: this game does not fit {describe(puzzle)}; "
                         "name the rules and lists that it was played under"
                     )
                 games[id(game)], probed = found[0], probed or found[1]

@@ -10,11 +10,11 @@ from wordguess.envs.kernels.jit import Array
 
 
 def interval(values: Array, possible: tuple[float, float]) -> tuple[float, float]:
-    """The normal 95% interval of the mean, within the `possible` range; all of it for one value."""
+    """The normal 95% interval of the mean, clipped to `possible`, or all of that for one value."""
     if len(values) < 2:
         return possible
-    reach = NormalDist().inv_cdf(0.975) * values.std(ddof=1) / math.sqrt(len(values))
-    low, high = np.clip([values.mean() - reach, values.mean() + reach], *possible).tolist()
+    margin = NormalDist().inv_cdf(0.975) * values.std(ddof=1) / math.sqrt(len(values))
+    low, high = np.clip([values.mean() - margin, values.mean() + margin], *possible).tolist()
     return low, high
 
 

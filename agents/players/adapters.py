@@ -1,4 +1,4 @@
-"""Agents made of the functions that learners train on the environments."""
+"""Adapters that turn a learner's `(observation, mask) -> action` function into an agent."""
 
 import copy
 from abc import abstractmethod
@@ -25,7 +25,7 @@ Function = Callable[[Array, Array], Any]
 
 
 class _Adapter(BuiltIn):
-    """What the two adapters share: a function from observations and masks to actions."""
+    """The base of both adapters, which calls the function on observations and masks."""
 
     _DEFAULT_MASK: str
     _puzzle: Puzzle | None = None
@@ -73,18 +73,18 @@ class FunctionAgent(_Adapter):
     """An agent made of an `(observation, mask) -> action` function for `WordGuess-v0`.
 
     Args:
-        function: gets an observation and its mask as bool (N,). An action outside the space is an
-            illegal guess.
-        mask: that of the environment that it was made for. By default it is the one that the
-            evaluation names, or else `"consistent"`.
+        function: gets an observation and its action mask, bool (words,). An action outside the
+            space is an illegal guess.
+        mask: the mask of the environment that the function was made for. By default it is the one
+            that the evaluation names, or else `"consistent"`.
         batched: whether the function takes an array of observations and one of masks.
-        puzzle: the puzzle that it was made for. It then plays that by default, and refuses any
-            other dictionary, in which its actions would mean other words.
+        puzzle: the puzzle that the function was made for. The agent then plays it by default, and
+            refuses any other dictionary, in which its actions would mean other words.
 
     Example:
         >>> agent = FunctionAgent(lambda observation, mask: mask.argmax())
-        >>> agent.guess(State.start("c"))
-        'cabal'
+        >>> agent.guess(wordguess.State.start("c", ["bills", "bolls", "cobra"]))
+        'cobra'
     """
 
     _DEFAULT_MASK = CONSISTENT
@@ -107,9 +107,9 @@ class FunctionAgent(_Adapter):
         if self._puzzle and self._puzzle.dictionary != puzzle.dictionary:
             raise AgentError(f"was made for another dictionary: {describe(self._puzzle)}")
         probes = allows_probes(self.mask)
-        every = probes and not puzzle.rules.hard
-        masks = (np.ones if every else np.zeros)((len(states), len(words)), np.bool_)
-        for i, state in enumerate(() if every else states):
+        all_allowed = probes and not puzzle.rules.hard
+        masks = (np.ones if all_allowed else np.zeros)((len(states), len(words)), np.bool_)
+        for i, state in enumerate(() if all_allowed else states):
             masks[i].put(state.legal if probes else state.indices, True)
         actions = self._actions(write_boards([state.board for state in states], puzzle), masks)
         return [words[action] if 0 <= action < len(words) else "" for action in actions]
@@ -124,13 +124,14 @@ class FeaturesAgent(_Adapter):
     Args:
         function: gets the shortlist's features, float32 (24, 64), and its mask, bool (24,).
         batched: whether the function takes an array of observations and one of masks.
-        **options: those that the environment was made with. With `puzzle=` or word lists among
-            them, it plays those by default.
+        **options: the keywords that the environment was made with. If they name a puzzle or word
+            lists, the agent plays those by default.
 
     Example:
-        >>> agent = FeaturesAgent(lambda features, mask: 0, mask="consistent")
-        >>> agent.guess(State.start("q"))[0]
-        'q'
+        >>> words = ["audio", "balls", "bells", "bills", "bolls", "bulls"]
+        >>> agent = FeaturesAgent(lambda features, mask: 0, dictionary=words)
+        >>> agent.guess(wordguess.State.start("b", words))
+        'audio'
     """
 
     _DEFAULT_MASK = DICTIONARY

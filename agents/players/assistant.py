@@ -6,7 +6,7 @@ from typing import Unpack
 
 from wordguess.agents.players.loading import AgentSource, prepare_one
 from wordguess.agents.solver.values import quick_values
-from wordguess.agents.state import State, widening
+from wordguess.agents.state import State, widened_state
 from wordguess.agents.support.progress import Progress
 from wordguess.envs.game.board import Board
 from wordguess.envs.game.errors import InputError, quoted
@@ -29,14 +29,33 @@ _WIDENED = (
 
 @dataclass
 class _Step:
+    """One entry of the undo history."""
+
     state: State | None
     suggested: str = ""
-    own: str = ""
+    own_word: str = ""
     offered: int = 0
 
 
 class Assistant:
-    """Read `guess`, play it, and `enter` what you would type into `wordguess play`."""
+    """Suggests guesses for a game that you play somewhere else, as `wordguess play` does.
+
+    Read `guess`, play it, and `enter` the marks that it got. Under the contest's rules, enter the
+    first letter before that.
+
+    Args:
+        agent: the agent that makes the suggestions; see `load`.
+        dictionary, mask, progress, **lists: as for `compare`.
+
+    Example:
+        >>> assistant = Assistant("entropy", ["bills", "bolls", "cobra"])
+        >>> assistant.enter("b"), assistant.guess
+        ([], 'bills')
+        >>> assistant.enter("g-ggg"), assistant.guess
+        ([], 'bolls')
+        >>> assistant.enter("ggggg")
+        ['Won: 120 points']
+    """
 
     def __init__(
         self,
@@ -53,24 +72,24 @@ class Assistant:
 
     @property
     def state(self) -> State | None:
-        """`None` while a first letter is awaited."""
+        """The game so far, or `None` until its first letter has been entered."""
         return self._steps[-1].state
 
     @property
     def own_word(self) -> str:
-        """A word that the player entered, whose marks are awaited."""
-        return self._steps[-1].own
+        """The word that the player entered without its marks, or `""`."""
+        return self._steps[-1].own_word
 
     @property
     def guess(self) -> str:
-        """The agent's suggestion. It is kept, so that undo finds the same."""
+        """The agent's suggestion. It is stored, so that `undo` brings back the same word."""
         step = self._steps[-1]
         step.suggested = step.suggested or self._player.ask_legal(self._begun())
         return step.suggested
 
     @property
     def offered(self) -> int:
-        """How many other guesses `more` has been asked for here."""
+        """How many other guesses `more` has been asked for in this state."""
         return self._steps[-1].offered
 
     def more(self, n: int = 5) -> list[str]:
@@ -97,7 +116,7 @@ class Assistant:
             case "new":
                 self._steps.append(self._new_game())
             case _ if self.state is None or (len(line) == 1 and self.puzzle.rules.tells_initial):
-                begun = widening(Board(line, (), ()), self.puzzle)
+                begun = widened_state(Board(line, (), ()), self.puzzle)
                 self._steps.append(_Step(begun))
                 return [_WIDENED] * (begun.puzzle != self.puzzle)
             case _:
@@ -119,12 +138,12 @@ class Assistant:
             word, marks = normal_word(first, state.rules.any_letters), typed_marks("".join(rest))
             if word and not rest:
                 state.require_hints_kept(word)
-                self._steps.append(_Step(state, own=state.spelled(word)))
+                self._steps.append(_Step(state, own_word=state.spelled(word)))
                 return []
             if not word or not marks:
                 raise InputError(f"{quoted(line)} is not five marks, nor a word and its five marks")
         guesses = *state.guesses, word or self.own_word or self.guess
-        after = widening(Board(state.initial, guesses, (*state.marks, marks)), self.puzzle)
+        after = widened_state(Board(state.initial, guesses, (*state.marks, marks)), self.puzzle)
         self._steps.append(self._new_game() if after.over else _Step(after))
         end = f"Won: {after.points} points" if after.points else "Out of guesses: 0 points"
         return [_WIDENED] * (after.puzzle != state.puzzle) + [end] * after.over

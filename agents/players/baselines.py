@@ -15,12 +15,13 @@ from wordguess.envs.kernels.feedback import Spec
 from wordguess.envs.kernels.jit import Array
 
 Heuristic = Callable[[Spec, Array, int, Array], int]
-"""From the puzzle, the candidates, the turn and the words allowed as probes, to a guess."""
+"""A function from (spec, candidates, turn, allowed probes) to its guess's dictionary index."""
 
 
 def _greedy(pick: Callable[[Spec, Array, Array], int]) -> Heuristic:
     def heuristic(spec: Spec, candidates: Array, turn: int, allowed: Array) -> int:
-        return pick(spec, candidates, np.concatenate([candidates, allowed]))  # Ties go first.
+        # The candidates come first, so that they win ties.
+        return pick(spec, candidates, np.concatenate([candidates, allowed]))
 
     return heuristic
 
@@ -60,7 +61,7 @@ class Baseline(BuiltIn):
     def guess(self, state: State) -> str:
         if state.settled:
             return state.candidates[0]
-        return state.dictionary.words[_remembered((self.name, self.mask), state.key)]
+        return state.dictionary.words[_cached_guess((self.name, self.mask), state.key)]
 
 
 def _apply(baseline: tuple[str, str], key: StateKey) -> int:
@@ -68,7 +69,7 @@ def _apply(baseline: tuple[str, str], key: StateKey) -> int:
     return BASELINES[name](key.puzzle.spec, key.candidates, key.turn, key.probes(mask))
 
 
-_remembered = remembered(_apply, 50_000)
+_cached_guess = remembered(_apply, 50_000)
 
 
 class RandomAgent(BuiltIn):
@@ -79,7 +80,7 @@ class RandomAgent(BuiltIn):
     def __init__(self, mask: str = DICTIONARY, seed: int = 0) -> None:
         self.mask = mask
         require_between("the seed", seed, 0)
-        # A stream of its own: the same seed also draws the targets.
+        # A separate random stream, as the same seed also draws the targets.
         self._generator = np.random.default_rng(seed).spawn(1)[0]
 
     def as_player(self, mask: str | None) -> Player:

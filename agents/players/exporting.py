@@ -1,4 +1,4 @@
-"""Writing down what a deterministic agent plays."""
+"""Exporting a deterministic agent's decision tree."""
 
 from typing import Unpack
 
@@ -38,7 +38,18 @@ def export_tree(
     progress: Progress = False,
     **lists: Unpack[PuzzleOptions],
 ) -> str:
-    """`wordguess export --format json`: the tree's text, also saved as `out`."""
+    """A deterministic agent's decision tree as JSON text: `wordguess export --format json`.
+
+    Args:
+        agent: an agent or its name; see `load`.
+        out: a file to save the text in. `load` reads it back as an agent.
+        dictionary, mask, force, progress, **lists: as for `compare`.
+
+    Example:
+        >>> import json
+        >>> json.loads(export_tree("entropy", ["bills", "bolls", "cobra"]))["tree"]
+        {'b': 'bills', 'b bills g-ggg': 'bolls', 'c': 'cobra'}
+    """
     player, puzzle = prepare_one(agent, dictionary, mask, 0, progress, **lists)
     outputs = Outputs([out], force, puzzle, player)
     tree = tree_of(player, puzzle, progress)

@@ -1,4 +1,4 @@
-"""From names to agents, and to the puzzle that they play."""
+"""Loading agents by name, and choosing the puzzle that they play."""
 
 import importlib
 import os
@@ -35,10 +35,10 @@ def prepare(
     progress: Progress = False,
     **options: Unpack[PuzzleOptions],
 ) -> tuple[list[Player], Puzzle]:
-    """The agents as players with names that differ, and the puzzle that they play.
+    """Load the agents as players with distinct names, and choose the puzzle that they play.
 
-    The rules, lists and mask are those that are named, else the agents' own, else the default.
-    A mapping gives the agents names of the caller's.
+    The rules, lists and mask are those that the caller names, else the agents' own, else the
+    default. If `agents` is a mapping, its keys are the players' names.
     """
     sources = list(agents.values() if isinstance(agents, Mapping) else agents)
     names = list(agents) if isinstance(agents, Mapping) else [""] * len(sources)
@@ -73,7 +73,7 @@ def prepare_one(
     progress: Progress = False,
     **options: Unpack[PuzzleOptions],
 ) -> tuple[Player, Puzzle]:
-    """`prepare` for a call that needs one agent which can play."""
+    """Like `prepare`, for a single agent that has to play. Saved games are refused."""
     (player, *_), puzzle = prepare([agent], dictionary, mask, seed, progress, **options)
     if isinstance(player.agent, SavedGames):
         raise InputError(f"{player.files[0]} holds games that were played, and is only for eval")
@@ -81,12 +81,12 @@ def prepare_one(
 
 
 def _agents_in(found: Agent) -> Sequence[object]:
-    """A file of saved games stands for all the agents in it."""
+    """All the agents in a file of saved games, or else just the one that was loaded."""
     return found.agents if isinstance(found, SavedFile) else [found]
 
 
 def _named_players(source: object, found: Agent, name: str, mask: str | None) -> list[Player]:
-    """An agent is called by the caller's `name`, else as it was typed, else by its own name."""
+    """Name the players of one source: by `name`, else as it was typed, else by their own."""
     players = [as_player(agent, mask) for agent in _agents_in(found)]
     if len(players) > 1:
         prefix = f"{name}, " if name else ""
@@ -107,10 +107,21 @@ def load(
     rules: RulesSource = None,
     progress: Progress = False,
 ) -> Agent:
-    """A built-in agent, a checkpoint, a run's best one, a tree, saved games or `module:name`.
+    """Load an agent by its name or path. An agent object is returned as it is.
 
-    `mask` is `"dictionary"` unless a checkpoint has its own. `seed` is for `random`. `rules`
-    choose the shipped policy; other built-in agents play whatever rules a state has.
+    Args:
+        agent: a built-in name (`policy`, `random`, `entropy`, `parts`, `lookahead`, `deep`,
+            `playout` or `optimal`), the path of a checkpoint, a run's folder, a decision tree or
+            saved games, or `"module:name"` for an agent of your own.
+        mask: `"dictionary"` or `"consistent"`. The default is a file's own, or `"dictionary"`.
+        seed: seeds the `random` agent.
+        rules: choose which shipped policy is loaded. The other built-in agents play any rules.
+        progress: as for `compare`.
+
+    Example:
+        >>> agent = wordguess.load("entropy")
+        >>> agent.guess(wordguess.State.start("b", ["bills", "bolls", "cobra"]))
+        'bills'
     """
     if not isinstance(agent, str | os.PathLike):
         return agent
@@ -128,7 +139,7 @@ def load(
     if not isinstance(agent, str) or Path(agent).exists():
         return load_policy(agent, mask, rules)
     if re.fullmatch(r"[\w.-]+:\w+", agent):
-        return _load_own(agent)
+        return _import_agent(agent)
     if Path(agent).suffix or Path(agent).name != agent:
         raise InputError(f"there is no tree, no file of games and no checkpoint at {agent}")
     raise InputError(
@@ -137,8 +148,8 @@ def load(
     )
 
 
-def _load_own(spec: str) -> Agent:
-    """An agent, or a class or function that makes one, from the current folder or a package."""
+def _import_agent(spec: str) -> Agent:
+    """Import the agent `module:name`. A class or a function is called to make one."""
     module, name = spec.split(":")
     if str(Path.cwd()) not in sys.path:
         sys.path.insert(0, str(Path.cwd()))

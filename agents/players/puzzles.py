@@ -14,7 +14,7 @@ from wordguess.envs.game.rules import Rules, RulesSource, load_rules
 def puzzle_for(
     players: Sequence[Player], dictionary: PuzzleSource = None, **options: Unpack[PuzzleOptions]
 ) -> Puzzle:
-    """The rules and lists are those that are named, else the players' own, else the default."""
+    """The puzzle with the caller's rules and lists, else the players' own, else the default."""
     lists = options.get("lists")
     usual = PUBLISHED[lists].rules if lists in PUBLISHED else None
     options["rules"] = rules = rules_of(players, named_rules(dictionary, options), usual)

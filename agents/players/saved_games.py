@@ -1,4 +1,4 @@
-"""Reading a `games_out` file, so that its agents can stand in a comparison."""
+"""Reading a `games_out` file, so that its agents can take part in a comparison."""
 
 import json
 import sys
@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, NoReturn, Self
 
-from wordguess.agents.games import Game, Record, no_game, read_records, stored_fingerprint
+from wordguess.agents.games import Game, Record, not_a_game_error, read_records, stored_fingerprint
 from wordguess.agents.protocol import BuiltIn, Player, unique_names
 from wordguess.agents.support.files import is_json_lines
 from wordguess.agents.support.progress import Progress
@@ -22,10 +22,9 @@ _SETTINGS = ("agent", "mask", "seed", "split", "puzzle", "conditions")
 
 
 class Line(NamedTuple):
-    """What differs between the lines of one evaluation."""
+    """One saved game, without the `_SETTINGS` that it shares with the rest of its evaluation."""
 
-    place: int
-    """The line's number in its file."""
+    line_number: int
     game: Game
     replies: list[Record] | None
 
@@ -50,12 +49,12 @@ class SavedGames(BuiltIn):
         try:
             identity = self.settings["puzzle"] and Identity.from_json(self.settings["puzzle"])
         except (LookupError, TypeError):
-            raise no_game(self.path, self.lines[0].place) from None
+            raise not_a_game_error(self.path, self.lines[0].line_number) from None
         rules = identity.rules if identity else self._rules_by_points()
         return Player(self, name, mask, rules, identity, (self.path,))
 
     def _rules_by_points(self) -> Rules | None:
-        """Release 0.2 stored no rules, but the points tell its two presets apart."""
+        """Infer the rules from the points. Release 0.2 stored none, and had only two presets."""
         games = {line.game for line in self.lines}
         wins = {(len(game.guesses), game.points) for game in games if game.points}
         lost = {len(game.guesses) for game in games if not (game.points or game.illegal)}
@@ -79,7 +78,7 @@ class SavedFile:
     @classmethod
     def open(cls, name: str, progress: Progress = False) -> Self | None:
         """The games of `FILE` or `FILE:AGENT`, or `None` if that names no file of games."""
-        cuts = [len(name), *(i for i, sign in enumerate(name) if sign == ":")]
+        cuts = [len(name), *(i for i, character in enumerate(name) if character == ":")]
         cut = next((cut for cut in cuts if is_json_lines(Path(name[:cut]))), None)
         if cut is None:
             return None
@@ -106,7 +105,7 @@ def game_of(record: Record) -> Game:
 
 
 def _agents(path: Path, records: Iterable[tuple[int, Record]]) -> list[SavedGames]:
-    """Sort the lines of a file, which may be several files joined, by the agent that played them.
+    """Group the lines of a file, which may be several files joined, by the agent that played.
 
     One agent's games from several seeds or splits are pooled. Where one name has played the same
     game in two ways, those are two agents.
@@ -130,11 +129,11 @@ def _agents(path: Path, records: Iterable[tuple[int, Record]]) -> list[SavedGame
 
 
 def _runs(path: Path, records: Iterable[tuple[int, Record]]) -> dict[str, list[Run]]:
-    """The lines by the JSON of their settings. A game that comes again begins another run."""
+    """Group the lines by the JSON of their settings. A repeated game begins another run."""
     by_settings: dict[str, list[Run]] = {}
     distinct: dict[Game, Game] = {}
     last_settings, runs = None, list[Run]()
-    for place, record in records:
+    for line_number, record in records:
         settings = list(map(record.get, _SETTINGS))
         if settings != last_settings:
             text = json.dumps(dict(zip(_SETTINGS, settings, strict=True)), sort_keys=True)
@@ -142,11 +141,11 @@ def _runs(path: Path, records: Iterable[tuple[int, Record]]) -> dict[str, list[R
         try:
             game = game_of(record)
         except TypeError:
-            raise no_game(path, place) from None
+            raise not_a_game_error(path, line_number) from None
         key = record["game"], game.target
         if key in runs[-1]:
             runs.append({})
-        runs[-1][key] = Line(place, distinct.setdefault(game, game), record.get("replies"))
+        runs[-1][key] = Line(line_number, distinct.setdefault(game, game), record.get("replies"))
     return by_settings
 
 

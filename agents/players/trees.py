@@ -24,7 +24,7 @@ class TreeAgent(BuiltIn):
 
     @classmethod
     def open(cls, path: Path) -> Self | None:
-        """`None` unless the file says that it is a tree."""
+        """Read a tree's file. Returns `None` if the file does not say that it is a tree."""
         if not path.is_file() or f'"{FORMAT}"'.encode() not in _head(path):
             return None
         try:

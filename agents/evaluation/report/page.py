@@ -14,19 +14,19 @@ from wordguess.envs.render import TILES_CSS
 
 MAX_GAMES = 20_000
 MAX_TEXT = 30_000_000
-"""Characters of all replies and reasoning together. The longest are shortened to fit."""
+"""The most characters of replies and reasoning on a page. The longest are shortened to fit."""
 
 Priced = Mapping[Game, Sequence[Move]]
 
 
 def page(results: Sequence[Figures], priced: Sequence[Priced], notes: Sequence[str] = ()) -> str:
-    """`priced` has, for each result, the moves of its games: all that have a price."""
+    """The report's HTML. `priced` maps, for each result, each game to its priced moves."""
     first, rules = results[0], results[0].rules
     regrets = [
         [sum(move.regret for move in moves[game]) for game in result.played]
         for result, moves in zip(results, priced, strict=True)
     ]
-    # By target, so that each game that is kept can stand beside the other agents'.
+    # Games are chosen by their worst regret over all agents, so every agent keeps the same targets.
     worst = list(map(max, zip(*regrets, strict=True)))
     by_cost = sorted(range(first.games), key=lambda number: -worst[number])
     kept, notes = sorted(by_cost[: max(MAX_GAMES // len(results), 1)]), list(notes)
@@ -88,13 +88,13 @@ def _plots(results: Sequence[Figures], regrets: list[list[float]], exact: bool) 
 
 
 def _game(game: Game, priced: Sequence[Move], moves: dict[Move, int]) -> Record:
-    """Games share their moves, each of which gets a number in `moves`."""
+    """The page's data for one game. Games share moves, which this numbers in `moves`."""
     turns = len(game.guesses) + bool(game.illegal)
     numbers: list[int | None] = [None] * turns
-    own_lucks: list[float | None] = [None] * turns
+    turn_lucks: list[float | None] = [None] * turns
     for move, luck in zip(priced, lucks(list(priced), game.points), strict=True):
         numbers[move.state.turn] = moves.setdefault(move, len(moves))
-        own_lucks[move.state.turn] = round(luck, 6)
+        turn_lucks[move.state.turn] = round(luck, 6)
     return {
         "target": game.target,
         "guesses": game.guesses,
@@ -102,7 +102,7 @@ def _game(game: Game, priced: Sequence[Move], moves: dict[Move, int]) -> Record:
         "points": game.points,
         "illegal": game.illegal,
         "moves": numbers,
-        "lucks": own_lucks,
+        "lucks": turn_lucks,
     }
 
 
@@ -113,13 +113,13 @@ def _move(move: Move) -> list[Any]:
 
 
 def _longest_text(replies: Sequence[Record]) -> int:
-    """The most characters that any one text may keep."""
+    """The most characters that any one text may keep, so that all of them fit in `MAX_TEXT`."""
     lengths = sorted(len(str(r.get(key) or "")) for r in replies for key in ("text", "reasoning"))
-    room = MAX_TEXT
+    remaining = MAX_TEXT
     for i, length in enumerate(lengths):
-        if length * (len(lengths) - i) > room:
-            return room // (len(lengths) - i)
-        room -= length
+        if length * (len(lengths) - i) > remaining:
+            return remaining // (len(lengths) - i)
+        remaining -= length
     return MAX_TEXT
 
 

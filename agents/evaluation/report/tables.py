@@ -36,7 +36,7 @@ def sections(results: Sequence[Figures]) -> Iterator[str | Table]:
 
 
 def _scores(result: Figures, precision: str) -> dict[str, object]:
-    """Rules with a cap are played for that; others for the fewest guesses."""
+    """One agent's row: its contest score if the rules have a cap, and else its mean guesses."""
     row: dict[str, object] = {"agent": result.agent, "mask": result.mask}
     row["mean" if result.rules.cap else "mean points"] = f"{result.mean:.3f}"
     row[precision] = "exact" if result.exact else "{:.2f} to {:.2f}".format(*result.ci95)
@@ -60,7 +60,7 @@ def _difference(result: Figures, first: Figures, precision: str) -> dict[str, st
 
 
 def _replies(models: Sequence[Figures]) -> Iterator[str | Table]:
-    """Only the faults that occurred have a column."""
+    """The table of the models' replies. Only the faults that occurred have a column."""
     found = {result.agent: result.reply_figures() for result in models}
     faults = [fault for fault in FAULTS if any(f["invalid"][fault] for f in found.values())]
     rows = [

@@ -1,1 +1,1 @@
-"""The report page and the tables of notebooks."""
+"""The HTML templates of the report page, and of tables in notebooks."""

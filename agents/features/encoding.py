@@ -20,15 +20,15 @@ that keeps the old way for the files of earlier versions."""
 
 PRESENT, _SIZE, _GAP, _DEEP_GAP, _TURN = range(2 * MEASURES, 2 * MEASURES + 5)
 _TURNS = 4
-"""Each has a flag; later turns share the last."""
+"""The number of one-hot turn flags. Later turns share the last flag."""
 FEATURES = _TURN + _TURNS
 LIMIT = 16.0
-"""No feature is further from 0."""
+"""The largest absolute value of any feature."""
 
 
 @kernel
 def encode(measures: Array, size: int, turn: int, score: int, mistake: int) -> Array:
-    """float32 (guesses, FEATURES) for a state with `size` candidates.
+    """The features, float32 (guesses, FEATURES), of a shortlist in a state of `size` candidates.
 
     Each measure appears per candidate, and as its distance from the shortlist's mean. Distances
     grow about as the root of the size, and are divided by that. Points are scaled by a typical

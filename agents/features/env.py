@@ -42,7 +42,7 @@ class ShortlistFeatures(gymnasium.Wrapper[Array, Any, Array, Any], RecordConstru
     def __init__(
         self, env: Env, reward: str = SAMPLED, baseline: float = 0, **shortlist: Any
     ) -> None:
-        """`shortlist` has the fields of `Shortlister`."""
+        """`shortlist` holds the keyword arguments of `Shortlister`."""
         RecordConstructorArgs.__init__(self, reward=reward, baseline=baseline, **shortlist)
         super().__init__(env)
         self._puzzle = env.get_wrapper_attr("puzzle")
@@ -75,7 +75,7 @@ class ShortlistFeatures(gymnasium.Wrapper[Array, Any, Array, Any], RecordConstru
         return observation, reward, over, truncated, info
 
     def action_masks(self) -> Array:
-        """bool (24,). Once the game is over, only the first is set."""
+        """The action mask for MaskablePPO: bool (24,). After the end, only action 0 is set."""
         return np.array(MASKS[len(self._game.shortlist.guesses)], np.bool_)
 
     def _observe(self, info: dict[str, Any]) -> tuple[Array, dict[str, Any]]:
@@ -102,4 +102,4 @@ def make_features_env(
     return ShortlistFeatures(WordGuessEnv(mask=mask, **arguments), reward, baseline, **shortlist)
 
 
-make_features_env.metadata = WordGuessEnv.metadata  # type: ignore[attr-defined]  # For `make`.
+make_features_env.metadata = WordGuessEnv.metadata  # type: ignore[attr-defined]  # `make` reads it.

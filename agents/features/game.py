@@ -12,17 +12,18 @@ from wordguess.envs.kernels.jit import Array
 
 SAMPLED, EXPECTED = REWARDS = ("sampled", "expected")
 MASKS = (np.arange(SHORTLIST) < np.maximum(np.arange(SHORTLIST + 1), 1)[:, None]).view(np.int8)
-"""For each length of a shortlist, its rows. Once the game is over, the first is still set."""
+"""`MASKS[n]` is the action mask of a shortlist of `n` guesses. For none, action 0 is still set."""
 
 Verdict = tuple[float, bool, int, bool]
 """A guess's points, whether the game is over, its marks' code, and whether it is truncated."""
 
 
 class FeaturesGame:
-    """Follows one game from its marks alone, and pays for its guesses.
+    """Tracks one game's state from its marks alone, and computes the reward of each guess.
 
     The `"expected"` reward pays a guess its turn's points times its chance of winning, whether or
-    not it did. The `baseline` is taken off in the same way, by the chance that it ends the game.
+    not it won. The `baseline` is subtracted at the end of a game, or under that reward from each
+    guess, times its chance of ending the game.
     """
 
     state: State
@@ -35,17 +36,17 @@ class FeaturesGame:
         self.shortlister, self._baseline = shortlister, baseline
         self._expected = reward == EXPECTED
         self.shortlist: Shortlist = NO_GUESSES
-        """What `offer` last made; empty once the game is over."""
+        """The shortlist that `offer` last made. It is empty once the game is over."""
 
     def offer(self) -> None:
         self.shortlist = self.shortlister(self.state)
 
     def guess_at(self, action: int) -> int:
-        """A position past the shortlist's end wraps around."""
+        """The dictionary index that an action picks. Actions past the end wrap around."""
         return int(self.shortlist.guesses[action % len(self.shortlist.guesses)])
 
     def observe(self, guess: int, code: int, points: float, over: bool) -> float:
-        """Go on by a guess and the referee's verdict, and return its reward."""
+        """Advance the state by a guess and the referee's verdict, and return the reward."""
         state, ending = self.state, float(over)
         if self._expected:
             chance = state.is_candidate(state.dictionary.words[guess]) / len(state.indices)
@@ -58,14 +59,14 @@ class FeaturesGame:
         return points - self._baseline * ending
 
     def forced(self) -> int | None:
-        """The guess to play without asking, if there is one. Otherwise a shortlist is on offer."""
+        """The guess if there is no choice. Otherwise offer a shortlist and return `None`."""
         if self.state.settled:
             return int(self.state.indices[0])
         self.offer()
         return self.guess_at(0) if len(self.shortlist.guesses) == 1 else None
 
     def show(self, observation: Array) -> tuple[str, ...]:
-        """Write the features over zeros, and return each row's word."""
+        """Write the features into a zeroed `observation`, and return each row's word."""
         (guesses, features), words = self.shortlist, self.state.dictionary.words
         observation[: len(guesses)] = features
         return (*[words[guess] for guess in guesses.tolist()], *[""] * (SHORTLIST - len(guesses)))

@@ -18,9 +18,9 @@ from wordguess.envs.kernels.jit import Array
 from wordguess.envs.kernels.points import is_settled
 
 LEAST_FALLBACK = 2
-"""Of two candidates, either is the best guess, so a lower fallback plays as this one does."""
+"""With two candidates either one is a best guess, so a lower fallback would change nothing."""
 _CACHED_STATES = 20_000
-"""About 70 MiB."""
+"""The size of the shortlist cache, which then takes about 70 MiB."""
 
 
 class Shortlist(NamedTuple):
@@ -35,11 +35,11 @@ NO_GUESSES = Shortlist(np.empty(0, np.int32), np.empty((0, FEATURES), np.float32
 
 @dataclass(frozen=True)
 class Shortlister:
-    """Makes shortlists. One of a single guess leaves the network nothing to decide."""
+    """Makes the shortlist of a state. A shortlist of one guess is played without the network."""
 
     mask: str = DICTIONARY
     fallback: int = LEAST_FALLBACK
-    """With at most this many candidates, or one guess left, the entropy rule plays one."""
+    """With at most this many candidates, the entropy rule picks one of them as the only guess."""
     lookahead: bool = True
     playout: bool = True
     """Whether play-outs take the deep estimate's place, with consistent words or in hard mode."""
@@ -50,7 +50,7 @@ class Shortlister:
             raise InputError(f"fallback must be at least 0, not {self.fallback}")
 
     def guesses(self, state: State) -> Array:
-        """The shortlist's guesses, without the cost of features where the choice is plain."""
+        """The shortlist's guesses. In a settled state, no features are computed."""
         return state.indices[:1] if state.settled else self(state).guesses
 
     def __call__(self, state: State) -> Shortlist:
@@ -68,7 +68,7 @@ class Shortlister:
         return _cached(self, key)
 
     def build(self, key: StateKey) -> Shortlist:
-        """The shortlist, past the cache."""
+        """Compute a shortlist, bypassing the cache."""
         spec, rules, indices, turn = key.puzzle.spec, key.puzzle.rules, key.candidates, key.turn
         size = len(indices)
         offered = indices

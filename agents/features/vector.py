@@ -19,8 +19,9 @@ from wordguess.envs.vector import Info, WordGuessVectorEnv
 
 
 class FeaturesVectorEnv(WordGuessVectorEnv):
-    """It takes the arguments of the single environment and of the raw vector one.
+    """The vector form of `WordGuessFeatures-v0`.
 
+    It takes the arguments of the single environment and of `WordGuessVectorEnv`.
     `max_episode_steps` counts steps, however many guesses each makes.
     """
 

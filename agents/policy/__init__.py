@@ -1,1 +1,1 @@
-"""The learned policy at play time: a shortlist, its features and one forward pass. No torch."""
+"""The learned policy at play time: its network, checkpoints and run files. It needs no torch."""

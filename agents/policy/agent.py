@@ -23,13 +23,14 @@ class Policy(BuiltIn):
     weights: Weights
     shortlister: Shortlister
     rules: Rules = CONTEST
-    """Those that it was trained under, and the only ones that it plays."""
+    """The rules that the policy was trained under. It plays no others."""
     path: Path | None = None
-    """The absolute path of its checkpoint, if it has one."""
+    """The absolute path of the policy's checkpoint, if it has one."""
     identity: Identity | None = None
-    """The puzzle that it was trained on. A shipped policy is meant for any lists, and has none."""
+    """The puzzle of the policy's training. A shipped policy is meant for any lists, and has
+    none."""
     seen_hash: str = ""
-    """The hash of every word that was an answer in its training, or empty if that is unknown."""
+    """The hash of all the words that were answers in training, or empty if they are unknown."""
     deterministic = True
 
     def as_player(self, mask: str | None) -> Player:
@@ -47,11 +48,11 @@ class Policy(BuiltIn):
         )
 
     def seen(self, puzzle: Puzzle) -> Dictionary | None:
-        """The words that were answers in its training, if they can be found."""
+        """The words that were answers in the policy's training, if they can be found."""
         return find_list(self.seen_hash, self.path.parent, puzzle) if self.path else None
 
     def trained_on(self, targets: Sequence[str], puzzle: Puzzle) -> str:
-        """Whether these were answers in its training: yes, partly, no or unknown."""
+        """Whether `targets` were answers in training: "yes", "partly", "no" or "unknown"."""
         seen = self.seen(puzzle)
         if seen is None:
             return "unknown"

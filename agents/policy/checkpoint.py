@@ -70,7 +70,7 @@ def load_checkpoint(path: Path) -> Policy:
 def load_policy(
     source: Policy | str | os.PathLike[str], mask: str | None = None, rules: RulesSource = None
 ) -> Policy:
-    """A checkpoint, a run's best one, or the shipped one for `"policy"`."""
+    """Load a checkpoint, a run's best checkpoint, or for `"policy"` the shipped one."""
     if isinstance(source, Policy):
         return source
     asked = load_rules(rules)
@@ -103,7 +103,7 @@ def _check_weights(path: Path, weights: Weights) -> None:
 
 
 def _rules(path: Path, metadata: dict[str, str]) -> Rules:
-    """A file without rules has the contest's."""
+    """The rules in a checkpoint's metadata, or the contest's if it has none."""
     try:
         return load_rules(json.loads(metadata.get("rules", "null")))
     except (ValueError, RecursionError):
@@ -112,7 +112,8 @@ def _rules(path: Path, metadata: dict[str, str]) -> Rules:
 
 def _shortlister(path: Path, metadata: dict[str, str]) -> Shortlister:
     try:
-        match {"playout": False} | json.loads(metadata["settings"]):  # Features 1 had none.
+        # Feature version 1 had no play-outs, and so no such setting.
+        match {"playout": False} | json.loads(metadata["settings"]):
             case {
                 "fallback": int(fallback),
                 "lookahead": bool(lookahead),

@@ -25,10 +25,10 @@ def files_of_run(folder: Path) -> tuple[Path, ...]:
 
 
 def stored_lists(folder: Path, rules: Rules, stored: Mapping[str, Any]) -> tuple[Identity, str]:
-    """From a checkpoint's metadata or a run's config: its puzzle, and its `seen_hash`.
+    """The puzzle's identity and the `seen_hash` in a checkpoint's metadata or a run's config.
 
-    That is the hash of every word that was an answer in its training, or empty if that is unknown.
-    Release 0.2 stored none, so then they are the run's answers, unless it started from another.
+    `seen_hash` is the hash of all the words that were answers in training, or empty if they are
+    unknown. Release 0.2 stored none. They are then the run's answers, unless it was fine-tuned.
     """
     words = stored.get("dictionary_hash", "")
     answers = stored.get("answers_hash") or words

@@ -25,8 +25,17 @@ _MARKERS = {"start": "s", "PPO": "o", "iteration": "^"}
 
 
 def history(run: FilePath) -> list[dict[str, Any]]:
-    """A row for the start and for each saved update: `update`, `stage`, `step`, `time` and the
-    figures of the TensorBoard log."""
+    """A run's learning curve as data: a dict for the start, and one for each saved update.
+
+    Each has the `update`, `stage`, `step` and `time`, and the figures of the TensorBoard log, such
+    as `eval/mean`.
+
+    Args:
+        run: the run's folder.
+
+    Example:
+        >>> [row["eval/mean"] for row in history("runs/first")]  # doctest: +SKIP
+    """
     if not Path(run, STATE).is_file():
         raise InputError(f"{run} holds no run, or none that has been saved yet")
     entries = load_state(Path(run, STATE))["progress"]["history"]
@@ -39,13 +48,22 @@ def history(run: FilePath) -> list[dict[str, Any]]:
 
 
 def plot_curves(runs: Sequence[FilePath], out: FilePath, force: bool = False) -> None:
-    """Draw several runs as one learning curve: all that `wordguess curve` does."""
+    """Draw the learning curves of several runs in one picture, as `wordguess curve` does.
+
+    Args:
+        runs: the runs' folders. They must have the same rules, lists, targets and mask.
+        out: a `.png`, `.svg` or `.pdf` file.
+        force: as for `compare`.
+
+    Example:
+        >>> plot_curves(["runs/first", "runs/second"], "curves.png")  # doctest: +SKIP
+    """
     outputs = Outputs([out], force, *(Run.open(Path(run)) for run in runs if history(run)))
     outputs.write(out, draw_curves(runs, picture_format(out)))
 
 
 def draw_curves(runs: Sequence[FilePath], file_format: str = "png") -> bytes:
-    """The whole runs, beside a close view of their top."""
+    """A picture with two panels: the runs' whole curves, and a close view of their best scores."""
     from matplotlib.figure import Figure  # Slow to import.
 
     histories = {str(run): history(run) for run in runs}
@@ -94,8 +112,6 @@ def draw_curves(runs: Sequence[FilePath], file_format: str = "png") -> bytes:
 
 def _baselines(run: Run) -> dict[str, float]:
     puzzle, mask = run.training_puzzle, run.settings.mask
-
     names = _BASELINES[CONSISTENT if puzzle.rules.hard else mask]
-
     match = Match.drawn(puzzle, all_targets=True)
     return {name: play_games(Baseline(name).as_player(mask), match).mean for name in names}

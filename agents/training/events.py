@@ -14,7 +14,7 @@ from wordguess.agents.training.stage import Saved
 
 
 class EventLog:
-    """Starts from the saved history, so what a killed process logged past its save is gone."""
+    """A TensorBoard log rebuilt from the saved history, which drops points past the last save."""
 
     def __init__(self, folder: Path, history: list[Saved]) -> None:
         self._path = folder / EVENTS.replace("*", str(time.time_ns()))

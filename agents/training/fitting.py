@@ -21,7 +21,8 @@ _OWN_WEIGHT = 0.3
 _TEMPERATURE = 0.5
 """A guess this many typical steps behind the best should be 1/e times as likely."""
 _SHARPNESS = 10
-"""The best guess needs to lead only narrowly: a wide lead would bend the scores of other lists."""
+"""Scales the scores in the best guess's loss, so that a narrow lead is enough. A wide lead would
+distort the scores on other lists."""
 _REDRAW_EVERY = 100
 
 
@@ -36,7 +37,7 @@ def stack(decisions: Sequence[Lesson], dtype: type = np.float32) -> Examples:
 
 
 def _losses(scorer: Scorer, examples: Examples, rows: Array | slice) -> tuple[Tensor, Tensor]:
-    """For each decision: the divergence from a soft preference, and the log loss of the best."""
+    """Two losses for each decision: KL from a soft preference, and the best guesses' log loss."""
     features = torch.from_numpy(examples["features"][rows]).float()
     shortfalls = torch.from_numpy(examples["shortfalls"][rows])
     padding = 1e6 * (1 - features[..., PRESENT])
@@ -55,11 +56,11 @@ def fit(
     rate: float,
     generator: np.random.Generator,
 ) -> tuple[Weights, float]:
-    """New weights, and the mean loss on the way to them.
+    """Fit the network. Returns the new weights, and the mean loss over the steps.
 
-    The varied lists teach how good each guess is on average, and their larger states are drawn
-    more often. The run's own dictionary teaches which guess is best, and its decisions are drawn
-    by how wrong the network has them.
+    The `varied` lists teach how good each guess is on average, and their larger states are drawn
+    more often. The run's `own` dictionary teaches which guess is best, and its decisions are drawn
+    in proportion to the network's loss on them.
     """
     scorer = Scorer(weights)
     optimizer = torch.optim.AdamW(scorer.parameters(), rate)

@@ -14,7 +14,7 @@ _KEPT_DECISIONS = 20_000
 
 
 class IterationStage:
-    """A round values the policy's decisions, on the dictionary and one new list, and refits."""
+    """Each round values the policy's decisions on the run's list and a new one, then refits."""
 
     name = "iteration"
 

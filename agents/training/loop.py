@@ -30,22 +30,22 @@ _SAVE_AFTER_SECONDS = 5
 
 @dataclass
 class RunState:
-    """A run's state, less its stage's own."""
+    """The saved state of a run, apart from its stage's snapshot."""
 
     weights: Weights
     threads: int = 1
-    """Torch's. Sums depend on it, and a network this small gains nothing from more."""
+    """Torch's thread count. Sums depend on it, and a network this small gains nothing from more."""
     updates: int = 0
     step: int = 0
     best: Saved = field(default_factory=dict)
-    """The `weights` and `step` with the highest `rank`: the mean, then the validation mean.
-    A starting policy that has another `fallback` than the run keeps it here."""
+    """The `weights` and `step` with the highest `rank`: the mean, then the validation mean. If they
+    are a starting policy's whose fallback differs from the run's, its `fallback` is here too."""
     history: list[Saved] = field(default_factory=list)
 
 
 @contextmanager
 def borrowed_torch() -> Iterator[None]:
-    """Give the caller back torch's threads and the global generators, which SB3 has to use."""
+    """Restore torch's thread count and the global random generators, which SB3 has to use."""
     threads, numpy_state = torch.get_num_threads(), np.random.get_state(legacy=False)
     try:
         with torch.random.fork_rng(devices=[]):
@@ -56,7 +56,7 @@ def borrowed_torch() -> Iterator[None]:
 
 
 class Trainer:
-    """Goes on from the run's saved state, or starts it. Hold the folder's lock meanwhile."""
+    """Resumes a run from its saved state, or starts it. The caller must hold the folder's lock."""
 
     def __init__(self, run: Run) -> None:
         self._run = run
@@ -77,19 +77,16 @@ class Trainer:
         self._log = EventLog(run.folder, self.state.history)
 
     def has_decisions(self) -> bool:
-        """Whether some opening is a choice; if none is, nor is anything after it."""
+        """Whether any opening's shortlist offers a choice. If none does, no later state does."""
         shortlister = self._run.settings.shortlister
         return any(
             len(shortlister.guesses(state)) > 1 for state in openings(self._run.training_puzzle)
         )
 
     def finish(self, progress: Progress) -> None:
-        """Train to the end, and tell of each update."""
-        show, updates, done = (
-            self._run.training_puzzle.rules.show_mean,
-            self._run.settings.updates,
-            0,
-        )
+        """Train to the end, and log each update."""
+        show = self._run.training_puzzle.rules.show_mean
+        updates, done = self._run.settings.updates, 0
         with track(progress, "training") as advance:
             for state in self.train():
                 latest, best = state.history[-1], show(state.best["rank"][0])
@@ -111,7 +108,7 @@ class Trainer:
         """Train to the end, yielding at the start and after each update."""
         state, settings = self.state, self._run.settings
         if not state.history:
-            self._enter_start()
+            self._score_starting_policy()
             self._record("start", {})
         self._save()
         saved = time.monotonic()
@@ -134,8 +131,8 @@ class Trainer:
             return PPOStage(run.settings, run.training_puzzle, self.state.weights)
         return IterationStage(run.settings, self._tree, self.state.weights)
 
-    def _enter_start(self) -> None:
-        """Let the starting policy compete for the best as it plays, with its own fallback."""
+    def _score_starting_policy(self) -> None:
+        """Enter the starting policy as the best so far, scored with its own fallback."""
         init = self._run.init
         if init and init.shortlister != self._run.settings.shortlister:
             trees = (GameTree(t.puzzle, init.shortlister) for t in (self._tree, self._validation))
@@ -178,7 +175,7 @@ class Trainer:
         self._log.add(entry)
 
     def _save(self) -> None:
-        """The state goes first, so a resumed run never replaces a checkpoint with an older one."""
+        """Save the state before the checkpoints, so that resuming never makes one older."""
         state, run = self.state, self._run
         stage = self._stage.snapshot() if self._stage else None
         save_state(run.folder / STATE, {"progress": vars(state), "stage": stage})

@@ -24,7 +24,7 @@ _LOGGED = ("loss", "policy_gradient_loss", "value_loss", "entropy_loss", "approx
 
 
 class _Replayable(gymnasium.Wrapper[Array, Any, Array, Any]):
-    """Records a game as the generator that drew it and its actions, so never its target."""
+    """Records a game as its random generator's state and its actions, and never its target."""
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -63,7 +63,7 @@ class PPOStage:
     def __init__(self, settings: Settings, puzzle: Puzzle, weights: Weights) -> None:
         self._settings = settings
         generators = np.random.default_rng(settings.seed).spawn(settings.envs)
-        self._games = [_Replayable(_make_env(settings, puzzle, own)) for own in generators]
+        self._games = [_Replayable(_make_env(settings, puzzle, rng)) for rng in generators]
         self._rate = settings.learning_rate
         # Seeded here and not by SB3, whose seeds for neighbouring runs' games would overlap.
         torch.default_generator.manual_seed(settings.seed)

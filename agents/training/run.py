@@ -46,7 +46,7 @@ class Run:
     targets: Dictionary | None = None
     """The only answers in training, if the others are held out."""
     seen: Dictionary | None = None
-    """Those and all that `init` was trained on, if they are known."""
+    """Every word that is an answer in this run or was one for `init`; `None` if that is unknown."""
 
     @cached_property
     def training_puzzle(self) -> Puzzle:
@@ -69,7 +69,7 @@ class Run:
         return lists | {SEEN: self.seen} if self.seen and self.seen not in lists.values() else lists
 
     def create(self) -> None:
-        """Write all that is needed to go on. The config is last, and marks the folder as a run."""
+        """Write the files needed to resume. The config is last, and marks the folder as a run."""
         for name, words in self.lists.items():
             write_atomically(self.folder / name, words.text().encode())
         if self.init is not None:
@@ -114,7 +114,7 @@ class Run:
     def save_weights(
         self, name: str, weights: Weights, step: int, fallback: int | None = None
     ) -> None:
-        """`fallback` is for weights that play with another one than the run's."""
+        """Save a checkpoint in the folder. `fallback` overrides the run's setting in it."""
         settings = asdict(self.settings) | ({} if fallback is None else {"fallback": fallback})
         save_checkpoint(
             self.folder / name,
@@ -156,13 +156,13 @@ def same_weights(first: Policy, second: Policy | None) -> bool:
 
 
 def new_folder() -> Path:
-    """A name under `runs/`, from the time, that runs started together do not share."""
+    """A new folder name under `runs/`: the time, and a random suffix to tell runs apart."""
     return Path("runs", time.strftime("%Y%m%d-%H%M%S-") + secrets.token_hex(2))
 
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """Be the folder's only writer."""
+    """Create and lock a run's folder, and delete the partial files of a killed run."""
     folder.mkdir(parents=True, exist_ok=True)
     with sole_writer(folder / _LOCK, f"another process is training in {folder}"):
         if holds_run(folder):

@@ -8,7 +8,7 @@ from wordguess.agents.policy.network import HIDDEN, Weights
 
 
 class Scorer(nn.Module):
-    """(..., guesses, FEATURES) to (..., guesses)."""
+    """Scores each guess of a shortlist: (..., guesses, FEATURES) in, (..., guesses) out."""
 
     def __init__(self, weights: Weights | None = None) -> None:
         super().__init__()

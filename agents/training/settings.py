@@ -12,7 +12,7 @@ from wordguess.envs.game.masks import CONSISTENT, DICTIONARY, MASKS
 BOTH, PPO, ITERATION = STAGES = ("both", "ppo", "iteration")
 _MAX_ROLLOUT = 2**17
 _CONSISTENT_ROUNDS = 12
-"""With consistent words more decisions are close, and the optimum takes longer."""
+"""The default rounds with consistent words, where close decisions take longer to learn."""
 
 
 def _number(default: float, text: str, least: float, most: float = 10**9) -> Any:
@@ -25,10 +25,10 @@ def _choice(default: str, text: str, choices: tuple[str, ...]) -> Any:
 
 @dataclass(frozen=True)
 class Settings:
-    """Each field is also a flag of `wordguess train`.
+    """The settings of a run. Each field is also a flag of `wordguess train`.
 
-    A run that was stored before a setting existed gets its default, or if that would change the
-    run, the value `"before"` of its metadata.
+    A run that was stored before a setting existed gets the setting's default. If that would change
+    the run, the field's metadata has the old behaviour under the key `"before"`.
     """
 
     mask: str = _choice(DICTIONARY, "the words that the policy may guess", MASKS)

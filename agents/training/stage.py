@@ -11,7 +11,7 @@ Saved = dict[str, Any]
 class Update(NamedTuple):
     weights: Weights
     steps: int
-    """The decisions that were played or valued."""
+    """How many decisions were played or valued."""
     scalars: dict[str, float]
 
 

@@ -34,11 +34,22 @@ def train(
     progress: Progress = False,
     **settings: Any,
 ) -> Policy:
-    """Train in the folder `out`, and return the best policy.
+    """Train a policy, as `wordguess train` does, and return the best one of the run.
 
-    `init` is a policy to fine-tune, or its name. `resume` goes on with the run in `out`. With a
-    `split` or `targets`, the other answers are held out: they are no answers in training.
-    `settings` are the fields of `Settings` and the keys of `PuzzleOptions`.
+    Args:
+        out: the folder for the run's checkpoints, logs and saved state.
+        puzzle: a `Puzzle`, or a dictionary as for `load_puzzle`.
+        init: a policy to fine-tune: a checkpoint, a run's folder, `"policy"` or a loaded policy.
+        resume: go on with the run in `out`, with its saved settings.
+        split, targets: train only on these answers, chosen as for `compare`. The other answers are
+            held out: they can be guessed, but are never a target or a candidate.
+        progress: as for `compare`.
+        **settings: the fields of `Settings`, such as `mask`, `seed` and `rounds`, which `wordguess
+            train --help` lists, and the keywords of `load_puzzle`.
+
+    Example:
+        >>> policy = wordguess.train("runs/first", mask="consistent")  # doctest: +SKIP
+        >>> wordguess.evaluate(policy, all_targets=True)  # doctest: +SKIP
     """
     if "dictionary" in settings:
         if puzzle is not None:
@@ -84,12 +95,12 @@ def _plan(
     if init == "policy":
         policy = load_policy("policy", mask, puzzle.rules)
     if policy:
-        own = asdict(policy.shortlister)
-        for name in sorted(own.keys() & given.keys() - {"fallback"}):
-            if given[name] != own[name]:
+        inherited = asdict(policy.shortlister)
+        for name in sorted(inherited.keys() & given.keys() - {"fallback"}):
+            if given[name] != inherited[name]:
                 raise InputError(f"`init=` was trained with the other `{name}=` setting")
-        own["fallback"] = max(own["fallback"], LEAST_FALLBACK)
-        given = {"stages": ITERATION} | own | given
+        inherited["fallback"] = max(inherited["fallback"], LEAST_FALLBACK)
+        given = {"stages": ITERATION} | inherited | given
     return Run(out, Settings.with_defaults(given), puzzle, policy)
 
 
@@ -115,11 +126,11 @@ def _hold_out(
 def _reopen(
     out: Path, words: PuzzleSource, init: Start, given: dict[str, Any], lists: PuzzleOptions
 ) -> Run:
-    """The saved run, unless something that is given contradicts it."""
+    """Open the saved run. Raises if an argument contradicts what it was started with."""
     run = Run.open(out)
     for name, value in given.items():
-        if value != (theirs := getattr(run.settings, name)):
-            raise InputError(f"the run in {out} has `{name}=` {theirs}, not {value}")
+        if value != (stored := getattr(run.settings, name)):
+            raise InputError(f"the run in {out} has `{name}=` {stored}, not {value}")
     rules = run.puzzle.rules
     if (asked := load_rules(lists.get("rules") or rules)) != rules:
         raise InputError(f"the run in {out} has `rules=` {rules.name}, not {asked.name}")

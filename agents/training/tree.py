@@ -1,4 +1,4 @@
-"""The states that shortlists lead to: a policy's exact score, and the value of its every choice."""
+"""The game tree of shortlisted guesses, which scores a policy exactly and values its choices."""
 
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
@@ -28,7 +28,7 @@ from wordguess.envs.kernels.points import is_settled
 _KEEP_STATES_UP_TO = 20_000
 """With more answers, only one opening's states are held at a time, to bound the memory."""
 _PLAIN_UP_TO = 16
-"""Larger parts are seldom told apart by one of their own words."""
+"""Only parts up to this size are checked for a candidate that tells all their words apart."""
 
 Wins = tuple[int, int, int]
 """The wins that need no further decision: with this guess, the next, and the one after."""
@@ -38,21 +38,22 @@ Wins = tuple[int, int, int]
 def _split(
     spec: Spec, candidates: Array, guess: int, turn: int, fallback: int
 ) -> tuple[Wins, int, Array, Array]:
-    """The sure wins, and the parts that need a decision, as words and their spans with hints.
+    """Split the candidates by a guess into sure wins and parts that need another decision.
 
-    Between them is `_Outcome.plain`.
+    Returns the `Wins`, the count `_Outcome.plain`, the candidates grouped by part, and for each
+    part that needs a decision its (start, end, hint) in that grouping.
     """
     word, rows = np.empty(1, np.int32), first_rows(len(candidates))
-    grouped, edges = np.empty(len(rows), np.int32), np.empty(len(rows) + 1, np.int32)
+    grouped, offsets = np.empty(len(rows), np.int32), np.empty(len(rows) + 1, np.int32)
     word[0], words = guess, candidates.copy()
     table, spelling = marks_table(spec, words, word), spelling_of(spec, word, spec.hard)
-    parts = partition(table, rows, as_int(0), grouped, edges)
+    parts = partition(table, rows, as_int(0), grouped, offsets)
     words, spans = taken(words, grouped), np.empty((parts, 3), np.int64)
     now = following = later = count = plain = 0
     for p in range(parts):
-        part = words[edges[p] : edges[p + 1]]
+        part = words[offsets[p] : offsets[p + 1]]
         size = len(part)
-        if table[grouped[edges[p]], 0] == WIN:
+        if table[grouped[offsets[p]], 0] == WIN:
             now += 1
         elif is_settled(spec.points, turn + 1, size):
             following, later = following + 1, later + size - 1
@@ -60,14 +61,14 @@ def _split(
             following, later = following + 1, later + size - 1
             plain += size * (size > fallback)
         else:
-            spans[count, 0], spans[count, 1] = edges[p], edges[p + 1]
-            spans[count, 2] = hint_of(table, spelling, grouped[edges[p]], as_int(0))
+            spans[count, 0], spans[count, 1] = offsets[p], offsets[p + 1]
+            spans[count, 2] = hint_of(table, spelling, grouped[offsets[p]], as_int(0))
             count += 1
     return (now, following, later), plain, words, spans[:count]
 
 
 class Lesson(NamedTuple):
-    """A decision whose guesses have been valued."""
+    """A training example: a decision whose shortlisted guesses have all been valued."""
 
     features: Array
     """float32 (guesses, FEATURES)."""
@@ -79,7 +80,7 @@ class Lesson(NamedTuple):
 class _Outcome(NamedTuple):
     wins: Wins
     plain: int
-    """The words in parts that are above the fallback, but that one of their own tells apart."""
+    """The words in parts that exceed the fallback, but that one of their candidates tells apart."""
     children: list["_Node"]
 
 
@@ -100,7 +101,7 @@ Moves = dict[_Node, _Outcome]
 
 
 class GameTree:
-    """One puzzle's states, found as they are needed and kept, so that asking again is quick.
+    """One puzzle's states, expanded on demand and cached, so that scoring again is quick.
 
     With `shared`, shortlists come through the cache that the features environment uses.
     """
@@ -111,7 +112,7 @@ class GameTree:
         self._nodes: dict[tuple[bytes, int, int], _Node] = {}
 
     def prepare_openings(self) -> None:
-        """Make the shortlists after every opening, if they can be kept."""
+        """Make the shortlists of the openings and their children, unless there are too many."""
         if len(self.puzzle.answers) <= _KEEP_STATES_UP_TO:
             (roots,) = self._roots()
             self._prepare(roots)
@@ -133,10 +134,10 @@ class GameTree:
         return score, 1 - asked / guesses_made
 
     def decisions(self, weights: Weights, rivals: int = 0) -> list[Lesson]:
-        """Each real decision that the policy reaches, also after the `rivals` best openings.
+        """Each real choice that the policy reaches, and those after the `rivals` best openings.
 
-        An opening that the policy follows up badly looks worse than it is, and would stay so if
-        its states were never learned.
+        An opening that the policy follows up badly looks worse than it is, and would stay so if its
+        states were never learned.
         """
         return [found for roots in self._roots() for found in self._below(roots, weights, rivals)]
 
@@ -168,7 +169,7 @@ class GameTree:
             level = list(following)
 
     def _play(self, level: list[_Node], weights: Weights, known: Container[_Node]) -> Moves:
-        """The policy's move in these states of one turn and in all that follow, parents first."""
+        """Follow the policy from `level` down to the `known` states: its moves, parents first."""
         moves: Moves = {}
         while level := [node for node in dict.fromkeys(level) if node not in known]:
             self._prepare(level)

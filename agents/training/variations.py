@@ -9,16 +9,16 @@ from wordguess.envs.game.puzzle import Puzzle, joined
 from wordguess.envs.game.words import WORD_LENGTH
 
 _MAX_WORDS = 9000
-_MAX_PER_INITIAL, _MAX_IF_UNTOLD = 900, 2000
+_MAX_PER_INITIAL, _MAX_WITHOUT_INITIAL = 900, 2000
 """The most answers in one opening state; a larger one would take most of a round's time."""
 
 
 def vary(puzzle: Puzzle, generator: np.random.Generator) -> Puzzle:
-    """A subset with its positions shuffled and some letters replaced by others.
+    """A new puzzle from a random subset of the words, with shuffled positions and merged letters.
 
     Moving another position to the front deals the words into new games, which still have the
-    look-alike families of a real language. Replacing letters makes the list denser. Merely
-    renaming them would change nothing, as the features do not see letters.
+    look-alike families of a real language. Replacing some letters by others makes the list denser.
+    Merely renaming them would change nothing, as the features do not see letters.
     """
     dictionary, alphabet = puzzle.dictionary, puzzle.dictionary.alphabet
     size = min(len(dictionary), _MAX_WORDS)
@@ -35,7 +35,7 @@ def vary(puzzle: Puzzle, generator: np.random.Generator) -> Puzzle:
     groups: dict[str, list[str]] = {}
     for word in list(compress(words, is_answer)) or words[:1]:
         groups.setdefault(puzzle.initial_of(word), []).append(word)
-    most = _MAX_PER_INITIAL if puzzle.rules.tells_initial else _MAX_IF_UNTOLD
+    most = _MAX_PER_INITIAL if puzzle.rules.tells_initial else _MAX_WITHOUT_INITIAL
     answers = [word for group in groups.values() for word in group[:most]]
     others = list(compress(words, ~is_answer))
     return joined(puzzle.rules, Dictionary(answers + others, True), Dictionary(answers, True))

@@ -29,7 +29,7 @@ class Reply:
 
     text: str | None
     reasoning: str | None = None
-    """If the server gave it apart from the text."""
+    """The model's reasoning, if the server sent it apart from the text."""
     cut_off: bool = False
     prompt_tokens: int = 0
     completion_tokens: int = 0
@@ -39,7 +39,10 @@ class Reply:
 
     @property
     def unusable(self) -> str:
-        """Why the text is not read, if it is not. A word in it may be one about to be rejected."""
+        """The fault for which the text is not read, or `""`.
+
+        A word in a reply that was cut off may be one that the model was about to reject.
+        """
         if self.fault or self.cut_off:
             return self.fault or CUT_OFF
         if self.reasoning and not (self.text or "").strip():
@@ -53,9 +56,21 @@ Chat = Callable[[list[Message]], Reply | Content]
 def messages(
     state: State, system: str | None = None, brief: bool = False, tools: bool = False
 ) -> list[Message]:
-    """The chat that asks for a guess in this state, as a dataset's row has it."""
+    """The chat messages that ask for a guess in a state: the `prompt` of a dataset's row.
+
+    Args:
+        state: the game so far.
+        system: a system prompt to put first.
+        brief: leave out the rules and the form of a reply, for a model trained on the game.
+        tools: ask for a call of the tool `guess`, in place of a `[word]` in the reply.
+
+    Example:
+        >>> chat = messages(wordguess.State.start("c", ["cobra"]), system="Play well.")
+        >>> [message["role"] for message in chat]
+        ['system', 'user']
+    """
     prompt = Dialogue(state.puzzle, Form(brief=brief), tools).prompt(state.board)
-    return [*_opening(system), {"role": "user", "content": prompt}]
+    return [*_system_messages(system), {"role": "user", "content": prompt}]
 
 
 def converse(chat: Chat, puzzle: Puzzle, target: str, form: Form, system: str | None) -> Transcript:
@@ -69,13 +84,13 @@ class _Conversation:
         self.turns: list[Record] = []
         self._chat, self._form, self._dictionary = chat, form, puzzle.dictionary
         self._dialogue = Dialogue(puzzle, form)
-        self._history = _opening(system)
+        self._history = _system_messages(system)
 
     def guess(self, state: State) -> str:
         while True:
             turn = self._ask(self._dialogue.prompt(state.board))
             self.turns.append(turn)
-            # A chat that is too long only gets longer.
+            # An overflow is not retried, as the chat would only get longer.
             if turn["invalid"] in ("", OVERFLOW) or self._dialogue.forfeited:
                 return str(turn["guess"])
 
@@ -94,5 +109,5 @@ class _Conversation:
         return asdict(reply) | {"guess": guess, "invalid": reply.unusable or invalid}
 
 
-def _opening(system: str | None) -> list[Message]:
+def _system_messages(system: str | None) -> list[Message]:
     return [{"role": "system", "content": system}] if system else []

@@ -51,9 +51,25 @@ def write_dataset(
     progress: Progress = False,
     **lists: Unpack[PuzzleOptions],
 ) -> Written:
-    """`wordguess dataset`. Returns the counts of rows and games, and their puzzle.
+    """Write an agent's decisions as JSON Lines to train on, as `wordguess dataset` does.
 
-    With `tools`, a row is a whole game for `ToolGame`, and no agent plays.
+    Returns the counts of rows and games, and their puzzle.
+
+    Args:
+        out: the file to write.
+        agent: the expert whose guesses are the completions; see `load`.
+        split: the split that the targets come from, `"train"` by default. `None` means both.
+        explore: as for `dataset_rows`.
+        system, brief: as for `messages`.
+        tools: write the rows of `game_rows` instead, one for each game. No agent plays then.
+        dictionary, games, seed, all_targets, targets, mask, force, progress, **lists: as for
+            `compare`. A seed draws other targets here than there.
+
+    Example:
+        >>> words = ["bills", "bolls", "cobra"]
+        >>> written = write_dataset("rows.jsonl", "entropy", words, all_targets=True, split=None)
+        >>> written.rows, written.games
+        (4, 3)
     """
     require_between("the number of games", games, 1, _MAX_GAMES)
     if tools and (explore or mask):
@@ -64,7 +80,7 @@ def write_dataset(
     chosen = puzzle.read_targets(targets, lists.get("skip_invalid", False))
     match = Match.drawn(puzzle, games, seed, all_targets, chosen, split, TRAINING)
     drawn, outputs = match.targets, Outputs([out], force, puzzle, chosen, expert)
-    if expert.threaded and not tools:  # It then remembers most of its guesses.
+    if expert.threaded and not tools:  # Fills the agent's cache on all cores.
         play_games(expert, match, progress)
 
     def counted() -> Iterator[str]:
@@ -86,12 +102,23 @@ def write_dataset(
 def game_rows(
     puzzle: Puzzle, targets: Iterable[str], *, system: str | None = None, brief: bool = False
 ) -> Iterator[dict[str, Any]]:
-    """A row for each game of `ToolGame`. The target is in a column, and never in the prompt."""
+    """Yield a row for each game of `ToolGame`. The target is a column, and never in the prompt.
+
+    Args:
+        puzzle: the rules and word lists.
+        targets: the target of each game.
+        system, brief: as for `messages`.
+
+    Example:
+        >>> row = next(game_rows(wordguess.load_puzzle(["bills", "cobra"]), ["cobra"]))
+        >>> row["target"], row["state"]
+        ('cobra', 'c')
+    """
     source = _source(puzzle)
     prompts = {s.initial: messages(s, system, brief, tools=True) for s in openings(puzzle)}
     for target in targets:
         target = puzzle.dictionary.words[puzzle.find_target(target)]
-        initial = puzzle.initial_of(target)  # Which is all of the state.
+        initial = puzzle.initial_of(target)  # It describes the whole opening state.
         prompt = [message.copy() for message in prompts[initial]]
         yield {"prompt": prompt, "target": target, "state": initial, **source}
 
@@ -106,14 +133,28 @@ def dataset_rows(
     system: str | None = None,
     brief: bool = False,
 ) -> Iterator[dict[str, Any]]:
-    """A row for each decision of `agent` in a game against each target.
+    """Yield a row for each decision of `agent`, in one game against each target.
 
-    A share `explore` of the guesses played are random; the completion is always the agent's.
+    A row has a chat `prompt`, a `completion` with the agent's guess, and the `STATE_COLUMNS`.
+
+    Args:
+        agent: an agent or its name; see `load`.
+        puzzle: the rules and word lists.
+        targets: the target of each game.
+        explore: the share of the guesses that are played at random, to reach more states. The
+            completion is still the agent's guess.
+        seed: seeds those guesses and the `random` agent.
+        system, brief: as for `messages`.
+
+    Example:
+        >>> rows = dataset_rows("entropy", wordguess.load_puzzle(["bills", "bolls"]), ["bolls"])
+        >>> [(row["state"], row["completion"][0]["content"]) for row in rows]
+        [('b', '[bills]'), ('b bills g-ggg', '[bolls]')]
     """
     require_between("the share of random guesses", explore, 0, 1)
     expert, puzzle = prepare_one(agent, puzzle, seed=seed)
     source = _source(puzzle)
-    # The seed itself draws the targets, and its first child is the random agent's.
+    # The seed's own stream draws the targets, and its first child stream is the random agent's.
     generator = np.random.default_rng(seed).spawn(2)[1]
     for target in targets:
         recorder = _Recorder(expert, explore, generator)
@@ -129,7 +170,18 @@ def dataset_rows(
 
 
 def state_of(row: Mapping[str, Any], puzzle: Puzzle | None = None) -> State:
-    """The state that a row asks about. Give `puzzle` if the row cannot lead to its own."""
+    """The `State` that a dataset's row asks about.
+
+    Args:
+        row: a mapping with the `STATE_COLUMNS`.
+        puzzle: the row's puzzle. It is needed if the row has custom rules, or its word lists have
+            moved or were never in a file.
+
+    Example:
+        >>> puzzle = wordguess.load_puzzle(["bills", "bolls", "cobra"])
+        >>> state_of(next(game_rows(puzzle, ["bolls"])), puzzle).candidates
+        ('bills', 'bolls')
+    """
     if missing := [name for name in STATE_COLUMNS if name not in row]:
         raise InputError(f"the rows lack the columns {', '.join(missing)} of `wordguess dataset`")
     advice = "pass the rows' Puzzle as puzzle="
@@ -146,12 +198,12 @@ def state_of(row: Mapping[str, Any], puzzle: Puzzle | None = None) -> State:
 
 
 def _source(puzzle: Puzzle) -> dict[str, Any]:
+    """The columns that identify a row's puzzle."""
     for path in filter(None, puzzle.files):
         if not path.is_file():
             raise InputError(f"{path} must be a plain file, as the reward function reads it again")
-    return Identity.of(puzzle).to_json() | {
-        "rules": puzzle.rules.name
-    }  # A column has to have one type.
+    # The rules are stored by name even if they are custom, as a column has to have one type.
+    return Identity.of(puzzle).to_json() | {"rules": puzzle.rules.name}
 
 
 class _Recorder:

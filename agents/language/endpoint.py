@@ -15,27 +15,44 @@ from wordguess.envs.text.replies import text_of
 
 _KEY = "OPENAI_API_KEY"
 _PLACEHOLDER_LETTERS = 7
-"""Local servers take keys such as `dummy` or `EMPTY`, which a reply may hold by chance."""
+"""A key up to this long is not redacted from replies. Local servers take keys such as `dummy` or
+`EMPTY`, which a reply may hold by chance."""
 _CUT_OFF = ("length", "model_length", "max_tokens", "repetition")
 _FAILED = ("error", "abort", "insufficient_system_resource")
 _USUAL_LIMIT, _OPENAI_LIMIT = "max_tokens", "max_completion_tokens"
-_OWN_FIELDS = {"model", "messages", "stream", "temperature", _USUAL_LIMIT, _OPENAI_LIMIT}
+_RESERVED_FIELDS = {"model", "messages", "stream", "temperature", _USUAL_LIMIT, _OPENAI_LIMIT}
 _REFUSALS = {
     OVERFLOW: re.compile(
         r"context[ _](length|window|size)|(prompt|input) is too long|maximum number of tokens", re.I
     ),
     FILTERED: re.compile(r"content_filter"),
 }
-"""What a server says of a chat that it will never answer."""
+"""For each fault, the error messages of a server that will never answer this chat."""
 _UNREADABLE = "x-wordguess-unreadable"
 
 
 class EndpointError(AgentError):
-    """No reply came. It is the endpoint's failure, and so never a lost game."""
+    """The endpoint gave no reply. That stops the evaluation, and never counts as a lost game."""
 
 
 class Endpoint:
-    """Call it with a chat to get the reply. Threads may share it."""
+    """A chat model behind an OpenAI-compatible server. Call it with messages to get a `Reply`.
+
+    It needs the extra `llm`, and reads its key from `OPENAI_API_KEY`. Threads may share it.
+
+    Args:
+        model: the model's name on the server.
+        base_url: the server's URL, by default `OPENAI_BASE_URL`. Redirects are not followed.
+        temperature, max_tokens: sent with each request. By default they are the server's.
+        extra_body: more JSON fields for each request, such as `{"reasoning_effort": "low"}`.
+        timeout: the seconds that one request may take.
+        request_retries: how often a failed request is sent again.
+
+    Example:
+        >>> from wordguess.agents.language import evaluate_model
+        >>> chat = Endpoint("my-model", "http://localhost:8000/v1")  # doctest: +SKIP
+        >>> evaluate_model(chat, games=100)  # doctest: +SKIP
+    """
 
     def __init__(
         self,
@@ -93,10 +110,10 @@ class Endpoint:
             status, text = error.status_code, error.response.text
             refused = status in (400, 413, 422)
             for fault in (
-                fault for fault, said in _REFUSALS.items() if refused and said.search(text)
+                fault for fault, pattern in _REFUSALS.items() if refused and pattern.search(text)
             ):
                 return Reply(None, fault=fault)
-            # Most servers know only the usual field. OpenAI's reasoning models name the other.
+            # Most servers know only max_tokens. OpenAI's reasoning models ask for the other name.
             if refused and field in options and field == _USUAL_LIMIT and _OPENAI_LIMIT in text:
                 self._limit_field = _OPENAI_LIMIT
                 return self(messages)
@@ -110,7 +127,7 @@ class Endpoint:
             raise self._failure(f"cannot be reached: {error.__cause__ or error}") from None
 
     def _correct_status(self, response: Any) -> None:
-        """Give a failure that came as a success its true status, so that the client retries it."""
+        """Give an error status to a failure that came as a success, so that the client retries."""
         if not response.is_success:
             return
         body = None
@@ -157,16 +174,16 @@ class Endpoint:
         return EndpointError(f"{self._host} {' '.join(self._without_key(what).split())[:300]}")
 
     def _without_key(self, text: str) -> str:
-        """Servers quote a key that they refuse, and JSON may escape any character, even twice."""
+        """Redact the key, which servers quote when they refuse it, even if JSON has escaped it."""
         spellings = (rf"\\{{0,7}}(?:{re.escape(c)}|u00(?i:{ord(c):02x}))" for c in self._key)
         return re.sub("".join(spellings), "***", text) if self._key else text
 
 
 def _checked_extra(fields: object) -> dict[str, Any]:
-    """As a setting, in the form in which a file gives it back. Without fields there is none."""
+    """`extra_body` as a setting, passed through JSON so that it equals its saved copy."""
     if not isinstance(fields, Mapping | None):
         raise InputError('`extra_body=` must be a JSON object, as {"reasoning_effort": "low"}')
-    for name in sorted(_OWN_FIELDS.intersection(fields or ())):
+    for name in sorted(_RESERVED_FIELDS.intersection(fields or ())):
         raise InputError(f"`extra_body=` cannot set {name}, which has its own setting or is fixed")
     return {"extra_body": json.loads(json.dumps(dict(fields)))} if fields else {}
 

@@ -20,9 +20,20 @@ _OVER = "The game is over."
 
 
 class Episode:
-    """One game of the text environment, whose `options` it takes. Show `prompt`, then `reply`.
+    """One whole game for a language model, with one reward. Show `prompt`, then call `reply`.
 
-    The `reward` is the game's `"points"`, or minus its summed `"regret"` by the `beam`.
+    Args:
+        puzzle: the rules and word lists.
+        target: the word to find.
+        reward: `"points"` for the game's score, or `"regret"` for minus its summed regret.
+        beam: for regret, the search's width in states of over 250 candidates. `None` is exact.
+        observation, **options: as for `WordGuessTextEnv`, but with `"feedback"` as the default.
+
+    Example:
+        >>> episode = Episode(wordguess.load_puzzle(["bills", "bolls", "cobra"]), "bolls")
+        >>> feedback = [episode.reply(text) for text in ("I try [bills].", "[bolls]")]
+        >>> episode.over, episode.reward()
+        (True, 120.0)
     """
 
     def __init__(
@@ -44,7 +55,7 @@ class Episode:
         self.prompt, self.info = self._env.reset(options={"target": target})
 
     def reply(self, text: Content) -> str:
-        """What the player is told next. After the end, nothing changes."""
+        """Play the model's reply, and return what it is told next. After the end it is ignored."""
         if self.over:
             return _OVER
         told, paid, self.over, _, self.info = self._env.step(text_of(text))
@@ -52,7 +63,7 @@ class Episode:
         return f"{told}\n{_OVER}" if self.over and _OVER not in told else told
 
     def reward(self) -> float:
-        """If the game ends here. One that is left unfinished is forfeited."""
+        """The game's reward if it ends here. An unfinished game counts as forfeited."""
         if self.over or not isinstance(self._env, RegretReward):
             return self._paid
         state = State.parse(self.info["state"], self._puzzle)
@@ -62,8 +73,21 @@ class Episode:
 class ToolGame:
     """A game for TRL's `environment_factory`, on the rows of `wordguess dataset --tools`.
 
-    `reward` and `beam` are those of `Episode`, `retries` the invalid guesses that cost nothing,
-    and `puzzle` is as for `state_of`. TRL offers each other public method to the model as a tool.
+    TRL offers the model each public method but `reset` and `get_reward` as a tool.
+
+    Args:
+        reward, beam: as for `Episode`.
+        retries: how many invalid guesses in a game cost nothing.
+        puzzle: as for `state_of`.
+
+    Example:
+        >>> from wordguess.agents.language import game_rows
+        >>> puzzle = wordguess.load_puzzle(["bills", "bolls", "cobra"])
+        >>> game = ToolGame(puzzle=puzzle)
+        >>> game.reset(**next(game_rows(puzzle, ["cobra"])))
+        >>> feedback = game.guess("cobra")
+        >>> game.get_reward()
+        150.0
     """
 
     def __init__(
@@ -91,7 +115,7 @@ class ToolGame:
         Returns:
             The word's marks and the guesses left, or why it is invalid.
         """
-        # Only its letters, or the reader of replies could find a guess in a whole sentence.
+        # Keep only the letters, or `read_reply` could pick a guess out of a whole sentence.
         letters = "".join(filter(str.isalpha, normalize("NFC", str(word))))
         return self._episode.reply(f"[{letters}]")
 

@@ -1,4 +1,4 @@
-"""A chat model as a player: its games at once, each saved as it ends."""
+"""A chat model as a player. Its games run concurrently, and each is saved as it ends."""
 
 import threading
 from collections.abc import Callable, Sequence
@@ -21,13 +21,23 @@ from wordguess.envs.game.puzzle import Puzzle, PuzzleSource
 from wordguess.envs.text.prompts import BOARD, OVERFLOW, Form
 
 CONCURRENCY = 8
-_OWN_OPTIONS = ("name", "system", "observation", "retries", "brief", "concurrency")
+_MODEL_OPTIONS = ("name", "system", "observation", "retries", "brief", "concurrency")
 
 
 class ChatModel(Model):
-    """An `Endpoint`, or any function from messages to text, as a player for `compare`.
+    """A chat model as a player for `compare`.
 
-    A function plays one game at a time unless you give a `concurrency`.
+    Args:
+        chat: an `Endpoint`, or any function from a list of chat messages to the reply's text.
+        name: labels the model and its saved games. By default it is the name of `chat`.
+        system: a system prompt.
+        observation, retries, brief: as for `WordGuessTextEnv`.
+        concurrency: how many games are played at once: by default 8, or 1 for a function.
+
+    Example:
+        >>> model = ChatModel(lambda messages: "[cobra]", "snake")
+        >>> [result.mean for result in wordguess.compare([model, "entropy"], ["cobra"], games=1)]
+        [150.0, 150.0]
     """
 
     def __init__(
@@ -50,7 +60,7 @@ class ChatModel(Model):
         require_between("`concurrency=`", self._concurrency, 1, 1000)
 
     def conditions(self, puzzle: Puzzle) -> Record:
-        # The order of the keys must stay, as their hash names the files that users hold.
+        # Keep the keys in this order: their hash names the logs that users already have.
         conditions: Record = {"model": self.name, "puzzle": puzzle.fingerprint}
         return conditions | {"system": self._system, **self._settings, **asdict(self._form)}
 
@@ -71,7 +81,9 @@ class ChatModel(Model):
         numbers = range(1, len(match.targets) + 1)
         with track(progress, self.name) as advance:
             advance(len(games) / len(numbers))
-            _each(play, [number for number in numbers if number not in games], self._concurrency)
+            _play_concurrently(
+                play, [number for number in numbers if number not in games], self._concurrency
+            )
         whole = result(numbers)
         if whole.reply_figures()["invalid"][OVERFLOW] == len(numbers):
             logger.warning(
@@ -81,13 +93,25 @@ class ChatModel(Model):
 
 
 def evaluate_model(chat: Chat, dictionary: PuzzleSource = None, **options: Any) -> Evaluation:
-    """`wordguess eval --model`. It takes the arguments of `ChatModel` and those of `evaluate`."""
-    own = {name: options.pop(name) for name in _OWN_OPTIONS if name in options}
-    return evaluate(ChatModel(chat, **own), dictionary, **options)
+    """Play a chat model, as `wordguess eval --model` does.
+
+    Args:
+        chat: as for `ChatModel`.
+        dictionary, **options: the other arguments of `ChatModel`, and those of `compare`.
+
+    Example:
+        >>> result = evaluate_model(lambda messages: "I will try [cobra].", ["cobra"], games=2)
+        >>> result.mean, result.reply_figures()["replies"]
+        (150.0, 2)
+    """
+    model_options = {name: options.pop(name) for name in _MODEL_OPTIONS if name in options}
+    return evaluate(ChatModel(chat, **model_options), dictionary, **options)
 
 
-def _each(play: Callable[[int], None], numbers: Sequence[int], concurrency: int) -> None:
-    """After a failure no game is begun, but those under way end, as they are half paid for."""
+def _play_concurrently(
+    play: Callable[[int], None], numbers: Sequence[int], concurrency: int
+) -> None:
+    """Play the games on threads. After a failure none begins, but half-paid ones are finished."""
     waiting, stop = iter(numbers), threading.Event()
 
     def work() -> None:

@@ -32,15 +32,18 @@ def reward(
     Args:
         completions: the replies, each as text or as chat messages.
         beam: the search's width in states of over 250 candidates. `None` makes every price exact.
-        puzzle: the rows' puzzle, if they cannot lead to it themselves; see `state_of`.
+        puzzle: the rows' puzzle, where `state_of` needs it.
         eos_token_ids: the tokens that end a reply. By default they are the calling trainer's.
         max_tokens: for token ids without their end token, the length at which a reply is cut off.
-        **columns: those of the rows, each a list with an entry for every completion.
+        **columns: the dataset's columns, each a list with an entry for every completion.
 
     Example:
-        >>> row = next(dataset_rows("parts", load_puzzle(["bills", "bolls"]), ["bills"]))
-        >>> reward(["[bolls]", "no idea"], **{name: [value] * 2 for name, value in row.items()})
-        [0.0, -151.0]
+        >>> from wordguess.agents.language import dataset_rows
+        >>> puzzle = wordguess.load_puzzle(["bills", "bolls", "cobra"])
+        >>> row = next(dataset_rows("parts", puzzle, ["bills"]))
+        >>> columns = {name: [value] * 3 for name, value in row.items()}
+        >>> reward(["[bolls]", "[cobra]", "no idea"], puzzle=puzzle, **columns)
+        [0.0, -15.0, -151.0]
     """
     cut_off = _cut_off(columns, eos_token_ids, max_tokens)
     completions = ["" if i in cut_off else completion for i, completion in enumerate(completions)]
@@ -84,9 +87,9 @@ def _cut_off(
 
 
 def _end_tokens_of_trainer(columns: Mapping[str, Any]) -> list[int] | None:
-    """TRL passes no tokenizer, but its `log_metric` is a method of the trainer.
+    """The calling trainer's end tokens, with padding among them as in TRL itself.
 
-    Like TRL itself, we take padding for an end too.
+    TRL passes no tokenizer, but its `log_metric` is a bound method of the trainer.
     """
     trainer = getattr(columns.get("log_metric"), "__self__", None)
     if trainer is None or not hasattr(trainer, "eos_token_ids"):
@@ -96,10 +99,12 @@ def _end_tokens_of_trainer(columns: Mapping[str, Any]) -> list[int] | None:
 
 
 def _move(state: State, completion: Any) -> tuple[State, str]:
-    """A completion is text, typed blocks or messages. With tools, the last may be a tool's."""
+    """The state and the guess in a completion: its text, or its last assistant message."""
     if not isinstance(completion, str) and not any(
         "type" in m and "role" not in m for m in completion
     ):
-        own = [m.get("content") for m in completion if m.get("role", "assistant") == "assistant"]
-        completion = own[-1] if own else ""
+        contents = [
+            m.get("content") for m in completion if m.get("role", "assistant") == "assistant"
+        ]
+        completion = contents[-1] if contents else ""
     return state, read_reply(completion, state.dictionary)

@@ -1,31 +1,70 @@
-"""Every Python block of the manual runs, and every name in its reference exists."""
+"""The manual's Python blocks and the docstrings' examples run, and print what they say."""
 
+import doctest
 import importlib
+import inspect
+import pkgutil
 import re
 import subprocess
 import sys
 from pathlib import Path
 
+import gymnasium
 import pytest
 import reference
+from manual import PAGES
 
-PAGES = [reference.ROOT / "README.md", *sorted((reference.ROOT / "docs").glob("*.md"))]
+import wordguess
+
 BLOCKS = {
-    f"{page.name}-{number}": code
+    page.name: re.findall(
+        r"```python\n(.*?)```\n(?:\n```text\n(.*?)```)?", page.read_text("utf-8"), re.S
+    )
     for page in PAGES
-    for number, code in enumerate(re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.S))
 }
+"""For each page, its Python blocks, each with the output that stands below it, if any does."""
 OUTSIDE = re.compile(r"^(?:from|import) (tianshou|torchrl|ray|minari|trl)\b", re.M)
-"""The libraries whose blocks tests/outside/libraries and tests/outside/language run."""
-LEARNERS = next(code for code in BLOCKS.values() if code.startswith("# learners.py"))
+"""The libraries whose blocks are run in tests/outside."""
+LEARNERS = next(code for code, _ in BLOCKS["libraries.md"] if code.startswith("# learners.py"))
+MODULES = [
+    "wordguess",
+    *(
+        m.name
+        for m in pkgutil.walk_packages(wordguess.__path__, "wordguess.")
+        if ".cli" not in m.name
+    ),
+]
+FRONT_DOOR = [name for name in wordguess.__all__ if callable(getattr(wordguess, name))]
 
 
-@pytest.mark.parametrize(
-    "name", [name for name, code in BLOCKS.items() if code != LEARNERS and not OUTSIDE.search(code)]
-)
-def test_a_block_runs(name):
-    exec(compile(BLOCKS[name], name, "exec"), variables := {"__name__": "__main__"})
-    assert len(variables) > 2
+@pytest.mark.parametrize("page", [page for page, blocks in BLOCKS.items() if blocks])
+def test_a_pages_blocks_run_and_print_what_it_shows(page, capsys):
+    variables = {"__name__": "__main__"}
+    for code, shown in BLOCKS[page]:
+        if code != LEARNERS and not OUTSIDE.search(code):
+            exec(compile(code, page, "exec"), variables)
+            printed = capsys.readouterr().out
+            assert not shown or printed.split() == shown.split(), printed
+
+
+@pytest.mark.parametrize("page", ["README.md", "tutorial.md", "python.md", "solver.md"])
+def test_the_main_pages_show_their_output(page):
+    assert any(shown for _, shown in BLOCKS[page])
+
+
+def test_the_docstrings_examples_are_right():
+    names = {"wordguess": wordguess, "gymnasium": gymnasium}
+    results = [doctest.testmod(importlib.import_module(m), extraglobs=names) for m in MODULES]
+    assert sum(result.failed for result in results) == 0
+    assert sum(result.attempted for result in results) > 50
+
+
+@pytest.mark.parametrize("name", FRONT_DOOR)
+def test_help_shows_a_calls_arguments_and_an_example(name):
+    call = getattr(wordguess, name)
+    assert ">>>" in call.__doc__
+    for argument in inspect.signature(call).parameters if inspect.isfunction(call) else ():
+        assert re.search(rf"\b{argument}\b", call.__doc__), argument
 
 
 def test_sb3_from_training_to_eval(cli):

@@ -85,7 +85,8 @@ def compare(
         raise InputError("`beam=` is for `regret=True` and `report=`")
     plot_format = picture_format(plot) if plot else ""
     players, puzzle = prepare(agents, dictionary, mask, seed or 0, progress, **lists)
-    models, log_path = models_among(players, resume), Path(games_out) if games_out else None
+    log_path = Path(games_out) if games_out else None
+    models = models_among(players, resume, saving=bool(games_out))
     chosen = puzzle.read_targets(targets, lists.get("skip_invalid", False))
     inputs = puzzle, chosen, *players
     outputs = Outputs([games_out, plot, report], force, *inputs, log=log_path if models else None)

@@ -17,12 +17,16 @@ from wordguess.agents.support.progress import Progress
 from wordguess.envs.game.errors import InputError, log, quoted
 
 
-def models_among(players: list[Player], resume: bool) -> list[Model]:
+def models_among(players: list[Player], resume: bool, saving: bool) -> list[Model]:
+    """The language models. Games are saved under a model's own name, so that has to be unique."""
     models = [player.agent for player in players if isinstance(player.agent, Model)]
     saved_as = [p.agent.name if isinstance(p.agent, Model) else p.name for p in players]
-    for player in players:  # A model's log is keyed by its name, so a clash cannot be numbered.
-        if isinstance(model := player.agent, Model) and saved_as.count(model.name) > 1:
-            raise InputError(f"two players are called {quoted(model.name)}")
+    for model in models:
+        if (saving or model.served) and saved_as.count(model.name) > 1:
+            raise InputError(
+                f"two players are called {quoted(model.name)}, and a model's games are saved "
+                "under its own name"
+            )
     if resume and not models:
         raise InputError("`resume=True` is for a language model")
     return models

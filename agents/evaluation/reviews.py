@@ -141,10 +141,11 @@ def review(
     game = _played(guesses.split() if isinstance(guesses, str) else guesses, target, listed)
     decisions, notes = _decisions(game, listed)
     values = Values(mask) if exact else quick_values(mask)
-    moves = _price_in_time(values, decisions, None if exact else SECONDS)
+    moves, cause = _price_in_time(values, decisions, None if exact else SECONDS)
     if late := decisions[: len(decisions) - len(moves)]:
         named = ", ".join(f"{state.turn + 1} ({guess})" for state, guess in late)
-        notes.append(f"The search had no time to price guess {named}; --exact has no limit.")
+        no_time = f"The search had no time to price guess {named}; --exact has no limit."
+        notes.append(f"Guess {named} has no price: {cause}." if cause else no_time)
     for move in (move for move in moves if move.regret < 0):
         notes.append(f"{quoted(move.guess)} is a probe, and beats every word that the mask allows.")
     found = Review(listed, game, decisions, moves, notes)
@@ -250,25 +251,32 @@ def _decisions(game: Game, listed: Puzzle) -> tuple[list[Decision], list[str]]:
     return decisions, notes
 
 
-def _price_in_time(values: Values, decisions: list[Decision], seconds: float | None) -> list[Move]:
-    """Price as many decisions as the time allows, from the last, which is the cheapest."""
-    moves: list[Move] = []
+def _price_in_time(
+    values: Values, decisions: list[Decision], seconds: float | None
+) -> tuple[list[Move], str]:
+    """Price as many decisions as the time allows, from the last, which is the cheapest.
+
+    Also return the solver's refusal, if a state was over its size limit.
+    """
+    moves, refusals = list[Move](), list[str]()
 
     def work() -> None:
         for state, guess in reversed(decisions):
             moves[:0] = price(values, state, [guess], ALTERNATIVES)
 
     def work_quietly() -> None:
-        # An InputError means that a state is over the solver's size limit.
-        with suppress(CancelledError, InputError):
-            work()
+        try:
+            with suppress(CancelledError):
+                work()
+        except InputError as error:
+            refusals.append(str(error))
 
     if seconds is None:
         work()
-        return moves
+        return moves, ""
     _warm_up()
     worker = threading.Thread(target=work_quietly, daemon=True)
     worker.start()
     worker.join(seconds)
     values.cancel()
-    return list(moves)
+    return list(moves), "".join(refusals)

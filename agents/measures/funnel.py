@@ -40,13 +40,13 @@ def best_by_estimate(spec: Spec, candidates: Array, turn: int, allowed: Array) -
 @kernel
 def _measure_splits(pool: Pool, turn: int, lookahead: bool) -> tuple[Array, Array]:
     """Measure the guesses with the most parts, and return those to follow up, best first."""
-    probes = min(len(pool.guesses) - pool.own, MEASURED_PROBES)
-    count = min(pool.own + probes, _MEASURED_CANDIDATES + MEASURED_PROBES)
+    probes = min(len(pool.guesses) - pool.candidate_count, MEASURED_PROBES)
+    count = min(pool.candidate_count + probes, _MEASURED_CANDIDATES + MEASURED_PROBES)
     guesses, rows = first_rows(count), first_rows(len(pool.table))
     measures, groupings = np.empty((count, MEASURES), np.int64), np.empty(count, np.int64)
     for i in range(count):
         if i >= count - probes:
-            guesses[i] = pool.own + i - (count - probes)
+            guesses[i] = pool.candidate_count + i - (count - probes)
         groupings[i] = measure_split(pool, rows, guesses[i], turn, lookahead, measures[i])
     order = _worth_following_up(measures, groupings, _best_first(measures, as_int(ESTIMATE)))
     return taken(guesses, order), _taken_rows(measures, order)

@@ -68,7 +68,7 @@ def measure_split(
         grouping = grouping * 1_000_003 + offsets[p]
     for column in range(MEASURES):
         out[column] = 0
-    out[CAN_WIN] = guess < pool.own
+    out[CAN_WIN] = guess < pool.candidate_count
     out[PARTS] = parts
     for p in range(parts):
         size = as_int(offsets[p + 1] - offsets[p])
@@ -79,11 +79,13 @@ def measure_split(
             out[ESTIMATE] += pool.points[turn]
         elif lookahead:
             part = grouped[offsets[p] : offsets[p + 1]]
-            pieces = _most_candidate_pieces(pool.table, pool.own, part)
+            pieces = _most_candidate_pieces(pool.table, pool.candidate_count, part)
             out[OWN_PIECES] += pieces
             out[ESTIMATE] += split_points(pool.points, turn + 1, size, pieces, True)
     if not lookahead:
-        out[ESTIMATE] = split_points(pool.points, turn, len(rows), parts, guess < pool.own)
+        out[ESTIMATE] = split_points(
+            pool.points, turn, len(rows), parts, guess < pool.candidate_count
+        )
     return grouping
 
 
@@ -97,7 +99,7 @@ def _follow_up(pool: Pool, part: Array, turn: int, hint: int) -> int:
     size = len(part)
     best, ties, tied = -1, new_tally(), 1
     seen_by = new_tally()
-    for i in range(count_guessable(part, pool.own)):
+    for i in range(count_guessable(part, pool.candidate_count)):
         pieces = parts_made(pool.table, part, part[i], seen_by)
         value = split_points(pool.points, turn, size, pieces, True)
         if value > best:
@@ -105,7 +107,7 @@ def _follow_up(pool: Pool, part: Array, turn: int, hint: int) -> int:
         if value == best and tied < TIES // 2:
             ties[tied] = part[i]
             tied += 1
-    for first in range(pool.own, len(pool.guesses), 4 * BLOCK):
+    for first in range(pool.candidate_count, len(pool.guesses), 4 * BLOCK):
         if split_points(pool.points, turn, size, min(size, pool.parts[first]), False) < best:
             break
         counts = pool.counts[turn, first : first + 4 * BLOCK]
@@ -161,10 +163,12 @@ def measure_follow_ups(pool: Pool, guesses: Array, turn: int, measures: Array) -
                     size, can_win = len(piece), can_win or pool.table[piece[0], follow_up] == WIN
                     out[PIECE_SIZES + _bin(size, _PIECE_BINS)] += size
                     out[LARGEST_PIECE] = max(out[LARGEST_PIECE], size)
-                    out[UNCUT] += size - _most_candidate_pieces(pool.table, pool.own, piece)
+                    out[UNCUT] += size - _most_candidate_pieces(
+                        pool.table, pool.candidate_count, piece
+                    )
             out[PIECES] += pieces
             out[PROBES] += not can_win
             out[DEEP_ESTIMATE] += split_points(pool.points, turn + 1, len(part), pieces, can_win)
-        if len(pool.guesses) == pool.own:
+        if len(pool.guesses) == pool.candidate_count:
             # With no probes, a word that no candidate in its piece singles out wins a turn later.
             out[DEEP_ESTIMATE] -= out[UNCUT] * (pool.points[turn + 3] - pool.points[turn + 4])

@@ -68,14 +68,18 @@ def _play_out(
             lost += (size - 1) * (points[turn + 2] == 0)
             continue
         part = grouped[offsets[p] : offsets[p + 1]]
-        counts = pool.buffer[turn, 2, : count_guessable(part, pool.own)]
+        counts = pool.buffer[turn, 2, : count_guessable(part, pool.candidate_count)]
         count_candidate_parts(pool.table, part, counts)
         most = largest(counts) if len(counts) else 2
         bound = split_points(points, turn + 1, size, most, True)
         probes = pool.counts[turn, :1]  # The parts that each legal probe makes, if one could help.
         probes[0] = 0
         perfect_bound = split_points(points, turn + 1, size, size, False)
-        if len(pool.guesses) > pool.own and most < size and (width > 1 or perfect_bound > bound):
+        if (
+            len(pool.guesses) > pool.candidate_count
+            and most < size
+            and (width > 1 or perfect_bound > bound)
+        ):
             hint = hint_of(pool.table, pool.spelling, part[0], guess)
             probes = pool.counts[turn]
             count_legal_parts(pool.table, pool.spelling, hint, part, as_int(0), probes)
@@ -121,9 +125,14 @@ def play_out_funnel(
     """Like `funnel`, but ranked by play-outs: narrow ones to screen, wide ones of the best."""
     pool = build_pool(spec, candidates, allowed)
     most = max(_SCREENED_CELLS // len(candidates), _FINALISTS)
-    probes = min(len(pool.guesses) - pool.own, _SCREENED_WITH_PROBES)
-    candidate_count = min(pool.own, min(most, _SCREENED_WITH_PROBES) if probes else most)
-    guesses = np.array([*range(candidate_count), *range(pool.own, pool.own + probes)], np.int32)
+    probes = min(len(pool.guesses) - pool.candidate_count, _SCREENED_WITH_PROBES)
+    candidate_count = min(
+        pool.candidate_count, min(most, _SCREENED_WITH_PROBES) if probes else most
+    )
+    guesses = np.array(
+        [*range(candidate_count), *range(pool.candidate_count, pool.candidate_count + probes)],
+        np.int32,
+    )
     if len(guesses) > _FINALISTS:
         totals = np.empty(len(guesses), np.int64)
         measure_in_parallel(_play_narrowly, pool, guesses, turn, totals)

@@ -32,8 +32,8 @@ class Pool(NamedTuple):
     parts: Array
     """uint8 (guesses,), how many parts each makes."""
     table: Array
-    """uint8 (candidates, guesses), the marks' codes. For `i < own`, row `i` is guess `i`."""
-    own: int
+    """uint8 (candidates, guesses), the marks' codes. A candidate's row is also its column."""
+    candidate_count: int
     """The candidate count: how many of the guesses are candidates."""
     points: Array
     spelling: Spelling

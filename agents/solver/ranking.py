@@ -100,7 +100,7 @@ def rank(
     else:
         puzzle = state.puzzle
         for name, value in {"dictionary": dictionary, **lists}.items():
-            if value is not None and value is not puzzle:
+            if all(value is not same for same in (None, False, puzzle)):
                 raise InputError(f"a State has its own puzzle, so rank takes no {name}= beside it")
     words, values = state.dictionary, shared_values(mask, beam)
     asked = dict.fromkeys(words.words[words.find(guess)] for guess in guesses)

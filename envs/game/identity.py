@@ -89,6 +89,8 @@ def _load(identity: Identity) -> Puzzle:
     words_hash, answers_hash = (hash_of_words(w.in_order if w else ()) for w in (words, answers))
     as_spelled = fingerprint_of(rules, words_hash, answers_hash) == identity.fingerprint
     if not (as_spelled or identity.matching(puzzle)):
+        if not (words or answers):
+            raise InputError("its word lists were never in a file")
         raise InputError(f"its word lists now have other words: {describe(puzzle)}")
     return puzzle
 

@@ -266,8 +266,8 @@ def load_puzzle(
             `rules` asks for that.
 
     Example:
-        >>> load_puzzle(["bills", "bolls", "cobra"], rules="wordle", answers=["cobra"])
-        <Puzzle: wordle rules, 1 answers in 3 words>
+        >>> load_puzzle(["bills", "bolls", "cobra"], rules="wordle", answers=["bills", "cobra"])
+        <Puzzle: wordle rules, 2 answers in 3 words>
     """
     if (dictionary is not None) + (lists is not None) + (puzzle is not None) > 1:
         raise InputError("give only one of `dictionary=`, `lists=` and `puzzle=`")

@@ -14,7 +14,7 @@ from wordguess.agents.evaluation import reviews
 from wordguess.agents.evaluation.report import page as report
 from wordguess.agents.evaluation.reviews import review
 from wordguess.agents.language import evaluate_model
-from wordguess.agents.solver import rank
+from wordguess.agents.solver import rank, search
 from wordguess.envs import CONTEST, WORDLE, InputError, Rules, load_puzzle
 
 WORDS = reference.small(1)
@@ -163,3 +163,9 @@ def test_moves_after_no_word_fits_are_not_charged():
         (0, None),
     ]
     assert data_of("r.html")["games"][0]["moves"] == [0, 1, None, None]
+
+
+def test_a_state_over_the_solvers_limit_is_named_as_that(monkeypatch):
+    monkeypatch.setattr(search, "MAX_TABLE_BYTES", 5)
+    found = review("audio bulls", ["audio", "bills", "bolls", "bulls"])
+    assert "Guess 1 (audio) has no price: 3 candidates by 4 guesses are over" in str(found)

@@ -11,7 +11,7 @@ import pytest
 import reference
 
 from wordguess.agents import compare, evaluate, load
-from wordguess.agents.language import evaluate_model
+from wordguess.agents.language import ChatModel, evaluate_model
 from wordguess.contest.export import export
 from wordguess.envs import InputError, Rules, load_puzzle
 
@@ -180,3 +180,20 @@ def test_reading_shows_its_progress():
         "reading games.jsonl": 1,
         "checking parts": 1,
     }
+
+
+def test_models_that_share_a_name_are_refused_only_where_it_would_be_saved():
+    models = {"a": ChatModel(lambda chat: "cobra"), "b": ChatModel(lambda chat: "?")}
+    assert [(r.agent, r.total) for r in compare(models, ["cobra"], games=1)] == [
+        ("a", 150),
+        ("b", 0),
+    ]
+    with pytest.raises(InputError, match="saved under its own name"):
+        compare(models, ["cobra"], games_out="games.jsonl")
+
+
+def test_lists_that_were_never_in_a_file_have_to_be_named():
+    evaluate("parts", ["cobra"], games=1, games_out="games.jsonl")
+    with pytest.raises(InputError, match="never in a file; name the lists"):
+        evaluate("games.jsonl")
+    assert evaluate("games.jsonl", ["cobra"]).total == 150

@@ -167,7 +167,7 @@ def test_no_probe_counts_as_a_candidate_where_the_pool_cannot_hold_them_all():
         build_pool(*given, state.legal),
         funnel(*given, 0, state.legal, True),
     )
-    assert pool.own < len(state.indices)
+    assert pool.candidate_count < len(state.indices)
     for guess, row in list(zip(guesses, measures, strict=True))[:4]:
         codes, total = pool.table[:, pool.guesses == guess].ravel(), 0
         for code in set(codes.tolist()):
@@ -175,7 +175,9 @@ def test_no_probe_counts_as_a_candidate_where_the_pool_cannot_hold_them_all():
             pieces = 1 + (part[1:] != part[:-1]).sum(axis=0)
             first = np.where((part[-1] == 242) | (len(part) <= 2), R[1], R[2])
             totals = first + (pieces - 1) * R[2] + (len(part) - pieces) * R[3]
-            best = totals[(part[-1] == 242) | (np.arange(len(totals)) >= pool.own)].max()
+            best = totals[
+                (part[-1] == 242) | (np.arange(len(totals)) >= pool.candidate_count)
+            ].max()
             total += R[0] if code == 242 else best
         assert row[m.DEEP_ESTIMATE] == total
 

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 PAGE = (Path(__file__).parents[3] / "docs" / "libraries.md").read_text()
-RAW, WORDLE = "wordguess.envs:WordGuess-v0", "wordguess.envs:Wordle-v0"
-FEATURES = "wordguess.agents:WordGuessFeatures-v0"
+RAW, WORDLE = "wordguess:WordGuess-v0", "wordguess:Wordle-v0"
+FEATURES = "wordguess:WordGuessFeatures-v0"
 
 
 def run(library, env_id):

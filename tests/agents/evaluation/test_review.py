@@ -166,6 +166,6 @@ def test_moves_after_no_word_fits_are_not_charged():
 
 
 def test_a_state_over_the_solvers_limit_is_named_as_that(monkeypatch):
-    monkeypatch.setattr(search, "MAX_TABLE_BYTES", 5)
+    monkeypatch.setattr(search, "MAX_TABLE_BYTES", 10)
     found = review("audio bulls", ["audio", "bills", "bolls", "bulls"])
     assert "Guess 1 (audio) has no price: 3 candidates by 4 guesses are over" in str(found)

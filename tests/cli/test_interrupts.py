@@ -42,7 +42,8 @@ from wordguess.cli.exits import clean_exits
 class Callback:
     def __del__(self):
         print(flush=True)
-        time.sleep(60)
+        while True:
+            time.sleep(0.01)
 with clean_exits():
     try:
         Callback()

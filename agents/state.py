@@ -10,13 +10,13 @@ from typing import Any, NamedTuple, Self, TypeVar, cast
 import numpy as np
 
 from wordguess.envs.game.board import DTYPE, Board, read_board
-from wordguess.envs.game.dictionary import Dictionary, WordSource, checked_word
+from wordguess.envs.game.dictionary import Dictionary, WordSource
 from wordguess.envs.game.errors import InputError, quoted
-from wordguess.envs.game.marks import CODES, MARKS, WIN, typed_marks
+from wordguess.envs.game.marks import typed_marks
 from wordguess.envs.game.masks import allows_probes
 from wordguess.envs.game.puzzle import Puzzle, PuzzleSource, load_puzzle, mark
 from wordguess.envs.game.rules import Rules, RulesSource
-from wordguess.envs.game.words import lower_case
+from wordguess.envs.game.words import lower_case, normal_word, why_no_word
 from wordguess.envs.kernels.feedback import marked_so
 from wordguess.envs.kernels.jit import Array
 from wordguess.envs.kernels.points import is_settled
@@ -60,7 +60,7 @@ class State:
         puzzle: the rules and word lists.
         initial: the target's first letter, or `""` if the rules tell none.
         guesses: the words that were played.
-        marks: for each guess, five of `g` (gold), `s` (silver) and `-` (blank).
+        marks: for each guess, a row of `g` (gold), `s` (silver) and `-` (blank).
 
     Example:
         >>> state = State.start("b", ["bills", "bolls", "bulls", "cobra"])
@@ -87,9 +87,7 @@ class State:
         dictionary: PuzzleSource = None,
         rules: RulesSource = None,
         answers: WordSource = None,
-        *,
-        lists: str | None = None,
-        puzzle: Puzzle | None = None,
+        **options: Any,
     ) -> Self:
         """The state before the first guess.
 
@@ -97,7 +95,7 @@ class State:
             initial: the target's first letter. Leave it out if the rules tell none.
             dictionary, rules, answers, lists, puzzle: as for `load_puzzle`.
         """
-        puzzle = load_puzzle(dictionary, rules, answers, lists=lists, puzzle=puzzle)
+        puzzle = load_puzzle(dictionary, rules, answers, **options)
         return cls(puzzle, initial, (), (), puzzle.opening(initial).tobytes())
 
     @classmethod
@@ -137,12 +135,12 @@ class State:
     @property
     def over(self) -> bool:
         """Whether the game is won or has no guesses left."""
-        return not self.guesses_left or MARKS[WIN] in self.marks
+        return not self.guesses_left or self.puzzle.marks[-1] in self.marks
 
     @property
     def points(self) -> int:
         """What the game has scored: 0 unless it is won."""
-        return self.rules.points[self.turn - 1] if MARKS[WIN] in self.marks else 0
+        return self.rules.points[self.turn - 1] if self.puzzle.marks[-1] in self.marks else 0
 
     @property
     def indices(self) -> Array:
@@ -199,12 +197,12 @@ class State:
         return self._after(self._listed(guess), marks)
 
     def after_any(self, guess: str, marks: str) -> "State":
-        """Like `after`, but for any five letters, as a game played elsewhere may have other words.
+        """Like `after`, but for any letters, as a game played elsewhere may have other words.
 
         A win with a word that is not among the puzzle's answers leaves no candidates.
         """
         word = self.spelled(guess)
-        if marks != MARKS[WIN] or word in self.puzzle.answer_list:
+        if marks != self.puzzle.marks[-1] or word in self.puzzle.answer_list:
             return self._after(word, marks)
         self.require_unfinished()
         earlier = tuple(mark(played, word, self.rules) for played in self.guesses)
@@ -219,9 +217,11 @@ class State:
             codes = puzzle.codes(puzzle.dictionary.words[guess], self.indices)
             packed = self.indices[codes == code].tobytes()
         elif len(packed) > _INDEX_BYTES:  # A lone candidate is the target, and always fits.
-            columns, _, uses_up = puzzle.spec[:3]
-            packed = marked_so(columns, uses_up, guess, code, self.indices).tobytes()
-        history = (*self.guesses, puzzle.dictionary.words[guess]), (*self.marks, MARKS[code])
+            spec = puzzle.spec
+            packed = marked_so(
+                spec.columns, spec.blank, spec.uses_up, guess, code, self.indices
+            ).tobytes()
+        history = (*self.guesses, puzzle.dictionary.words[guess]), (*self.marks, puzzle.marks[code])
         return State(puzzle, self.initial, *history, packed)
 
     def replay(self, guesses: Sequence[str], marks: Sequence[str]) -> list["State"]:
@@ -237,10 +237,13 @@ class State:
         return at < len(indices) and indices[at] == index
 
     def spelled(self, text: str) -> str:
-        """Check that `text` is five allowed letters, and spell it as the dictionary would."""
+        """Check the letters and the length of `text`, and spell it as the dictionary would."""
         if text in self.dictionary:
             return text
-        word = checked_word(text, self.rules.any_letters, self.dictionary.turkish)
+        length, any_letters = self.puzzle.length, self.rules.any_letters
+        word = normal_word(text, length, any_letters, self.dictionary.turkish)
+        if word is None:
+            raise InputError(why_no_word(text, length, any_letters))
         return self.dictionary.spelled(word) or word
 
     def parts(self, guess: str) -> Iterator["State"]:
@@ -252,8 +255,8 @@ class State:
         if self.guesses_left > 1 and (len(self.indices) > 1 or guess != self.candidates[0]):
             guess, indices = self._listed(guess), self.indices
             codes = self.puzzle.codes(guess, indices)
-            for code in sorted(set(codes.tolist()) - {WIN}):
-                yield self._child(guess, MARKS[code], indices[codes == code])
+            for code in sorted(set(codes.tolist()) - {self.puzzle.spec.win}):
+                yield self._child(guess, self.puzzle.marks[code], indices[codes == code])
 
     def require_unfinished(self) -> None:
         if self.over:
@@ -275,10 +278,8 @@ class State:
     def _after(self, guess: str, marks: str) -> "State":
         self.require_unfinished()
         self.require_hints_kept(guess)
-        if marks not in CODES:
-            raise InputError(f"{quoted(marks)} is not five marks, each g, s or -")
-        indices = self.indices
-        indices = indices[self.puzzle.codes(guess, indices) == CODES[marks]]
+        code, indices = self.puzzle.code_of(marks), self.indices
+        indices = indices[self.puzzle.codes(guess, indices) == code]
         if not len(indices):
             raise InputError(f"no {self.puzzle.answer_noun} fits {marks} for {quoted(guess)}")
         return self._child(guess, marks, indices)
@@ -299,7 +300,9 @@ def parse_board(described: str, puzzle: Puzzle) -> Board:
             f"a state is {form} with its marks, as '{example}', not {quoted(described)}"
         )
     initial = words.pop(0) if told else ""
-    return Board(initial, words[::2], [typed_marks(row) or row for row in words[1::2]])
+    return Board(
+        initial, words[::2], [typed_marks(row, puzzle.length) or row for row in words[1::2]]
+    )
 
 
 def widened_state(board: Board, puzzle: Puzzle, words: Dictionary | None = None) -> State:

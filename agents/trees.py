@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from wordguess.agents.state import State
 from wordguess.envs.game.identity import Identity
-from wordguess.envs.game.marks import CODES
 from wordguess.envs.game.puzzle import Puzzle
 
 FORMAT, FORMAT_VERSION = "wordguess-tree", 1
@@ -21,7 +20,9 @@ def walk(choose: Callable[[Sequence[State]], Sequence[str]], roots: Iterable[Sta
         moves = list(zip(level, choose(level), strict=True))
         tree += moves
         level = [part for state, guess in moves for part in state.parts(guess)]
-    return sorted(tree, key=lambda move: (move[0].initial, [CODES[m] for m in move[0].marks]))
+    return sorted(
+        tree, key=lambda move: (move[0].initial, [*map(move[0].puzzle.code_of, move[0].marks)])
+    )
 
 
 def tree_text(puzzle: Puzzle, mask: str, guesses: Mapping[str, str]) -> str:

@@ -16,8 +16,11 @@ def standard_input() -> BinaryIO:
     return sys.stdin.buffer
 
 
-def ask_until_valid(question: str, parse: Callable[[str], Answer]) -> Answer:
-    """Ask again while `parse` raises `InputError`. Ctrl-D and `quit` raise `EOFError`."""
+def ask_until_valid(question: str, parse: Callable[[str], Answer], can_quit: bool = True) -> Answer:
+    """Ask again while `parse` raises `InputError`.
+
+    Ctrl-D raises `EOFError`. So does `quit`, unless it is a word that the person may guess.
+    """
     keyboard = standard_input()
     while True:
         print(question, end="", file=sys.stderr, flush=True)
@@ -25,7 +28,7 @@ def ask_until_valid(question: str, parse: Callable[[str], Answer]) -> Answer:
         if not line:
             say("")
             raise EOFError
-        if line.strip().lower() == "quit":
+        if can_quit and line.strip().lower() == "quit":
             raise EOFError
         try:
             if line.strip():

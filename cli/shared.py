@@ -30,13 +30,17 @@ def add_dictionary(parser: ArgumentParser, names: Iterable[str] = PUBLISHED) -> 
     text = "published lists, downloaded once (default: a run's own, or else built-in)"
     add("--lists", choices=[*names, BUILT_IN], help=text)
     add("--dictionary", type=Path, metavar="FILE", help="a word list of your own")
-    text = "take just the list's five-letter words"
+    text = "letters in a word, 3 to 8 (default: that of the list's words, or 5)"
+    parser.add_argument("--length", type=int, metavar="N", help=text)
+    text = "leave out the list's entries that are not words of the length"
     parser.add_argument("--skip-invalid", action="store_true", help=text)
 
 
 def add_puzzle(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--rules", choices=PRESETS, help="(default: a checkpoint's, the lists', or contest)")
+    text = "guesses in a game, 1 to 30, under Wordle's rules (default: 6)"
+    add("--max-guesses", type=int, metavar="N", help=text)
     add_dictionary(parser)
     text = "the words that can be the target (default: all, or Wordle's built-in common words)"
     add("--answers", type=Path, metavar="FILE", help=text)

@@ -11,6 +11,7 @@ from wordguess.agents.support.outputs import FilePath, Outputs
 from wordguess.agents.support.progress import Progress
 from wordguess.agents.trees import Tree
 from wordguess.contest.compiler import SOURCES
+from wordguess.contest.length import require_five_letters
 from wordguess.envs import POINTS, Dictionary, InputError, load_puzzle
 from wordguess.envs.game.errors import log
 from wordguess.envs.game.identity import describe, name_of
@@ -63,6 +64,7 @@ def export(
         // An entry for WC2022 "Word Guessing" (Luogu P8079), written by `wordguess export`.
     """
     player, given = prepare_one(agent, dictionary, mask, 0, progress, **lists)
+    require_five_letters(given.length, "a C++ entry")
     if given.rules != CONTEST or lists.get("answers") is not None:
         raise InputError(
             "an entry plays the contest's rules, with every word an answer: "

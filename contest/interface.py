@@ -6,10 +6,10 @@ from wordguess.agents import State, load
 from wordguess.agents.players.loading import AgentSource
 from wordguess.agents.players.puzzles import rules_of
 from wordguess.agents.protocol import as_player
+from wordguess.contest.length import LENGTH
 from wordguess.envs import Dictionary, InputError
 from wordguess.envs.game.marks import BLANK, GOLD, SILVER
 from wordguess.envs.game.rules import CONTEST
-from wordguess.envs.game.words import WORD_LENGTH
 
 
 class Contestant:
@@ -36,10 +36,10 @@ class Contestant:
 
     def init(self, num_scramble: int, scramble: str) -> None:
         """Take the dictionary: `num_scramble` words run together, in any order."""
-        if len(scramble) != num_scramble * WORD_LENGTH:
+        if len(scramble) != num_scramble * LENGTH:
             raise InputError(f"{len(scramble)} letters are not {num_scramble} five-letter words")
-        starts = range(0, len(scramble), WORD_LENGTH)
-        self._dictionary = Dictionary(scramble[i : i + WORD_LENGTH] for i in starts)
+        starts = range(0, len(scramble), LENGTH)
+        self._dictionary = Dictionary(scramble[i : i + LENGTH] for i in starts)
         self._last = None
 
     def guess(

@@ -10,6 +10,7 @@ from wordguess.agents.evaluation.playing import play_games
 from wordguess.agents.protocol import Player
 from wordguess.agents.support.outputs import FilePath
 from wordguess.agents.support.progress import Progress
+from wordguess.contest.length import require_five_letters
 from wordguess.contest.process import EntryFailure, Usage, running, shortfalls
 from wordguess.envs import InputError, load_dictionary, load_puzzle
 from wordguess.envs.game.errors import log
@@ -41,6 +42,7 @@ def judge(
     lists: str | None = None,
     puzzle: Puzzle | None = None,
     skip_invalid: bool = False,
+    length: int | None = None,
     progress: Progress = False,
 ) -> Verdict:
     """Compile a contest entry and play it under the contest's limits. It needs Linux and g++.
@@ -57,7 +59,7 @@ def judge(
         all_targets: play each target once, in place of `games`.
         mask: the mask to report the result under. An entry that probes gets `"dictionary"` anyway.
         seconds: the CPU time for each 1,000 games. A shorter run gets all of it too.
-        lists, puzzle, skip_invalid: as for `load_puzzle`.
+        lists, puzzle, skip_invalid, length: as for `load_puzzle`.
         progress: show a progress bar.
 
     Example:
@@ -72,7 +74,8 @@ def judge(
     checked_mask(mask)
     if lists is not None or puzzle is not None or isinstance(dictionary, Puzzle):
         dictionary = load_puzzle(dictionary, CONTEST, lists=lists, puzzle=puzzle).dictionary
-    words = load_dictionary(dictionary, skip_invalid=skip_invalid)
+    words = load_dictionary(dictionary, skip_invalid=skip_invalid, length=length)
+    require_five_letters(words.length, "the judge")
     match = Match.drawn(load_puzzle(words), games, seed, all_targets)
     limit = seconds * max(len(match.targets) / CONTEST_GAMES, 1)
     for line in shortfalls(limit):

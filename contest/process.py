@@ -13,8 +13,8 @@ from typing import IO, NamedTuple
 
 from wordguess.agents import AgentError, State
 from wordguess.contest.compiler import build
+from wordguess.contest.length import LENGTH
 from wordguess.envs.game.marks import BLANK
-from wordguess.envs.game.words import WORD_LENGTH
 
 MEMORY_BYTES = 2**30
 CLOCK_FACTOR = 3
@@ -52,7 +52,7 @@ class Entry:
 
     def guess(self, state: State) -> str:
         self._game += state.turn == 0
-        marks = state.marks[-1] if state.marks else BLANK * WORD_LENGTH
+        marks = state.marks[-1] if state.marks else BLANK * LENGTH
         answer = self._call(f"{self._game} {state.guesses_left} {state.initial} {marks}")
         return "(null)" if answer == "null" else bytes.fromhex(answer).decode("latin-1")
 

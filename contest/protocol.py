@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 
 from wordguess.agents import State
 from wordguess.agents.players.loading import AgentSource, prepare_one
+from wordguess.contest.length import LENGTH, require_five_letters
 from wordguess.envs import InputError
 from wordguess.envs.game.errors import quoted
-from wordguess.envs.game.marks import CODES, MARKS, WIN
+from wordguess.envs.game.marks import GOLD, all_codes
 from wordguess.envs.game.puzzle import PuzzleSource
 
 
@@ -30,6 +31,7 @@ def answer_lines(
         ['bills', 'bolls', 'cobra']
     """
     player, puzzle = prepare_one(agent, dictionary)
+    require_five_letters(puzzle.length, "the text protocol")
     games: int | None = None
     begun = 0
     state, guess = None, ""
@@ -62,11 +64,11 @@ def _count(line: str) -> int:
 
 def _after_marks(state: State | None, guess: str, line: str) -> State | None:
     """The next state, or `None` after a win."""
-    if line not in CODES:
+    if line not in all_codes(LENGTH):
         raise InputError(f"{quoted(line)} is neither a first letter nor five marks, each g, s or -")
     if state is None:
         raise InputError(f"a first letter must begin the game, not the marks {line}")
-    if line == MARKS[WIN]:
+    if line == GOLD * LENGTH:
         return None
     if state.guesses_left == 1:
         raise InputError(

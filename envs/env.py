@@ -94,8 +94,18 @@ class WordGuessEnv(JsonSpec, gymnasium.Env[Array, Any]):
         split: str | None = None,
         lists: str | None = None,
         puzzle: PuzzleSource = None,
+        length: int | None = None,
+        max_guesses: int | None = None,
     ) -> None:
-        self.puzzle = load_puzzle(dictionary, rules, answers, lists=lists, puzzle=puzzle)
+        self.puzzle = load_puzzle(
+            dictionary,
+            rules,
+            answers,
+            lists=lists,
+            puzzle=puzzle,
+            length=length,
+            max_guesses=max_guesses,
+        )
         self.dictionary = self.puzzle.dictionary
         self.words = self.dictionary.words
         self.mask = mask

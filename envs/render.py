@@ -13,7 +13,6 @@ from wordguess.envs.game.errors import InputError, quoted
 from wordguess.envs.game.marks import BLANK, GOLD, SILVER
 from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.game.rules import Rules
-from wordguess.envs.game.words import WORD_LENGTH
 from wordguess.envs.kernels.jit import Array
 
 MODES = ("ansi", "human", "rgb_array")
@@ -82,7 +81,7 @@ def _title(board: Board, puzzle: Puzzle) -> str:
 
 def _text(board: Board, puzzle: Puzzle) -> Text:
     rows = [tiles(*row, puzzle) for row in zip(board.guesses, board.marks, strict=True)]
-    empty = [Text(" ".join([" . "] * WORD_LENGTH))] * (puzzle.rules.max_guesses - len(rows))
+    empty = [Text(" ".join([" . "] * puzzle.length))] * (puzzle.rules.max_guesses - len(rows))
     return Text("\n").join([Text(_title(board, puzzle)), *rows, *empty])
 
 
@@ -94,13 +93,14 @@ def _picture(board: Board, puzzle: Puzzle) -> Array:
     from matplotlib.patches import Circle, Rectangle
 
     rules = puzzle.rules
-    figure = Figure(figsize=(WORD_LENGTH, rules.max_guesses + 1), dpi=64, facecolor="white")
+    figure = Figure(figsize=(puzzle.length, rules.max_guesses + 1), dpi=64, facecolor="white")
     axes = figure.add_axes((0, 0, 1, 1))
-    axes.set(xlim=(-0.6, WORD_LENGTH - 0.4), ylim=(rules.max_guesses - 0.36, -1.6))
+    axes.set(xlim=(-0.6, puzzle.length - 0.4), ylim=(rules.max_guesses - 0.36, -1.6))
     axes.set_axis_off()
     font: dict[str, Any] = {"ha": "center", "va": "center_baseline", "color": _INK}
-    axes.text(WORD_LENGTH // 2, -1, _title(board, puzzle), size=26, **font)
-    for y, x in np.ndindex(rules.max_guesses, WORD_LENGTH):
+    title_size = 26 * min(puzzle.length / 5, 1)
+    axes.text((puzzle.length - 1) / 2, -1, _title(board, puzzle), size=title_size, **font)
+    for y, x in np.ndindex(rules.max_guesses, puzzle.length):
         if y >= len(board.guesses):
             axes.add_patch(Circle((x, y), 0.06, color=_FAINT))
             continue

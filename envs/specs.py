@@ -5,6 +5,8 @@ import os
 from enum import Enum
 from typing import Any
 
+import numpy as np
+
 from wordguess.envs.game.dictionary import load_dictionary
 from wordguess.envs.game.identity import arguments_for
 from wordguess.envs.game.puzzle import Puzzle
@@ -42,4 +44,6 @@ class JsonSpec:
 def _plain(value: Any) -> Any:
     if isinstance(value, os.PathLike):
         return os.fspath(value)
+    if isinstance(value, np.integer):
+        return int(value)
     return value.value if isinstance(value, Enum) else value

@@ -67,11 +67,21 @@ class WordGuessVectorEnv(JsonSpec, VectorEnv[Array, Array, Array]):
         max_episode_steps: int | None = None,
         lists: str | None = None,
         puzzle: PuzzleSource = None,
+        length: int | None = None,
+        max_guesses: int | None = None,
     ) -> None:
         self.num_envs = _at_least(1, num_envs, "num_envs")
         self.autoreset_mode = _checked_autoreset(autoreset_mode)
         self.metadata = self.metadata | {"autoreset_mode": self.autoreset_mode}
-        self.puzzle = load_puzzle(dictionary, rules, answers, lists=lists, puzzle=puzzle)
+        self.puzzle = load_puzzle(
+            dictionary,
+            rules,
+            answers,
+            lists=lists,
+            puzzle=puzzle,
+            length=length,
+            max_guesses=max_guesses,
+        )
         self.dictionary = self.puzzle.dictionary
         self.words = self.dictionary.words
         self.mask = mask

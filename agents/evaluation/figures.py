@@ -52,6 +52,10 @@ class Figures:
         return self.puzzle.rules
 
     @property
+    def length(self) -> int:
+        return self.puzzle.length
+
+    @property
     def dictionary_hash(self) -> str:
         return self.dictionary.hash
 

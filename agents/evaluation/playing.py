@@ -9,7 +9,6 @@ from wordguess.agents.protocol import AgentError, Player, batch_size
 from wordguess.agents.state import State
 from wordguess.agents.support.progress import Progress, track
 from wordguess.envs.game.errors import quoted
-from wordguess.envs.game.marks import MARKS
 from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.kernels.referee import ILLEGAL, Referee
@@ -72,7 +71,7 @@ def play_together(
                 continue
             probed = probed or not (points or state.is_candidate(guess))
             if over:
-                history = (*state.guesses, words[action]), (*state.marks, MARKS[code])
+                history = (*state.guesses, words[action]), (*state.marks, puzzle.marks[code])
                 games[slot] = Game(targets[slot], *history, points)
             else:
                 if (move := (id(state), action, code)) not in known:

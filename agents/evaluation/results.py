@@ -11,6 +11,7 @@ from wordguess.envs.game.identity import Identity
 
 _FIGURES = (
     "lists",
+    "length",
     "dictionary_hash",
     "answers_hash",
     "seed",

@@ -189,7 +189,7 @@ def _preparing_review(opening: State, mask: str) -> Iterator[None]:
     values = quick_values(mask)
 
     def work() -> None:
-        _warm_up()
+        _warm_up(opening.puzzle)
         with suppress(CancelledError, InputError):
             if values.proves(opening):
                 values.best(opening)
@@ -201,9 +201,10 @@ def _preparing_review(opening: State, mask: str) -> Iterator[None]:
         values.cancel()
 
 
-def _warm_up() -> None:
+def _warm_up(puzzle: Puzzle) -> None:
     """Compile the search with a tiny state, so that compiling does not use up a review's time."""
-    Values().top(State.start("a", ["abbey", "abbot", "abhor"]), 2)
+    words = ["a" * (puzzle.length - 1) + letter for letter in "bcd"]
+    Values(beam=3).top(State.start(puzzle.initial_of("a"), words, puzzle.rules), 2)
 
 
 def _played(guesses: Sequence[str], target: str | None, listed: Puzzle) -> Game:
@@ -274,7 +275,8 @@ def _price_in_time(
     if seconds is None:
         work()
         return moves, ""
-    _warm_up()
+    for state, _ in decisions[:1]:
+        _warm_up(state.puzzle)
     worker = threading.Thread(target=work_quietly, daemon=True)
     worker.start()
     worker.join(seconds)

@@ -16,7 +16,7 @@ from wordguess.agents.state import state_from_observation
 from wordguess.envs.env import WordGuessEnv, checked_action
 from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.kernels.jit import Array
-from wordguess.envs.kernels.rows import last_codes
+from wordguess.envs.kernels.rows import last_code
 
 Env = gymnasium.Env[Array, Any]
 Step = tuple[Array, SupportsFloat, bool, bool, dict[str, Any]]
@@ -67,7 +67,12 @@ class ShortlistFeatures(gymnasium.Wrapper[Array, Any, Array, Any], RecordConstru
         def play(_: int, guess: int) -> Verdict:
             steps.append(self.env.step(guess))
             board, points, over, truncated, _info = steps[-1]
-            return float(points), over, last_codes(board[None])[0], truncated
+            return (
+                float(points),
+                over,
+                last_code(board[None], 0, self._puzzle.spec.blank),
+                truncated,
+            )
 
         (reward,) = step_games([self._game], [checked_action(action, SHORTLIST)], play)
         *_, over, truncated, info = steps[-1]

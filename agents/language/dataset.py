@@ -18,7 +18,6 @@ from wordguess.envs.game.dictionary import WordSource
 from wordguess.envs.game.errors import InputError, require_between
 from wordguess.envs.game.identity import Identity
 from wordguess.envs.game.puzzle import TRAIN, Puzzle, PuzzleOptions, PuzzleSource
-from wordguess.envs.game.rules import PRESETS
 
 STATE_COLUMNS = ("state", "rules", "dictionary", "answers", "fingerprint")
 _MAX_GAMES = 100_000
@@ -185,7 +184,7 @@ def state_of(row: Mapping[str, Any], puzzle: Puzzle | None = None) -> State:
     if missing := [name for name in STATE_COLUMNS if name not in row]:
         raise InputError(f"the rows lack the columns {', '.join(missing)} of `wordguess dataset`")
     advice = "pass the rows' Puzzle as puzzle="
-    if puzzle is None and row["rules"] not in PRESETS:
+    if puzzle is None and row["rules"] == "custom":
         raise InputError(f"the rows were made under custom rules: {advice}")
     identity = Identity.from_json({**row, "rules": puzzle.rules if puzzle else row["rules"]})
     try:

@@ -110,7 +110,7 @@ class ToolGame:
         """Guess a word, and get its marks.
 
         Args:
-            word: A five-letter word from the dictionary.
+            word: A word from the dictionary.
 
         Returns:
             The word's marks and the guesses left, or why it is invalid.

@@ -1,18 +1,39 @@
 """Kernels that measure how guesses split candidates into parts.
 
-A *table* is uint8 (targets, guesses) and holds the code of each guess's marks for each target.
+A *table*, (targets, guesses), holds the code of each guess's marks for each target. Codes and
+counts of parts are uint8 for up to five letters, and uint16 for more.
 `rows` names a set of candidates by their rows in a table, and `guess` is one of its columns.
 """
 
 import numpy as np
 
-from wordguess.agents.measures.arrays import first_rows
-from wordguess.envs.kernels.feedback import Spec, code_sharing, code_using_up, letters_of, word_at
-from wordguess.envs.kernels.hints import hint_after, legal_words, letter_places
-from wordguess.envs.kernels.jit import Array, as_int, inlined, inner, kernel, lean, new_tally
+from wordguess.agents.measures.arrays import first_rows, largest
+from wordguess.envs.game.marks import MOST_CODES
+from wordguess.envs.kernels.feedback import (
+    Spec,
+    code_type,
+    letter_sets,
+    letters_of,
+    mark_code,
+    word_at,
+)
+from wordguess.envs.kernels.hints import hint_after, legal_words
+from wordguess.envs.kernels.jit import (
+    Array,
+    as_bool,
+    as_int,
+    by_code_width,
+    code_tally,
+    count_ones,
+    inlined,
+    inner,
+    kernel,
+    lean,
+)
 
 BLOCK = 128
 """How many guesses are counted together; their scratch space fits the first-level cache."""
+_WIDE_BLOCK = 32
 _PAIRWISE_UP_TO = 48
 _GATHER_COST = 128
 """Copying one cell of a table costs about as much as this many comparisons."""
@@ -23,26 +44,27 @@ Spelling = tuple[Array, Array] | None
 
 @kernel
 def marks_table(spec: Spec, targets: Array, guesses: Array) -> Array:
-    columns, chosen = spec.columns, letters_of(spec.columns, guesses)
-    table = np.empty((len(targets), len(guesses)), np.uint8)
+    columns, blank = spec.columns, spec.blank
+    chosen = letters_of(columns, guesses, blank)
+    table = np.empty((len(targets), len(guesses)), code_type(blank))
     for row in range(len(targets)):
-        target, codes = word_at(columns, targets[row]), table[row]
+        target, codes = word_at(columns, targets[row], blank), table[row]
         if spec.uses_up:
             for i in range(len(guesses)):
-                codes[i] = code_using_up(word_at(chosen, i), target)
+                codes[i] = mark_code(word_at(chosen, i, blank), target, as_bool(True))
         else:
             for i in range(len(guesses)):
-                codes[i] = code_sharing(word_at(chosen, i), target)
+                codes[i] = mark_code(word_at(chosen, i, blank), target, as_bool(False))
     return table
 
 
 @inlined
 def count_parts(table: Array, rows: Array, first: int, counts: Array) -> None:
-    """Fill `counts`, uint8, with how many parts the guesses from `first` on split `rows` into."""
+    """Fill `counts` with how many parts the guesses from `first` on split `rows` into."""
     if len(rows) <= _PAIRWISE_UP_TO:
         _count_by_pairs(table, rows, first, counts)
     else:
-        _count_by_flags(table, rows, first, counts)
+        _count_many_rows(table, rows, first, counts)
 
 
 @inlined
@@ -54,22 +76,22 @@ def count_legal_parts(
         return count_parts(table, rows, first, counts)
     if not hint:
         return count_parts(table, rows, first, counts)
-    _, places = spelling
-    return _count_for_hint(table, places, hint, rows, first, counts)
+    _, sets = spelling
+    return _count_for_hint(table, sets, hint, rows, first, counts)
 
 
 @inner
 def _count_for_hint(
-    table: Array, places: Array, hint: int, rows: Array, first: int, counts: Array
+    table: Array, sets: Array, hint: int, rows: Array, first: int, counts: Array
 ) -> None:
-    legal = legal_words(places, hint, first, first + len(counts))
-    found = np.empty(len(counts), np.uint8)
+    legal = legal_words(sets, hint, first, first + len(counts))
+    found = np.empty_like(counts)
     if len(legal) * _GATHER_COST > len(counts) * min(len(rows) + 8, _GATHER_COST // 2):
         count_parts(table, rows, first, found)
         for k in range(len(legal)):
             found[k] = found[legal[k] - first]
     else:
-        narrow = np.empty((len(rows), len(legal)), np.uint8)
+        narrow = np.empty((len(rows), len(legal)), table.dtype)
         for i in range(len(rows)):
             for k in range(len(legal)):
                 narrow[i, k] = table[np.uint64(rows[i]), np.uint64(legal[k])]
@@ -83,8 +105,8 @@ def _count_for_hint(
 def spelling_of(spec: Spec, guesses: Array, hard: bool | None) -> Spelling:
     if hard is None:  # Numba prunes the other branch only if the test is on an argument.
         return None
-    letters = letters_of(spec.columns, guesses)
-    return letters, letter_places(letters)
+    letters = letters_of(spec.columns, guesses, spec.blank)
+    return letters, letter_sets(letters, largest(letters.ravel()) + 1)
 
 
 @inlined
@@ -93,14 +115,14 @@ def hint_of(table: Array, spelling: Spelling, row: int, guess: int) -> int:
     if spelling is None:
         return 0
     letters, _ = spelling
-    return hint_after(word_at(letters, guess), as_int(table[row, guess]))
+    return hint_after(letters[:, guess], as_int(table[row, guess]))
 
 
 @inner
 def _count_by_pairs(table: Array, rows: Array, first: int, counts: Array) -> None:
     """Count the rows whose code no earlier row has: quadratic, but all of it is SIMD."""
     width, start = len(counts), np.uint64(first)
-    fresh = np.empty(width, np.uint8)
+    fresh = np.empty(width, table.dtype)
     for k in range(width):
         counts[k] = 1
     for i in range(1, len(rows)):
@@ -149,6 +171,39 @@ def _count_by_flags(table: Array, rows: Array, first: int, counts: Array) -> Non
             counts[start + k] = total
 
 
+@inner
+def _count_by_bits(table: Array, rows: Array, first: int, counts: Array) -> None:
+    """Set a bit for each code that occurs, as flags for 16-bit codes would not fit the cache."""
+    seen = np.empty((_WIDE_BLOCK, MOST_CODES // 64 + 1), np.uint64)
+    for start in range(0, len(counts), _WIDE_BLOCK):
+        width = min(_WIDE_BLOCK, len(counts) - start)
+        for k in range(width):
+            counts[start + k] = 0
+            for word in range(seen.shape[1]):
+                seen[k, word] = 0
+        for j in range(len(rows)):
+            row = np.uint64(rows[j])
+            for k in range(width):
+                code = np.uint64(table[row, np.uint64(first + start + k)])
+                seen[k, code >> np.uint64(6)] |= np.uint64(1) << (code & np.uint64(63))
+        for k in range(width):
+            total = np.uint64(0)
+            for word in range(seen.shape[1]):
+                total += count_ones(seen[k, word])
+            counts[start + k] = total
+
+
+_count_many_rows = by_code_width(_count_by_flags, _count_by_bits)
+
+
+@inlined
+def zero_codes(table: Array, rows: Array, guess: int, tally: Array) -> None:
+    """Zero the counters of a `code_tally` that this guess will use, if they did not start at 0."""
+    if np.iinfo(table.dtype).bits > 8:
+        for i in range(len(rows)):
+            tally[table[np.uint64(rows[i]), np.uint64(guess)]] = 0
+
+
 @kernel
 def count_all_parts(spec: Spec, candidates: Array, guesses: Array, enough: int) -> Array:
     """How many parts each guess makes, building only a strip of the table at a time.
@@ -156,7 +211,11 @@ def count_all_parts(spec: Spec, candidates: Array, guesses: Array, enough: int) 
     Once `enough` guesses have told all the candidates apart, it stops at the end of that strip, and
     returns only the counts so far.
     """
-    counts, rows, done = np.empty(len(guesses), np.uint8), first_rows(len(candidates)), 0
+    counts, rows, done = (
+        np.empty(len(guesses), code_type(spec.blank)),
+        first_rows(len(candidates)),
+        0,
+    )
     while done < len(guesses) and enough > 0:
         strip = guesses[done : done + 8 * BLOCK]
         found = counts[done : done + 8 * BLOCK]
@@ -171,6 +230,7 @@ def count_all_parts(spec: Spec, candidates: Array, guesses: Array, enough: int) 
 def parts_made(table: Array, rows: Array, guess: int, seen_by: Array) -> int:
     """How many parts one guess makes. The scratch tally `seen_by` must be new to this guess."""
     count = 0
+    zero_codes(table, rows, guess, seen_by)
     for i in range(len(rows)):
         code = table[np.uint64(rows[i]), np.uint64(guess)]
         count += seen_by[code] != ~guess
@@ -184,7 +244,7 @@ def count_candidate_parts(table: Array, rows: Array, counts: Array) -> None:
 
     A candidate's row in the table must also be its column.
     """
-    seen_by = new_tally()
+    seen_by = code_tally(table)
     for i in range(len(counts)):
         counts[i] = parts_made(table, rows, rows[i], seen_by)
 
@@ -192,7 +252,7 @@ def count_candidate_parts(table: Array, rows: Array, counts: Array) -> None:
 @lean
 def most_candidate_parts(table: Array, rows: Array, tried: int) -> int:
     """The most parts that one of the first `tried` candidates splits `rows` into; 0 for none."""
-    most, seen_by = 0, new_tally()
+    most, seen_by = 0, code_tally(table)
     for i in range(tried):
         count = parts_made(table, rows, rows[i], seen_by)
         if count == len(rows):
@@ -204,7 +264,8 @@ def most_candidate_parts(table: Array, rows: Array, tried: int) -> int:
 @lean
 def count_pairs(table: Array, rows: Array, guess: int) -> int:
     """How many pairs of rows the guess leaves together: the fewer, the more even its split."""
-    sizes, pairs = new_tally(), 0
+    sizes, pairs = code_tally(table), 0
+    zero_codes(table, rows, guess, sizes)
     for i in range(len(rows)):
         code = table[np.uint64(rows[i]), np.uint64(guess)]
         pairs += sizes[code]
@@ -219,7 +280,8 @@ def partition(table: Array, rows: Array, guess: int, grouped: Array, offsets: Ar
     Part `p` is then `grouped[offsets[p] : offsets[p + 1]]`, so `offsets` needs `len(rows) + 1`
     cells.
     """
-    slots, parts = new_tally(), 0
+    slots, parts = code_tally(table), 0
+    zero_codes(table, rows, guess, slots)
     for i in range(len(rows)):
         code = table[np.uint64(rows[i]), np.uint64(guess)]
         offsets[np.uint64(parts + 1)] = code  # Holds the part's code until the sizes are known.

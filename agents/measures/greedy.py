@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from wordguess.agents.measures.counting import BLOCK, count_all_parts, marks_table
-from wordguess.envs.game.marks import CODE_COUNT
+from wordguess.agents.measures.arrays import first_rows
+from wordguess.agents.measures.counting import BLOCK, count_all_parts, marks_table, zero_codes
 from wordguess.envs.kernels.feedback import Spec
-from wordguess.envs.kernels.jit import Array, kernel
+from wordguess.envs.kernels.jit import Array, as_int, code_tally, kernel
 
 
 def most_parts(spec: Spec, candidates: Array, guesses: Array) -> int:
@@ -23,13 +23,12 @@ def most_information(spec: Spec, candidates: Array, guesses: Array) -> int:
     sizes = np.arange(len(candidates) + 1)
     cost = np.rint(sizes * np.log2(np.maximum(sizes, 1)) * 2**24).astype(np.int64)
     growth = cost[1:] - cost[:-1]
-    counts = np.zeros(CODE_COUNT, np.int32)
-    best, lowest = 0, cost[-1] + 1
+    rows, best, lowest = first_rows(len(candidates)), 0, cost[-1] + 1
     for start in range(0, len(guesses), 2 * BLOCK):
         table = marks_table(spec, candidates, guesses[start : start + 2 * BLOCK])
         for i in range(table.shape[1]):
-            counts[:] = 0
-            total = 0
+            counts, total = code_tally(table), 0
+            zero_codes(table, rows, as_int(i), counts)
             for row in range(len(table)):
                 total += growth[counts[table[row, i]]]
                 counts[table[row, i]] += 1

@@ -17,8 +17,7 @@ from wordguess.agents.measures.counting import (
     parts_made,
 )
 from wordguess.agents.measures.pool import TIES, Pool, count_guessable
-from wordguess.envs.game.marks import WIN
-from wordguess.envs.kernels.jit import Array, as_int, inlined, kernel, lean, new_tally
+from wordguess.envs.kernels.jit import Array, as_int, code_tally, inlined, kernel, lean, new_tally
 from wordguess.envs.kernels.points import split_points
 
 _PART_BINS = (1, 2, 3, 4, 6, 9, 15, 31)
@@ -75,7 +74,7 @@ def measure_split(
         out[LARGEST] = max(out[LARGEST], size)
         out[BITS_LEFT] += round(BIT * size * math.log2(size)) if size > 1 else 0
         out[PART_SIZES + _bin(size, _PART_BINS)] += size
-        if pool.table[grouped[offsets[p]], guess] == WIN:
+        if pool.table[grouped[offsets[p]], guess] == pool.win:
             out[ESTIMATE] += pool.points[turn]
         elif lookahead:
             part = grouped[offsets[p] : offsets[p + 1]]
@@ -98,7 +97,7 @@ def _follow_up(pool: Pool, part: Array, turn: int, hint: int) -> int:
     """
     size = len(part)
     best, ties, tied = -1, new_tally(), 1
-    seen_by = new_tally()
+    seen_by = code_tally(pool.table)
     for i in range(count_guessable(part, pool.candidate_count)):
         pieces = parts_made(pool.table, part, part[i], seen_by)
         value = split_points(pool.points, turn, size, pieces, True)
@@ -147,7 +146,7 @@ def measure_follow_ups(pool: Pool, guesses: Array, turn: int, measures: Array) -
         guess, out = as_int(guesses[i]), measures[i]
         for p in range(partition(pool.table, rows, guess, grouped, offsets)):
             part = grouped[offsets[p] : offsets[p + 1]]
-            if pool.table[part[0], guess] == WIN:
+            if pool.table[part[0], guess] == pool.win:
                 out[DEEP_ESTIMATE] += pool.points[turn]
                 continue
             pieces, can_win = len(part), True
@@ -160,7 +159,10 @@ def measure_follow_ups(pool: Pool, guesses: Array, turn: int, measures: Array) -
                 can_win = False
                 for q in range(pieces):
                     piece = regrouped[piece_offsets[q] : piece_offsets[q + 1]]
-                    size, can_win = len(piece), can_win or pool.table[piece[0], follow_up] == WIN
+                    size, can_win = (
+                        len(piece),
+                        can_win or pool.table[piece[0], follow_up] == pool.win,
+                    )
                     out[PIECE_SIZES + _bin(size, _PIECE_BINS)] += size
                     out[LARGEST_PIECE] = max(out[LARGEST_PIECE], size)
                     out[UNCUT] += size - _most_candidate_pieces(

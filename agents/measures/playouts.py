@@ -26,7 +26,6 @@ from wordguess.agents.measures.measures import (
     measure_split,
 )
 from wordguess.agents.measures.pool import Pool, build_pool, count_guessable, measure_in_parallel
-from wordguess.envs.game.marks import WIN
 from wordguess.envs.kernels.feedback import Spec
 from wordguess.envs.kernels.jit import Array, as_bool, as_int, kernel, lean
 from wordguess.envs.kernels.points import is_settled, settled_points, split_points
@@ -60,7 +59,7 @@ def _play_out(
     grouped, offsets = pool.buffer[turn, 0], pool.buffer[turn, 1]
     for p in range(partition(pool.table, rows, guess, grouped, offsets)):
         size = as_int(offsets[p + 1] - offsets[p])
-        if pool.table[grouped[offsets[p]], guess] == WIN:
+        if pool.table[grouped[offsets[p]], guess] == pool.win:
             total += points[turn]
             continue
         if is_settled(points, turn + 1, size):

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wordguess.agents.measures.arrays import largest
 from wordguess.agents.measures.counting import Spelling, count_all_parts, marks_table, spelling_of
 from wordguess.agents.support.threads import thread_list
-from wordguess.envs.game.marks import CODE_COUNT
-from wordguess.envs.kernels.feedback import Spec
-from wordguess.envs.kernels.jit import Array, as_int, inlined, kernel, lean, new_tally
+from wordguess.envs.kernels.feedback import Spec, code_type
+from wordguess.envs.kernels.jit import Array, as_int, code_tally, inlined, kernel, lean
 
 MEASURED_PROBES = 128
 TIES = 16
@@ -30,17 +30,19 @@ class Pool(NamedTuple):
     guesses: Array
     """int32 (guesses,), indices into the dictionary."""
     parts: Array
-    """uint8 (guesses,), how many parts each makes."""
+    """(guesses,), how many parts each makes."""
     table: Array
-    """uint8 (candidates, guesses), the marks' codes. A candidate's row is also its column."""
+    """(candidates, guesses), the marks' codes. A candidate's row is also its column."""
     candidate_count: int
     """The candidate count: how many of the guesses are candidates."""
     points: Array
+    win: int
+    """The code of all gold marks."""
     spelling: Spelling
     buffer: Array
     """int32 (turns, 3, candidates + 1), scratch space: grouped rows, offsets and part counts."""
     counts: Array
-    """uint8 (turns, guesses), scratch space for the probes' part counts."""
+    """(turns, guesses), scratch space for the probes' part counts."""
 
 
 @lean
@@ -52,10 +54,12 @@ def _most_parts_first(
     It is a stable counting sort. Words with fewer than `fewest` parts are dropped, and so are those
     that do not fit.
     """
-    slots, kept = new_tally(), 0
+    slots, kept, most = code_tally(counts), 0, largest(counts)
+    for count in range(most + 1):
+        slots[count] = 0
     for i in range(len(counts)):
         slots[counts[i]] += 1
-    for count in range(CODE_COUNT, fewest - 1, -1):
+    for count in range(most, fewest - 1, -1):
         slots[count], kept = kept, kept + slots[count]
     for i in range(len(counts)):
         count = counts[i]
@@ -78,7 +82,8 @@ def build_pool(spec: Spec, candidates: Array, allowed: Array) -> Pool:
         _MOST_WITH_INITIAL if spec.tells_initial else _MOST_WITHOUT_INITIAL
     )
     most_probes = min(most_probes, _MAX_PROBE_CELLS // size)
-    guesses, parts = np.empty(size + most_probes, np.int32), np.empty(size + most_probes, np.uint8)
+    guesses = np.empty(size + most_probes, np.int32)
+    parts = np.empty(size + most_probes, code_type(spec.blank))
     counts = count_all_parts(spec, candidates, candidates, size + 1)
     _most_parts_first(candidates, counts, as_int(1), guesses, parts)
     rows = guesses[:size].copy()
@@ -97,8 +102,10 @@ def build_pool(spec: Spec, candidates: Array, allowed: Array) -> Pool:
     guesses, parts = guesses[:kept], parts[:kept]
     table = marks_table(spec, rows, guesses)
     spelling, turns = spelling_of(spec, guesses, spec.hard), len(spec.points)
-    buffer, counts = np.empty((turns, 3, size + 1), np.int32), np.empty((turns, kept), np.uint8)
-    return Pool(guesses, parts, table, candidate_count, spec.points, spelling, buffer, counts)
+    buffer, counts = np.empty((turns, 3, size + 1), np.int32), np.empty((turns, kept), table.dtype)
+    return Pool(
+        guesses, parts, table, candidate_count, spec.points, spec.win, spelling, buffer, counts
+    )
 
 
 @inlined

@@ -106,6 +106,8 @@ class FunctionAgent(_Adapter):
         puzzle, words = states[0].puzzle, states[0].dictionary.words
         if self._puzzle and self._puzzle.dictionary != puzzle.dictionary:
             raise AgentError(f"was made for another dictionary: {describe(self._puzzle)}")
+        if self._rules and self._rules.max_guesses != puzzle.rules.max_guesses:
+            raise AgentError(f"was made for boards of {self._rules.max_guesses} guesses")
         probes = allows_probes(self.mask)
         all_allowed = probes and not puzzle.rules.hard
         masks = (np.ones if all_allowed else np.zeros)((len(states), len(words)), np.bool_)
@@ -141,7 +143,7 @@ class FeaturesAgent(_Adapter):
         env = make_features_env(**options)
         self._shortlister: Shortlister = env.get_wrapper_attr("shortlister")
         given = {name for name, value in options.items() if value is not None}
-        if given & {"puzzle", "dictionary", "answers", "lists"}:
+        if given & {"puzzle", "dictionary", "answers", "lists", "length"}:
             self._puzzle = env.get_wrapper_attr("puzzle")
         if self._puzzle or "rules" in given:
             self._rules = env.get_wrapper_attr("puzzle").rules

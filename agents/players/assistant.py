@@ -13,7 +13,7 @@ from wordguess.envs.game.errors import InputError, quoted
 from wordguess.envs.game.marks import typed_marks
 from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.game.puzzle import PuzzleOptions, PuzzleSource
-from wordguess.envs.game.words import lower_case, normal_word
+from wordguess.envs.game.words import IN_WORDS, lower_case, normal_word
 
 HELP = """\
 Enter each guess's marks, as in g-s--, or paste its row of squares. ggggg is a win.
@@ -132,16 +132,20 @@ class Assistant:
         return _Step(None if self.puzzle.rules.tells_initial else State.start("", self.puzzle))
 
     def _move(self, state: State, line: str) -> list[str]:
-        word, marks = None, typed_marks(line)
+        length = self.puzzle.length
+        word, marks = None, typed_marks(line, length)
         if marks is None:
             first, *rest = line.split() or [""]
-            word, marks = normal_word(first, state.rules.any_letters), typed_marks("".join(rest))
+            word = normal_word(first, length, state.rules.any_letters)
+            marks = typed_marks("".join(rest), length)
             if word and not rest:
                 state.require_hints_kept(word)
                 self._steps.append(_Step(state, own_word=state.spelled(word)))
                 return []
             if not word or not marks:
-                raise InputError(f"{quoted(line)} is not five marks, nor a word and its five marks")
+                raise InputError(
+                    f"{quoted(line)} is not {IN_WORDS[length]} marks, nor a word and its marks"
+                )
         guesses = *state.guesses, word or self.own_word or self.guess
         after = widened_state(Board(state.initial, guesses, (*state.marks, marks)), self.puzzle)
         self._steps.append(self._new_game() if after.over else _Step(after))

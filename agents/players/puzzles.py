@@ -17,23 +17,32 @@ def puzzle_for(
     """The puzzle with the caller's rules and lists, else the players' own, else the default."""
     lists = options.get("lists")
     usual = PUBLISHED[lists].rules if lists in PUBLISHED else None
-    options["rules"] = rules = rules_of(players, named_rules(dictionary, options), usual)
+    options["rules"] = rules_of(players, named_rules(dictionary, options), usual)
     if dictionary is None and lists is None and options.get("puzzle") is None:
-        own = dict.fromkeys(filter(None, (player.own_puzzle() for player in players)))
-        first, *others = own or [load_puzzle(rules=rules)]
-        if others:
-            raise InputError(
-                f"the agents have different lists ({describe(first)}; {describe(others[0])}): "
-                "name those to play, with `lists=` or `dictionary=`"
-            )
-        dictionary = first if options.get("answers") is None else first.dictionary
+        dictionary = _own_lists(players, options)
     return load_puzzle(dictionary, **options)
+
+
+def _own_lists(players: Sequence[Player], options: PuzzleOptions) -> PuzzleSource:
+    """The lists that the players share, or `None` if they have none of the length that is asked."""
+    found = filter(None, (player.own_puzzle() for player in players))
+    own = {p.lists_hash: p for p in found if options.get("length") in (None, p.length)}
+    if not own:
+        return None
+    first, *others = own.values()
+    if others:
+        raise InputError(
+            f"the agents have different lists ({describe(first)}; {describe(others[0])}): "
+            "name those to play, with `lists=` or `dictionary=`"
+        )
+    return first if options.get("answers") is None else first.dictionary
 
 
 def named_rules(dictionary: PuzzleSource, options: PuzzleOptions) -> RulesSource:
     """The rules that a caller named, directly or through a `Puzzle`."""
     given = options.get("puzzle") if dictionary is None else dictionary
-    return options.get("rules") or (given.rules if isinstance(given, Puzzle) else None)
+    rules = options.get("rules")
+    return load_rules(rules, given.rules) if isinstance(given, Puzzle) else rules
 
 
 def rules_of(
@@ -41,9 +50,9 @@ def rules_of(
 ) -> Rules:
     """The rules to play under: those asked for, else the players' own, else the `usual` ones."""
     own = [player.rules for player in players if player.rules]
-    chosen = load_rules(asked or next(iter(own), usual))
+    chosen = load_rules(asked, own[0] if own else load_rules(usual))
     for rules in own:
-        if rules != chosen:
+        if rules.family != chosen.family:
             raise InputError(
                 f"an agent made for the {rules.name} rules cannot play under "
                 f"{'other' if rules.name == chosen.name else 'the'} {chosen.name} rules"

@@ -23,7 +23,7 @@ class Policy(BuiltIn):
     weights: Weights
     shortlister: Shortlister
     rules: Rules = CONTEST
-    """The rules that the policy was trained under. It plays no others."""
+    """The rules that the policy was trained under. It plays those, with any `max_guesses`."""
     path: Path | None = None
     """The absolute path of the policy's checkpoint, if it has one."""
     identity: Identity | None = None
@@ -64,7 +64,7 @@ class Policy(BuiltIn):
         return self.shortlister.mask
 
     def guess(self, state: State) -> str:
-        if state.rules != self.rules:
+        if state.rules != self.rules and state.rules.family != self.rules.family:
             raise InputError(f"the policy was trained under other rules ({self.rules.name})")
         if state.settled:
             return state.dictionary.words[int(state.indices[0])]

@@ -2,6 +2,7 @@
 
 import json
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -74,17 +75,18 @@ def load_policy(
     if isinstance(source, Policy):
         return source
     asked = load_rules(rules)
-    path = shipped(mask or DICTIONARY, asked.name) if source == "policy" else Path(source)
+    path = shipped(mask or DICTIONARY, asked.family.name) if source == "policy" else Path(source)
     if source == "policy" and not path.exists():
         raise InputError("no policy is shipped for these rules: train one")
     policy = load_checkpoint(path)
-    if rules is not None and asked != policy.rules:
+    asked = load_rules(rules, policy.rules)
+    if asked.family != policy.rules.family:
         raise InputError(
             f"{source} was trained under other rules ({policy.rules.name}), not {asked.name}"
         )
     if mask not in (None, policy.mask):
         raise InputError(f"{source} was trained with the mask {policy.mask}, not {mask}")
-    return policy
+    return replace(policy, rules=asked)
 
 
 def _check_weights(path: Path, weights: Weights) -> None:

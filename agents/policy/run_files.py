@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from wordguess.envs.game.dictionary import Dictionary, built_in, hash_of_words
+from wordguess.envs.game.dictionary import Dictionary, built_in_path, hash_of_words
 from wordguess.envs.game.identity import Identity
 from wordguess.envs.game.puzzle import SPLITS, Puzzle, split_of
 from wordguess.envs.game.rules import Rules
@@ -38,10 +38,10 @@ def stored_lists(folder: Path, rules: Rules, stored: Mapping[str, Any]) -> tuple
 
 def find_list(wanted_hash: str, folder: Path, puzzle: Puzzle | None = None) -> Dictionary | None:
     """The word list with this hash: a built-in one, a run's copy, or a split of the puzzle's."""
-    copies = filter(Path.is_file, (folder / name for name in (SEEN, TARGETS, ANSWERS, WORDS)))
+    paths = [built_in_path(wanted_hash), *(folder / n for n in (SEEN, TARGETS, ANSWERS, WORDS))]
+    copies = [path for path in paths if path and path.is_file()]
     answers = puzzle.answer_list.words if puzzle else ()
     lists: Iterator[Sequence[str]] = itertools.chain(
-        (built_in(name).words for name in ("words", "answers")),
         (copy.read_text("utf-8-sig", "replace").split() for copy in copies),
         [answers],
         ([word for word in answers if split_of(word) == split] for split in SPLITS),

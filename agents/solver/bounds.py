@@ -25,10 +25,12 @@ class Problem(NamedTuple):
     """The tables of one search, as kernels see them. Row `i` and guess `i` are the same word."""
 
     table: Array
-    """uint8 (candidates, guesses): the candidates first, then the probes, most parts first."""
+    """(candidates, guesses): the candidates first, then the probes, most parts first."""
     ceilings: Array
-    """uint8 (guesses,): an upper bound on the parts of any subset, for this and later guesses."""
+    """(guesses,): an upper bound on the parts of any subset, for this and later guesses."""
     points: Array
+    win: int
+    """The code of all gold marks."""
     spelling: Spelling
     """The guesses' letters, for hints. It is `None` except in hard mode with probes."""
     keys: Array
@@ -97,7 +99,7 @@ def one_guess_bound(problem: Problem, rows: Array, turn: int, hint: int) -> tupl
         if split_points(points, turn, size, min(size, problem.ceilings[first]), False) <= bound:
             break
         last = min(first + (32 if hint else 4) * BLOCK, guesses)
-        counts = np.empty(last - first, np.uint8)
+        counts = np.empty(last - first, problem.table.dtype)
         count_legal_parts(problem.table, problem.spelling, hint, rows, as_int(first), counts)
         bound = max(bound, split_points(points, turn, size, largest(counts), False))
         first = last
@@ -126,7 +128,7 @@ def ranked_guesses(
         last = 0
         for guess in range(width * (fewest <= size)):
             last += problem.ceilings[guess] >= fewest
-        parts = np.empty(last, np.uint8)
+        parts = np.empty(last, problem.table.dtype)
         count_legal_parts(problem.table, problem.spelling, hint, rows, as_int(0), parts)
         for row in rows:
             if row < last:

@@ -14,7 +14,6 @@ from wordguess.agents.solver.bounds import (
     recall,
     remember,
 )
-from wordguess.envs.game.marks import WIN
 from wordguess.envs.kernels.jit import Array, kernel
 
 
@@ -50,7 +49,7 @@ def best_total(
         parts, total = partition(problem.table, rows, guess, grouped, offsets), 0
         for p in range(parts):
             part = grouped[offsets[p] : offsets[p + 1]]
-            if problem.table[part[0], guess] == WIN:
+            if problem.table[part[0], guess] == problem.win:
                 values[p], kinds[p] = problem.points[turn], EXACT
             else:
                 hints[p] = hint_of(problem.table, problem.spelling, part[0], guess)

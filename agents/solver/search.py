@@ -91,6 +91,7 @@ class Search:
             table=marks_table(spec, candidates, self._guesses),
             ceilings=np.maximum.accumulate(parts[::-1])[::-1].copy(),
             points=spec.points,
+            win=spec.win,
             spelling=spelling_of(spec, self._guesses, True) if spec.hard and probes else None,
             keys=np.random.default_rng(0).integers(-(2**63), 2**63, (size + len(spec.points), 2)),
             memo=np.zeros((1 << bits, 3), np.int64),

@@ -132,14 +132,14 @@ def _reopen(
         if value != (stored := getattr(run.settings, name)):
             raise InputError(f"the run in {out} has `{name}=` {stored}, not {value}")
     rules = run.puzzle.rules
-    if (asked := load_rules(lists.get("rules") or rules)) != rules:
+    if (asked := load_rules(lists.get("rules"), rules)) != rules:
         raise InputError(f"the run in {out} has `rules=` {rules.name}, not {asked.name}")
     lists["rules"] = rules
     if not lists.get("lists") and not isinstance(words, Puzzle):
         words = words or run.puzzle.dictionary
         lists["answers"] = lists.get("answers") or run.lists.get(ANSWERS)
     if load_puzzle(words, **lists) != run.puzzle:
-        raise InputError(f"the run in {out} has another dictionary or other answers")
+        raise InputError(f"the run in {out} has another dictionary, answers or number of guesses")
     if init and not same_weights(load_policy(init, run.settings.mask, rules), run.init):
         raise InputError(f"the run in {out} did not start from that `init=`")
     return run

@@ -18,7 +18,6 @@ from wordguess.agents.measures.counting import (
 from wordguess.agents.policy.network import Weights, choose_all
 from wordguess.agents.state import StateKey, openings
 from wordguess.agents.support.threads import thread_list
-from wordguess.envs.game.marks import WIN
 from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.game.rules import Score
 from wordguess.envs.kernels.feedback import Spec
@@ -53,7 +52,7 @@ def _split(
     for p in range(parts):
         part = words[offsets[p] : offsets[p + 1]]
         size = len(part)
-        if table[grouped[offsets[p]], 0] == WIN:
+        if table[grouped[offsets[p]], 0] == spec.win:
             now += 1
         elif is_settled(spec.points, turn + 1, size):
             following, later = following + 1, later + size - 1

@@ -6,7 +6,6 @@ import numpy as np
 
 from wordguess.envs.game.dictionary import Dictionary
 from wordguess.envs.game.puzzle import Puzzle, joined
-from wordguess.envs.game.words import WORD_LENGTH
 
 _MAX_WORDS = 9000
 _MAX_PER_INITIAL, _MAX_WITHOUT_INITIAL = 900, 2000
@@ -23,7 +22,7 @@ def vary(puzzle: Puzzle, generator: np.random.Generator) -> Puzzle:
     dictionary, alphabet = puzzle.dictionary, puzzle.dictionary.alphabet
     size = min(len(dictionary), _MAX_WORDS)
     chosen = generator.permutation(len(dictionary))[: int(size * generator.uniform(0.4, 1)) + 1]
-    order = generator.permutation(WORD_LENGTH)
+    order = generator.permutation(dictionary.length)
     if generator.random() < 1 / 3:
         order.sort()
     letters = np.arange(len(alphabet))

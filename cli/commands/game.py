@@ -31,7 +31,7 @@ def run(mask: str = DICTIONARY, seed: int | None = None, **lists: Any) -> None:
     puzzle, scores = load_puzzle(**lists), list[int]()
     capitals, (gold, silver, _) = puzzle.dictionary.capitals, puzzle.rules.colours
     print(printable(f"Playing under {describe(puzzle)}"))
-    print(puzzle.rules.text)
+    print(puzzle.rules.text(puzzle.length))
     print(f"{gold.capitalize()} tiles look like [A] and {silver} ones like (A). Ctrl-D quits.")
 
     def show_and_ask(state: State) -> str:
@@ -57,4 +57,8 @@ def _ask_person(state: State) -> str:
         state.require_hints_kept(word)
         return word
 
-    return ask_until_valid(f"Guess {state.turn + 1} of {state.rules.max_guesses}: ", parse)
+    return ask_until_valid(
+        f"Guess {state.turn + 1} of {state.rules.max_guesses}: ",
+        parse,
+        "quit" not in state.dictionary,
+    )

@@ -14,7 +14,6 @@ from wordguess.envs.game.dictionary import MAX_LETTERS
 from wordguess.envs.game.errors import InputError
 from wordguess.envs.game.marks import SYMBOLS
 from wordguess.envs.game.puzzle import Puzzle
-from wordguess.envs.game.words import WORD_LENGTH
 from wordguess.envs.kernels.jit import Array
 
 INITIAL, LEFT, LETTERS = 0, 1, 2
@@ -57,8 +56,8 @@ def read_board(board: Array, puzzle: Puzzle) -> Board:
     played = puzzle.rules.max_guesses - cells[LEFT]
 
     def rows(first: int, symbols: Sequence[str]) -> list[str]:
-        text = "".join(symbols[cell - 1] for cell in cells[first : first + played * WORD_LENGTH])
-        return [text[i : i + WORD_LENGTH] for i in range(0, len(text), WORD_LENGTH)]
+        text = "".join(symbols[cell - 1] for cell in cells[first : first + played * puzzle.length])
+        return [text[i : i + puzzle.length] for i in range(0, len(text), puzzle.length)]
 
     initial = puzzle.initial_of(alphabet[cells[INITIAL]])
     guesses = rows(LETTERS, alphabet)
@@ -81,4 +80,4 @@ def write_boards(games: Sequence[Board], puzzle: Puzzle) -> Array:
 
 
 def _cells(puzzle: Puzzle) -> int:
-    return puzzle.rules.max_guesses * WORD_LENGTH
+    return puzzle.rules.max_guesses * puzzle.length

@@ -3,25 +3,30 @@
 import functools
 import hashlib
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from string import ascii_lowercase
 from types import MappingProxyType
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 
 from wordguess.envs.game.errors import InputError, first_few, log, quoted
 from wordguess.envs.game.words import (
-    WORD_LENGTH,
+    DEFAULT_LENGTH,
+    LENGTHS,
     capitals,
+    checked_length,
+    commonest_length,
     is_turkish,
+    lower_case,
     normal_word,
     usual_shapes,
+    way_forward,
     why_no_word,
 )
-from wordguess.envs.wordlist import MAX_WORDS, read_words
+from wordguess.envs.wordlist import MAX_WORDS, WordList, read_words
 
 MAX_LETTERS = 250
 _FOREIGN = 254
@@ -29,12 +34,12 @@ _FOREIGN = 254
 
 
 class Dictionary:
-    """A sorted, immutable list of five-letter words. `load_dictionary` reads one from a file.
+    """A sorted, immutable list of words of one length. `load_dictionary` reads one from a file.
 
     A final form, such as the Greek final sigma, counts as the same letter as its usual shape.
 
     Args:
-        words: five-letter words in any order and letter case. Repeats are dropped.
+        words: words of 3 to 8 letters, in any order and letter case. Repeats are dropped.
         any_letters: allow letters beyond a-z.
         path: the file that the words came from, if any. Equality ignores it.
 
@@ -42,9 +47,10 @@ class Dictionary:
         words: the words in lower case, sorted, each once.
         in_order: the words in the order in which they were given.
         index: each word's position in `words`.
+        length: the number of letters in each word.
         alphabet: a to z, then the other letters that occur, in the order of their code points.
         hash: the SHA-256 of the words in UTF-8, each followed by a line feed.
-        columns: uint8 (5, words), each letter's position in `alphabet`.
+        columns: uint8 (length, words), each letter's position in `alphabet`.
         turkish: whether capitals are read and written as in Turkish.
         joins_finals: whether any word has a final form that is marked as its usual shape.
 
@@ -63,7 +69,8 @@ class Dictionary:
         path: Path | None = None,
     ) -> None:
         self.path = path
-        self.in_order = _distinct_words(words, any_letters)
+        self.in_order = _distinct_words(words, any_letters).words
+        self.length = len(self.in_order[0])
         self.words = tuple(sorted(self.in_order))
         letters = "".join(self.words)
         self.joins_finals = self._usual(letters) != letters
@@ -81,7 +88,7 @@ class Dictionary:
         self.turkish = is_turkish(self.alphabet)
         self._numbers: dict[int, int] = defaultdict(lambda: _FOREIGN)
         self._numbers.update((ord(c), self.alphabet.index(self._usual(c))) for c in self.alphabet)
-        rows = np.frombuffer(self.numbers(letters), np.uint8).reshape(-1, WORD_LENGTH)
+        rows = np.frombuffer(self.numbers(letters), np.uint8).reshape(-1, self.length)
         self.columns = rows.T.copy()
         self.columns.flags.writeable = False
 
@@ -99,8 +106,8 @@ class Dictionary:
         return usual.translate(self._numbers).encode("latin-1")
 
     def spelled(self, text: object) -> str | None:
-        """`text` in lower case and with this list's final forms; `None` if not five letters."""
-        word = normal_word(text, any_letters=True, turkish=self.turkish)
+        """`text` in lower case and with this list's final forms; `None` if it cannot be a word."""
+        word = normal_word(text, self.length, any_letters=True, turkish=self.turkish)
         if word is None or word in self.index:
             return word
         usual = self._usual(word)
@@ -145,27 +152,36 @@ def hash_of_words(words: Iterable[str]) -> str:
     return hashlib.sha256("\n".join([*sorted(words), ""]).encode()).hexdigest()
 
 
-def _distinct_words(texts: Iterable[str], any_letters: bool) -> tuple[str, ...]:
-    read = []
-    words: dict[str, None] = {}
+def _distinct_words(
+    texts: Iterable[str],
+    any_letters: bool,
+    turkish: bool = False,
+    length: int | None = None,
+    skip_invalid: bool = False,
+) -> WordList:
+    """The words of a sequence. They have the `length`, or else the one that most of them have."""
+    read, distinct = [], set()
     for text in texts:
-        words[checked_word(text, any_letters)] = None
+        if not isinstance(text, str):
+            raise InputError(why_no_word(text, length or DEFAULT_LENGTH, any_letters))
         read.append(text)
-        if len(words) > MAX_WORDS:
+        distinct.add(lower_case(text))
+        if len(distinct) > MAX_WORDS:
             raise InputError(f"the word list is over the limit of {MAX_WORDS:,} words")
+    lengths = Counter(map(len, distinct))
+    if skip_invalid and lengths[DEFAULT_LENGTH]:
+        length = length or DEFAULT_LENGTH
+    length, turkish = length or commonest_length(lengths), turkish or is_turkish("".join(read))
+    spelled = {text: normal_word(text, length, any_letters, turkish) for text in read}
+    words = tuple(dict.fromkeys(filter(None, spelled.values())))
+    strays = tuple(text for text, word in spelled.items() if not word)
+    if strays and not (skip_invalid and words):
+        raise InputError(
+            why_no_word(strays[0], length, any_letters) + way_forward(strays, len(words))
+        )
     if not words:
         raise InputError("the word list is empty")
-    if is_turkish("".join(read)):
-        words = {checked_word(text, any_letters, turkish=True): None for text in read}
-    return tuple(words)
-
-
-def checked_word(text: object, any_letters: bool, turkish: bool = False) -> str:
-    """`text` as a lower-case word. Raises `InputError` if it is not five letters."""
-    word = normal_word(text, any_letters, turkish)
-    if word is None:
-        raise InputError(why_no_word(text, any_letters))
-    return word
+    return WordList(words, strays)
 
 
 WordSource = Dictionary | str | os.PathLike[str] | Iterable[str] | None
@@ -177,6 +193,7 @@ def load_dictionary(
     *,
     skip_invalid: bool = False,
     turkish: bool = False,
+    length: int | None = None,
 ) -> Dictionary:
     """Read a `Dictionary` from a file or a sequence of words.
 
@@ -184,8 +201,10 @@ def load_dictionary(
         source: a path, a sequence of words or a `Dictionary`. `None` gives the built-in list.
             A file may be plain text, a table or JSON.
         any_letters: allow letters beyond a-z.
-        skip_invalid: leave out the entries of a file that are not words, instead of refusing it.
+        skip_invalid: leave out the entries that are not words, instead of refusing the list.
         turkish: read capitals as Turkish does, even if no letter in the list shows its language.
+        length: the number of letters in a word. By default it is that of the list's words, or five
+            for the built-in list and for one that mixes lengths.
 
     Example:
         >>> load_dictionary(["cobra", "BILLS"]).words
@@ -193,31 +212,51 @@ def load_dictionary(
         >>> len(load_dictionary())
         8869
     """
+    length = None if length is None else checked_length(length)
     if source is None:
-        return built_in("words")
-    if isinstance(source, str | os.PathLike):
-        words, skipped = read_words(Path(source), skip_invalid, any_letters, turkish)
-        if skip_invalid:
-            noun = "entries" if skipped[1:] else "entry"
-            left = f"{len(skipped):,} other {noun}: {first_few(skipped)}" if skipped else "nothing"
-            log.info(f"{source}: kept {len(words):,} words, left out {left}")
-        return Dictionary(words, any_letters, path=Path(source).absolute())
+        return built_in("words", length or DEFAULT_LENGTH)
     if isinstance(source, Mapping):
         raise InputError(
             "a word list takes no weights, as every word is equally likely: "
             "give the words alone, not a mapping"
         )
-    if not isinstance(source, Dictionary):
-        texts = (checked_word(text, any_letters, turkish) for text in source) if turkish else source
-        return Dictionary(texts, any_letters)
-    return source if any_letters or source.alphabet.isascii() else Dictionary(source.words)
+    if isinstance(source, Dictionary):
+        if length in (None, source.length) and (any_letters or source.alphabet.isascii()):
+            return source
+        source = source.in_order
+    path = Path(source) if isinstance(source, str | os.PathLike) else None
+    if path:
+        words, skipped = read_words(path, skip_invalid, any_letters, turkish, length)
+    else:
+        words, skipped = _distinct_words(
+            cast(Any, source), any_letters, turkish, length, skip_invalid
+        )
+    if skip_invalid:
+        noun = "entries" if skipped[1:] else "entry"
+        left = f"{len(skipped):,} other {noun}: {first_few(skipped)}" if skipped else "nothing"
+        log.info(f"{path or 'the word list'}: kept {len(words):,} words, left out {left}")
+    return Dictionary(words, any_letters, path and path.absolute())
 
 
 @functools.cache
-def built_in(name: str) -> Dictionary:
+def built_in(name: str, length: int) -> Dictionary:
     """A built-in list: `"words"` is the whole dictionary, and `"answers"` its common words."""
-    return Dictionary(built_in_path(name).read_text().split())
+    return Dictionary(_built_in_file(name, length).read_text().split())
 
 
-def built_in_path(name: str) -> Path:
-    return Path(__file__).parent.with_name("data") / f"{name}.txt"
+def built_in_path(wanted_hash: str) -> Path | None:
+    """The file of the built-in list with this hash, if there is one."""
+    paths = (
+        _built_in_file(name, n) for n in (DEFAULT_LENGTH, *LENGTHS) for name in ("words", "answers")
+    )
+    return next((path for path in paths if _file_hash(path) == wanted_hash), None)
+
+
+def _built_in_file(name: str, length: int) -> Path:
+    stem = name if length == DEFAULT_LENGTH else f"{name}-{length}"
+    return Path(__file__).parent.with_name("data") / f"{stem}.txt"
+
+
+@functools.cache
+def _file_hash(path: Path) -> str:
+    return hash_of_words(path.read_text().split())

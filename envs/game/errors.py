@@ -16,10 +16,10 @@ class InputError(ValueError):
 
     Example:
         >>> try:
-        ...     wordguess.envs.load_dictionary(["cobras"])
+        ...     wordguess.envs.load_dictionary(["cobra", "bills", "cobras"])
         ... except InputError as error:
         ...     print(error)
-        'cobras' is not five letters a-z
+        'cobras' is not five letters a-z; `skip_invalid=True` leaves such entries out
     """
 
 

@@ -1,23 +1,25 @@
 """How a puzzle is identified in stored files, in headings and in an environment's spec."""
 
 import functools
+import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
 from wordguess.envs.game.dictionary import (
     Dictionary,
-    built_in,
     built_in_path,
     hash_of_words,
-    load_dictionary,
 )
 from wordguess.envs.game.errors import InputError, shown_path
 from wordguess.envs.game.lists import BUILT_IN, PUBLISHED, published_name
 from wordguess.envs.game.migrations import stored_forms
 from wordguess.envs.game.puzzle import Puzzle, fingerprint_of, hash_of_lists, load_puzzle
 from wordguess.envs.game.rules import Rules, load_rules
+from wordguess.envs.game.words import DEFAULT_LENGTH, LENGTHS
+from wordguess.envs.wordlist import read_words
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ class Identity:
 
     rules: Rules
     dictionary: str
-    """A published list's name, an absolute path, or `""` for the default list."""
+    """Where the list is: an absolute path, a name such as `wc2022` or `built-in-6`, or empty."""
     answers: str
     fingerprint: str
 
@@ -34,7 +36,9 @@ class Identity:
     def of(cls, puzzle: Puzzle) -> Self:
         dictionary, answers = (str(path.resolve()) if path else "" for path in puzzle.files)
         if name := name_of(puzzle):
-            dictionary, answers = "" if name == BUILT_IN else name, ""
+            dictionary, answers = name, ""
+        if name == BUILT_IN:
+            dictionary = "" if puzzle.length == DEFAULT_LENGTH else f"{BUILT_IN}-{puzzle.length}"
         return cls(puzzle.rules, dictionary, answers, puzzle.fingerprint)
 
     @classmethod
@@ -47,8 +51,8 @@ class Identity:
         if name and not copies[0].exists():
             return cls(rules, name, "", fingerprint)
         paths = {hashes[1]: copies[1], hashes[0]: copies[0]}
-        paths |= {built_in(name).hash: built_in_path(name) for name in ("words", "answers")}
-        return cls(rules, str(paths[hashes[0]]), str(paths[hashes[1]]), fingerprint)
+        dictionary, answers = (str(built_in_path(each) or paths[each]) for each in hashes)
+        return cls(rules, dictionary, answers, fingerprint)
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
@@ -81,40 +85,57 @@ def _load(identity: Identity) -> Puzzle:
         if not (game.answers.path.exists() and game.allowed.path.exists()):
             raise InputError(f"the lists {name} have not been downloaded")
         return load_puzzle(rules=rules, lists=name)
-    words = _read(identity.dictionary, rules, turkish=False)
-    answers = _read(identity.answers, rules, turkish=bool(words and words.turkish))
-    puzzle = load_puzzle(words, rules, answers)
+    if sized := re.fullmatch(rf"{BUILT_IN}-(\d)", name):
+        return load_puzzle(rules=rules, length=int(sized[1]))
+    for path in filter(None, (name, identity.answers)):
+        if not Path(path).is_file():
+            raise InputError(f"the word list {shown_path(Path(path))} is gone")
+    # A list may have been read with `skip_invalid`, and then at any length.
+    for length in dict.fromkeys((None, DEFAULT_LENGTH, *LENGTHS)):
+        with suppress(InputError):
+            if found := _read(identity, length):
+                return found
+    never_stored = not (name or identity.answers)
+    cause = "were never in a file" if never_stored else "now have other words"
+    raise InputError(f"its word lists {cause}")
+
+
+def _read(identity: Identity, length: int | None) -> Puzzle | None:
+    """The puzzle in the identity's files, if it is the right one.
+
+    With a `length`, entries that are not words of that length are skipped.
+    """
+
+    def read(path: str, turkish: bool, own_length: int | None) -> Dictionary:
+        any_letters = identity.rules.any_letters
+        found = read_words(Path(path), length is not None, any_letters, turkish, own_length)
+        return Dictionary(found.words, any_letters, Path(path))
+
+    words = read(identity.dictionary, False, length) if identity.dictionary else None
+    answers = None
+    if identity.answers:
+        answers = read(
+            identity.answers, bool(words and words.turkish), words.length if words else length
+        )
+    puzzle = load_puzzle(words, identity.rules, answers)
     # Also try the hashes of the files as they are spelled. A file may list one word both with and
     # without a final form, and `Dictionary` merges the two.
     words_hash, answers_hash = (hash_of_words(w.in_order if w else ()) for w in (words, answers))
-    as_spelled = fingerprint_of(rules, words_hash, answers_hash) == identity.fingerprint
-    if not (as_spelled or identity.matching(puzzle)):
-        if not (words or answers):
-            raise InputError("its word lists were never in a file")
-        raise InputError(f"its word lists now have other words: {describe(puzzle)}")
-    return puzzle
-
-
-def _read(path: str, rules: Rules, turkish: bool) -> Dictionary | None:
-    if not path:
-        return None
-    if not Path(path).is_file():
-        raise InputError(f"the word list {shown_path(Path(path))} is gone")
-    try:
-        return load_dictionary(path, rules.any_letters, turkish=turkish)
-    except InputError:  # The file may have been read with `skip_invalid` the first time.
-        return load_dictionary(path, rules.any_letters, skip_invalid=True, turkish=turkish)
+    as_spelled = fingerprint_of(identity.rules, words_hash, answers_hash) == identity.fingerprint
+    return puzzle if as_spelled or identity.matching(puzzle) else None
 
 
 def name_of(puzzle: Puzzle) -> str | None:
     """The name of a puzzle's built-in or published lists, or `None` for a user's own lists."""
-    built_in = puzzle == load_puzzle(rules=puzzle.rules)
+    built_in = puzzle == load_puzzle(rules=puzzle.rules, length=puzzle.length)
     return BUILT_IN if built_in else published_name(puzzle.lists_hash)
 
 
 def describe(puzzle: Puzzle) -> str:
     """A puzzle's heading, as in `wordle rules, lists wordle-2021 (12,972 words, 2,315 answers)`."""
     name, sizes = name_of(puzzle), f"{len(puzzle.dictionary):,} words"
+    if puzzle.length != DEFAULT_LENGTH:
+        sizes += f" of {puzzle.length} letters"
     if len(puzzle.answers) < len(puzzle.dictionary):
         sizes += f", {len(puzzle.answers):,} answers"
     files = dict.fromkeys(map(shown_path, filter(None, puzzle.files)))
@@ -130,6 +151,7 @@ def arguments_for(puzzle: Puzzle) -> dict[str, Any]:
     """
     name, rules = name_of(puzzle), puzzle.rules.to_json()
     if name == BUILT_IN or (name and puzzle.files[0] == PUBLISHED[name].allowed.path.absolute()):
-        return {"rules": rules, "lists": name}
+        sized = {"length": puzzle.length} if puzzle.length != DEFAULT_LENGTH else {}
+        return {"rules": rules, "lists": name} | sized
     lists = {"dictionary": puzzle.dictionary.words, "answers": puzzle.answer_list.words}
     return {"rules": rules} | lists

@@ -13,17 +13,16 @@ import numpy as np
 from wordguess.envs.game.dictionary import Dictionary, WordSource, built_in, load_dictionary
 from wordguess.envs.game.errors import InputError, first_few, quoted, shown_path
 from wordguess.envs.game.lists import BUILT_IN, PUBLISHED, fetch
-from wordguess.envs.game.marks import BLANK, CODES, GOLD, MARKS
+from wordguess.envs.game.marks import BLANK, GOLD, all_codes, all_marks
 from wordguess.envs.game.rules import Rules, RulesSource, load_rules
-from wordguess.envs.game.words import usual_shapes
-from wordguess.envs.kernels.feedback import Spec, letter_bits, mark_targets
-from wordguess.envs.kernels.hints import hint_after, legal_words, letter_places
+from wordguess.envs.game.words import IN_WORDS, checked_length, usual_shapes
+from wordguess.envs.kernels.feedback import Spec, letter_sets, mark_targets
+from wordguess.envs.kernels.hints import field_bits, hint_after, legal_words
 from wordguess.envs.kernels.jit import Array
 
 TRAIN, TEST = SPLITS = ("train", "test")
 _TURNS_AHEAD = 4
 """The zeros appended to `Spec.points`, so that estimates may index past the last turn."""
-NO_PLACES = np.zeros((0, 0, 0), np.int64)
 
 Files = tuple[Path | None, Path | None]
 
@@ -36,6 +35,8 @@ class Puzzle:
     Attributes:
         rules: the `Rules`.
         dictionary: the legal guesses.
+        length: the number of letters in a word.
+        marks: the marks that each code stands for. The last are those of a win.
         answers: int32, the ascending dictionary indices of the words that can be the target.
         initials: the answers' first letters, or `("",)` if the rules do not tell the first letter.
         fingerprint: a SHA-256 of the rules and both lists.
@@ -53,6 +54,8 @@ class Puzzle:
 
     rules: Rules
     dictionary: Dictionary
+    length: int
+    marks: tuple[str, ...]
     answers: Array
     initials: tuple[str, ...]
     fingerprint: str
@@ -64,6 +67,11 @@ class Puzzle:
     def __init__(
         self, rules: Rules, dictionary: Dictionary, answers: Dictionary, files: Files = (None, None)
     ) -> None:
+        most_letters = 2 ** (field_bits(dictionary.length) - 1) - 1
+        if rules.hard and len(dictionary.alphabet) > most_letters:
+            raise InputError(
+                f"hard mode allows {most_letters} different letters at this word length"
+            )
         indices = np.arange(len(dictionary), dtype=np.int32)
         if answers != dictionary:
             indices = np.array([dictionary.index[word] for word in answers.words], np.int32)
@@ -77,6 +85,8 @@ class Puzzle:
         vars(self).update(
             rules=rules,
             dictionary=dictionary,
+            length=dictionary.length,
+            marks=all_marks(dictionary.length),
             answers=indices,
             initials=tuple(initials),
             fingerprint=fingerprint_of(
@@ -86,7 +96,9 @@ class Puzzle:
             files=files,
             spec=Spec(
                 dictionary.columns,
+                (np.uint8(0),) * dictionary.length,
                 points,
+                len(all_marks(dictionary.length)) - 1,
                 rules.silver_uses_up,
                 rules.tells_initial,
                 rules.hard or None,
@@ -107,27 +119,29 @@ class Puzzle:
         return np.bincount(self.answers, minlength=len(self.dictionary)).astype(np.int8)
 
     @functools.cached_property
-    def bits(self) -> Array:
-        """The answers' letters as bit sets; see `letter_bits`."""
-        return letter_bits(self.dictionary.columns[:, self.answers], len(self.dictionary.alphabet))
+    def answer_sets(self) -> Array:
+        """The answers' letters as bit sets; see `letter_sets`."""
+        columns = np.ascontiguousarray(self.dictionary.columns[:, self.answers])
+        return letter_sets(columns, len(self.dictionary.alphabet))
 
     @functools.cached_property
-    def places(self) -> Array:
-        """The dictionary's letters as bit sets, for hard mode; empty under other rules."""
-        return letter_places(self.dictionary.columns.copy()) if self.rules.hard else NO_PLACES
+    def word_sets(self) -> Array:
+        """The `letter_sets` of the whole dictionary, which hard mode needs."""
+        return letter_sets(self.dictionary.columns.copy(), len(self.dictionary.alphabet))
 
     def hint(self, guesses: Sequence[str], marks: Sequence[str]) -> int:
         """Hard mode's constraint on the next guess (see `kernels.hints`); 0 under other rules."""
         if not (self.rules.hard and guesses):
             return 0
-        letters: Any = tuple(np.frombuffer(self.dictionary.numbers(guesses[-1]), np.uint8))
-        return int(hint_after(letters, CODES[marks[-1]]))
+        return int(hint_after(self.dictionary.numbers(guesses[-1]), self.code_of(marks[-1])))
 
     def legal(self, hint: int) -> Array:
         """The int32 dictionary indices of the words that may be guessed under this hint."""
         words = len(self.dictionary)
         return (
-            legal_words(self.places, hint, 0, words) if hint else np.arange(words, dtype=np.int32)
+            legal_words(self.word_sets, hint, 0, words)
+            if hint
+            else np.arange(words, dtype=np.int32)
         )
 
     def broken_hint(self, guesses: Sequence[str], marks: Sequence[str], word: str) -> str:
@@ -136,7 +150,7 @@ class Puzzle:
             return ""
         words, last = self.dictionary, guesses[-1]
         letters = np.frombuffer(words.numbers(word + last), np.uint8).reshape(2, -1)
-        places = letter_places(letters.T.copy())
+        places = letter_sets(letters.T.copy(), int(letters.max()) + 1)
         if 0 in legal_words(places, hint, 0, 1):
             return ""
         # Add the marks one at a time, to find the first that rules the word out.
@@ -173,10 +187,19 @@ class Puzzle:
         every = len(self.answers) == len(self.dictionary)
         return "word in the dictionary" if every else "word among the answers"
 
+    def code_of(self, marks: str) -> int:
+        """The code of a row of marks. Raises `InputError` for any other text."""
+        code = all_codes(self.length).get(marks)
+        if code is None:
+            raise InputError(
+                f"{quoted(marks)} is not {IN_WORDS[self.length]} marks, each g, s or -"
+            )
+        return code
+
     def codes(self, guess: str, targets: Array) -> Array:
         """The marks' code that `guess` gets from each of `targets`, which are word indices."""
         letters = self.dictionary.numbers(guess)
-        return mark_targets(self.spec.columns, self.spec.uses_up, letters, targets)
+        return mark_targets(self.spec.columns, self.spec.blank, self.spec.uses_up, letters, targets)
 
     def find_target(self, word: str) -> int:
         """The dictionary index of an answer. Raises `InputError` for any other word."""
@@ -189,8 +212,7 @@ class Puzzle:
         """Load a list of targets. Raises `InputError` if any of them is not an answer."""
         if targets is None:
             return None
-        any_letters, turkish = self.rules.any_letters, self.dictionary.turkish
-        words = load_dictionary(targets, any_letters, skip_invalid=skip_invalid, turkish=turkish)
+        words = _load_beside(self.dictionary, targets, self.rules, skip_invalid)
         if missing := [word for word in words.words if word not in self.answer_list]:
             file = f"{shown_path(words.path)}: " if words.path else ""
             lacks = "dictionary lacks" if self.answer_list is self.dictionary else "answers lack"
@@ -241,6 +263,8 @@ class PuzzleOptions(TypedDict, total=False):
     answers: WordSource
     lists: str | None
     skip_invalid: bool
+    length: int | None
+    max_guesses: int | None
 
 
 def load_puzzle(
@@ -251,6 +275,8 @@ def load_puzzle(
     *,
     lists: str | None = None,
     puzzle: PuzzleSource = None,
+    length: int | None = None,
+    max_guesses: int | None = None,
 ) -> Puzzle:
     """The `Puzzle` with these word lists and rules. By default it is the contest's game.
 
@@ -260,10 +286,13 @@ def load_puzzle(
         rules: `"contest"`, `"wordle"`, `"wordle-hard"` or a `Rules`.
         answers: the words that can be the target, which are added to the dictionary. By default
             they are all its words, or under Wordle's rules the built-in list's common words.
-        skip_invalid: leave out the entries of a file that are not words, instead of refusing it.
+        skip_invalid: leave out the entries that are not words, instead of refusing the list.
         lists: in place of a dictionary, the name of published lists, such as `"wordle-2021"`.
         puzzle: a `Puzzle` that is already loaded. It is returned as it is, or in hard mode if
             `rules` asks for that.
+        length: 3 to 8 letters. It picks the built-in lists of that length, or with `skip_invalid`
+            those words of a general list. By default it is that of the given words, or five.
+        max_guesses: 1 to 30, under rules in which each guess costs one point, such as Wordle's.
 
     Example:
         >>> load_puzzle(["bills", "bolls", "cobra"], rules="wordle", answers=["bills", "cobra"])
@@ -272,24 +301,26 @@ def load_puzzle(
     if (dictionary is not None) + (lists is not None) + (puzzle is not None) > 1:
         raise InputError("give only one of `dictionary=`, `lists=` and `puzzle=`")
     dictionary = dictionary if puzzle is None else puzzle
-    if lists is not None:
+    if lists not in (None, BUILT_IN):
         named = published(lists, rules)
-        return (
-            named
-            if answers is None
-            else load_puzzle(named.dictionary, named.rules, answers, skip_invalid)
-        )
+        dictionary, rules = named if answers is None else named.dictionary, named.rules
     if isinstance(dictionary, Puzzle):
-        return _under_rules(dictionary, load_rules(rules or dictionary.rules), answers)
-    rules = load_rules(rules)
-    words = load_dictionary(dictionary, rules.any_letters, skip_invalid=skip_invalid)
-    if answers is not None:
-        chosen = load_dictionary(
-            answers, rules.any_letters, skip_invalid=skip_invalid, turkish=words.turkish
+        rules = load_rules(rules, dictionary.rules).with_max_guesses(max_guesses)
+        return _under_rules(dictionary, rules, answers, length)
+    rules = load_rules(rules).with_max_guesses(max_guesses)
+    if dictionary is None and answers is not None:  # The answers choose the built-in dictionary.
+        answers = load_dictionary(
+            answers, rules.any_letters, skip_invalid=skip_invalid, length=length
         )
-        return _cached_join(rules, words, chosen, (words.path, chosen.path))
-    common = rules.common_answers and words == built_in("words")
-    return _cached_join(rules, words, built_in("answers") if common else words, (words.path, None))
+        length, skip_invalid = answers.length, False
+    words = load_dictionary(dictionary, rules.any_letters, skip_invalid=skip_invalid, length=length)
+    if answers is not None:
+        chosen = _load_beside(words, answers, rules, skip_invalid)
+    elif rules.common_answers and words == built_in("words", words.length):
+        chosen = built_in("answers", words.length)
+    else:
+        return _cached_join(rules, words, words, (words.path, None))
+    return _cached_join(rules, words, chosen, (words.path, chosen.path))
 
 
 def published(name: str, rules: RulesSource = None) -> Puzzle:
@@ -314,11 +345,20 @@ def published(name: str, rules: RulesSource = None) -> Puzzle:
     return load_puzzle(fetch(game.allowed), rules or game.rules, fetch(game.answers))
 
 
-def _under_rules(puzzle: Puzzle, rules: Rules, answers: WordSource) -> Puzzle:
-    """A loaded puzzle as it is, or in hard mode. Other rules or answers are refused."""
+def _load_beside(words: Dictionary, source: WordSource, rules: Rules, skip: bool) -> Dictionary:
+    """Load answers or targets, which have the length and the language of the dictionary `words`."""
+    return load_dictionary(
+        source, rules.any_letters, skip_invalid=skip, turkish=words.turkish, length=words.length
+    )
+
+
+def _under_rules(puzzle: Puzzle, rules: Rules, answers: WordSource, length: int | None) -> Puzzle:
+    """A loaded puzzle as it is, in hard mode or with another `max_guesses`. All else is refused."""
+    if length is not None and checked_length(length) != puzzle.length:
+        raise InputError(f"these lists have words of {puzzle.length} letters, not {length}")
     if answers is None and (rules is puzzle.rules or rules == puzzle.rules):
         return puzzle
-    if answers is None and rules.hard and replace(rules, hard=False) == puzzle.rules:
+    if answers is None and puzzle.rules.family in (rules.family, replace(rules.family, hard=False)):
         return _cached_join(rules, puzzle.dictionary, puzzle.answer_list, puzzle.files)
     raise InputError("a Puzzle has its own rules and answers; give no others beside it")
 
@@ -360,11 +400,11 @@ def split_of(word: str) -> str:
 
 
 def mark(guess: str, target: str, rules: RulesSource = None) -> str:
-    """The five marks that a guess gets: `g` for gold, `s` for silver and `-` for blank.
+    """The marks that a guess gets: `g` for gold, `s` for silver and `-` for blank.
 
     Args:
-        guess: any five letters. They need not be in a dictionary.
-        target: the five letters to mark the guess against.
+        guess: any 3 to 8 letters. They need not be in a dictionary.
+        target: the letters to mark the guess against.
         rules: a preset's name or a `Rules`. The default is the contest's.
 
     Example:
@@ -378,4 +418,6 @@ def mark(guess: str, target: str, rules: RulesSource = None) -> str:
     letters, index = both.columns[:, both.find(guess)].tobytes(), np.int32(both.find(target))
     # Read-only like other callers' arrays, or numba would compile the kernel a second time.
     targets = np.frombuffer(index.tobytes(), np.int32)
-    return MARKS[int(mark_targets(both.columns, rules.silver_uses_up, letters, targets)[0])]
+    blank = (np.uint8(0),) * both.length
+    (code,) = mark_targets(both.columns, blank, rules.silver_uses_up, letters, targets)
+    return all_marks(both.length)[int(code)]

@@ -1,15 +1,18 @@
 """`Rules`, its presets and the scoring of games."""
 
+import re
 from dataclasses import asdict, dataclass, fields, replace
+from numbers import Integral
 from typing import Any, NamedTuple
 
 from wordguess.envs.game.errors import InputError, quoted
 from wordguess.envs.game.marks import BLANK, GOLD, SILVER
+from wordguess.envs.game.words import IN_WORDS
 
 METALS = ("gold", "silver", "blank")
 WORDLE_COLOURS = ("green", "yellow", "grey")
 CONTEST_GAMES = 1000
-MOST_GUESSES = 20
+MOST_GUESSES = 30
 MOST_POINTS = 10_000
 _ALWAYS_STORED = "points silver_uses_up tells_initial any_letters common_answers cap colours"
 
@@ -71,8 +74,31 @@ class Rules:
 
     @property
     def name(self) -> str:
-        """A preset's name, or `"custom"`."""
-        return next((name for name, preset in PRESETS.items() if preset == self), "custom")
+        """A preset's name, one such as `"wordle-9-guesses"`, or `"custom"`."""
+        family = self.family
+        name = next((name for name, preset in PRESETS.items() if preset == family), "")
+        return f"{name}-{self.max_guesses}-guesses" if name and family != self else name or "custom"
+
+    @property
+    def family(self) -> "Rules":
+        """What these rules share with all that differ from them only by `max_guesses`."""
+        return self.with_max_guesses(WORDLE.max_guesses) if self.unit == "guesses" else self
+
+    def with_max_guesses(self, max_guesses: int | None) -> "Rules":
+        """These rules with another number of guesses. Each guess has to cost one point."""
+        if max_guesses is None:
+            return self
+        if self.unit != "guesses":
+            raise InputError(
+                "`max_guesses=` is for rules in which each guess costs one point, such as "
+                f'`rules="wordle"`; the {self.name} rules have a table of points'
+            )
+        if not isinstance(max_guesses, Integral) or not 1 <= max_guesses <= MOST_GUESSES:
+            raise InputError(
+                f"`max_guesses=` must be from 1 to {MOST_GUESSES}, not {quoted(max_guesses)}"
+            )
+        same = max_guesses == self.max_guesses
+        return self if same else replace(self, points=tuple(range(max_guesses, 0, -1)))
 
     @property
     def max_guesses(self) -> int:
@@ -106,8 +132,7 @@ class Rules:
         following = (*self.points, 0)[(self.max_guesses + 1) // 2]
         return max(abs(self.typical_points - following), 1)
 
-    @property
-    def text(self) -> str:
+    def text(self, length: int) -> str:
         """The rules in words, for a person or a language model."""
         gold, silver, blank = self.colours
         told = "You are told its first letter. " if self.tells_initial else ""
@@ -124,8 +149,9 @@ class Rules:
             else "Unlike in Wordle, one letter of the target can turn several letters of the guess "
             f"{silver}."
         )
+        sized = f"{'an' if length == 8 else 'a'} {IN_WORDS[length]}-letter"
         return f"""\
-Find the target, a five-letter word from the dictionary, in at most {self.max_guesses} guesses.
+Find the target, {sized} word from the dictionary, in at most {self.max_guesses} guesses.
 {told}{allowed}
 After a wrong guess each of its letters is marked:
 {GOLD} ({gold}): the target has this letter here.
@@ -164,15 +190,23 @@ PRESETS = {"contest": CONTEST, "wordle": WORDLE, "wordle-hard": WORDLE_HARD}
 RulesSource = Rules | str | dict[str, Any] | None
 
 
-def load_rules(source: RulesSource = None) -> Rules:
-    """Rules from a preset's name or from `Rules.to_json`; the contest's for `None`."""
+def load_rules(source: RulesSource = None, own: Rules = CONTEST) -> Rules:
+    """Rules from their `name` or from `Rules.to_json`.
+
+    `own` are those of the puzzle or agent at hand. They stand in for `None`, and a preset's name
+    keeps their number of guesses.
+    """
     match source:
         case None:
-            return CONTEST
+            return own
         case Rules():
             return source
         case str() if source in PRESETS:
-            return PRESETS[source]
+            preset = PRESETS[source]
+            flexible = preset.unit == own.unit == "guesses" and own.name != "custom"
+            return preset.with_max_guesses(own.max_guesses) if flexible else preset
+        case str() if found := re.fullmatch(r"(wordle|wordle-hard)-(\d\d?)-guesses", source):
+            return PRESETS[found[1]].with_max_guesses(int(found[2]))
         case dict() if {"points"} <= source.keys() <= asdict(CONTEST).keys():
             return Rules(**source)
     raise InputError(f"the rules must be {', '.join(PRESETS)} or a Rules, not {quoted(source)}")

@@ -1,10 +1,16 @@
 """What counts as a word, and as one letter."""
 
 import unicodedata
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from numbers import Integral
 
-from wordguess.envs.game.errors import quoted
+from wordguess.envs.game.errors import InputError, quoted
 
-WORD_LENGTH = 5
+IN_WORDS = {3: "three", 4: "four", 5: "five", 6: "six", 7: "seven", 8: "eight"}
+LENGTHS = tuple(IN_WORDS)
+"""The lengths that a puzzle's words can have."""
+DEFAULT_LENGTH = 5
 
 _USUAL_SHAPES = str.maketrans(
     "\u03c2\u05da\u05dd\u05df\u05e3\u05e5", "\u03c3\u05db\u05de\u05e0\u05e4\u05e6"
@@ -15,15 +21,28 @@ _DOTLESS, _DOTTED_CAPITAL = "\u0131", "\u0130"
 _TURKISH = (_DOTLESS, _DOTTED_CAPITAL, "ğ", "Ğ")
 
 
-def normal_word(text: object, any_letters: bool = False, turkish: bool = False) -> str | None:
-    """The word that `text` spells, in lower case, or `None` if it is not five letters.
+def normal_word(
+    text: object, length: int, any_letters: bool = False, turkish: bool = False
+) -> str | None:
+    """The word that `text` spells, in lower case, or `None` if it has another length.
 
     The letters are a-z, or with `any_letters` any that Unicode composes into one character each.
     """
     if not isinstance(text, str) or not (any_letters or text.isascii()):
         return None
     text = lower_case(text, turkish and any_letters)
-    return text if len(text) == WORD_LENGTH and text.isalpha() else None
+    return text if len(text) == length and text.isalpha() else None
+
+
+def checked_length(length: object) -> int:
+    if not isinstance(length, Integral) or length not in LENGTHS:
+        raise InputError(f"`length=` must be from 3 to 8 letters, not {quoted(length)}")
+    return int(length)
+
+
+def commonest_length(counts: Mapping[int, int]) -> int:
+    """The playable length that has the most words. It is five on a tie, or if none has any."""
+    return max(LENGTHS, key=lambda length: (counts.get(length, 0), length == DEFAULT_LENGTH))
 
 
 def lower_case(text: str, turkish: bool = False) -> str:
@@ -52,17 +71,28 @@ def usual_shapes(text: str) -> str:
     return text.translate(_USUAL_SHAPES)
 
 
-def why_no_word(text: object, any_letters: bool) -> str:
+def why_no_word(text: object, length: int, any_letters: bool) -> str:
     """The message for a text that `normal_word` refuses."""
-    shown = quoted(text)
-    if not any_letters and normal_word(text, any_letters=True):
-        return f'{shown} is not five letters a-z; other letters need `rules="wordle"`'
+    shown, number = quoted(text), IN_WORDS[length]
+    if not any_letters and normal_word(text, length, any_letters=True):
+        return f'{shown} is not {number} letters a-z; other letters need `rules="wordle"`'
     letters = unicodedata.normalize("NFC", text[:20]) if isinstance(text, str) else ""
     if any(unicodedata.category(c).startswith("M") for c in letters):
         return f"{shown} has vowel signs or other marks that join a letter, and cannot be played"
     if any("\N{HANGUL SYLLABLE GA}" <= c <= "\N{HANGUL SYLLABLE HIH}" for c in letters):
         return (
             f"{shown} is written in Hangul syllables, which count as one letter each; "
-            "spell each word as five separate jamo, such as ㅎㅏㄴㅡㄹ"
+            "spell each word with separate jamo, such as ㅎㅏㄴㅡㄹ"
         )
-    return f"{shown} is not five letters{'' if any_letters else ' a-z'}"
+    return f"{shown} is not {number} letters{'' if any_letters else ' a-z'}"
+
+
+def way_forward(strays: Sequence[object], words: int) -> str:
+    """What to add to the message about the first of a list's `strays`, beside so many `words`."""
+    lengths = Counter(len(text) for text in strays if isinstance(text, str) and text.isalpha())
+    if not words:
+        unplayable = lengths and lengths.keys().isdisjoint(LENGTHS)
+        return "; words may have 3 to 8 letters" if unplayable else ""
+    if lengths.total() >= min(words, max(words / 3, 2)):
+        return "; the list mixes lengths, so choose one with `length=` and `skip_invalid=True`"
+    return "; `skip_invalid=True` leaves such entries out"

@@ -11,8 +11,17 @@ import numpy as np
 
 from wordguess.envs.game.board import DTYPE, INITIAL, LETTERS, board_size
 from wordguess.envs.game.puzzle import Puzzle
-from wordguess.envs.kernels.feedback import Five, block_marked_so
-from wordguess.envs.kernels.jit import Array, as_bool, as_int, inlined, kernel, trailing_zeros
+from wordguess.envs.kernels.feedback import (
+    BLANK,
+    GOLD,
+    Word,
+    copies,
+    copies_taken,
+    marks_of,
+    without_golds,
+)
+from wordguess.envs.kernels.jit import Array, as_int, inlined, kernel, trailing_zeros
+from wordguess.envs.kernels.numba_internals import with_item
 from wordguess.envs.kernels.rows import guesses_made, row_at
 
 SPREAD = np.unpackbits(np.arange(256, dtype=np.uint8), bitorder="little").view("<i8")
@@ -39,7 +48,8 @@ class CandidateFlags:
         if len(boards) > len(self._seen):
             self._allocate(len(boards))
         puzzle, boards = self._puzzle, np.ascontiguousarray(boards, DTYPE)
-        _catch_up(puzzle.bits, puzzle.spec.uses_up, puzzle.starts, boards, self._seen, self._alive)
+        rule = puzzle.answer_sets, puzzle.spec.blank, puzzle.spec.uses_up
+        _catch_up(*rule, puzzle.starts, boards, self._seen, self._alive)
         flags = np.empty((len(boards), len(puzzle.dictionary)), np.int8)
         write_flags(puzzle.answers, puzzle.answer_flags, self._alive[: len(boards)], flags.ravel())
         return flags
@@ -66,30 +76,50 @@ def start_alive(starts: Array, alive: Array, slot: int, initial: int) -> None:
 
 
 @inlined
-def _filter(bits: Array, alive: Array, slot: int, guess: Five, code: int, uses_up: bool) -> None:
-    kept = 0
+def _count_rows(guess: Word, marks: Word, uses_up: bool) -> Word:
+    """For each position, the row of `letter_sets` that tells silver from blank there.
+
+    A target makes a letter silver if it has more copies than the golds and the guess use up.
+    """
+    golds = rows = guess
+    for place in range(len(guess)):
+        golds = with_item(golds, place, np.uint8(guess[place] if marks[place] == GOLD else 255))
+    unmatched = without_golds(guess, golds)
+    for place in range(len(guess)):
+        letter = guess[place]
+        used = copies(letter, golds, len(guess), place) + copies_taken(
+            letter, unmatched, place, uses_up
+        )
+        rows = with_item(
+            rows, place, np.uint8(place if marks[place] == GOLD else len(guess) + used)
+        )
+    return rows
+
+
+@inlined
+def narrow(sets: Array, alive: Array, slot: int, guess: Word, code: int, uses_up: bool) -> None:
+    """Keep only those of a slot's candidates that give `guess` the marks `code`.
+
+    `sets` are the answers' `letter_sets`.
+    """
+    if alive[slot, 0] == 1 and not _clear_lowest_bit(alive[slot, 2]):  # Only the target is left.
+        return
+    marks, kept = marks_of(code, guess), 0
+    rows = _count_rows(guess, marks, uses_up)
     for i in range(alive[slot, 0]):
-        block = alive[slot, 2 * i + 1]
-        left = alive[slot, 2 * i + 2] & block_marked_so(bits, block, guess, code, uses_up)
+        block, left = np.uint64(alive[slot, 2 * i + 1]), alive[slot, 2 * i + 2]
+        for place in range(len(guess)):
+            letter, mark = guess[place], marks[place]
+            left &= sets[letter, place, block] ^ -as_int(mark != GOLD)
+            left &= sets[letter, rows[place], block] ^ -as_int(mark == BLANK)
         alive[slot, 2 * kept + 1], alive[slot, 2 * kept + 2] = block, left
         kept += left != 0
     alive[slot, 0] = kept
 
 
-@inlined
-def narrow(bits: Array, alive: Array, slot: int, guess: Five, code: int, uses_up: bool) -> None:
-    """Keep only those of a slot's candidates that give `guess` the marks `code`."""
-    if alive[slot, 0] == 1 and not _clear_lowest_bit(alive[slot, 2]):  # Only the target is left.
-        return
-    if uses_up:  # Passing a constant moves the choice of rule out of the loop over the blocks.
-        _filter(bits, alive, slot, guess, code, as_bool(True))
-    else:
-        _filter(bits, alive, slot, guess, code, as_bool(False))
-
-
 @kernel
 def _catch_up(
-    bits: Array, uses_up: bool, starts: Array, boards: Array, seen: Array, alive: Array
+    sets: Array, blank: Word, uses_up: bool, starts: Array, boards: Array, seen: Array, alive: Array
 ) -> None:
     """Update `alive` from the boards in `seen` to `boards`, then copy `boards` into `seen`."""
     for slot in range(len(boards)):
@@ -99,9 +129,10 @@ def _catch_up(
             stale |= (seen[slot, at] != 0) & (seen[slot, at] != boards[slot, at])
         if stale:
             start_alive(starts, alive, slot, as_int(boards[slot, INITIAL]))
-        for turn in range(0 if stale else guesses_made(seen, slot), guesses_made(boards, slot)):
-            guess, code = row_at(boards, slot, turn)
-            narrow(bits, alive, slot, guess, code, uses_up)
+        known = 0 if stale else guesses_made(seen, slot, blank)
+        for turn in range(known, guesses_made(boards, slot, blank)):
+            guess, code = row_at(boards, slot, turn, blank)
+            narrow(sets, alive, slot, guess, code, uses_up)
         for cell in range(boards.shape[1]):
             seen[slot, np.uint64(cell)] = boards[slot, np.uint64(cell)]
 

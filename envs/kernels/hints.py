@@ -1,89 +1,81 @@
 """Hard mode: which words may follow a guess and its marks. No other code decides this.
 
-A *hint* packs the constraint on the next guess into one integer. Its five low bytes are the marked
-letters (a = 1, none = 0): each green at its own position, and the yellows sorted into the other
-positions. The five bits above them flag the greens. The hint 0 allows every word.
+A *hint* packs the constraint on the next guess into one integer, with a field for each position.
+A field holds a marked letter (a = 1, none = 0) and then a bit that flags a green. Each green stands
+at its own position, and the yellows are sorted into the others. The hint 0 allows every word.
 """
 
 from typing import Any
 
 import numpy as np
 
-from wordguess.envs.game.words import WORD_LENGTH
-from wordguess.envs.kernels.feedback import Five
-from wordguess.envs.kernels.jit import Array, as_int, inlined, kernel, trailing_zeros
+from wordguess.envs.kernels.feedback import GOLD, SILVER
+from wordguess.envs.kernels.jit import (
+    Array,
+    as_int,
+    inlined,
+    inlined_kernel,
+    kernel,
+    shared,
+    trailing_zeros,
+)
 
-_GREEN_FLAGS_SHIFT = 8 * WORD_LENGTH
-_YELLOW, _GREEN = 1, 2
+
+@shared
+def field_bits(length: int) -> int:
+    """The width of a hint's fields. With eight letters, it limits the size of the alphabet."""
+    return 8 if length == 8 else 9
 
 
-@kernel
-def hint_after(guess: Five, code: int) -> int:
-    hint = yellows = 0
-    for place in range(WORD_LENGTH):
+@inlined_kernel
+def hint_after(guess: Any, code: int) -> int:
+    """The hint after `guess`, a tuple or an array of letter numbers, got the marks `code`."""
+    bits, hint, yellows = field_bits(len(guess)), as_int(0), as_int(0)
+    for place in range(len(guess)):
         letter, mark, code = as_int(guess[place]) + 1, code % 3, code // 3
-        if mark == _GREEN:
-            hint |= letter << 8 * place | 1 << _GREEN_FLAGS_SHIFT + place
-        elif mark == _YELLOW:
+        if mark == GOLD:
+            hint |= (2 * letter + 1) << bits * place
+        elif mark == SILVER:  # Insert the letter among the bytes of `yellows`, largest first.
             at = 0
             while yellows >> at & 255 > letter:
                 at += 8
-            yellows = yellows & (1 << at) - 1 | letter << at | yellows >> at << at + 8
-    for place in range(WORD_LENGTH):
-        if not hint >> _GREEN_FLAGS_SHIFT + place & 1:
-            hint, yellows = hint | (yellows & 255) << 8 * place, yellows >> 8
+            yellows = yellows & (1 << at) - 1 | (yellows >> at << 8 | letter) << at
+    for place in range(len(guess)):
+        if not hint >> bits * place & 1:
+            hint, yellows = hint | 2 * (yellows & 255) << bits * place, yellows >> 8
     return hint
 
 
-@kernel
-def letter_places(columns: Array) -> Array:
-    """Bit sets of the words with each letter at each position: int64 (letters, 5, blocks of 64)."""
-    words, letters = columns.shape[1], 0
-    for place in range(WORD_LENGTH):
-        for word in range(words):
-            letters = max(letters, columns[place, word] + 1)
-    places = np.zeros((letters, WORD_LENGTH, (words + 63) // 64), np.int64)
-    for place in range(WORD_LENGTH):
-        for word in range(words):
-            places[columns[place, word], place, word >> 6] |= as_int(1) << (word & 63)
-    return places
-
-
 @inlined
-def _at_least(copies: int, a: Any, b: Any, c: Any, d: Any, e: Any) -> Any:
-    """The bits that are set in at least `copies` of the five bit sets."""
-    two, one = a & b, a | b
-    three, two, one = two & c, two | one & c, one | c
-    four, three, two, one = three & d, three | two & d, two | one & d, one | d
-    if copies <= 2:
-        return one | e if copies == 1 else two | one & e
-    return three | two & e if copies == 3 else four | three & e if copies == 4 else four & e
+def _field(hint: int, place: int, length: int) -> int:
+    return hint >> field_bits(length) * place & (1 << field_bits(length)) - 1
 
 
 @kernel
-def legal_blocks(places: Array, hint: int, first: int, legal: Array) -> None:
-    """Fill `legal` with bit sets of the words that obey the hint, starting at block `first`."""
-    legal[:] = -1
-    for place in range(WORD_LENGTH):
-        letter, copies = (hint >> 8 * place & 255) - 1, 0
-        if letter < 0:
+def legal_blocks(sets: Array, hint: int, first: int, legal: Array) -> None:
+    """Fill `legal` with bit sets of the words that obey the hint, starting at block `first`.
+
+    `sets` are the words' `letter_sets`.
+    """
+    legal[:], length = -1, sets.shape[1] // 2
+    for place in range(length):
+        field = _field(hint, place, length)
+        if not field:
             continue
-        for earlier in range(place + 1):
-            copies += hint >> 8 * earlier & 255 == letter + 1
-        green = hint >> _GREEN_FLAGS_SHIFT + place & 1
-        for i in range(len(legal) * green):
-            legal[i] &= places[letter, place, np.uint64(first + i)]
-        for i in range(len(legal) * (copies > green)):
-            at = np.uint64(first + i)
-            a, b, c = places[letter, 0, at], places[letter, 1, at], places[letter, 2, at]
-            legal[i] &= _at_least(copies, a, b, c, places[letter, 3, at], places[letter, 4, at])
+        letter, green, earlier = (field >> 1) - 1, field & 1, 0
+        for other in range(place):
+            earlier += _field(hint, other, length) >> 1 == field >> 1
+        at_place = place if green else length
+        for i in range(len(legal)):
+            block = np.uint64(first + i)
+            legal[i] &= sets[letter, at_place, block] & sets[letter, length + earlier, block]
 
 
 @kernel
-def legal_words(places: Array, hint: int, first: int, last: int) -> Array:
+def legal_words(sets: Array, hint: int, first: int, last: int) -> Array:
     """The int32 indices in `range(first, last)` of the words that obey the hint."""
     legal = np.empty(((last + 63) >> 6) - (first >> 6), np.int64)
-    legal_blocks(places, hint, first >> 6, legal)
+    legal_blocks(sets, hint, first >> 6, legal)
     words, count = np.empty(64 * len(legal), np.int32), 0
     for i in range(len(legal)):
         left = legal[i]

@@ -13,10 +13,13 @@ import numpy as np
 from numba.extending import overload, register_jitable
 from numpy.typing import NDArray
 
+from wordguess.envs.game.marks import MOST_CODES
 from wordguess.envs.kernels.numba_internals import (
+    INLINE_OPTIONS,
     compile_cached,
     count_trailing_zeros,
-    zeros_on_stack,
+    population_count,
+    stack_array,
 )
 
 Array = NDArray[Any]
@@ -65,12 +68,49 @@ def trailing_zeros(bits: Any) -> int:
 overload(trailing_zeros)(lambda bits: lambda bits: count_trailing_zeros(bits))
 
 
+def count_ones(bits: Any) -> Any:
+    """How many bits are set. In a kernel it is one instruction."""
+    return np.bitwise_count(bits)
+
+
+overload(count_ones)(lambda bits: lambda bits: population_count(bits))
+
+
 def new_tally() -> Array:
-    """A zeroed int32 counter for each code. In a kernel it is on the stack, for indexing only."""
+    """256 zeroed int32 counters. In a kernel they are on the stack, for indexing only."""
     return np.zeros(256, np.int32)
 
 
-overload(new_tally, inline="always")(lambda: lambda: zeros_on_stack())
+_byte_tally, _wide_tally = stack_array(256, True), stack_array(MOST_CODES + 1, False)
+overload(new_tally, inline="always")(lambda: lambda: _byte_tally())
+
+
+def code_tally(codes: Array) -> Array:
+    """An int32 counter for each value that `codes` can hold, as `new_tally` is for bytes.
+
+    For 16-bit codes it is too large to zero in every call, so a kernel has to zero what it uses.
+    """
+    return np.zeros(MOST_CODES + 1, np.int32)
+
+
+@overload(code_tally, inline="always", strict=False)  # type: ignore[untyped-decorator]
+def _code_tally(codes: Any) -> Any:
+    tally = _byte_tally if codes.dtype.bitwidth == 8 else _wide_tally
+    return lambda codes: tally()
+
+
+def by_code_width(for_bytes: Function, for_wider: Function) -> Function:
+    """One of two kernels, chosen at compile time by the dtype of the first argument."""
+
+    def chosen(codes: Array, *rest: Any) -> Any:
+        return (for_bytes if codes.itemsize == 1 else for_wider)(codes, *rest)
+
+    def compile_chosen(codes: Any, *rest: Any) -> Any:
+        function = for_bytes if codes.dtype.bitwidth == 8 else for_wider
+        return lambda codes, *rest: function(codes, *rest)
+
+    overload(chosen, jit_options=INLINE_OPTIONS, strict=False)(compile_chosen)
+    return cast(Function, chosen)
 
 
 def _compile(function: Function, **options: bool) -> Function:

@@ -10,7 +10,11 @@ import numba
 from numba.core import cgutils
 from numba.core.caching import CompileResultCacheImpl, FunctionCache
 from numba.core.serialize import dumps
+from numba.cpython.unsafe.tuple import tuple_setitem
 from numba.extending import intrinsic
+
+INLINE_OPTIONS = {"forceinline": True, "_nrt": False}
+"""The options that make an overload compile as an `inlined` kernel does."""
 
 
 def compile_cached(
@@ -41,16 +45,35 @@ def _count_trailing_zeros(typing: Any, bits: Any) -> Any:
     return bits(bits), generate
 
 
-def _zeros_on_stack(typing: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        buffer = cgutils.alloca_once(builder, context.get_value_type(numba.int32), 256)
-        cgutils.memset(builder, buffer, context.get_constant(numba.intp, 4 * 256), 0)
-        return buffer
-
-    return numba.types.CPointer(numba.int32)(), generate
+def _population_count(typing: Any, bits: Any) -> Any:
+    return bits(bits), lambda context, builder, signature, values: builder.ctpop(values[0])
 
 
-count_trailing_zeros, zeros_on_stack = intrinsic(_count_trailing_zeros), intrinsic(_zeros_on_stack)
+def _with_item(items: tuple[Any, ...], index: int, value: Any) -> tuple[Any, ...]:
+    return (*items[:index], value, *items[index + 1 :])
+
+
+def stack_array(size: int, zeroed: bool) -> Any:
+    """An intrinsic that puts `size` int32 values on a kernel's stack."""
+
+    def allocate(typing: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            buffer = cgutils.alloca_once(builder, context.get_value_type(numba.int32), size)
+            if zeroed:
+                cgutils.memset(builder, buffer, context.get_constant(numba.intp, 4 * size), 0)
+            return buffer
+
+        return numba.types.CPointer(numba.int32)(), generate
+
+    return intrinsic(allocate)
+
+
+count_trailing_zeros = intrinsic(_count_trailing_zeros)
+population_count = intrinsic(_population_count)
+with_item: Callable[[Any, int, Any], Any] = (
+    _with_item if numba.config.DISABLE_JIT else tuple_setitem
+)
+"""For kernels: a tuple with one item replaced by a value of the same type. It costs nothing."""
 
 
 class _ChecksummedEntry(CompileResultCacheImpl):  # type: ignore[misc]

@@ -4,13 +4,14 @@ Each game has a *slot*: a row of `boards`, which is its observation, and a row o
 holds its candidates in the layout of `candidates.py`.
 """
 
+from typing import Any
+
 import numpy as np
 
 from wordguess.envs.game.board import DTYPE, INITIAL, LEFT, board_size
-from wordguess.envs.game.marks import WIN
 from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.kernels.candidates import SPREAD, narrow, new_alive, start_alive, write_flags
-from wordguess.envs.kernels.feedback import mark_code, word_at
+from wordguess.envs.kernels.feedback import Word, mark_code, word_at
 from wordguess.envs.kernels.hints import hint_after, legal_blocks
 from wordguess.envs.kernels.jit import Array, as_int, inlined, inlined_kernel, kernel
 from wordguess.envs.kernels.rows import add_row, guesses_made, row_at, turns_of
@@ -33,12 +34,26 @@ class Referee:
         self._words = len(puzzle.dictionary)
         self.boards = np.zeros((slots, board_size(puzzle)), DTYPE)
         self._alive = None if probes else new_alive(puzzle, slots)
-        self._hard = puzzle.rules.hard
+        self._hard, spec = puzzle.rules.hard, puzzle.spec
+        self._tables = (
+            spec.columns,
+            spec.blank,
+            spec.uses_up,
+            None if probes else puzzle.answer_sets,
+        )
 
     def begin(self, target: int, slot: int = 0) -> None:
         """Begin a game in one slot."""
         puzzle = self._puzzle
-        _begin_slot(puzzle.spec.columns, puzzle.starts, self.boards, self._alive, slot, target)
+        _begin_slot(
+            puzzle.spec.columns,
+            puzzle.spec.blank,
+            puzzle.starts,
+            self.boards,
+            self._alive,
+            slot,
+            target,
+        )
 
     def play(self, target: int, guess: int, slot: int = 0) -> tuple[int, bool, int]:
         """Play a guess in one slot. Returns the points, whether the game is over, and the code.
@@ -48,11 +63,8 @@ class Referee:
         puzzle, boards = self._puzzle, self.boards
         if guess == ILLEGAL or (self._hard and self._breaks_hint(guess, slot)):
             return 0, True, ILLEGAL
-        columns, uses_up, bits = puzzle.spec.columns, puzzle.rules.silver_uses_up, puzzle.bits
-        turn, over, code = _play_slot(
-            columns, uses_up, bits, boards, self._alive, slot, target, guess
-        )
-        return puzzle.rules.points[turn] if code == WIN else 0, over, code
+        turn, over, code = _play_slot(*self._tables, boards, self._alive, slot, target, guess)
+        return puzzle.rules.points[turn] if guess == target else 0, over, code
 
     def begin_all(self, begins: Array, targets: Array) -> None:
         """Begin a game in each slot that `begins` flags."""
@@ -65,16 +77,20 @@ class Referee:
         and leaves its board as it is.
         """
         if self._hard:
-            illegal = _hint_breakers(self._puzzle.places, self.boards, guesses, begins)
+            illegal = self._hint_breakers(self.boards, guesses, begins)
             guesses = np.where(illegal, ILLEGAL, guesses)
         return self._advance(begins, targets, guesses)
 
     def _breaks_hint(self, guess: int, slot: int) -> bool:
         board = self.boards[slot : slot + 1]
-        return bool(_hint_breakers(self._puzzle.places, board, np.array([guess]), _NO_NEW_GAME)[0])
+        return bool(self._hint_breakers(board, np.array([guess]), _NO_NEW_GAME)[0])
+
+    def _hint_breakers(self, boards: Array, guesses: Array, begins: Array) -> Array:
+        puzzle = self._puzzle
+        return _hint_breakers(puzzle.word_sets, puzzle.spec.blank, boards, guesses, begins)
 
     def _advance(self, begins: Array, targets: Array, guesses: Array) -> tuple[Array, Array]:
-        tables = *self._puzzle.spec[:3], self._puzzle.bits, self._puzzle.starts
+        tables = *self._tables, self._puzzle.spec.points, self._puzzle.starts
         return _advance_all(*tables, self.boards, self._alive, begins, targets, guesses)
 
     def mask(self) -> Array:
@@ -95,7 +111,7 @@ class Referee:
         masks = np.empty(shape, np.int8)
         if self._alive is None:
             flags = np.ones(len(masks), np.bool_) if wanted is None else wanted
-            _write_legal(puzzle.places, self.boards, flags, masks.ravel())
+            _write_legal(puzzle.word_sets, puzzle.spec.blank, self.boards, flags, masks.ravel())
         else:
             alive = self._alive if wanted is None else self._alive * wanted[:, None]
             write_flags(puzzle.answers, puzzle.answer_flags, alive, masks.ravel())
@@ -113,12 +129,12 @@ def all_legal(guesses: Array, words: int) -> bool:
 
 @inlined_kernel
 def _begin_slot(
-    columns: Array, starts: Array, boards: Array, alive: Alive, slot: int, target: int
+    columns: Array, blank: Word, starts: Array, boards: Array, alive: Alive, slot: int, target: int
 ) -> None:
     initial = as_int(columns[0, target]) * (len(starts) > 2)
     for cell in range(boards.shape[1]):
         boards[slot, cell] = 0
-    boards[slot, INITIAL], boards[slot, LEFT] = initial, turns_of(boards)
+    boards[slot, INITIAL], boards[slot, LEFT] = initial, turns_of(boards, blank)
     if alive is not None:
         start_alive(starts, alive, slot, initial)
 
@@ -126,8 +142,9 @@ def _begin_slot(
 @inlined_kernel
 def _play_slot(
     columns: Array,
+    blank: Word,
     uses_up: bool,
-    bits: Array,
+    sets: Any,
     boards: Array,
     alive: Alive,
     slot: int,
@@ -135,20 +152,21 @@ def _play_slot(
     guess: int,
 ) -> tuple[int, bool, int]:
     """Play a guess in one slot. Returns its turn, whether the game is over, and the marks' code."""
-    guessed = word_at(columns, guess)
-    code = as_int(mark_code(guessed, word_at(columns, target), uses_up))
+    guessed = word_at(columns, guess, blank)
+    code = as_int(mark_code(guessed, word_at(columns, target, blank), uses_up))
     if alive is not None:
-        narrow(bits, alive, slot, guessed, code, uses_up)
+        narrow(sets, alive, slot, guessed, code, uses_up)
     turn = add_row(boards, slot, guessed, code)
-    return turn, (code == WIN) | (boards[slot, LEFT] == 0), code
+    return turn, (guess == target) | (boards[slot, LEFT] == 0), code
 
 
 @kernel
 def _advance_all(
     columns: Array,
-    points: Array,
+    blank: Word,
     uses_up: bool,
-    bits: Array,
+    sets: Any,
+    points: Array,
     starts: Array,
     boards: Array,
     alive: Alive,
@@ -160,47 +178,48 @@ def _advance_all(
     for slot in range(len(targets)):
         rewards[slot], over[slot] = 0, False
         if begins[slot]:
-            _begin_slot(columns, starts, boards, alive, slot, targets[slot])
+            _begin_slot(columns, blank, starts, boards, alive, slot, targets[slot])
         elif guesses[slot] == ILLEGAL:
             over[slot] = True
         else:
-            turn, over[slot], code = _play_slot(
-                columns, uses_up, bits, boards, alive, slot, targets[slot], guesses[slot]
+            turn, over[slot], _ = _play_slot(
+                columns, blank, uses_up, sets, boards, alive, slot, targets[slot], guesses[slot]
             )
-            rewards[slot] = points[turn] * (code == WIN)
+            rewards[slot] = points[turn] * (guesses[slot] == targets[slot])
     return rewards, over
 
 
 @inlined
-def _hint(boards: Array, slot: int) -> int:
+def _hint(boards: Array, slot: int, blank: Word) -> int:
     """The hard-mode hint from a slot's latest guess, or 0 before the first guess."""
-    if not guesses_made(boards, slot):
+    made = guesses_made(boards, slot, blank)
+    if not made:
         return 0
-    guess, code = row_at(boards, slot, guesses_made(boards, slot) - 1)
+    guess, code = row_at(boards, slot, made - 1, blank)
     return hint_after(guess, code)
 
 
 @kernel
-def _hint_breakers(places: Array, boards: Array, guesses: Array, begins: Array) -> Array:
+def _hint_breakers(sets: Array, blank: Word, boards: Array, guesses: Array, begins: Array) -> Array:
     """Flag the slots whose guess breaks hard mode's hint."""
     illegal, legal = np.zeros(len(guesses), np.bool_), np.empty(1, np.int64)
     for slot in range(len(guesses)):
-        hint = 0 if begins[slot] or guesses[slot] == ILLEGAL else _hint(boards, slot)
+        hint = 0 if begins[slot] or guesses[slot] == ILLEGAL else _hint(boards, slot, blank)
         if hint:
-            legal_blocks(places, hint, guesses[slot] >> 6, legal)
+            legal_blocks(sets, hint, guesses[slot] >> 6, legal)
             illegal[slot] = not legal[0] >> (guesses[slot] & 63) & 1
     return illegal
 
 
 @kernel
-def _write_legal(places: Array, boards: Array, wanted: Array, cells: Array) -> None:
+def _write_legal(sets: Array, blank: Word, boards: Array, wanted: Array, cells: Array) -> None:
     """Write hard mode's masks into `cells`, a flattened int8 (slots, words)."""
-    words, legal = len(cells) // len(boards), np.empty(places.shape[2], np.int64)
+    words, legal = len(cells) // len(boards), np.empty(sets.shape[2], np.int64)
     packed = legal.view(np.uint8)
     for slot in range(len(boards)):
-        hint = _hint(boards, slot) if wanted[slot] else 0
+        hint = _hint(boards, slot, blank) if wanted[slot] else 0
         if hint:
-            legal_blocks(places, hint, as_int(0), legal)
+            legal_blocks(sets, hint, as_int(0), legal)
             # Write eight flags at a time through an int64 view, then the rest one by one.
             eights = cells[slot * words : slot * words + words // 8 * 8].view(np.int64)
             for byte in range(len(eights)):

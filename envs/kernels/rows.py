@@ -1,56 +1,53 @@
-"""How kernels read and write guesses and marks in `boards`, int16 (slots, cells)."""
+"""How kernels read and write guesses and marks in `boards`, int16 (slots, cells).
+
+Each function takes a word of the puzzle's length, from which it knows the boards' layout.
+"""
 
 import numpy as np
 
-from wordguess.envs.game.board import DTYPE, LEFT, LETTERS
-from wordguess.envs.game.marks import DIGITS, MARKS, SYMBOLS
-from wordguess.envs.game.words import WORD_LENGTH
-from wordguess.envs.kernels.feedback import Five
-from wordguess.envs.kernels.jit import Array, as_int, inlined, kernel
-
-_CELLS = np.array([[SYMBOLS.index(mark) + 1 for mark in marks] for marks in MARKS], DTYPE)
-"""The five mark cells of the board for each code: 1 blank, 2 silver, 3 gold."""
+from wordguess.envs.game.board import LEFT, LETTERS
+from wordguess.envs.kernels.feedback import Word, marks_of
+from wordguess.envs.kernels.jit import Array, as_int, inlined, inlined_kernel
+from wordguess.envs.kernels.numba_internals import with_item
 
 
 @inlined
-def turns_of(boards: Array) -> int:
+def turns_of(boards: Array, word: Word) -> int:
     """The number of guesses that a game allows, worked out from the boards' width."""
-    return as_int(boards.shape[1] - LETTERS) // (2 * WORD_LENGTH)
+    return as_int(boards.shape[1] - LETTERS) // (2 * len(word))
 
 
 @inlined
-def guesses_made(boards: Array, slot: int) -> int:
-    return turns_of(boards) - as_int(boards[slot, LEFT])
+def guesses_made(boards: Array, slot: int, word: Word) -> int:
+    return turns_of(boards, word) - as_int(boards[slot, LEFT])
 
 
 @inlined
-def row_at(boards: Array, slot: int, turn: int) -> tuple[Five, int]:
+def row_at(boards: Array, slot: int, turn: int, blank: Word) -> tuple[Word, int]:
     """The letter numbers of a slot's guess at `turn`, and the code of its marks."""
-    at, code = LETTERS + turn * WORD_LENGTH, 0
-    for place in range(WORD_LENGTH):
-        cell = np.uint64(at + turns_of(boards) * WORD_LENGTH + place)
-        code += (as_int(boards[slot, cell]) - 1) * DIGITS[place]
-    a, b, c = boards[slot, at] - 1, boards[slot, at + 1] - 1, boards[slot, at + 2] - 1
-    return (a, b, c, boards[slot, at + 3] - 1, boards[slot, at + 4] - 1), code
+    guess, code, to_marks = blank, 0, turns_of(boards, blank) * len(blank)
+    for place in range(len(blank) - 1, -1, -1):
+        cell = LETTERS + turn * len(blank) + place
+        guess = with_item(guess, place, np.uint8(boards[slot, np.uint64(cell)] - 1))
+        code = 3 * code + as_int(boards[slot, np.uint64(cell + to_marks)]) - 1
+    return guess, code
 
 
 @inlined
-def add_row(boards: Array, slot: int, guess: Five, code: int) -> int:
+def add_row(boards: Array, slot: int, guess: Word, code: int) -> int:
     """Write a guess and its marks, and return its turn."""
-    turn = guesses_made(boards, slot)
-    for place in range(WORD_LENGTH):
-        cell = np.uint64(LETTERS + turn * WORD_LENGTH + place)
-        boards[slot, cell] = guess[place] + 1
-        boards[slot, cell + np.uint64(turns_of(boards) * WORD_LENGTH)] = _CELLS[code, place]
+    turn, to_marks = guesses_made(boards, slot, guess), turns_of(boards, guess) * len(guess)
+    marks = marks_of(code, guess)
+    for place in range(len(guess)):
+        cell = LETTERS + turn * len(guess) + place
+        boards[slot, np.uint64(cell)] = guess[place] + 1
+        boards[slot, np.uint64(cell + to_marks)] = marks[place] + 1
     boards[slot, LEFT] -= 1
     return turn
 
 
-@kernel
-def last_codes(boards: Array) -> Array:
-    """The code of each slot's latest marks, or 0 before its first guess."""
-    codes = np.empty(len(boards), np.int64)
-    for slot in range(len(boards)):
-        made = guesses_made(boards, slot)
-        codes[slot] = row_at(boards, slot, made - 1)[1] if made else 0
-    return codes
+@inlined_kernel
+def last_code(boards: Array, slot: int, blank: Word) -> int:
+    """The code of a slot's latest marks, or 0 before its first guess."""
+    made = guesses_made(boards, slot, blank)
+    return row_at(boards, slot, made - 1, blank)[1] if made else 0

@@ -72,7 +72,8 @@ class WordGuessTextEnv(JsonSpec, gymnasium.Env[str, str]):
         self.words = self._game.words
         self.render_mode = self._game.render_mode
         charset = "".join(dict.fromkeys(string.printable + self.dictionary.alphabet))
-        self.observation_space = SharedText(2048, charset=charset)
+        longest = 2048 + 64 * max(self.puzzle.rules.max_guesses - 20, 0)
+        self.observation_space = SharedText(longest, charset=charset)
         self.action_space = Text(4096, min_length=0, charset=charset)
         self._dialogue: Dialogue | None = None
 

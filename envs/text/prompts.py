@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from wordguess.envs.game.board import Board
 from wordguess.envs.game.errors import InputError, quoted
 from wordguess.envs.game.puzzle import Puzzle
-from wordguess.envs.game.words import WORD_LENGTH
+from wordguess.envs.game.words import DEFAULT_LENGTH, IN_WORDS
 
 BOARD, FEEDBACK = OBSERVATIONS = ("board", "feedback")
 FAULTS = (
@@ -20,8 +20,8 @@ FAULTS = (
 )
 NO_GUESS, NOT_IN_DICTIONARY, BREAKS_HINT, NULL, CUT_OFF, FILTERED, ONLY_REASONING, OVERFLOW = FAULTS
 
-# The placeholder has four letters, so that a model which repeats it has not guessed it.
-_REPLY_FORM = "Reply with your guess in square brackets, like this: [word]"
+# The placeholder never has a word's length, so that a model which repeats it has not guessed it.
+_REPLY_FORM = "Reply with your guess in square brackets, like this: [{}]"
 _TOOL_FORM = "Make each guess by calling the tool guess, until the game is over."
 
 
@@ -49,7 +49,8 @@ class Dialogue:
     """Writes one game's prompts and checks its replies. Call `prompt` and `judge` alternately."""
 
     def __init__(self, puzzle: Puzzle, form: Form, tools: bool = False) -> None:
-        self._how = _TOOL_FORM if tools else _REPLY_FORM
+        self._reply_form = _REPLY_FORM.format("guess" if puzzle.length == 4 else "word")
+        self._how = _TOOL_FORM if tools else self._reply_form
         self._puzzle, self._form = puzzle, form
         self._retries_left = form.retries
         self._complaint = ""
@@ -69,6 +70,8 @@ class Dialogue:
             lines = [] if self._complaint else rows[-1:]
         else:
             lines = [] if self._form.brief else self._introduction()
+            if self._form.brief and self._puzzle.length != DEFAULT_LENGTH:
+                lines.append(f"Letters: {self._puzzle.length}")
             lines += [f"First letter: {board.initial}"] if board.initial else []
             lines += rows
         if self._complaint:
@@ -94,14 +97,14 @@ class Dialogue:
         retries = self._form.retries
         spared = f" (retries before that: {retries})" if retries else ""
         forfeit = f"An invalid reply ends the game with 0{spared}."
-        return [self._puzzle.rules.text, self._how, forfeit, ""]
+        return [self._puzzle.rules.text(self._puzzle.length), self._how, forfeit, ""]
 
     def _explain(self, guess: str) -> str:
         if not guess:
-            return f"it has no guess. {_REPLY_FORM}"
+            return f"it has no guess. {self._reply_form}"
         # The text has to stay within the observation space's length and letters.
         fits = len(guess) <= 20 and set(guess) <= set(self._puzzle.dictionary.alphabet)
         name = f'"{guess}"' if fits else "the guess"
-        if len(guess) != WORD_LENGTH:
-            return f"{name} does not have five letters."
+        if len(guess) != self._puzzle.length:
+            return f"{name} does not have {IN_WORDS[self._puzzle.length]} letters."
         return f"{name} is not in the dictionary."

@@ -7,7 +7,7 @@ from typing import Any
 
 from wordguess.envs.game.dictionary import Dictionary, built_in
 from wordguess.envs.game.marks import typed_marks
-from wordguess.envs.game.words import WORD_LENGTH, lower_case, normal_word
+from wordguess.envs.game.words import DEFAULT_LENGTH, lower_case, normal_word
 
 _THOUGHT = r"(?:\w+:)?(?:think|thinking|thoughts?|reasoning|reflection|analysis|scratchpad)"
 _OPENS = (
@@ -36,7 +36,7 @@ _BRACKETED = re.compile(
     rf"\[{_GAP}(?:guess ?:\s*+)?{_WORD}{_GAP}\]|\0{_GAP}{_WORD}[^\w}}]{{0,20}}+\}}", re.I
 )
 _LABELLED = re.compile(
-    rf"\b(?:guess|answer)(?: \d)?(?: is\b ?:?| ?[:=]){_GAP}{_WORD}(?! *+[\w:]|, marks)", re.I
+    rf"\b(?:guess|answer)(?: \d\d?)?(?: is\b ?:?| ?[:=]){_GAP}{_WORD}(?! *+[\w:]|, marks)", re.I
 )
 _OWN_LINE = re.compile(
     r"^[^\w\n]{0,20}+(?:(?:my|final|next) ){0,3}(?=(?:guess|answer) ?:)", re.I | re.M
@@ -45,7 +45,7 @@ _FIELD = re.compile(rf'"(?:guess|answer)"\s*+:\s*+"{_WORD}"', re.I)
 _SET_OFF = re.compile(r"""((?:\bis|:) [*`"'“\u2018]{1,3}\w++[*`"'”\u2019]{1,3})(?= \w)""")
 _ALONE = re.compile(rf"\W*+{_WORD}\W*+")
 _SPELLED_OUT = re.compile(
-    r"(?<!\w)(?<!\b\w[ -])[^\W\d_]([ -])[^\W\d_](?:\1[^\W\d_]){3}(?!\1?\w\b|\w)"
+    r"(?<!\w)(?<!\b\w[ -])[^\W\d_]([ -])[^\W\d_](?:\1[^\W\d_]){1,6}(?!\1?\w\b|\w)"
 )
 _EXPLANATION = re.compile(
     r"[^\w\n]{0,20}+(?:explanation|reason|reasoning|rationale|justification|notes?|why) ?:", re.I
@@ -67,7 +67,7 @@ def read_reply(reply: Content, dictionary: Dictionary | None = None) -> str:
     3. a word after such a label anywhere;
     4. a word alone on the last line.
 
-    A word that does not have five letters counts only if there is no other.
+    A word of another length than the dictionary's counts only if there is no other.
 
     Args:
         reply: the reply's text, or a chat message's list of typed content blocks.
@@ -79,7 +79,8 @@ def read_reply(reply: Content, dictionary: Dictionary | None = None) -> str:
         >>> read_reply("<think>Maybe [bills]?</think> My guess is **COBRA**.")
         'cobra'
     """
-    known = dictionary or built_in("words")
+    known = dictionary or built_in("words", DEFAULT_LENGTH)
+    length = known.length
 
     def joined(letters: re.Match[str]) -> str:
         word = letters[0][::2]
@@ -87,10 +88,17 @@ def read_reply(reply: Content, dictionary: Dictionary | None = None) -> str:
 
     said = without_reasoning(unicodedata.normalize("NFC", text_of(reply)))
     said = _SPELLED_OUT.sub(joined, said)
-    text = _plain(said)
-    words = [*_lone_word(text), *_LABELLED.findall(text), *_explicit(text), *_FIELD.findall(said)]
-    words = [word for word in words if not typed_marks(word) or known.spelled(word) in known]
-    fitting = [word for word in words if normal_word(word, any_letters=True)] or words
+    text = _plain(said, length)
+    words = [
+        *_lone_word(text, length),
+        *_LABELLED.findall(text),
+        *_explicit(text, length),
+        *_FIELD.findall(said),
+    ]
+    words = [
+        word for word in words if not typed_marks(word, length) or known.spelled(word) in known
+    ]
+    fitting = [word for word in words if normal_word(word, length, any_letters=True)] or words
     if not fitting:
         return ""
     return known.spelled(fitting[-1]) or lower_case(fitting[-1])
@@ -103,10 +111,10 @@ def text_of(content: Content) -> str:
     return "".join(block["text"] for block in content if block["type"] == "text")
 
 
-def _explicit(text: str) -> list[str]:
+def _explicit(text: str, length: int) -> list[str]:
     """The words in brackets or after a label that begins its line, in the order of the text."""
     led = [m for line in _OWN_LINE.finditer(text) if (m := _LABELLED.match(text, line.end()))]
-    after_label = min((m.end() for m in led if len(m[1]) == WORD_LENGTH), default=len(text))
+    after_label = min((m.end() for m in led if len(m[1]) == length), default=len(text))
     bracketed = [
         found
         for found in _BRACKETED.finditer(text)
@@ -139,7 +147,7 @@ def without_reasoning(reply: str) -> str:
     return "\n".join(kept if start is None else [*kept, reply[start:]])
 
 
-def _plain(text: str) -> str:
+def _plain(text: str, length: int) -> str:
     """Strip markup. Guess tags become square brackets, and a LaTeX box's start becomes NUL."""
     closed = {tag[2].lower() for tag in _TAG.finditer(text) if tag[1]}
 
@@ -149,7 +157,7 @@ def _plain(text: str) -> str:
             return tag[0]
         if name in _NAMING_TAGS:
             return "]" if tag[1] else _TAGGED
-        return tag[0] if len(name) == WORD_LENGTH and name not in closed else ""
+        return tag[0] if len(name) == length and name not in closed else ""
 
     text = text.replace("<|begin_of_box|>", _TAGGED).replace("<|end_of_box|>", "]")
     text = _SET_OFF.sub(r"\1.", text)  # Quotes or bold end a word as a full stop does.
@@ -157,9 +165,9 @@ def _plain(text: str) -> str:
     return text.rstrip() + "]"  # A server leaves out the closing tag that it was told to stop at.
 
 
-def _lone_word(text: str) -> list[str]:
+def _lone_word(text: str, length: int) -> list[str]:
     """The word that is alone on the last line, unless it ends a list of such words."""
     lines = [line for line in _BRACKETED.sub("", text).splitlines() if re.search(r"\w", line)]
     before, last = (_ALONE.fullmatch(line) for line in ["", "", *lines][-2:])
-    listed = before and len(before[1]) == WORD_LENGTH and not before[0].rstrip().endswith(":")
+    listed = before and len(before[1]) == length and not before[0].rstrip().endswith(":")
     return [last[1]] if last and not listed else []

@@ -4,18 +4,32 @@ The file's structure is parsed first, into *entries*, and only then is each entr
 `skip_invalid` can drop entries, but never turns other text in the file into a word.
 """
 
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from wordguess.envs.game.errors import InputError
-from wordguess.envs.game.words import is_turkish, normal_word, why_no_word
-from wordguess.envs.wordlist.entries import Entry, ListError, is_word
+from wordguess.envs.game.words import (
+    DEFAULT_LENGTH,
+    IN_WORDS,
+    commonest_length,
+    is_turkish,
+    normal_word,
+    way_forward,
+    why_no_word,
+)
+from wordguess.envs.wordlist.entries import LENGTH, Entry, ListError, is_word
 from wordguess.envs.wordlist.from_json import json_entries
 from wordguess.envs.wordlist.from_lines import text_entries
-from wordguess.envs.wordlist.text import has_more_words, read_text
+from wordguess.envs.wordlist.headings import LABELS
+from wordguess.envs.wordlist.text import count_by_length, read_text
 
 MAX_WORDS = 100_000
-_TOO_MANY = f"is over the limit of {MAX_WORDS:,} five-letter words"
+_TAGS = LABELS | {"false", "items"}
+_MOST_TAGS = 8
+_TOO_MANY = f"is over the limit of {MAX_WORDS:,} words"
 
 
 class WordList(NamedTuple):
@@ -26,36 +40,80 @@ class WordList(NamedTuple):
 
 
 def read_words(
-    path: Path, skip_invalid: bool = False, any_letters: bool = False, turkish: bool = False
+    path: Path,
+    skip_invalid: bool = False,
+    any_letters: bool = False,
+    turkish: bool = False,
+    length: int | None = None,
 ) -> WordList:
     """Read a file's words. The options are those of `load_dictionary`."""
     is_json = False
-    try:
-        text = read_text(path)
-        if has_more_words(text, 2 * MAX_WORDS):  # Doubled to allow for a table's other columns.
+
+    def read(length: int, skip_invalid: bool) -> WordList:
+        LENGTH.set(length)
+        if counts[length] > 2 * MAX_WORDS:  # Doubled to allow for a table's other columns.
             raise ListError(_TOO_MANY)
-        is_json = text.lstrip().startswith(("[", "{"))
         entries = json_entries(text) if is_json else text_entries(text, MAX_WORDS)
         return _check(entries, skip_invalid, any_letters, turkish)
+
+    try:
+        text = read_text(path)
+        is_json = text.lstrip().startswith(("[", "{"))
+        counts = count_by_length(text, length, 2 * MAX_WORDS)
+        return read(length or _own_length(counts, read), skip_invalid)
     except ListError as error:
         where = f", {'item' if is_json else 'line'} {error.number}:" if error.number else ""
         raise InputError(f"{path}{where} {error.cause}") from None
 
 
+def _own_length(counts: Counter[int], read: Callable[[int, bool], WordList]) -> int:
+    """The length of a file's words, from the `counts` of all that looks like a word in it.
+
+    It is the commonest length if nine tenths have that. Otherwise it is the one that gives the most
+    words with no invalid entry, and five on a tie or if none does.
+    """
+    commonest = commonest_length(counts)
+    if counts[commonest] >= 0.9 * counts.total():
+        return commonest
+    readings: dict[int, tuple[str, ...]] = {}
+    for length in dict.fromkeys([DEFAULT_LENGTH, *(length for length, _ in counts.most_common())]):
+        if counts[length] >= max(map(len, readings.values()), default=1):
+            with suppress(ListError):
+                readings[length] = read(length, False).words
+    if not readings:
+        return DEFAULT_LENGTH if counts[DEFAULT_LENGTH] else commonest
+    length, *others = sorted(readings, key=lambda length: -len(readings[length]))
+    words = readings[length]
+    # Tags or keys, such as `false` or `easy`, also read as a short list, beside the real words.
+    if length == DEFAULT_LENGTH:
+        outnumbered = len(words) <= 3 and counts[commonest] > 2 * len(words) + 3
+        doubtful = (outnumbered and commonest != length) or (len(words) <= 2 and words[0] in _TAGS)
+    else:
+        doubtful = len(words) <= _MOST_TAGS and commonest != length
+        if doubtful and commonest == DEFAULT_LENGTH and not others:
+            return commonest  # Reading at five letters says what is wrong with the file.
+        doubtful |= any(len(readings[other]) == len(words) for other in others)
+    if doubtful:
+        raise ListError("has words of several lengths; choose one with `length=`")
+    return length
+
+
 def _check(entries: list[Entry], skip_invalid: bool, any_letters: bool, turkish: bool) -> WordList:
-    texts = dict.fromkeys(text for _, text in entries if text)
+    texts, length = dict.fromkeys(text for _, text in entries if text), LENGTH.get()
     if any_letters and not turkish:
         turkish = is_turkish("".join(t for t in texts if not t.isascii() and is_word(t)))
-    spelt = [normal_word(text, any_letters, turkish) for text in texts]
+    spelt = [normal_word(text, length, any_letters, turkish) for text in texts]
     words = tuple(dict.fromkeys(filter(None, spelt)))
     skipped = tuple(text for text, word in zip(texts, spelt, strict=True) if not word)
     if len(words) > MAX_WORDS:
         raise ListError(_TOO_MANY)
+    why = (
+        why_no_word(skipped[0], length, any_letters) + way_forward(skipped, len(words))
+        if skipped
+        else ""
+    )
     if skipped and not skip_invalid:
-        hint = "; `skip_invalid=True` leaves such entries out" if words else ""
-        number = next(number for number, text in entries if text == skipped[0])
-        raise ListError(why_no_word(skipped[0], any_letters) + hint, number)
+        raise ListError(why, next(number for number, text in entries if text == skipped[0]))
     if not words:
-        why = f": {why_no_word(skipped[0], any_letters)}" if skipped else ""
-        raise ListError(f"holds no five-letter words{why}")
+        raise ListError(f"holds no {IN_WORDS[length]}-letter words{': ' * bool(why)}{why}")
     return WordList(words, skipped)

@@ -1,8 +1,12 @@
 """The types and helpers that the readers of text, tables and JSON share."""
 
 from collections.abc import Iterable
+from contextvars import ContextVar
 
 from wordguess.envs.game.words import normal_word
+
+LENGTH = ContextVar[int]("LENGTH")
+"""The length of the words in the file that is being read. Nearly every step has to know it."""
 
 Entry = tuple[int, str]
 """A line or item number, and the text there that should be a word."""
@@ -24,8 +28,8 @@ class ListError(Exception):
 
 
 def is_word(text: object) -> bool:
-    """Whether `text` is five letters of any alphabet, so that the rules never affect parsing."""
-    return normal_word(text, any_letters=True) is not None
+    """Whether `text` has the right length. Any alphabet counts, so rules never affect parsing."""
+    return normal_word(text, LENGTH.get(), any_letters=True) is not None
 
 
 def has_letters(text: str) -> bool:

@@ -5,12 +5,13 @@ from collections.abc import Iterable
 from typing import Any
 
 from wordguess.envs.game.errors import first_few
-from wordguess.envs.wordlist.entries import Entry, ListError, has_letters, is_word
+from wordguess.envs.game.words import IN_WORDS
+from wordguess.envs.wordlist.entries import LENGTH, Entry, ListError, has_letters, is_word
 from wordguess.envs.wordlist.headings import LABELS, NAMES
 from wordguess.envs.wordlist.table import by_column, table_entries, word_column
 
 _MANY_KEYS = 20
-"""With this many five-letter keys, an object's keys are the word list, and not field names."""
+"""With this many keys that are words, an object's keys are the word list, and not field names."""
 
 
 def json_entries(text: str) -> list[Entry]:
@@ -46,7 +47,7 @@ def _entries(value: list[Any] | dict[str, Any]) -> list[Entry]:
 
 def _object_entries(members: dict[str, Any]) -> list[Entry]:
     """The entries of a JSON object: either its keys, or the list under one of its keys."""
-    members = {key: value for key, value in members.items() if key not in ("meta", "metadata")}
+    members = _without_metadata(members)
     words = [key.lower() for key in members if is_word(key)]
     values = [value for value in members.values() if value is not None]
     kinds = set(map(type, values))
@@ -55,6 +56,8 @@ def _object_entries(members: dict[str, Any]) -> list[Entry]:
     if len(words) >= _MANY_KEYS or (words and records):
         return _numbered(members)
     lists = [key for key, value in members.items() if _holds_words(value)]
+    if not lists:  # A list under `words` or `items` is the list, though its words be invalid.
+        lists = [k for k, v in members.items() if k.lower() in LABELS and v and isinstance(v, list)]
     if any(key.lower() in NAMES for key in lists):  # Then other objects only describe the list.
         lists = [key for key in lists if key.lower() in NAMES or isinstance(members[key], list)]
     alike = len(kinds) == 1 and len(words) == len(members) and not LABELS.issuperset(words)
@@ -64,10 +67,18 @@ def _object_entries(members: dict[str, Any]) -> list[Entry]:
         raise ListError(f"holds several lists, under {first_few(lists)}; save the one you mean")
     if lists:
         return _entries(members[lists[0]])
+    number = IN_WORDS[LENGTH.get()]
     mixed = len(kinds) > 1 and (kinds & {list, dict} or not LABELS.isdisjoint(words))
     if words and (mixed or (LABELS.issuperset(words) and kinds - {float, bool})):
-        raise ListError(f"holds no list of five-letter words under {first_few(list(members))}")
+        raise ListError(f"holds no list of {number}-letter words under {first_few(list(members))}")
     return _numbered(members)
+
+
+def _without_metadata(members: dict[str, Any]) -> dict[str, Any]:
+    """At four or eight letters, the key for metadata may be one more word among others like it."""
+    if all(map(is_word, members)) and len(set(map(type, members.values()))) == 1:
+        return members
+    return {key: value for key, value in members.items() if key not in ("meta", "metadata")}
 
 
 def _holds_words(value: Any) -> bool:

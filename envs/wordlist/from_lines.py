@@ -6,28 +6,37 @@ import statistics
 from collections.abc import Iterator
 from unicodedata import normalize
 
-from wordguess.envs.game.words import WORD_LENGTH, why_no_word
-from wordguess.envs.wordlist.entries import Entry, ListError, Row, is_word, most, tokens, unquoted
+from wordguess.envs.game.words import why_no_word
+from wordguess.envs.wordlist.entries import (
+    LENGTH,
+    Entry,
+    ListError,
+    Row,
+    is_word,
+    most,
+    tokens,
+    unquoted,
+)
 from wordguess.envs.wordlist.headings import NAMES, check_first_line, count_titles, without_heading
 from wordguess.envs.wordlist.table import every_cell, is_flag_column, is_value, table_entries
 
 _SEPARATORS = ("\t", "|", ";", ",", ":", " - ", " ")
-_PLAIN = re.compile(r"(?:[a-z]{5}(?:\n|\Z))++")
 _BLANK = re.compile(r"""[-=_+:|,;"\s]*+""")
 _HUNSPELL = re.compile(r"\s*+\d++ *+\n(?:.*+\n)*?[^\W\d]++/\w")
-_SOURCE_CODE = re.compile(
-    r"""^[ \t]*+ [A-Za-z_$][\w$.:<>\[\]*&\ \t]{0,80}+ = [ \t]*+ [\w%!.:]{0,20}+ [\[{("'`]  # a = [
+_SOURCE_CODE = r"""
+    ^[ \t]*+ [A-Za-z_$][\w$.:<>\[\]*&\ \t]{0,80}+ = [ \t]*+ [\w%!.:]{0,20}+ [\[{("'`]  # a = [
     | ^[ \t]*+ (?:export|import|const|let|var|def|function)\ \w.{0,200} [;{\[(`]$ | ^[\]})]++;$
-    | [\[{(] \s*+ ["'`]\w{5}["'`] \s*+ (?:[,:]|[\]})];)  # ("cobra",""",
-    re.MULTILINE | re.VERBOSE,
-)
+    | [\[{(] \s*+ ["'`]\w{LENGTH}["'`] \s*+ (?:[,:]|[\]})];)  # ("cobra","""
 
 
 def text_entries(text: str, limit: int) -> list[Entry]:
     """A text file's entries. Reading may stop after `limit` words, as the caller refuses more."""
-    if _PLAIN.fullmatch(text):  # A fast path for the usual file, with one word a line.
+    length = LENGTH.get()
+    # This is a fast path for the usual file, with one word a line.
+    if re.fullmatch(rf"(?:[a-z]{{{length}}}(?:\n|\Z))++", text):
         return without_heading(list(enumerate(text.split(), 1)))
-    if any(sign in text for sign in "=[{(`") and (code := _SOURCE_CODE.search(text)):
+    source_code = re.compile(_SOURCE_CODE.replace("LENGTH", str(length)), re.M | re.VERBOSE)
+    if any(sign in text for sign in "=[{(`") and (code := source_code.search(text)):
         cause = "this looks like source code; save just the words, one a line or as a JSON array"
         raise ListError(cause, text.count("\n", 0, code.start()) + 1)
     if _HUNSPELL.match(text):
@@ -73,14 +82,17 @@ def _run_together(lines: list[Entry], limit: int) -> list[Entry]:
     """
     parts = tokens(lines[0][1]) if len(lines) == 1 else []
     run = normalize("NFC", parts[0]) if len(parts) == 1 else ""
-    if len(run) <= 2 * WORD_LENGTH or len(run) % WORD_LENGTH:
+    length = LENGTH.get()
+    if len(run) <= 2 * length or len(run) % length:
         return []
     words: dict[str, str] = {}
-    for i in range(0, len(run), WORD_LENGTH):
-        word = run[i : i + WORD_LENGTH]
+    for i in range(0, len(run), length):
+        word = run[i : i + length]
         words.setdefault(word.lower(), word)
         if not word.isalpha():  # Never skipped: the words after it may be cut out of step.
-            raise ListError(f"in words run together, {why_no_word(word, True)}", lines[0][0])
+            raise ListError(
+                f"in words run together, {why_no_word(word, length, True)}", lines[0][0]
+            )
         if len(words) > limit:
             break
     return [(lines[0][0], word) for word in words.values()]

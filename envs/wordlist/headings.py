@@ -18,6 +18,9 @@ NAMES = frozenset(
     mot mots wort worte wörter woord parola parole слово слова""")
 )
 """The headings that people give to a column or list of words."""
+_USUAL_HEADINGS = frozenset(
+    terms("word words guess vocab answer answers guesses solution wordlist")
+)
 LABELS = NAMES.union(
     terms("""list letter letters name value text label count frequency freq rank score weight index
     id sep date definition meaning hint clue notes pos type category class level
@@ -67,7 +70,7 @@ def _is_title(line: str, separator: str, set_apart: bool) -> bool:
 
 
 def without_heading(entries: list[Entry]) -> list[Entry]:
-    """Drop the first entry if it is a five-letter heading, such as `words`. Raises if unsure."""
+    """Drop the first entry if it is a heading, as `words` can be. Raises if unsure."""
     first = entries[0][1].lower() if entries else ""
     if first not in LABELS or not is_word(first):
         return entries
@@ -77,7 +80,7 @@ def without_heading(entries: list[Entry]) -> list[Entry]:
     out_of_place = len(below) >= 3 and _is_sorted(below)
     if out_of_place and first in NAMES:
         return entries[1:]
-    if out_of_place or first in ("words", "guess", "vocab"):
+    if out_of_place or first in _USUAL_HEADINGS:
         raise undecided(*entries[0], "a heading")
     return entries
 

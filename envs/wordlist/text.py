@@ -1,15 +1,19 @@
 """Decoding a word list's file into text, within a size limit."""
 
 import re
+import unicodedata
+from collections import Counter
 from pathlib import Path
 
 from wordguess.envs.game.errors import InputError
+from wordguess.envs.game.words import DEFAULT_LENGTH
 from wordguess.envs.wordlist.entries import ListError
 
 MAX_BYTES = 32_000_000
 
 _NOT_UTF8 = "this is not UTF-8 text; save the file as UTF-8"
-_FIVE_LETTERS = re.compile(r"\b[^\W\d_]{5}\b")
+_LETTERS = re.compile(r"\b[^\W\d_]{3,8}\b")
+_PIECE = re.compile(r".{1,1000000}\w*", re.DOTALL)
 _COMMENT = re.compile(
     r"""^[ \t]*+\#.*                                           # A whole line, or
     | ^((?:[^"\#\n]++|"[^"\n]*+")*+) (?<=[ \t]) \#(?!\S).*     # its end, outside quotes.""",
@@ -36,11 +40,16 @@ def read_text(path: Path) -> str:
     return _COMMENT.sub(r"\1", text) if "#" in text else text
 
 
-def has_more_words(text: str, limit: int) -> bool:
-    """Whether `text` has over `limit` different five-letter words. Cheaper than parsing it."""
-    seen: set[str] = set()
-    for found in _FIVE_LETTERS.finditer(text) if len(text) > 6 * limit else ():
-        seen.add(found[0].lower())
-        if len(seen) > limit:
-            return True
-    return False
+def count_by_length(text: str, length: int | None, limit: int) -> Counter[int]:
+    """How many different words of each playable length stand anywhere in `text`.
+
+    It is cheaper than parsing, and stops once `length`, by default five, has over `limit` words.
+    """
+    seen, watched = set[str](), 0
+    for piece in _PIECE.finditer(text):
+        new = set(_LETTERS.findall(unicodedata.normalize("NFC", piece[0].lower()))) - seen
+        seen |= new
+        watched += sum(len(word) == (length or DEFAULT_LENGTH) for word in new)
+        if watched > limit:
+            break
+    return Counter(map(len, seen))

@@ -153,8 +153,8 @@ def test_a_win_with_a_missing_word_has_to_fit(session):
     ],
 )
 def test_marks_as_players_type_them(text):
-    assert typed_marks(text) == "g-s--"
-    assert typed_marks(text + "g") is None and typed_marks(f"q{text[1:]}") is None
+    assert typed_marks(text, 5) == "g-s--"
+    assert typed_marks(text + "g", 5) is None and typed_marks(f"q{text[1:]}", 5) is None
 
 
 def test_a_wordle_needs_no_letter_and_may_have_an_answer_that_we_lack(session):

@@ -33,14 +33,8 @@ WORDS = reference.small(3)
 FAMILY = ["bills", "fills", "gills", "hills", "fight", "mills", "might"]
 
 
-def keeps(word, guess, marks):
-    hinted = [letter for letter, mark in zip(guess, marks, strict=True) if mark != "-"]
-    greens = all(w == g for w, g, mark in zip(word, guess, marks, strict=True) if mark == "g")
-    return greens and all(word.count(letter) >= hinted.count(letter) for letter in hinted)
-
-
 def legal(words, history):
-    return [word for word in words if all(keeps(word, *row) for row in history)]
+    return [word for word in words if all(reference.keeps(word, *row) for row in history)]
 
 
 def exhaustive(words, points):
@@ -147,7 +141,7 @@ def test_an_illegal_guess_costs_its_game_in_turn_and_in_lockstep():
     forfeited = [game for game in single.played if game.illegal]
     assert single.played == batched.played and forfeited
     assert not any(
-        keeps(g.illegal[1:-1], g.guesses[-1], g.marks[-1]) or g.points for g in forfeited
+        reference.keeps(g.illegal[1:-1], g.guesses[-1], g.marks[-1]) or g.points for g in forfeited
     )
     assert single.regret["optimum"] == solve(WORDS, rules="wordle-hard").total
 
@@ -211,7 +205,7 @@ def test_rows_explore_legally_and_an_illegal_reply_is_invalid():
     assert sum(not row["state"] for row in rows) == 20 and len(rows) > 70
     row = next(row for row in rows if "g" in row["state"][-5:])
     guess, marks = row["state"].split()[-2:]
-    word = next(word for word in puzzle.dictionary.words if not keeps(word, guess, marks))
+    word = next(word for word in puzzle.dictionary.words if not reference.keeps(word, guess, marks))
     assert reward([f"[{word}]"], **{name: [value] for name, value in row.items()}) == [-7]
 
 

@@ -8,7 +8,7 @@ from hypothesis import given, strategies
 from wordguess.agents.measures import counting
 from wordguess.agents.measures.greedy import most_information
 from wordguess.envs import InputError, Rules, load_puzzle, mark
-from wordguess.envs.game.marks import MARKS
+from wordguess.envs.game.marks import all_marks
 
 
 @pytest.mark.parametrize(
@@ -43,7 +43,7 @@ def test_the_table_is_the_slow_rule(words, rules):
     table = counting.marks_table(load_puzzle(words, rules).spec, everything, everything)
     expected = [[reference.marks(g, target, rules == "wordle") for g in words] for target in words]
     assert [mark(guess, words[0], rules) for guess in words] == expected[0]
-    assert [[MARKS[code] for code in row] for row in table] == expected
+    assert [[all_marks(5)[code] for code in row] for row in table] == expected
 
 
 @pytest.mark.parametrize("size", [1, 2, 5, 48, 49, 131])
@@ -77,7 +77,7 @@ def test_the_entropy_kernel_finds_the_most_information(words):
         {"points": 5},
         {"points": (3, 0)},
         {"points": (2.5,)},
-        {"points": (1,) * 21},
+        {"points": (1,) * 31},
         {"points": (1,), "tells_initial": "no"},
         {"points": (1,), "colours": ("red", "amber", "green")},
     ],

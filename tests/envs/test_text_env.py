@@ -42,7 +42,7 @@ def test_replies_that_end_the_game(reply, points, reason, guess, said):
 def test_the_text_shows_the_board_and_not_the_target():
     env, _ = begin()
     text, _, _, _, info = env.step("[paper]")
-    assert text.startswith(CONTEST.text) and "[word]" in text
+    assert text.startswith(CONTEST.text(5)) and "[word]" in text
     assert text.endswith("First letter: a\nGuess 1: paper, marks: s s g s -\nGuesses left: 4")
     assert "apple" not in text and list(info) == [
         "action_mask",

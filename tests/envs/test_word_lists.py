@@ -200,7 +200,7 @@ def test_a_general_list():
     text = (LISTS / "general.txt").read_text()
     assert "line 3: 'ice cream'" in refusal(text) and "skip_invalid=True" in refusal(text)
     assert sorted(read(text, skip_invalid=True).words) == sorted(FOUR)
-    assert "skip_invalid=True" not in refusal("fig\nkiwi\n")
+    assert "skip_invalid=True" not in refusal("b4\n")
 
 
 @pytest.mark.parametrize(
@@ -318,7 +318,7 @@ def test_years_dates_and_turns_can_head_columns(heads):
     body = rows("{w}" + ";{n}" * len(heads.split(";")))
     for name in ("guess", "lemma", "word"):
         assert read(f"{name};{heads}\n{body}").words == FOUR
-        assert "no five-letter words" in refusal(f"{name};{heads}\n")
+        assert "holds no" in refusal(f"{name};{heads}\n")
     if ";" in heads:
         assert "line 1: cannot tell whether 'noise'" in refusal(f"noise;{heads}\n{body}")
 

@@ -9,6 +9,20 @@ from wordguess.envs import InputError, load_dictionary
 from wordguess.envs.wordlist import read_words
 
 AWKWARD = ["count", "words", "false", "total", "guess", "score", "title", "value", "index", "entry"]
+AWKWARD += [
+    "yes",
+    "pos",
+    "sep",
+    "word",
+    "true",
+    "none",
+    "meta",
+    "list",
+    "answer",
+    "target",
+    "weight",
+]
+AWKWARD += ["answers", "guesses", "meaning", "solution", "metadata", "category"]
 TITLES = [
     "Five-letter words",
     "My first list",
@@ -48,12 +62,14 @@ METADATA = {
 }
 
 
-def ordinary_file(seed):
+def ordinary_file(seed, length=5):
     """A file's bytes, and the words that it was built from."""
     r = random.Random(seed)
-    words = r.sample(load_dictionary().words, r.choice([2, 3, 4, 6, 12, 40, 300]))
+    words = r.sample(load_dictionary(length=length).words, r.choice([2, 3, 4, 6, 12, 40, 300]))
     if r.random() < 0.3:
-        words = list(dict.fromkeys([*words, *r.sample(AWKWARD, 2)]))
+        words = list(
+            dict.fromkeys([*words, *r.sample([w for w in AWKWARD if len(w) == length], 2)])
+        )
         r.shuffle(words)
     if r.random() < 0.5:
         words.sort()
@@ -119,10 +135,14 @@ def as_json(r, words):
     return json.dumps(value, indent=r.choice([None, 2]))
 
 
-def outcome(seed, skip_invalid, path):
-    content, words = ordinary_file(seed)
+def outcome(seed, skip_invalid, path, length=5, told=False):
+    content, words = ordinary_file(seed, length)
     path.write_bytes(content)
     try:
-        return "right" if read_words(path, skip_invalid).words == words else "misread"
+        return (
+            "right"
+            if read_words(path, skip_invalid, length=length if told else None).words == words
+            else "misread"
+        )
     except InputError:
         return "refused"

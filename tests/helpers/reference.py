@@ -64,3 +64,10 @@ def exhaustive(dictionary, mask, points=POINTS, uses_up=False):
         )
 
     return best, after
+
+
+def keeps(word, guess, marks):
+    """Whether hard mode allows `word` after `guess` got these marks."""
+    hinted = [letter for letter, mark in zip(guess, marks, strict=True) if mark != "-"]
+    greens = all(w == g for w, g, mark in zip(word, guess, marks, strict=True) if mark == "g")
+    return greens and all(word.count(letter) >= hinted.count(letter) for letter in hinted)

@@ -29,6 +29,7 @@ from wordguess.envs.game.words import (
 from wordguess.envs.wordlist import MAX_WORDS, WordList, read_words
 
 MAX_LETTERS = 250
+_TOO_MANY = f"the word list is over the limit of {MAX_WORDS:,} words"
 _FOREIGN = 254
 """The letter number that `Dictionary.numbers` gives to any letter outside the alphabet."""
 
@@ -64,12 +65,13 @@ class Dictionary:
 
     def __init__(
         self,
-        words: Iterable[str],
+        words: Iterable[str] | WordList,
         any_letters: bool = False,
         path: Path | None = None,
     ) -> None:
         self.path = path
-        self.in_order = _distinct_words(words, any_letters).words
+        checked = words if isinstance(words, WordList) else _distinct_words(words, any_letters)
+        self.in_order = checked.words
         self.length = len(self.in_order[0])
         self.words = tuple(sorted(self.in_order))
         letters = "".join(self.words)
@@ -160,20 +162,22 @@ def _distinct_words(
     skip_invalid: bool = False,
 ) -> WordList:
     """The words of a sequence. They have the `length`, or else the one that most of them have."""
-    read, distinct = [], set()
+    read: dict[str, None] = {}
     for text in texts:
         if not isinstance(text, str):
             raise InputError(why_no_word(text, length or DEFAULT_LENGTH, any_letters))
-        read.append(text)
-        distinct.add(lower_case(text))
-        if len(distinct) > MAX_WORDS:
-            raise InputError(f"the word list is over the limit of {MAX_WORDS:,} words")
-    lengths = Counter(map(len, distinct))
+        read[text] = None
+        if len(read) > 10 * MAX_WORDS:  # A general list holds many words of other lengths.
+            raise InputError(_TOO_MANY)
+    letters = "".join(read)
+    lengths = Counter(map(len, read if letters.isascii() else map(lower_case, read)))
     if skip_invalid and lengths[DEFAULT_LENGTH]:
         length = length or DEFAULT_LENGTH
-    length, turkish = length or commonest_length(lengths), turkish or is_turkish("".join(read))
+    length, turkish = length or commonest_length(lengths), turkish or is_turkish(letters)
     spelled = {text: normal_word(text, length, any_letters, turkish) for text in read}
     words = tuple(dict.fromkeys(filter(None, spelled.values())))
+    if len(words) > MAX_WORDS:
+        raise InputError(_TOO_MANY)
     strays = tuple(text for text, word in spelled.items() if not word)
     if strays and not (skip_invalid and words):
         raise InputError(
@@ -226,16 +230,15 @@ def load_dictionary(
         source = source.in_order
     path = Path(source) if isinstance(source, str | os.PathLike) else None
     if path:
-        words, skipped = read_words(path, skip_invalid, any_letters, turkish, length)
+        found = read_words(path, skip_invalid, any_letters, turkish, length)
     else:
-        words, skipped = _distinct_words(
-            cast(Any, source), any_letters, turkish, length, skip_invalid
-        )
+        found = _distinct_words(cast(Any, source), any_letters, turkish, length, skip_invalid)
     if skip_invalid:
+        words, skipped = found
         noun = "entries" if skipped[1:] else "entry"
         left = f"{len(skipped):,} other {noun}: {first_few(skipped)}" if skipped else "nothing"
         log.info(f"{path or 'the word list'}: kept {len(words):,} words, left out {left}")
-    return Dictionary(words, any_letters, path and path.absolute())
+    return Dictionary(found, any_letters, path and path.absolute())
 
 
 @functools.cache

@@ -16,7 +16,6 @@ from wordguess.envs.kernels.hints import hint_after, legal_blocks
 from wordguess.envs.kernels.jit import Array, as_int, inlined, inlined_kernel, kernel
 from wordguess.envs.kernels.rows import add_row, guesses_made, row_at, turns_of
 
-_NO_NEW_GAME = np.zeros(1, np.bool_)
 ILLEGAL = -1
 
 Alive = Array | None
@@ -34,26 +33,13 @@ class Referee:
         self._words = len(puzzle.dictionary)
         self.boards = np.zeros((slots, board_size(puzzle)), DTYPE)
         self._alive = None if probes else new_alive(puzzle, slots)
-        self._hard, spec = puzzle.rules.hard, puzzle.spec
-        self._tables = (
-            spec.columns,
-            spec.blank,
-            spec.uses_up,
-            None if probes else puzzle.answer_sets,
-        )
+        spec, sets = puzzle.spec, None if probes else puzzle.answer_sets
+        self._tables = spec.columns, spec.blank, spec.uses_up, sets
+        self._hard = (puzzle.word_sets, spec.blank) if puzzle.rules.hard else None
 
     def begin(self, target: int, slot: int = 0) -> None:
         """Begin a game in one slot."""
-        puzzle = self._puzzle
-        _begin_slot(
-            puzzle.spec.columns,
-            puzzle.spec.blank,
-            puzzle.starts,
-            self.boards,
-            self._alive,
-            slot,
-            target,
-        )
+        _begin_slot(*self._tables[:2], self._puzzle.starts, self.boards, self._alive, slot, target)
 
     def play(self, target: int, guess: int, slot: int = 0) -> tuple[int, bool, int]:
         """Play a guess in one slot. Returns the points, whether the game is over, and the code.
@@ -61,7 +47,7 @@ class Referee:
         An illegal guess ends the game, leaves the board as it was, and gets the code `ILLEGAL`.
         """
         puzzle, boards = self._puzzle, self.boards
-        if guess == ILLEGAL or (self._hard and self._breaks_hint(guess, slot)):
+        if guess == ILLEGAL or (self._hard and _breaks_hint(*self._hard, boards, slot, guess)):
             return 0, True, ILLEGAL
         turn, over, code = _play_slot(*self._tables, boards, self._alive, slot, target, guess)
         return puzzle.rules.points[turn] if guess == target else 0, over, code
@@ -77,17 +63,9 @@ class Referee:
         and leaves its board as it is.
         """
         if self._hard:
-            illegal = self._hint_breakers(self.boards, guesses, begins)
+            illegal = _hint_breakers(*self._hard, self.boards, guesses, begins)
             guesses = np.where(illegal, ILLEGAL, guesses)
         return self._advance(begins, targets, guesses)
-
-    def _breaks_hint(self, guess: int, slot: int) -> bool:
-        board = self.boards[slot : slot + 1]
-        return bool(self._hint_breakers(board, np.array([guess]), _NO_NEW_GAME)[0])
-
-    def _hint_breakers(self, boards: Array, guesses: Array, begins: Array) -> Array:
-        puzzle = self._puzzle
-        return _hint_breakers(puzzle.word_sets, puzzle.spec.blank, boards, guesses, begins)
 
     def _advance(self, begins: Array, targets: Array, guesses: Array) -> tuple[Array, Array]:
         tables = *self._tables, self._puzzle.spec.points, self._puzzle.starts
@@ -200,14 +178,22 @@ def _hint(boards: Array, slot: int, blank: Word) -> int:
 
 
 @kernel
+def _breaks_hint(sets: Array, blank: Word, boards: Array, slot: int, guess: int) -> bool:
+    hint = _hint(boards, slot, blank)
+    if not hint:
+        return False
+    legal = np.empty(1, np.int64)
+    legal_blocks(sets, hint, guess >> 6, legal)
+    return not legal[0] >> (guess & 63) & 1
+
+
+@kernel
 def _hint_breakers(sets: Array, blank: Word, boards: Array, guesses: Array, begins: Array) -> Array:
     """Flag the slots whose guess breaks hard mode's hint."""
-    illegal, legal = np.zeros(len(guesses), np.bool_), np.empty(1, np.int64)
+    illegal = np.zeros(len(guesses), np.bool_)
     for slot in range(len(guesses)):
-        hint = 0 if begins[slot] or guesses[slot] == ILLEGAL else _hint(boards, slot, blank)
-        if hint:
-            legal_blocks(sets, hint, guesses[slot] >> 6, legal)
-            illegal[slot] = not legal[0] >> (guesses[slot] & 63) & 1
+        if not begins[slot] and guesses[slot] != ILLEGAL:
+            illegal[slot] = _breaks_hint(sets, blank, boards, slot, guesses[slot])
     return illegal
 
 

@@ -36,6 +36,7 @@ with tempfile.TemporaryDirectory() as folder:
     for command in ("eval --games 1", "solve --letters q --no-cache"):
         compare(command, 1, Path(folder), ", compiling")
     for checkout in CHECKOUTS:
+        run(checkout, "solve --letters f --no-cache", Path(folder))
         run(checkout, "eval entropy parts lookahead deep --games 1", Path(folder))
     for command, repeats in REPEATS.items():
         compare(command, repeats, Path(folder))

@@ -11,8 +11,11 @@ from wordguess.agents.measures.counting import (
     count_candidate_parts,
     count_legal_parts,
     count_pairs,
+    hint_of,
     most_candidate_parts,
+    partition,
 )
+from wordguess.agents.measures.subsets import Numbered
 from wordguess.envs.kernels.jit import Array, as_int, inlined, inner, kernel, lean
 from wordguess.envs.kernels.points import is_settled, settled_points, split_points
 
@@ -26,6 +29,8 @@ class Problem(NamedTuple):
 
     table: Array
     """(candidates, guesses): the candidates first, then the probes, most parts first."""
+    numbered: Numbered | None
+    """The table's `part_numbers`, if the search bounds parts in bulk."""
     ceilings: Array
     """(guesses,): an upper bound on the parts of any subset, for this and later guesses."""
     points: Array
@@ -79,6 +84,26 @@ def remember(problem: Problem, rows: Array, turn: int, hint: int, value: int, ki
     problem.memo[slot, 2] = entry
 
 
+@lean
+def recall_parts(
+    problem: Problem, rows: Array, turn: int, guess: int, grouped: Array, offsets: Array, out: Array
+) -> tuple[int, int]:
+    """`partition` the rows by a guess. Returns the number of parts and the sum of their bounds.
+
+    The first three rows of `out` get each part's bound, the kind of that bound, and its hint.
+    """
+    parts, total = partition(problem.table, rows, guess, grouped, offsets), 0
+    for p in range(parts):
+        part = grouped[offsets[p] : offsets[p + 1]]
+        if problem.table[part[0], guess] == problem.win:
+            out[0, p], out[1, p] = problem.points[turn], EXACT
+        else:
+            out[2, p] = hint_of(problem.table, problem.spelling, part[0], guess)
+            out[0, p], out[1, p] = recall(problem, part, turn + 1, out[2, p])
+        total += out[0, p]
+    return parts, total
+
+
 @kernel
 def first_bounds(points: Array, turn: int, size: int, parts: Array) -> Array:
     """Each guess's `split_points`, from its count of `parts`. The first `size` are candidates."""
@@ -88,22 +113,34 @@ def first_bounds(points: Array, turn: int, size: int, parts: Array) -> Array:
     return bounds
 
 
+@inlined
+def bound_from_parts(
+    problem: Problem, turn: int, size: int, by_candidate: int, by_probe: int
+) -> tuple[int, int]:
+    """The best `split_points`, from the most parts that are made, and whether that is EXACT."""
+    points = problem.points
+    bound = max(
+        split_points(points, turn, size, by_candidate, True),
+        split_points(points, turn, size, by_probe, False),
+    )
+    return bound, EXACT if by_candidate == size or points[turn + 2] == 0 else BOUND
+
+
 @inner
 def one_guess_bound(problem: Problem, rows: Array, turn: int, hint: int) -> tuple[int, int]:
     """The best `split_points` of any guess, and whether that is EXACT or only a BOUND."""
     size, guesses, points = len(rows), problem.table.shape[1], problem.points
-    most_parts = most_candidate_parts(problem.table, rows, size)
-    bound = split_points(points, turn, size, most_parts, True)
-    first = 0
-    while problem.probes and first < guesses:
+    by_candidate, by_probe, first = most_candidate_parts(problem.table, rows, size), as_int(1), 0
+    while True:
+        bound, kind = bound_from_parts(problem, turn, size, by_candidate, by_probe)
+        if not problem.probes or first == guesses:
+            return bound, kind
         if split_points(points, turn, size, min(size, problem.ceilings[first]), False) <= bound:
-            break
+            return bound, kind
         last = min(first + (32 if hint else 4) * BLOCK, guesses)
         counts = np.empty(last - first, problem.table.dtype)
         count_legal_parts(problem.table, problem.spelling, hint, rows, as_int(first), counts)
-        bound = max(bound, split_points(points, turn, size, largest(counts), False))
-        first = last
-    return bound, EXACT if most_parts == size or points[turn + 2] == 0 else BOUND
+        by_probe, first = max(by_probe, largest(counts)), last
 
 
 @kernel

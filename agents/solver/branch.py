@@ -3,7 +3,6 @@
 import numpy as np
 
 from wordguess.agents.measures.arrays import descending
-from wordguess.agents.measures.counting import hint_of, partition
 from wordguess.agents.solver.bounds import (
     BOUND,
     EXACT,
@@ -11,10 +10,14 @@ from wordguess.agents.solver.bounds import (
     Problem,
     one_guess_bound,
     ranked_guesses,
-    recall,
+    recall_parts,
     remember,
 )
+from wordguess.agents.solver.bulk import GUESSES_TOGETHER, tighten
 from wordguess.envs.kernels.jit import Array, kernel
+
+_TRIED_ALONE = 8
+"""So many guesses raise the floor before the rest are bounded in bulk, which a low floor wastes."""
 
 
 @kernel
@@ -36,28 +39,27 @@ def best_total(
     opening in hard mode.
     """
     best, choice, no_top = floor, -1, top[:0]
+    tightened = 0 if len(top) else _TRIED_ALONE
     largest_first = problem.probes and (turn > 0 or problem.spelling is None)
     buffer, per_part = np.empty((2, len(rows) + 1), np.int32), np.empty((4, len(rows)), np.int64)
     grouped, offsets = buffer[0], buffer[1]
     values, kinds, hints, keys = per_part[0], per_part[1], per_part[2], per_part[3]
     for i in range(len(guesses)):
+        if i >= tightened and bounds[i] > best >= 0:
+            tightened = i + GUESSES_TOGETHER
+            some, their_bounds = guesses[i:tightened], bounds[i:tightened]
+            tighten(problem, problem.numbered, rows, turn, some, their_bounds, best)
         guess, bound = guesses[i], bounds[i]
         if len(top):
             bounds[i] = -1
         if bound <= best or problem.stop[0]:
             continue
-        parts, total = partition(problem.table, rows, guess, grouped, offsets), 0
-        for p in range(parts):
-            part = grouped[offsets[p] : offsets[p + 1]]
-            if problem.table[part[0], guess] == problem.win:
-                values[p], kinds[p] = problem.points[turn], EXACT
-            else:
-                hints[p] = hint_of(problem.table, problem.spelling, part[0], guess)
-                values[p], kinds[p] = recall(problem, part, turn + 1, hints[p])
-            total, keys[p] = total + values[p], len(part) if largest_first else -len(part)
+        parts, total = recall_parts(problem, rows, turn, guess, grouped, offsets, per_part)
         if total <= best:
             continue
 
+        for p in range(parts):
+            keys[p] = (offsets[p + 1] - offsets[p]) * (1 if largest_first else -1)
         order = descending(keys[:parts])
         for stage in (UNKNOWN, BOUND):
             for p in order:

@@ -1,7 +1,10 @@
 """Solving a whole game from one of its opening states."""
 
+import math
+import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 
 from wordguess.agents.solver.proofs import ProofFile
@@ -9,11 +12,13 @@ from wordguess.agents.solver.search import PartialRanking, Ranked, Search, requi
 from wordguess.agents.state import State
 from wordguess.agents.support.progress import Progress, track
 from wordguess.agents.trees import walk
+from wordguess.envs.game.errors import log
 from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.game.rules import Score
 from wordguess.envs.kernels.jit import Array
 
-_SAVE_AFTER_SECONDS = 2
+_SAVE_AFTER_SECONDS, _WARN_AFTER_SECONDS = 2, 20
+_FAR_FROM_DONE = 0.25
 _RANKING = "-top-"
 
 
@@ -92,17 +97,38 @@ def run_ranking(
     threads: bool = True,
 ) -> Ranked:
     """Find the root's best `n` guesses. With a `file`, resume from it and save progress to it."""
-    tried, top = (file.read() if file else {}).get("so far", (0, []))
-    start = PartialRanking(tried, [(total, guess) for total, guess in top])
+    count, top = (file.read() if file else {}).get("so far", (0, []))
+    start = PartialRanking(count, [(total, guess) for total, guess in top])
     done, saved = 0.0, time.monotonic()
-    with track(progress, task) as advance:
-        for ranking, share in search.rankings(n, start, threads):
+
+    def warn_if_far() -> None:
+        if search.exact and done < _FAR_FROM_DONE:
+            kept = " Its progress is saved, so it can be stopped and run again." if file else ""
+            log.warning(
+                f"{task.capitalize()} may take many minutes, or be out of reach.{kept} "
+                "`beam=20` finds nearly the best play in seconds."
+            )
+
+    with track(progress, task) as advance, _after(_WARN_AFTER_SECONDS, warn_if_far):
+        for ranking, tried in search.rankings(n, start, threads):
+            share = math.sqrt(tried)  # The best guesses come first, and take the longest.
             if file and time.monotonic() - saved > _SAVE_AFTER_SECONDS:
                 file.write({"so far": ranking})
                 saved = time.monotonic()
             advance(share - done)
             done = share
     return ranking.top
+
+
+@contextmanager
+def _after(seconds: float, function: Callable[[], None]) -> Iterator[None]:
+    """Call `function` if the block is still running after so many seconds."""
+    timer = threading.Timer(seconds, function)
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
 
 
 def _solution(root: State, opening: str, follow_up: Callable[[State], str]) -> Solution:

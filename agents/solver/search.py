@@ -10,8 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wordguess.agents.measures.counting import count_all_parts, marks_table, spelling_of
+from wordguess.agents.measures.subsets import part_numbers
 from wordguess.agents.solver.bounds import Problem, first_bounds, ranked_guesses
 from wordguess.agents.solver.branch import best_total
+from wordguess.agents.solver.bulk import GUESSES_TOGETHER
 from wordguess.agents.state import StateKey
 from wordguess.agents.support.progress import Advance
 from wordguess.agents.support.threads import thread_map
@@ -22,7 +24,8 @@ from wordguess.envs.kernels.jit import Array
 
 MAX_TABLE_BYTES = 4 * 10**9
 _MAX_MEMO_BITS = 23
-_GUESSES_PER_TASK, _CELLS_PER_TASK = 16, 4096
+_BULK_ABOVE, _MAX_BULK_BYTES = 250, 10**9
+"""Bounds in bulk need a second table, which only a proof for many candidates pays back."""
 _CELLS_FOR_THREADS = 20_000
 
 
@@ -72,7 +75,7 @@ class Search:
     ) -> None:
         puzzle, spec = root.puzzle, root.puzzle.spec
         require_searchable(puzzle.rules, beam)
-        self._root = root
+        self._root, self.exact = root, beam is None
         self._candidates = candidates = root.candidates.copy()
         size, probes = len(candidates), allows_probes(mask)
         others = puzzle.legal(root.hint) if probes or wide else candidates
@@ -87,8 +90,11 @@ class Search:
         self._columns = np.empty(len(puzzle.dictionary), np.int64)
         self._columns[self._guesses] = np.arange(len(guesses))
         bits = min(2 * size.bit_length() + 3, _MAX_MEMO_BITS)
+        table = marks_table(spec, candidates, self._guesses)
+        in_bulk = probes and not beam and size > _BULK_ABOVE and table.nbytes <= _MAX_BULK_BYTES
         self._problem = Problem(
-            table=marks_table(spec, candidates, self._guesses),
+            table=table,
+            numbered=part_numbers(table) if in_bulk else None,
             ceilings=np.maximum.accumulate(parts[::-1])[::-1].copy(),
             points=spec.points,
             win=spec.win,
@@ -164,15 +170,12 @@ class Search:
         return order[(np.arange(len(order)) < problem.beam + 2 * n) | np.isin(order, guesses)]
 
     def _tasks(self, first: int, count: int, threads: bool) -> list[slice]:
-        """Cut the guesses into tasks. The first have one guess each, as a low floor is slow."""
+        """Cut the guesses into tasks. The first are small, as good guesses take the longest."""
         threads = threads and self._problem.table.size >= _CELLS_FOR_THREADS
-        size = max(_GUESSES_PER_TASK, _CELLS_PER_TASK // len(self._candidates))
-        cuts = (
-            [*range(_GUESSES_PER_TASK), *range(_GUESSES_PER_TASK, count, size)]
-            if threads
-            else [first]
-        )
-        cuts = [cut for cut in cuts if first <= cut < count] + [count]
+        cuts = [first]
+        while cuts[-1] < count:
+            size = min(1 + cuts[-1] // 4, GUESSES_TOGETHER) if threads else count
+            cuts.append(min(cuts[-1] + size, count))
         return [slice(*pair) for pair in itertools.pairwise(cuts)]
 
     def _map(

@@ -49,6 +49,11 @@ def _population_count(typing: Any, bits: Any) -> Any:
     return bits(bits), lambda context, builder, signature, values: builder.ctpop(values[0])
 
 
+def data_pointer(context: Any, builder: Any, kind: Any, array: Any) -> Any:
+    """The LLVM pointer to an array's first item."""
+    return context.make_array(kind)(context, builder, array).data
+
+
 def _with_item(items: tuple[Any, ...], index: int, value: Any) -> tuple[Any, ...]:
     return (*items[:index], value, *items[index + 1 :])
 

@@ -1,3 +1,5 @@
+import functools
+import queue
 from contextlib import nullcontext
 from pathlib import Path
 from types import SimpleNamespace
@@ -8,10 +10,18 @@ from hypothesis import given, strategies
 
 from wordguess.agents import State, evaluate, load
 from wordguess.agents.evaluation.regret import regret_report
-from wordguess.agents.solver import best_play, openings, optimal_value
+from wordguess.agents.solver import best_play, openings, optimal_value, search
 from wordguess.agents.solver.openings import solve_opening
 from wordguess.agents.solver.search import Search
-from wordguess.envs import CONTEST, WORDLE, Dictionary, InputError, Rules, load_puzzle
+from wordguess.envs import (
+    CONTEST,
+    WORDLE,
+    Dictionary,
+    InputError,
+    Rules,
+    load_dictionary,
+    load_puzzle,
+)
 
 OPTIMA = {1: (2285, 2175), 2: (2875, 2730), 3: (6845, 6355), 4: (3970, 3685)}
 
@@ -127,3 +137,29 @@ def test_the_costliest_decision_is_priced_as_plain_recursion_prices_it():
     assert worst["regret"] == pytest.approx(worst["per_visit"] * worst["visits"])
     assert worst["regret"] == best(*here) - after(*here, worst["guess"]) > 0
     assert after(*here, worst["better"]) == best(*here)
+
+
+@pytest.mark.parametrize("rules", ["wordle", "wordle-hard"])
+def test_bounds_in_bulk_change_no_total(rules, monkeypatch):
+    words = load_dictionary().words[::7]
+    root = State.start(dictionary=words, rules=rules, answers=words[::3])
+
+    def searched():
+        *_, (ranking, _) = Search(root.key, "dictionary").rankings(5)
+        return ranking, Search(root.key, "dictionary").totals(root.legal[:9], False).tolist()
+
+    in_bulk = searched()
+    monkeypatch.setattr(search, "_BULK_ABOVE", len(words))
+    assert searched() == in_bulk
+
+
+def test_a_proof_that_is_far_from_done_points_to_the_beam(monkeypatch):
+    root = State.start(dictionary=reference.small(3), rules="wordle")
+    monkeypatch.setattr(openings, "_WARN_AFTER_SECONDS", 0)
+    said = queue.Queue()
+    monkeypatch.setattr(openings, "log", SimpleNamespace(warning=said.put))
+    # The proof waits at its first report of progress until the warning has come.
+    first = functools.cache(lambda: said.get(timeout=60))
+    solve_opening(root, progress=lambda _: nullcontext(lambda share: first()))
+    assert first().startswith("Proving the opening may take many minutes")
+    assert "`beam=20`" in first()

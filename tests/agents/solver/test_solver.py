@@ -145,7 +145,7 @@ def test_bounds_in_bulk_change_no_total(rules, monkeypatch):
     root = State.start(dictionary=words, rules=rules, answers=words[::3])
 
     def searched():
-        *_, (ranking, _) = Search(root.key, "dictionary").rankings(5)
+        *_, (ranking, _) = Search(root.key, "dictionary").rankings(80)
         return ranking, Search(root.key, "dictionary").totals(root.legal[:9], False).tolist()
 
     in_bulk = searched()

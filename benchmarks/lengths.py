@@ -1,0 +1,50 @@
+"""Scores and costs at each word length, on the built-in lists: python lengths.py [LENGTH...]
+
+A proof that takes over two minutes is replaced by a beam's result, marked with ~.
+"""
+
+import sys
+import time
+
+import gymnasium
+import numpy as np
+from measured import WORDGUESS, measure, wordguess
+
+UNLEARNED = ("entropy", "parts", "lookahead", "deep", "playout")
+
+
+def mask_cells_per_second(length: int, rules: str, mask: str) -> float:
+    """The vector environment's steps a second, times the words in its mask."""
+    envs = gymnasium.make_vec("wordguess:WordGuess-v0", 256, length=length, rules=rules, mask=mask)
+    actions, times = np.random.default_rng(0).integers(len(envs.words), size=(140, 256)), []
+    for _ in range(6):
+        envs.reset(seed=0)
+        began = time.perf_counter()
+        for row in actions:
+            envs.step(row)
+        times.append(time.perf_counter() - began)
+    return actions.size * len(envs.words) / min(times)
+
+
+def optimum(flags: list[object], figure: str) -> str:
+    wordguess("solve", *flags, "--beam", 1)
+    try:
+        done, sign = measure(*WORDGUESS, "solve", *flags, "--no-cache", limit=120), ""
+    except TimeoutError:
+        done, sign = wordguess("solve", *flags, "--beam", 20), "~"
+    return f"{sign}{done.json()[figure]:.3f} ({done.json()['total']:,}; {done})"
+
+
+print("rules | mask | letters | best unlearned | policy | optimum | vector rate, of five letters'")
+for rules, figure, better in [("contest", "mean", max), ("wordle", "mean_guesses", min)]:
+    for mask in ("dictionary", "consistent"):
+        for length in map(int, sys.argv[1:] or range(3, 9)):
+            flags = ["--length", length, "--rules", rules, "--mask", mask, "--json"]
+            others = wordguess("eval", *UNLEARNED, "--all", *flags).json()
+            score, name = better(zip((row[figure] for row in others), UNLEARNED, strict=True))
+            wordguess("eval", "--games", 1, *flags)
+            policy = wordguess("eval", "--all", *flags)
+            rate, usual = (mask_cells_per_second(n, rules, mask) for n in (length, 5))
+            cells = [rules, mask, length, f"{score:.3f} ({name})"]
+            cells += [f"{policy.json()[0][figure]:.3f} ({policy})", optimum(flags, figure)]
+            print(*cells, f"{rate / usual:.2f}", sep=" | ", flush=True)

@@ -37,7 +37,7 @@ def checked_action(action: Any, words: int) -> int:
 class WordGuessEnv(JsonSpec, gymnasium.Env[Array, Any]):
     """Find a five-letter word in five guesses, given its first letter.
 
-    The figures below are for the contest's rules. `Wordle-v0` is this class with Wordle's rules.
+    The figures below are for the contest's game. `Wordle-v0` is this class with Wordle's rules.
 
     ## Actions
     `Discrete(N)`: an index into `words`. A masked-out word is still a legal guess. In hard mode,
@@ -67,6 +67,8 @@ class WordGuessEnv(JsonSpec, gymnasium.Env[Array, Any]):
     - `targets`: the answers that targets are drawn from, as a path or a sequence. Masks ignore it.
     - `split`: `"train"` or `"test"`, to draw from a fixed nine tenths of the targets or the rest.
     - `rules`: `"contest"`, `"wordle"`, `"wordle-hard"` or a `Rules`.
+    - `length`: the letters in a word, from 3 to 8. By default it is that of the list, or five.
+    - `max_guesses`: from 1 to 30, for rules in which each guess costs one point, as in Wordle.
     - `mask`: `"consistent"` (the default) allows the words that can still be the target, and
       `"dictionary"` allows every legal word.
     - `render_mode`: `"ansi"`, `"human"` or `"rgb_array"`.

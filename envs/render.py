@@ -86,7 +86,7 @@ def _text(board: Board, puzzle: Puzzle) -> Text:
 
 
 def _picture(board: Board, puzzle: Puzzle) -> Array:
-    """The board as an RGB image, uint8 (height, 320, 3). The title and each guess are 64 high."""
+    """The board as an RGB image, uint8 (height, width, 3), with 64 pixels to a row or tile."""
     # Matplotlib takes longer to import than the rest of the environment together.
     from matplotlib.backends.backend_agg import FigureCanvasAgg
     from matplotlib.figure import Figure

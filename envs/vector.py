@@ -40,8 +40,8 @@ class WordGuessVectorEnv(JsonSpec, VectorEnv[Array, Array, Array]):
       which ignores its action. `SAME_STEP`: at once, leaving the end in `info["final_obs"]` and
       `info["final_info"]`. `DISABLED`: on `reset(options={"reset_mask": flags})`.
     - `max_episode_steps`: a game is truncated after this many guesses.
-    - `dictionary`, `lists`, `puzzle`, `answers`, `targets`, `split`, `rules`, `mask` and
-      `render_mode`: as for `WordGuessEnv`.
+    - `dictionary`, `lists`, `puzzle`, `answers`, `targets`, `split`, `rules`, `length`,
+      `max_guesses`, `mask` and `render_mode`: as for `WordGuessEnv`.
 
     Example:
         >>> envs = WordGuessVectorEnv(2, ["bills", "bolls", "cobra"])

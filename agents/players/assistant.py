@@ -15,13 +15,14 @@ from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.game.puzzle import PuzzleOptions, PuzzleSource
 from wordguess.envs.game.words import IN_WORDS, lower_case, normal_word
 
-HELP = """\
-Enter each guess's marks, as in g-s--, or paste its row of squares. ggggg is a win.
+_HELP = """\
+Enter each guess's marks, as in {marks}, or paste its row of squares. {win} is a win.
   g: gold or green    s or y: silver or yellow    - . b or x: blank or grey
-If you played another word, put it first: crane g-s--.
+If you played another word, put it first: {word} {marks}.
 undo takes back your last entry, and list shows all candidates.
 more shows other good guesses, for when your game refuses a word.
 new begins another game, help shows this again, and quit or Ctrl-D ends."""
+_EXAMPLE_WORDS = {3: "cat", 4: "lane", 5: "crane", 6: "planet", 7: "trainer", 8: "relation"}
 _WIDENED = (
     "No word among the answers fits, so any dictionary word now counts. If you mistyped, undo."
 )
@@ -104,7 +105,7 @@ class Assistant:
         line = lower_case(typed.strip(), self.puzzle.dictionary.turkish)
         match typed.strip().lower():
             case "help":
-                return HELP.splitlines()
+                return self._help()
             case "more":
                 return [f"Other good guesses: {' '.join(self.more()) or 'none'}"]
             case "list":
@@ -122,6 +123,11 @@ class Assistant:
             case _:
                 return self._move(self._begun(), line)
         return []
+
+    def _help(self) -> list[str]:
+        length = self.puzzle.length
+        marks, word = "g-s".ljust(length, "-"), _EXAMPLE_WORDS[length]
+        return _HELP.format(marks=marks, win="g" * length, word=word).splitlines()
 
     def _begun(self) -> State:
         if self.state is None:

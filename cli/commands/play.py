@@ -6,7 +6,7 @@ from argparse import ArgumentParser
 from contextlib import AbstractContextManager, suppress
 from typing import Any, TextIO
 
-from wordguess.agents.players.assistant import HELP, Assistant
+from wordguess.agents.players.assistant import Assistant
 from wordguess.agents.solver.values import EXACT_UP_TO
 from wordguess.agents.support.progress import Advance
 from wordguess.cli import shared
@@ -38,7 +38,7 @@ def run(**options: Any) -> None:
 
 
 def assist(assistant: Assistant, results: TextIO) -> None:
-    lines = [f"Playing under {describe(assistant.puzzle)}", *HELP.splitlines()]
+    lines = [f"Playing under {describe(assistant.puzzle)}", *assistant.enter("help")]
     with suppress(EOFError):
         while True:
             for line in lines:

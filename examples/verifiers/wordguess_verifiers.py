@@ -30,6 +30,10 @@ class GameTasksetConfig(vf.TasksetConfig):
     """A fixed nine tenths of the targets, or the rest."""
     rules: str | None = None
     """`contest`, `wordle` or `wordle-hard`; by default the lists', or else the contest's."""
+    length: int | None = None
+    """The letters in a word, from 3 to 8; by default the lists', or else five."""
+    max_guesses: int | None = None
+    """How many guesses Wordle's rules allow; by default six."""
     lists: str | None = None
     """The name of a published game's lists, which are downloaded once."""
     dictionary: Path | None = None
@@ -60,7 +64,12 @@ class GameTaskset(vf.Taskset[GameTask, GameTasksetConfig]):
     @cached_property
     def puzzle(self) -> Puzzle:
         config = self.config
-        return load_puzzle(config.dictionary, config.rules, config.answers, lists=config.lists)
+        options = {
+            "lists": config.lists,
+            "length": config.length,
+            "max_guesses": config.max_guesses,
+        }
+        return load_puzzle(config.dictionary, config.rules, config.answers, **options)
 
     def load(self) -> Iterator[GameTask]:
         config = self.config

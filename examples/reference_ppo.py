@@ -6,6 +6,8 @@
 It has no look-ahead: it never works out what marks a guess could get. It sees the guesses left
 and the candidates' flags, and knows how the words are spelt. One output for each word would have
 to learn each word separately, so the network weighs *letters*, and a word scores their sum.
+
+With `--signal regret` or `--signal imitation`, the solver teaches it through `RegretReward`.
 """
 
 import argparse
@@ -18,12 +20,14 @@ import numpy as np
 import torch
 from gymnasium.vector import AutoresetMode, VectorEnv
 from torch import Tensor, nn
-from torch.nn.functional import one_hot
+from torch.nn.functional import nll_loss, one_hot
 from torch.utils.tensorboard import SummaryWriter
 
+from wordguess.agents.wrappers import RegretReward
 from wordguess.envs import Puzzle
 from wordguess.envs.wrappers import MaskInObservation
 
+SIGNALS = "points", "regret", "imitation"
 TRAITS = 7  # Flags for each letter: one for each position, one if it occurs, one if it repeats.
 HIDDEN = 64
 BARRED = -1e9  # The score of a masked-out word. With -inf, the entropy would be NaN.
@@ -34,6 +38,7 @@ class Settings:
     mask: str = "consistent"  # or "dictionary", for any word
     rules: str = "contest"  # or "wordle"
     dictionary: str = ""  # a file of words, in place of the built-in list
+    signal: str = "points"  # or "regret" as the reward, or "imitation" of the best guesses
     steps: int = 200_000  # guesses to learn from; 0 scores the untrained network
     seed: int = 0
     logs: str = "runs/reference_ppo"
@@ -55,6 +60,7 @@ class Seen(NamedTuple):
     context: Tensor  # (games, guesses + 3): the guesses left, and how many candidates there are
     candidates: Tensor  # (games, words)
     allowed: Tensor  # (games, words)
+    best: Tensor  # (games,): the best guess under `RegretReward`. Only the imitation loss reads it.
 
 
 def spell(words: tuple[str, ...]) -> Tensor:
@@ -78,17 +84,19 @@ class Network(nn.Module):
         self.letter = layers(inputs, 2 * TRAITS)  # One network serves every letter.
         self.game = layers(inputs, 2)
 
-    def see(self, observation: dict[str, np.ndarray]) -> Seen:
+    def see(self, observation: dict[str, np.ndarray], info: dict[str, np.ndarray]) -> Seen:
         left = torch.from_numpy(observation["observation"][:, 1]).long()
         candidates = torch.from_numpy(observation["candidates"]).float()
         count = candidates.sum(1, keepdim=True)
         shares = (candidates @ self.spellings / count).unflatten(1, (-1, TRAITS))
         context = torch.cat([one_hot(left, len(self.points) + 1), count.log() / 3, 1 / count], 1)
-        return Seen(shares, context, candidates, torch.from_numpy(observation["action_mask"]))
+        allowed = torch.from_numpy(observation["action_mask"])
+        best = torch.from_numpy(info.get("best_action", np.zeros(len(left), int)))
+        return Seen(shares, context, candidates, allowed, best)
 
     def forward(self, seen: Seen) -> tuple[Tensor, Tensor]:
         """Each word's log-probability, and the value as a share of the top score."""
-        shares, context, candidates, allowed = seen
+        shares, context, candidates, allowed, _ = seen
         each = torch.cat([4 * shares, context[:, None].expand(-1, shares.shape[1], -1)], 2)
         weights, summary = self.letter(each).split(TRAITS, 2)
         bonus, value = self.game(torch.cat([summary.mean(1), context], 1)).split(1, 1)
@@ -98,7 +106,7 @@ class Network(nn.Module):
         return torch.where(allowed, scores, BARRED).log_softmax(1), value[:, 0]
 
 
-def make(settings: Settings, num_envs: int) -> VectorEnv:
+def make(settings: Settings, num_envs: int, priced: bool = False) -> VectorEnv:
     envs = gymnasium.make_vec(
         "wordguess.envs:WordGuess-v0",
         num_envs,
@@ -107,7 +115,9 @@ def make(settings: Settings, num_envs: int) -> VectorEnv:
         dictionary=settings.dictionary or None,
         autoreset_mode=AutoresetMode.SAME_STEP,  # so that every step is a real guess
     )
-    return MaskInObservation(envs, candidates=True, mask_dtype=bool)
+    return MaskInObservation(
+        RegretReward(envs) if priced else envs, candidates=True, mask_dtype=bool
+    )
 
 
 def sample(log_probs: Tensor) -> Tensor:
@@ -125,11 +135,11 @@ def collect(
     for _ in range(settings.rollout):
         log_probs, value = network(seen)
         action = sample(log_probs)
-        observation, reward, over, _, _ = envs.step(action[:, 0].numpy())
+        observation, reward, over, _, info = envs.step(action[:, 0].numpy())
         outcome = torch.from_numpy(reward / max(network.points)).float(), torch.from_numpy(~over)
         steps.append((seen, action, log_probs.gather(1, action)[:, 0], value, *outcome))
-        points.extend(reward[over])
-        seen = network.see(observation)
+        points.extend(info.get("points", reward)[over])
+        seen = network.see(observation, info)
 
     samples, advantage, next_value = [], 0, network(seen)[1]
     for before, action, log_prob, value, reward, goes_on in reversed(steps):
@@ -151,6 +161,8 @@ def update(
             clipped = ratio.clamp(1 - settings.clip, 1 + settings.clip)
             advantage = (advantage - advantage.mean()) / (advantage.std(correction=0) + 1e-8)
             policy_loss = -torch.min(ratio * advantage, clipped * advantage).mean()
+            if settings.signal == "imitation":
+                policy_loss = nll_loss(log_probs, Seen(*seen).best)
             value_loss = (value - returns).square().mean()
             entropy = -(log_probs.exp() * log_probs).sum(1).mean()
             loss = policy_loss + settings.value_weight * value_loss
@@ -178,10 +190,10 @@ def score(network: Network, targets: list[str], settings: Settings) -> float:
     for first in range(0, len(targets), settings.num_envs):
         batch = targets[first : first + settings.num_envs]
         envs, playing = make(settings, len(batch)), np.ones(len(batch), bool)
-        observation, _ = envs.reset(seed=0, options={"target": batch})
+        observation, info = envs.reset(seed=0, options={"target": batch})
         while playing.any():
-            action = likeliest(network, network.see(observation))
-            observation, reward, over, _, _ = envs.step(action.numpy())
+            action = likeliest(network, network.see(observation, info))
+            observation, reward, over, _, info = envs.step(action.numpy())
             total += reward[playing].sum()
             playing &= ~over
     return total / len(targets)
@@ -190,13 +202,16 @@ def score(network: Network, targets: list[str], settings: Settings) -> float:
 def main(settings: Settings) -> None:
     torch.set_num_threads(1)  # so that the result does not depend on the number of cores
     torch.manual_seed(settings.seed)
-    envs = make(settings, settings.num_envs)
+    if settings.signal not in SIGNALS:
+        raise SystemExit(f"--signal must be one of {', '.join(SIGNALS)}")
+    envs = make(settings, settings.num_envs, priced=settings.signal != "points")
     puzzle = envs.unwrapped.puzzle
     network = Network(puzzle)
     optimizer = torch.optim.Adam(network.parameters(), settings.rate)
-    seen = network.see(envs.reset(seed=settings.seed * settings.num_envs)[0])
+    seen = network.see(*envs.reset(seed=settings.seed * settings.num_envs))
     batch, began = settings.num_envs * settings.rollout, time.perf_counter()
-    name = f"{settings.rules}-{settings.mask}-{settings.seed}-{time.strftime('%Y%m%d-%H%M%S')}"
+    name = f"{settings.rules}-{settings.mask}-{settings.signal}-{settings.seed}"
+    name += time.strftime("-%Y%m%d-%H%M%S")
     with SummaryWriter(f"{settings.logs}/{name}") as writer:
         for done in range(0, settings.steps, batch):
             optimizer.param_groups[0]["lr"] = settings.rate * (1 - done / settings.steps)

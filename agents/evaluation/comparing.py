@@ -15,6 +15,7 @@ from wordguess.agents.evaluation.results import Comparison, Evaluation
 from wordguess.agents.evaluation.saved import saved_match
 from wordguess.agents.games import as_lines
 from wordguess.agents.players.loading import prepare
+from wordguess.agents.solver.prices import QUICK_BEAM
 from wordguess.agents.support.outputs import FilePath, Outputs, attaching_result, picture_format
 from wordguess.agents.support.progress import Progress
 from wordguess.envs.game.dictionary import WordSource
@@ -61,7 +62,8 @@ def compare(
         mask: `"dictionary"` lets the built-in agents guess any word, and `"consistent"` only
             candidates. By default it is the agents' own, or else `"dictionary"`.
         regret: also price every decision with the solver, into `Evaluation.regret`.
-        beam: for `regret` and `report`, the search's width in states of over 250 candidates.
+        beam: for `regret` and `report`, estimate the prices that take too much work, with this
+            width. By default `regret` is exact, and a `report` alone has a beam of 20.
         games_out: a JSON Lines file to save every game in.
         plot: a `.png`, `.svg` or `.pdf` file for a chart of the results.
         report: an HTML file for a page with every game and each move's price.
@@ -83,6 +85,7 @@ def compare(
         raise InputError("give a list of at least one agent")
     if beam is not None and not (regret or report):
         raise InputError("`beam=` is for `regret=True` and `report=`")
+    beam = QUICK_BEAM if beam is None and not regret else beam
     plot_format = picture_format(plot) if plot else ""
     players, puzzle = prepare(agents, dictionary, mask, seed or 0, progress, **lists)
     log_path = Path(games_out) if games_out else None
@@ -117,7 +120,7 @@ def compare(
                 results = [replace(r, regret=regret_report(r, beam, progress)) for r in results]
         with attaching_result(comparison := Comparison(results)):
             if report:
-                outputs.save(report, priced_page(results, regret, beam, progress))
+                outputs.save(report, priced_page(results, beam, progress))
             outputs.finish()
     return comparison
 

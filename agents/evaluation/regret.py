@@ -10,9 +10,9 @@ from wordguess.agents.evaluation.report.page import page
 from wordguess.agents.evaluation.results import Evaluation
 from wordguess.agents.evaluation.statistics import interval
 from wordguess.agents.games import Game
-from wordguess.agents.solver.prices import ALTERNATIVES, Move, decisions_of, lucks, price_all
+from wordguess.agents.solver.moves import Move, decisions_of, lucks
+from wordguess.agents.solver.prices import ALTERNATIVES, pricer
 from wordguess.agents.solver.search import require_searchable, require_within_limit
-from wordguess.agents.solver.values import Values, move_values, quick_values
 from wordguess.agents.support.progress import Progress, track
 from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.game.puzzle import Puzzle, load_puzzle
@@ -24,6 +24,8 @@ def require_priceable(match: Match, masks: set[str], beam: int | None) -> None:
     """Refuse, before any game is played, a match whose moves the solver could not price."""
     puzzle = match.puzzle
     require_searchable(puzzle.rules, beam)
+    if beam is not None:  # An estimate has no limit of size.
+        return
     largest = max(len(puzzle.opening(i)) for i in set(map(puzzle.initial_of, set(match.targets))))
     require_within_limit(largest, len(puzzle.dictionary) if DICTIONARY in masks else largest)
 
@@ -39,7 +41,7 @@ def price_moves(
         game: a finished game, such as one of `Evaluation.played`.
         puzzle: the puzzle that the game was played under.
         mask: the words that the best play may use, as for `optimal_value`.
-        beam: the search's width in states of over 250 candidates. By default all prices are exact.
+        beam: as for `RegretReward`, but by default all prices are exact.
 
     Example:
         >>> words = ["audio", "balls", "bells", "bills", "bolls", "bulls"]
@@ -49,21 +51,20 @@ def price_moves(
         [('balls', 'audio', 10.0)]
     """
     decisions = decisions_of(game, load_puzzle(puzzle))
-    moves = price_all(move_values(mask, beam), decisions)
+    moves = pricer(mask, beam).price(decisions)
     return [moves[decision] for decision in decisions]
 
 
 def price_games(
-    evaluation: Evaluation, values: Values, shown: int = 1, progress: Progress = False
+    evaluation: Evaluation, beam: int | None, shown: int = 1, progress: Progress = False
 ) -> dict[Game, list[Move]]:
     """The priced moves of each distinct game of an evaluation."""
     games = {
         game: decisions_of(game, evaluation.puzzle) for game in dict.fromkeys(evaluation.played)
     }
+    decisions = (decision for steps in games.values() for decision in steps)
     with track(progress, f"regret of {evaluation.agent}") as advance:
-        moves = price_all(
-            values, (step for game in games.values() for step in game), shown, advance
-        )
+        moves = pricer(evaluation.mask, beam).price(decisions, shown, advance, progress)
     return {game: [moves[decision] for decision in steps] for game, steps in games.items()}
 
 
@@ -76,7 +77,7 @@ def regret_report(
     so that they add up to the optimum less the agent's total even for a random agent.
     """
     puzzle, most = evaluation.puzzle, max(evaluation.rules.points)
-    priced = price_games(evaluation, move_values(evaluation.mask, beam), 1, progress)
+    priced = price_games(evaluation, beam, 1, progress)
     targets = sorted(game.target for game in evaluation.played)
     exhaustive = beam is None and targets == list(puzzle.answer_list.words)
     by_turn, by_initial = [0.0] * puzzle.rules.max_guesses, dict.fromkeys(puzzle.initials, 0.0)
@@ -121,11 +122,6 @@ def _tidy(points: float) -> float:
     return int(points) if points.is_integer() else points
 
 
-def priced_page(
-    results: list[Evaluation], exact: bool, beam: int | None, progress: Progress
-) -> bytes:
-    """The HTML report. It is priced as the regret is with `exact` or a `beam`, else as a review."""
-    masks = {result.mask for result in results}
-    values = {m: move_values(m, beam) if exact or beam else quick_values(m) for m in masks}
-    priced = [price_games(r, values[r.mask], ALTERNATIVES, progress) for r in results]
-    return page(results, priced).encode()
+def priced_page(results: list[Evaluation], beam: int | None, progress: Progress) -> bytes:
+    """The HTML report, with every move priced."""
+    return page(results, [price_games(r, beam, ALTERNATIVES, progress) for r in results]).encode()

@@ -1,11 +1,9 @@
 """`review`: the skill and the luck in one game."""
 
 import itertools
-import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import CancelledError
-from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Unpack
 
 import numpy as np
@@ -14,12 +12,13 @@ from wordguess.agents.evaluation.playing import play_game, play_words
 from wordguess.agents.evaluation.report.page import page
 from wordguess.agents.evaluation.results import Evaluation
 from wordguess.agents.games import Game
-from wordguess.agents.solver.prices import ALTERNATIVES, Decision, Move, lucks, price
+from wordguess.agents.solver.moves import Decision, Move, lucks
+from wordguess.agents.solver.prices import ALTERNATIVES, QUICK_BEAM, pricer
 from wordguess.agents.solver.search import require_searchable
-from wordguess.agents.solver.values import QUICK_BEAM, Values, quick_values
 from wordguess.agents.state import State, widened_state
 from wordguess.agents.support.outputs import FilePath, Outputs
 from wordguess.agents.support.tables import Table
+from wordguess.agents.support.threads import in_background
 from wordguess.envs.game.board import Board
 from wordguess.envs.game.errors import InputError, first_few, printable, quoted, require_between
 from wordguess.envs.game.identity import describe, name_of
@@ -27,29 +26,24 @@ from wordguess.envs.game.lists import BUILT_IN
 from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.game.puzzle import Puzzle, PuzzleOptions, PuzzleSource, draw, load_puzzle
 
-SECONDS = 4.0
-"""How long a review may search, unless it has to be exact."""
-
 
 @dataclass(frozen=True, repr=False)
 class Review:
     """The skill and the luck in one game, as `review` returns them. Print it for the table.
 
-    Its figures are in points, and are `None` where the time ran out.
+    Its figures are in points.
     """
 
     puzzle: Puzzle
     """The rules and lists that were named."""
     game: Game
-    decisions: list[Decision]
-    """The decisions that can be priced: all of them, until no dictionary word fits the marks."""
     moves: list[Move]
-    """The priced decisions. If the time ran out, the earliest are missing."""
+    """The priced decisions: all of them, until no dictionary word fits the marks."""
     notes: list[str]
 
     def summary(self) -> dict[str, Any]:
         """What `--json` prints. `points` is `expected`, less the regrets, plus the luck."""
-        counts = [len(state.indices) for state, _ in self.decisions]
+        counts = [len(move.state.indices) for move in self.moves]
         turns = [*zip(self.game.guesses, self.game.marks, strict=True)]
         rows: list[dict[str, Any]] = [
             {"guess": guess, "marks": marks, "candidates": count}
@@ -69,9 +63,7 @@ class Review:
             "lists": name_of(self.puzzle),
             "target": self.game.target,
             "points": self.game.points,
-            "expected": self.moves[0].worth
-            if self.moves and not self.moves[0].state.turn
-            else None,
+            "expected": self.moves[0].worth if self.moves else None,
             "moves": rows,
             "notes": self.notes,
         }
@@ -101,9 +93,7 @@ class Review:
                 f"{abs(luck):.{digits}f}."
             ]
         if not all(move.exact for move in self.moves):
-            lines.append(
-                f"~ is an estimate, by a beam of {QUICK_BEAM}: there may be better guesses."
-            )
+            lines.append("~ is an estimate: better play may exist.")
         notes = "\n".join(map(printable, [*lines, *self.notes]))
         return f"{printable(describe(self.puzzle))}\n\n{Table(rows, left=3)}\n\n{notes}"
 
@@ -126,8 +116,8 @@ def review(
         dictionary, **lists: the puzzle, as for `load_puzzle`.
         target: the word that was to be found. By default it is the last guess.
         mask: the words that the best play may use, as for `optimal_value`.
-        exact: search with no beam and no time limit. By default the search stops after 4 seconds,
-            and uses a beam in states of over 250 candidates with any word allowed.
+        exact: price every move exactly, which can take minutes. By default a price that takes too
+            much work is estimated.
         report, force: as for `compare`.
 
     Example:
@@ -140,15 +130,11 @@ def review(
     outputs = Outputs([report], force, listed)
     game = _played(guesses.split() if isinstance(guesses, str) else guesses, target, listed)
     decisions, notes = _decisions(game, listed)
-    values = Values(mask) if exact else quick_values(mask)
-    moves, cause = _price_in_time(values, decisions, None if exact else SECONDS)
-    if late := decisions[: len(decisions) - len(moves)]:
-        named = ", ".join(f"{state.turn + 1} ({guess})" for state, guess in late)
-        no_time = f"The search had no time to price guess {named}; --exact has no limit."
-        notes.append(f"Guess {named} has no price: {cause}." if cause else no_time)
+    priced = pricer(mask, None if exact else QUICK_BEAM).price(decisions, ALTERNATIVES)
+    moves = [priced[decision] for decision in decisions]
     for move in (move for move in moves if move.regret < 0):
         notes.append(f"{quoted(move.guess)} is a probe, and beats every word that the mask allows.")
-    found = Review(listed, game, decisions, moves, notes)
+    found = Review(listed, game, moves, notes)
     if report:
         result = Evaluation("you", mask, listed, None, (game,))
         outputs.write(report, page([result], [{game: moves}], notes).encode(), found)
@@ -176,35 +162,14 @@ def reviewed_games(
     """
     require_between("the seed", seed, 0)
     generator, puzzle = np.random.default_rng(seed), load_puzzle(dictionary, **lists)
+    require_searchable(puzzle.rules)
     while True:
         target = puzzle.dictionary.words[draw(puzzle.answers, generator)]
-        with _preparing_review(State.start(puzzle.initial_of(target), puzzle), mask):
-            game, _ = play_game(guess, puzzle, target)
+        # While the player thinks, compile the search and price the opening.
+        opening = State.start(puzzle.initial_of(target), puzzle)
+        in_background(partial(pricer(mask, QUICK_BEAM).top, opening, ALTERNATIVES))
+        game, _ = play_game(guess, puzzle, target)
         yield review(game.guesses, puzzle, target=target, mask=mask)
-
-
-@contextmanager
-def _preparing_review(opening: State, mask: str) -> Iterator[None]:
-    """Compile the search while a game is played, and prove its opening if the review needs that."""
-    values = quick_values(mask)
-
-    def work() -> None:
-        _warm_up(opening.puzzle)
-        with suppress(CancelledError, InputError):
-            if values.proves(opening):
-                values.best(opening)
-
-    threading.Thread(target=work, daemon=True).start()
-    try:
-        yield
-    finally:
-        values.cancel()
-
-
-def _warm_up(puzzle: Puzzle) -> None:
-    """Compile the search with a tiny state, so that compiling does not use up a review's time."""
-    words = ["a" * (puzzle.length - 1) + letter for letter in "bcd"]
-    Values(beam=3).top(State.start(puzzle.initial_of("a"), words, puzzle.rules), 2)
 
 
 def _played(guesses: Sequence[str], target: str | None, listed: Puzzle) -> Game:
@@ -250,35 +215,3 @@ def _decisions(game: Game, listed: Puzzle) -> tuple[list[Decision], list[str]]:
     if name_of(listed) == BUILT_IN:
         notes.append("The built-in lists are a stand-in; --lists names the real ones.")
     return decisions, notes
-
-
-def _price_in_time(
-    values: Values, decisions: list[Decision], seconds: float | None
-) -> tuple[list[Move], str]:
-    """Price as many decisions as the time allows, from the last, which is the cheapest.
-
-    Also return the solver's refusal, if a state was over its size limit.
-    """
-    moves, refusals = list[Move](), list[str]()
-
-    def work() -> None:
-        for state, guess in reversed(decisions):
-            moves[:0] = price(values, state, [guess], ALTERNATIVES)
-
-    def work_quietly() -> None:
-        try:
-            with suppress(CancelledError):
-                work()
-        except InputError as error:
-            refusals.append(str(error))
-
-    if seconds is None:
-        work()
-        return moves, ""
-    for state, _ in decisions[:1]:
-        _warm_up(state.puzzle)
-    worker = threading.Thread(target=work_quietly, daemon=True)
-    worker.start()
-    worker.join(seconds)
-    values.cancel()
-    return list(moves), "".join(refusals)

@@ -47,7 +47,7 @@ class ShortlistFeatures(gymnasium.Wrapper[Array, Any, Array, Any], RecordConstru
         super().__init__(env)
         self._puzzle = env.get_wrapper_attr("puzzle")
         self.shortlister = Shortlister(**shortlist)
-        self._game = FeaturesGame(self.shortlister, reward, baseline)
+        self.game = FeaturesGame(self.shortlister, reward, baseline)
         self.action_space = Discrete(SHORTLIST)
         self.observation_space = Box(-LIMIT, LIMIT, (SHORTLIST, FEATURES), np.float32)
 
@@ -55,12 +55,12 @@ class ShortlistFeatures(gymnasium.Wrapper[Array, Any, Array, Any], RecordConstru
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Array, dict[str, Any]]:
         board, info = self.env.reset(seed=seed, options=options)
-        self._game.state = state_from_observation(board, self._puzzle)
-        self._game.offer()
+        self.game.state = state_from_observation(board, self._puzzle)
+        self.game.offer()
         return self._observe(info)
 
     def step(self, action: Any) -> Step:
-        if not len(self._game.shortlist.guesses):
+        if not len(self.game.shortlist.guesses):
             raise ResetNeeded("no game is in progress: call reset()")
         steps = []
 
@@ -74,18 +74,18 @@ class ShortlistFeatures(gymnasium.Wrapper[Array, Any, Array, Any], RecordConstru
                 truncated,
             )
 
-        (reward,) = step_games([self._game], [checked_action(action, SHORTLIST)], play)
+        (reward,) = step_games([self.game], [checked_action(action, SHORTLIST)], play)
         *_, over, truncated, info = steps[-1]
         observation, info = self._observe(info)
         return observation, reward, over, truncated, info
 
     def action_masks(self) -> Array:
         """The action mask for MaskablePPO: bool (24,). After the end, only action 0 is set."""
-        return np.array(MASKS[len(self._game.shortlist.guesses)], np.bool_)
+        return np.array(MASKS[len(self.game.shortlist.guesses)], np.bool_)
 
     def _observe(self, info: dict[str, Any]) -> tuple[Array, dict[str, Any]]:
         observation = np.zeros((SHORTLIST, FEATURES), np.float32)
-        words = self._game.show(observation)
+        words = self.game.show(observation)
         return observation, info | {
             "action_mask": self.action_masks().view(np.int8),
             "words": words,

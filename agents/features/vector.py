@@ -40,7 +40,7 @@ class FeaturesVectorEnv(WordGuessVectorEnv):
         super().__init__(num_envs, mask=mask, **arguments)
         self._set_spaces(Box(-LIMIT, LIMIT, (SHORTLIST, FEATURES), np.float32), SHORTLIST)
         self._shortlister = Shortlister(mask, fallback, lookahead, playout)
-        self._games = [FeaturesGame(self._shortlister, reward, baseline) for _ in range(num_envs)]
+        self.games = [FeaturesGame(self._shortlister, reward, baseline) for _ in range(num_envs)]
         self._steps = np.zeros(num_envs, np.int64)
 
     def _begin(self, flags: Array) -> None:
@@ -50,7 +50,7 @@ class FeaturesVectorEnv(WordGuessVectorEnv):
         alphabet = puzzle.dictionary.alphabet
         starts = {i: State.start(puzzle.initial_of(alphabet[i]), puzzle) for i in set(letters)}
         states = [starts[letter] for letter in letters]
-        games = compress(self._games, flags)
+        games = compress(self.games, flags)
         for game, state, shortlist in zip(
             games, states, self._shortlister.many(states), strict=True
         ):
@@ -67,7 +67,7 @@ class FeaturesVectorEnv(WordGuessVectorEnv):
             ended[slots[i]] = over
             return points, over, code, False
 
-        rewards[slots] = step_games([self._games[s] for s in slots], actions[slots].tolist(), play)
+        rewards[slots] = step_games([self.games[s] for s in slots], actions[slots].tolist(), play)
         return rewards, ended
 
     def _truncated(self) -> Array:
@@ -76,12 +76,12 @@ class FeaturesVectorEnv(WordGuessVectorEnv):
     def _observe(self) -> Array:
         super()._observe()
         observations = np.zeros((self.num_envs, SHORTLIST, FEATURES), np.float32)
-        self._shown = list(map(FeaturesGame.show, self._games, observations))
+        self._shown = list(map(FeaturesGame.show, self.games, observations))
         return observations
 
     def _info(self, flags: Array | None = None) -> Info:
         given = self._every if flags is None else flags
-        masks = MASKS[[len(game.shortlist.guesses) for game in self._games]] * given[:, None]
+        masks = MASKS[[len(game.shortlist.guesses) for game in self.games]] * given[:, None]
         words = at_slots(given, [self._shown[slot] for slot in np.flatnonzero(given)])
         return {
             "action_mask": masks,

@@ -4,8 +4,7 @@ from typing import Any
 from unicodedata import normalize
 
 from wordguess.agents.language.dataset import state_of
-from wordguess.agents.solver.prices import price
-from wordguess.agents.solver.values import QUICK_BEAM, move_values
+from wordguess.agents.solver.prices import QUICK_BEAM, pricer
 from wordguess.agents.state import State
 from wordguess.agents.wrappers import RegretReward
 from wordguess.envs.game.errors import InputError, quoted
@@ -26,7 +25,7 @@ class Episode:
         puzzle: the rules and word lists.
         target: the word to find.
         reward: `"points"` for the game's score, or `"regret"` for minus its summed regret.
-        beam: for regret, the search's width in states of over 250 candidates. `None` is exact.
+        beam: for regret, as for `RegretReward`.
         observation, **options: as for `WordGuessTextEnv`, but with `"feedback"` as the default.
 
     Example:
@@ -67,7 +66,9 @@ class Episode:
         if self.over or not isinstance(self._env, RegretReward):
             return self._paid
         state = State.parse(self.info["state"], self._puzzle)
-        return self._paid - price(move_values(DICTIONARY, self._beam), state, [None])[0].regret
+        return (
+            self._paid - pricer(DICTIONARY, self._beam).price([(state, None)])[state, None].regret
+        )
 
 
 class ToolGame:

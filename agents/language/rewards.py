@@ -4,8 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from wordguess.agents.language.dataset import STATE_COLUMNS, state_of
-from wordguess.agents.solver.prices import price_all
-from wordguess.agents.solver.values import QUICK_BEAM, move_values
+from wordguess.agents.solver.prices import QUICK_BEAM, pricer
 from wordguess.agents.state import State
 from wordguess.envs.game.errors import InputError
 from wordguess.envs.game.masks import DICTIONARY
@@ -31,7 +30,7 @@ def reward(
 
     Args:
         completions: the replies, each as text or as chat messages.
-        beam: the search's width in states of over 250 candidates. `None` makes every price exact.
+        beam: as for `RegretReward`.
         puzzle: the rows' puzzle, where `state_of` needs it.
         eos_token_ids: the tokens that end a reply. By default they are the calling trainer's.
         max_tokens: for token ids without their end token, the length at which a reply is cut off.
@@ -53,7 +52,7 @@ def reward(
         for completion, *row in zip(completions, *(columns[name] for name in present), strict=True)
     ]
     legal = [(state, guess) for state, guess in moves if state.allows(guess)]
-    priced = price_all(move_values(DICTIONARY, beam), legal)
+    priced = pricer(DICTIONARY, beam).price(legal)
     worst = (-max(state.rules.points) - 1.0 for state, _ in moves)
     return [
         0 - priced[m].regret if m in priced else low for m, low in zip(moves, worst, strict=True)

@@ -5,6 +5,7 @@ That is the danger with consistent words, and in hard mode, where few probes are
 """
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -123,7 +124,24 @@ def play_out_funnel(
 ) -> tuple[Array, Array]:
     """Like `funnel`, but ranked by play-outs: narrow ones to screen, wide ones of the best."""
     pool = build_pool(spec, candidates, allowed)
-    most = max(_SCREENED_CELLS // len(candidates), _FINALISTS)
+    guesses = _finalists(pool, turn, _FINALISTS)
+    measures = np.empty((len(guesses), MEASURES), np.int64)
+    measure_in_parallel(_measure_widely, pool, guesses, turn, measures)
+    return distinct_best(pool.guesses, guesses, measures, REPLACED[0])
+
+
+def play_out_totals(
+    spec: Spec, candidates: Array, turn: int, allowed: Array, count: int
+) -> tuple[Array, Array]:
+    """The totals of wide play-outs of the `count` best guesses, and their dictionary indices."""
+    pool = build_pool(spec, candidates, allowed)
+    guesses = _finalists(pool, turn, count)
+    return _totals(pool, guesses, turn, _WIDTH, _LATER_WIDTH), pool.guesses[guesses]
+
+
+def _finalists(pool: Pool, turn: int, count: int) -> Array:
+    """The `count` guesses of the pool that do best in narrow play-outs."""
+    most = max(_SCREENED_CELLS // len(pool.table), count)
     probes = min(len(pool.guesses) - pool.candidate_count, _SCREENED_WITH_PROBES)
     candidate_count = min(
         pool.candidate_count, min(most, _SCREENED_WITH_PROBES) if probes else most
@@ -132,24 +150,28 @@ def play_out_funnel(
         [*range(candidate_count), *range(pool.candidate_count, pool.candidate_count + probes)],
         np.int32,
     )
-    if len(guesses) > _FINALISTS:
-        totals = np.empty(len(guesses), np.int64)
-        measure_in_parallel(_play_narrowly, pool, guesses, turn, totals)
-        guesses = guesses[np.argsort(-totals, kind="stable")[:_FINALISTS]]
-    measures = np.empty((len(guesses), MEASURES), np.int64)
-    measure_in_parallel(_play_widely, pool, guesses, turn, measures)
-    return distinct_best(pool.guesses, guesses, measures, REPLACED[0])
+    if len(guesses) <= count:
+        return guesses
+    return guesses[np.argsort(-_totals(pool, guesses, turn, 1, 1), kind="stable")[:count]]
+
+
+def _totals(pool: Pool, guesses: Array, turn: int, width: int, later_width: int) -> Array:
+    totals = np.empty(len(guesses), np.int64)
+    measure_in_parallel(partial(_play_all, width, later_width), pool, guesses, turn, totals)
+    return totals
 
 
 @kernel
-def _play_narrowly(pool: Pool, guesses: Array, turn: int, totals: Array) -> None:
-    rows, one = first_rows(len(pool.table)), as_int(1)
+def _play_all(
+    width: int, later_width: int, pool: Pool, guesses: Array, turn: int, totals: Array
+) -> None:
+    rows = first_rows(len(pool.table))
     for i in range(len(guesses)):
-        totals[i] = _play_out(pool, rows, as_int(guesses[i]), turn, one, one)[0]
+        totals[i] = _play_out(pool, rows, as_int(guesses[i]), turn, width, later_width)[0]
 
 
 @kernel
-def _play_widely(pool: Pool, guesses: Array, turn: int, measures: Array) -> None:
+def _measure_widely(pool: Pool, guesses: Array, turn: int, measures: Array) -> None:
     rows = first_rows(len(pool.table))
     for i in range(len(guesses)):
         measure_split(pool, rows, guesses[i], turn, as_bool(True), measures[i])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Unpack
 
 from wordguess.agents.players.loading import AgentSource, prepare_one
-from wordguess.agents.solver.values import quick_values
+from wordguess.agents.solver.prices import QUICK_BEAM, pricer
 from wordguess.agents.state import State, widened_state
 from wordguess.agents.support.progress import Progress
 from wordguess.envs.game.board import Board
@@ -96,7 +96,7 @@ class Assistant:
     def more(self, n: int = 5) -> list[str]:
         """The next best guesses besides `guess` and those already offered, by the quick search."""
         step, before = self._steps[-1], self.offered
-        top = quick_values(self._player.mask or DICTIONARY).top(self._begun(), before + n + 1)
+        top = pricer(self._player.mask or DICTIONARY, QUICK_BEAM).top(self._begun(), before + n + 1)
         step.offered += n
         return [word for _, word in top if word != self.guess][before : step.offered]
 

@@ -1,5 +1,6 @@
 """Upper bounds on what a set of candidates is worth, and the table that remembers them."""
 
+import functools
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +23,8 @@ from wordguess.envs.kernels.points import is_settled, settled_points, split_poin
 UNKNOWN, BOUND, EXACT = 0, 1, 2
 _TIES_COMPARED = 256
 _HINT_MIXER = 0x5851F42D4C957F2D
+NO_LIMIT = 2**62
+_SMALL_PART, _WORK_PER_CALL = 48, 300
 
 
 class Problem(NamedTuple):
@@ -39,14 +42,45 @@ class Problem(NamedTuple):
     spelling: Spelling
     """The guesses' letters, for hints. It is `None` except in hard mode with probes."""
     keys: Array
-    """int64 (candidates + turns, 2): Zobrist keys, whose XOR hashes a subset and a turn."""
+    """int64 (candidates + turns or more, 2): Zobrist keys, whose XOR hashes a subset and a turn."""
     memo: Array
     """int64 (a power of two, 3): the threads' shared hash table. New entries replace old ones."""
     stop: Array
-    """bool (1,), the cancel flag. Once it is set, searches return at once with invalid results."""
+    """bool (1,), the cancel flag. Once it is set, searches return at once, unfinished."""
+    work: Array
+    """int64 (1,): the work that is left, or `NO_LIMIT`. Below 0 it acts as `stop` does."""
     probes: bool
     beam: int
     """How many guesses to try in a state. As many again may tie with the last of them."""
+
+
+def zobrist_keys(count: int) -> Array:
+    """At least `count` keys, which are the same on every call."""
+    return _random_keys(1 << count.bit_length())
+
+
+@functools.cache
+def _random_keys(count: int) -> Array:
+    return np.random.default_rng(0).integers(-(2**63), 2**63, (count, 2))
+
+
+@inlined
+def halted(problem: Problem) -> bool:
+    return bool(problem.stop[0] or problem.work[0] < 0)
+
+
+@inlined
+def spend(problem: Problem, work: int) -> None:
+    """Count some work, in units of about a nanosecond. Splitting one row by one guess takes two."""
+    if problem.work[0] != NO_LIMIT:  # The threads of a proof would fight over the counter.
+        problem.work[0] -= _WORK_PER_CALL + work
+
+
+@inlined
+def _probe_work(size: int, probes: int, hint: int) -> int:
+    """The work of `count_legal_parts`, which is less in small parts and under a hint."""
+    work = probes * (1 + size * min(size, _SMALL_PART) // _SMALL_PART)
+    return work // 4 if hint else work
 
 
 @inlined
@@ -93,6 +127,7 @@ def recall_parts(
     The first three rows of `out` get each part's bound, the kind of that bound, and its hint.
     """
     parts, total = partition(problem.table, rows, guess, grouped, offsets), 0
+    spend(problem, 8 * len(rows))
     for p in range(parts):
         part = grouped[offsets[p] : offsets[p + 1]]
         if problem.table[part[0], guess] == problem.win:
@@ -131,6 +166,7 @@ def one_guess_bound(problem: Problem, rows: Array, turn: int, hint: int) -> tupl
     """The best `split_points` of any guess, and whether that is EXACT or only a BOUND."""
     size, guesses, points = len(rows), problem.table.shape[1], problem.points
     by_candidate, by_probe, first = most_candidate_parts(problem.table, rows, size), as_int(1), 0
+    spend(problem, 2 * size * size)
     while True:
         bound, kind = bound_from_parts(problem, turn, size, by_candidate, by_probe)
         if not problem.probes or first == guesses:
@@ -140,6 +176,7 @@ def one_guess_bound(problem: Problem, rows: Array, turn: int, hint: int) -> tupl
         last = min(first + (32 if hint else 4) * BLOCK, guesses)
         counts = np.empty(last - first, problem.table.dtype)
         count_legal_parts(problem.table, problem.spelling, hint, rows, as_int(first), counts)
+        spend(problem, _probe_work(size, last - first, hint))
         by_probe, first = max(by_probe, largest(counts)), last
 
 
@@ -154,6 +191,7 @@ def ranked_guesses(
     kept = 0
     candidate_parts = np.empty(size, np.int32)
     count_candidate_parts(problem.table, rows, candidate_parts)
+    spend(problem, 2 * size * size)
     for i in range(size):
         guesses[kept] = rows[i]
         bounds[kept] = split_points(points, turn, size, as_int(candidate_parts[i]), True)
@@ -166,7 +204,12 @@ def ranked_guesses(
         for guess in range(width * (fewest <= size)):
             last += problem.ceilings[guess] >= fewest
         parts = np.empty(last, problem.table.dtype)
-        count_legal_parts(problem.table, problem.spelling, hint, rows, as_int(0), parts)
+        if size == len(problem.table) and not hint:  # At the root, the ceilings are the counts.
+            for guess in range(last):
+                parts[guess] = problem.ceilings[guess]
+        else:
+            count_legal_parts(problem.table, problem.spelling, hint, rows, as_int(0), parts)
+            spend(problem, _probe_work(size, last, hint))
         for row in rows:
             if row < last:
                 parts[row] = 0
@@ -176,6 +219,7 @@ def ranked_guesses(
                 bounds[kept] = split_points(points, turn, size, as_int(parts[guess]), False)
                 kept += 1
     order = descending(bounds[:kept])
+    spend(problem, 8 * kept)
     if kept > problem.beam:
         last = _most_even_first(problem, rows, guesses, bounds, order)
         order = order[: min(last, 2 * problem.beam)]
@@ -195,6 +239,7 @@ def _most_even_first(
         last += 1
     tied = order[first:last].copy()
     evenness = np.empty(len(tied), np.int64)
+    spend(problem, 2 * len(rows) * len(tied))
     for i in range(len(tied)):
         evenness[i] = -count_pairs(problem.table, rows, guesses[tied[i]])
     for i, place in enumerate(descending(evenness)):

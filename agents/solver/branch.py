@@ -8,6 +8,7 @@ from wordguess.agents.solver.bounds import (
     EXACT,
     UNKNOWN,
     Problem,
+    halted,
     one_guess_bound,
     ranked_guesses,
     recall_parts,
@@ -31,7 +32,8 @@ def best_total(
     then overwritten with the guess's total, or with -1 if the guess fell short.
 
     The bounds on a guess's parts are tightened in passes, and the guess is dropped as soon as their
-    sum no longer beats the best so far. There must be two turns left.
+    sum no longer beats the best so far. There must be two turns left. A search that is `halted`
+    returns the best of the guesses that it has finished.
 
     With probes the first bounds are close, and the largest part drops a guess soonest. Without them
     nearly every part has to be searched, so the largest goes last: the others' losses then give it
@@ -52,7 +54,7 @@ def best_total(
         guess, bound = guesses[i], bounds[i]
         if len(top):
             bounds[i] = -1
-        if bound <= best or problem.stop[0]:
+        if bound <= best or halted(problem):
             continue
         parts, total = recall_parts(problem, rows, turn, guess, grouped, offsets, per_part)
         if total <= best:
@@ -77,6 +79,9 @@ def best_total(
                         problem, part, turn + 1, follow_ups, limits, needed, no_top
                     )
                     kind = EXACT if found >= 0 else BOUND
+                if halted(problem):
+                    total = -1
+                    break
                 remember(problem, part, turn + 1, hints[p], value, kind)
                 total += value - values[p]
                 values[p], kinds[p] = value, kind

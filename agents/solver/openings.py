@@ -15,7 +15,6 @@ from wordguess.agents.trees import walk
 from wordguess.envs.game.errors import log
 from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.game.rules import Score
-from wordguess.envs.kernels.jit import Array
 
 _SAVE_AFTER_SECONDS, _WARN_AFTER_SECONDS = 2, 20
 _FAR_FROM_DONE = 0.25
@@ -42,7 +41,6 @@ def solve_opening(
     beam: int | None = None,
     cache: bool = True,
     progress: Progress = False,
-    stop: Array | None = None,
 ) -> Solution:
     """Prove an opening state, or with a `beam` search it quickly. Only proofs touch the cache."""
     require_searchable(root.rules, beam)
@@ -53,7 +51,7 @@ def solve_opening(
     if "solution" in known:
         return Solution(**known["solution"])
 
-    search, words = Search(root.key, mask, beam, stop), root.dictionary.words
+    search, words = Search(root.key, mask, beam), root.dictionary.words
     ((_, opening),) = run_ranking(
         search, 1, file, progress, _task("searching" if beam else "proving", root)
     )

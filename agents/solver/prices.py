@@ -1,132 +1,262 @@
-"""What each decision of a game was worth. Regret, reviews and rewards all price moves here."""
+"""The one rule that prices a move, for rewards, reviews, regret and the report.
 
-from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
+A state is worth the total of its best guess. That is exact if the search ends within `EXACT_WORK`.
+Otherwise it is estimated: by a beam with any word, and by play-outs with consistent words.
+Any other guess is worth the sum of its parts, which are states in their turn.
 
-from wordguess.agents.games import Game
-from wordguess.agents.solver.values import EXACT_UP_TO, Valued, Values
-from wordguess.agents.state import State
-from wordguess.agents.support.progress import Advance
+Each state is searched from scratch on one thread, and its work is counted, not timed. So a price
+depends neither on the machine nor on what was priced before.
+"""
+
+import functools
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from wordguess.agents.measures.counting import count_all_parts
+from wordguess.agents.measures.playouts import play_out_totals
+from wordguess.agents.solver.bounds import NO_LIMIT
+from wordguess.agents.solver.moves import Decision, Move
+from wordguess.agents.solver.parts import split
+from wordguess.agents.solver.search import (
+    MOST_TOLD_APART,
+    Ranked,
+    Search,
+    merged,
+    require_searchable,
+    within_limit,
+)
+from wordguess.agents.solver.values import StateCache, Valued, proof
+from wordguess.agents.state import State, StateKey
+from wordguess.agents.support.progress import Advance, Progress
 from wordguess.agents.support.threads import thread_map
-from wordguess.envs.game.errors import InputError, quoted
-from wordguess.envs.game.masks import allows_probes
-from wordguess.envs.game.puzzle import Puzzle
+from wordguess.envs.game.masks import allows_probes, checked_mask
+from wordguess.envs.kernels.jit import Array
+from wordguess.envs.kernels.points import is_settled
 
+QUICK_BEAM = 20
 ALTERNATIVES = 3
 """How many of the best guesses a review or a report shows beside a move."""
-_MAX_CANDIDATES_UNTHREADED = 400
-"""A state with more candidates than this is searched on several threads."""
+EXACT_WORK = 10**7
+"""The work that an exact search gets in each state, in the unit of `bounds.spend`."""
+WORK_PER_BEAM = 5 * 10**7
+"""A beam gets this much work for each guess of its width. If that finds nothing, play-outs do."""
+_KEPT_STATES = 300_000
+_DECISIONS_TOGETHER = 256
+_CANDIDATES_PER_TASK = 256
 
-Decision = tuple[State, str | None]
-"""A state and the guess made in it, `None` for an illegal one."""
 
+class Found(NamedTuple):
+    """What the search of one state found."""
 
-@dataclass(frozen=True)
-class Move:
-    """One decision and its price, in expected points over the candidates."""
-
-    state: State
-    guess: str | None
-    """The word that was played, or `None` for an illegal guess."""
-    total: int
-    """The points summed over all candidates, with the best play after the guess."""
-    top_totals: tuple[Valued, ...]
-    """The best guesses that were found, each with its total, the best first."""
+    top: Ranked
     exact: bool
-    """Whether the totals are exact. If not, a beam found them, and better guesses may exist."""
-    within_mask: bool
-    """Whether the mask allowed the guess."""
-
-    @property
-    def value(self) -> float:
-        return self.total / len(self.state.indices)
-
-    @property
-    def top(self) -> list[tuple[str, float]]:
-        return [(word, total / len(self.state.indices)) for total, word in self.top_totals]
-
-    @property
-    def regret(self) -> float:
-        """The expected points given away. Only a probe that the mask forbids can be below 0."""
-        return (self._best_total - self.total) / len(self.state.indices)
-
-    @property
-    def worth(self) -> float:
-        """The expected points of the best play in the state, under the mask."""
-        return self._best_total / len(self.state.indices)
-
-    @property
-    def best(self) -> str:
-        """The best guess that was found, or `guess` itself if that is as good."""
-        return self.guess if self.guess and self.regret <= 0 else self.top[0][0]
-
-    @property
-    def _best_total(self) -> int:
-        """The state's best total. The guess that was played may beat all that a beam found."""
-        return max(self.top_totals[0].total, self.total * self.within_mask)
 
 
-def decisions_of(game: Game, puzzle: Puzzle) -> list[Decision]:
-    start = State.start(puzzle.initial_of(game.target), puzzle)
-    *states, end = start.replay(game.guesses, game.marks)
-    if not end.is_candidate(game.target) or game.points != end.points:
-        raise InputError(f"the game against {quoted(game.target)} had other rules or lists")
-    return [*zip(states, game.guesses, strict=True), *[(end, None)] * (not end.over)]
+Result = TypeVar("Result")
+Question = tuple[StateKey, int]
+"""A state, and how many of its best guesses to find."""
 
 
-def price(
-    values: Values, state: State, guesses: list[str | None], shown: int = 1, threads: bool = True
-) -> list[Move]:
-    """Price guesses made in one state. Each lists up to `shown` best guesses, if that is cheap."""
-    size, exact = len(state.indices), values.beam_at(state) is None
-    shown = 1 if exact and size > EXACT_UP_TO else min(shown, size) if state.settled else shown
-    top = values.top(state, shown, threads)
-    totals = {None: 0} | {word: total for total, word in top}
-    others = [guess for guess in guesses if guess and guess not in totals]
-    totals |= zip(others, values.after(state, others, threads), strict=True)
-    probes = allows_probes(values.mask)
-    return [
-        Move(
-            state,
-            guess,
-            totals[guess],
-            tuple(top),
-            exact,
-            probes or state.is_candidate(guess or ""),
-        )
-        for guess in guesses
-    ]
+class Pricer:
+    """Prices moves under one mask, and remembers the results. Threads may share an instance.
 
+    `beam` is the width of the estimates. If it is `None`, every price is exact, whatever it takes.
+    """
 
-def price_all(
-    values: Values,
-    decisions: Iterable[Decision],
-    shown: int = 1,
-    advance: Advance = lambda share: None,
-) -> dict[Decision, Move]:
-    """`price` on all cores, the largest states first."""
-    guesses = defaultdict(list)
-    for state, guess in dict.fromkeys(decisions):
-        guesses[state].append(guess)
-    states = sorted(guesses, key=lambda state: -len(state.packed))
-    work = sum(len(state.packed) * len(guesses[state]) for state in states)
-    moves: dict[Decision, Move] = {}
-    for state in filter(values.proves, states):
-        values.top(state, 1)  # One proof at a time, as each needs every core and much memory.
+    def __init__(self, mask: str, beam: int | None) -> None:
+        self.mask, self.beam, self._probes = checked_mask(mask), beam, allows_probes(mask)
+        self._known = StateCache(_KEPT_STATES)
 
-    def priced(state: State) -> list[Move]:
-        return price(
-            values, state, guesses[state], shown, len(state.indices) > _MAX_CANDIDATES_UNTHREADED
+    def price(
+        self,
+        decisions: Iterable[Decision],
+        shown: int = 1,
+        advance: Advance = lambda share: None,
+        progress: Progress = False,
+    ) -> dict[Decision, Move]:
+        """Price the decisions on all cores. Each move lists up to `shown` of the best guesses.
+
+        `advance` follows the pricing, and `progress` shows any proof that has to come first.
+        """
+        waiting, moves = list(dict.fromkeys(decisions)), dict[Decision, Move]()
+        for rules in {state.rules for state, _ in waiting}:
+            require_searchable(rules, self.beam)
+        size = sum(len(state.packed) for state, _ in waiting)
+        for first in range(0, len(waiting), _DECISIONS_TOGETHER):
+            some = waiting[first : first + _DECISIONS_TOGETHER]
+            share = sum(len(state.packed) for state, _ in some) / size
+            moves |= self._price(some, shown, _scaled(advance, share), progress)
+        return moves
+
+    def top(self, state: State, n: int) -> tuple[Valued, ...]:
+        """The best guess of a state, and up to `n - 1` more good ones, the better first."""
+        return self.price([(state, None)], n)[state, None].top_totals
+
+    def _price(
+        self, decisions: list[Decision], shown: int, advance: Advance, progress: Progress
+    ) -> dict[Decision, Move]:
+        keys = {state: state.key for state, _ in decisions}
+        found = self._search_openings([state for state in keys if not state.turn], progress)
+        found |= {(key, shown): top for (key, _), top in found.items() if len(top.top) >= shown}
+        questions = [(key, n) for key in keys.values() for n in (1, shown) if (key, n) not in found]
+        found |= self._search_all(questions, _scaled(advance, 1 / 4))
+        listed = {
+            state: [
+                *dict.fromkeys(word for n in (1, shown) for _, word in found[key, n].top[:shown])
+            ]
+            for state, key in keys.items()
+        }
+        played = [(state, state.dictionary.index[guess]) for state, guess in decisions if guess]
+        offered = [(state, word) for state, words in listed.items() for word in words[1:shown]]
+        others = [(s, word) for s, word in [*played, *offered] if word != listed[s][0]]
+        totals = self._sum_parts(
+            [(keys[state], word) for state, word in others], _scaled(advance, 3 / 4)
         )
 
-    for state_moves in thread_map(priced, states):
-        moves |= {(move.state, move.guess): move for move in state_moves}
-        advance(len(state_moves[0].state.packed) * len(state_moves) / work)
-    return moves
+        def priced(state: State, word: int) -> tuple[int, bool]:
+            ((most, best), *_), exact = found[keys[state], 1]
+            if word == best:
+                return most, exact
+            total, parts_exact = totals[keys[state], word]
+            # An estimate of the state may fall short of its guess's. No allowed guess is paid that.
+            if self._probes or state.is_candidate(state.dictionary.words[word]):
+                total = min(total, most)
+            return total, exact and parts_exact
+
+        moves = {}
+        for state, guess in decisions:
+            words = state.dictionary
+            top = [Valued(priced(state, w)[0], words.words[w]) for w in listed[state][:shown]]
+            top.sort(key=lambda valued: -valued.total)
+            given_up = 0, found[keys[state], 1].exact
+            total, exact = priced(state, words.index[guess]) if guess else given_up
+            moves[state, guess] = Move(state, guess, total, tuple(top), exact)
+        return moves
+
+    def _search_openings(self, states: list[State], progress: Progress) -> dict[Question, Found]:
+        """The best guesses of openings, which get more care because every game begins in one."""
+        found = {(state.key, 1): self._known.find(state.key, "opening") for state in states}
+        missing = [state for state in states if not found[state.key, 1]]
+        if self.beam is None:
+            for state in missing:  # One proof at a time, as each needs every core and much memory.
+                solution = proof(state, self.mask, progress)
+                best = solution.total, state.dictionary.index[solution.opening]
+                found[state.key, 1] = Found([best], True)
+            return found
+        # An estimate is too low by more than its parts' are, so the contenders are added up anew.
+        n = ALTERNATIVES if self._probes else self.beam
+        for (key, _), (top, exact) in self._search_all([(s.key, n) for s in missing]).items():
+            totals = self._sum_parts([] if exact else [(key, word) for _, word in top])
+            anew = [(total, word) for (_, word), (total, _) in totals.items()]
+            found[key, 1] = self._known.put(key, "opening", Found(merged(top, anew, n), exact))
+        return found
+
+    def _sum_parts(
+        self, guesses: list[tuple[StateKey, int]], advance: Advance = lambda share: None
+    ) -> dict[tuple[StateKey, int], tuple[int, bool]]:
+        """Each guess's total over its parts, and whether all of those are exact."""
+        totals = {(key, word): self._known.find(key, ("after", word)) for key, word in guesses}
+        missing = [guess for guess, total in totals.items() if total is None]
+        easy_parts = functools.partial(split, probes=self._probes, work=EXACT_WORK)
+        splits = dict(self._on_all_cores(easy_parts, missing, lambda share: None))
+        found = self._search_all([(p, 1) for _, parts in splits.values() for p in parts], advance)
+        for (key, word), (easy, parts) in splits.items():
+            results = [found[part, 1] for part in parts]
+            total = easy + sum(top[0][0] for top, _ in results)
+            exact = all(exact for _, exact in results)
+            totals[key, word] = self._known.put(key, ("after", word), (total, exact))
+        return totals
+
+    def _search_all(
+        self, questions: list[Question], advance: Advance = lambda share: None
+    ) -> dict[Question, Found]:
+        """Answer the questions from memory, or else on all cores, the largest states first."""
+        found, missing, stop = dict[Question, Found](), [], np.zeros(1, np.bool_)
+        for question in dict.fromkeys(questions):
+            if known := self._known.find(*question) or _obvious(*question):
+                found[question] = known
+            else:
+                missing.append(question)
+        try:
+            search = functools.partial(self._search, stop=stop)
+            for question, result in self._on_all_cores(search, missing, advance):
+                found[question] = self._known.put(*question, result)
+        finally:
+            stop[0] = True  # After an interrupt, this ends the searches that are still running.
+        return found
+
+    def _search(self, key: StateKey, n: int, stop: Array) -> Found:
+        """The rule itself: an exact search while its work lasts, and then an estimate."""
+        if self.beam is None and n == 1:
+            search = Search(key, self.mask, None, stop, only_best=True)
+            return Found(*search.within(NO_LIMIT, n, None, []))
+        beam, top = self.beam or QUICK_BEAM, Ranked()
+        size = len(key.candidates)
+        if within_limit(size, len(key.puzzle.dictionary) if self._probes else size):
+            search = Search(key, self.mask, beam, stop, only_best=n == 1)
+            top, ended = search.within(EXACT_WORK, n, None, top)
+            if ended:
+                return Found(top, True)
+            if self._probes:
+                top, _ = search.within(min(beam * WORK_PER_BEAM, NO_LIMIT), n, beam, top)
+                if top:
+                    return Found(top, False)
+        totals, words = play_out_totals(
+            key.puzzle.spec, key.candidates, key.turn, key.probes(self.mask), max(beam, n)
+        )
+        return Found(merged(top, zip(totals.tolist(), words.tolist(), strict=True), n), False)
+
+    def _on_all_cores(
+        self,
+        function: Callable[[StateKey, int], Result],
+        items: list[tuple[StateKey, int]],
+        advance: Advance,
+    ) -> Iterator[tuple[tuple[StateKey, int], Result]]:
+        """Yield each item with its result, the largest states first. Small ones share a task."""
+        tasks, sizes = list[list[tuple[StateKey, int]]](), list[int]()
+        for item in sorted(items, key=lambda item: -len(item[0].packed)):
+            if not tasks or sizes[-1] >= _CANDIDATES_PER_TASK:
+                tasks.append([])
+                sizes.append(0)
+            tasks[-1].append(item)
+            sizes[-1] += len(item[0].candidates)
+        if not tasks:
+            advance(1)
+            return
+        total = sum(sizes)
+
+        def run(task: list[tuple[StateKey, int]]) -> list[Result]:
+            return [function(*item) for item in task]
+
+        # A lone task gains nothing from a thread, unless it may keep Ctrl-C waiting for long.
+        short = len(tasks) == 1 and self.beam is not None
+        results = (run(task) for task in tasks) if short else thread_map(run, tasks)
+        with closing(results):
+            for task, size, found in zip(tasks, sizes, results, strict=True):
+                yield from zip(task, found, strict=True)
+                advance(size / total)
 
 
-def lucks(moves: list[Move], points: int) -> list[float]:
-    """The luck of each move of a game: the value of its outcome, less the value of its guess."""
-    outcomes = [*(move.worth for move in moves), points][1:]
-    return [outcome - move.value for move, outcome in zip(moves, outcomes, strict=True)]
+pricer = functools.lru_cache(8)(Pricer)
+"""The shared `Pricer` for a mask and a beam."""
+
+
+def _obvious(key: StateKey, n: int) -> Found | None:
+    """The answer if it needs no search: the state is settled, or a candidate tells all apart."""
+    spec, candidates = key.puzzle.spec, key.candidates
+    best = candidates[:n]
+    if not is_settled(spec.points, key.turn, len(candidates)):
+        if n > 1 or len(candidates) > MOST_TOLD_APART:
+            return None
+        candidates = candidates.copy()  # A read-only array would compile the kernel once more.
+        best = candidates[count_all_parts(spec, candidates, candidates, 1) == len(candidates)][:1]
+    now, then = spec.points[key.turn : key.turn + 2].tolist()
+    top = [(now + (len(candidates) - 1) * then, word) for word in best.tolist()]
+    return Found(top, True) if top else None
+
+
+def _scaled(advance: Advance, factor: float) -> Advance:
+    return lambda share: advance(share * factor)

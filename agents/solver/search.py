@@ -2,7 +2,7 @@
 
 import itertools
 import threading
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import closing
 from typing import Any, NamedTuple
@@ -11,7 +11,13 @@ import numpy as np
 
 from wordguess.agents.measures.counting import count_all_parts, marks_table, spelling_of
 from wordguess.agents.measures.subsets import part_numbers
-from wordguess.agents.solver.bounds import Problem, first_bounds, ranked_guesses
+from wordguess.agents.solver.bounds import (
+    NO_LIMIT,
+    Problem,
+    first_bounds,
+    ranked_guesses,
+    zobrist_keys,
+)
 from wordguess.agents.solver.branch import best_total
 from wordguess.agents.solver.bulk import GUESSES_TOGETHER
 from wordguess.agents.state import StateKey
@@ -20,6 +26,7 @@ from wordguess.agents.support.threads import thread_map
 from wordguess.envs.game.errors import InputError, require_between
 from wordguess.envs.game.masks import allows_probes
 from wordguess.envs.game.rules import Rules
+from wordguess.envs.kernels.feedback import Spec
 from wordguess.envs.kernels.jit import Array
 
 MAX_TABLE_BYTES = 4 * 10**9
@@ -27,6 +34,8 @@ _MAX_MEMO_BITS = 23
 _BULK_ABOVE, _MAX_BULK_BYTES = 250, 10**9
 """Bounds in bulk need a second table, which only a proof for many candidates pays back."""
 _CELLS_FOR_THREADS = 20_000
+MOST_TOLD_APART = 64
+"""In a larger state, it is not worth looking for a guess that tells all the candidates apart."""
 
 
 Ranked = list[tuple[int, int]]
@@ -49,12 +58,41 @@ def require_searchable(rules: Rules, beam: int | None = None) -> None:
     require_between("the beam", beam, 1)
 
 
+def within_limit(candidates: int, guesses: int) -> bool:
+    return candidates * guesses <= MAX_TABLE_BYTES
+
+
 def require_within_limit(candidates: int, guesses: int) -> None:
-    if candidates * guesses > MAX_TABLE_BYTES:
+    if not within_limit(candidates, guesses):
         raise InputError(
             f"{candidates:,} candidates by {guesses:,} guesses are over the solver's limit of "
             f"{MAX_TABLE_BYTES:,} pairs"
         )
+
+
+def merged(known: Ranked, found: Iterable[tuple[int, int]], n: int) -> Ranked:
+    """The best `n` guesses of both, each with its higher total. On a tie the earlier one leads."""
+    best: dict[int, int] = {}
+    for total, guess in sorted([*known, *found], key=lambda pair: -pair[0]):
+        best.setdefault(guess, total)
+    return [(total, guess) for guess, total in best.items()][:n]
+
+
+def _in_order(
+    spec: Spec, candidates: Array, allowed: Array, one_will_do: bool
+) -> tuple[Array, Array]:
+    """The candidates, then the other `allowed` words by their parts, and how many each makes.
+
+    If `one_will_do`, the words end soon after the first that tells all the candidates apart.
+    """
+    size = len(candidates)
+    if len(allowed) == size:
+        return candidates, count_all_parts(spec, candidates, candidates, size + 1)
+    others = np.delete(allowed, np.searchsorted(allowed, candidates))
+    guesses = np.concatenate([candidates, others])
+    parts = count_all_parts(spec, candidates, guesses, 1 if one_will_do else len(guesses))
+    order = np.concatenate([np.arange(size), size + np.argsort(~parts[size:], kind="stable")])
+    return guesses[order], parts[order]
 
 
 class Search:
@@ -62,6 +100,7 @@ class Search:
 
     With a `beam`, a state tries only that many guesses and some ties, and nothing is proven.
     A `wide` search can value any legal word at the root, whatever the mask.
+    With `only_best`, the search may leave out guesses that cannot beat the best one.
     Once the flag in `stop`, bool (1,), is set, the search ends with `CancelledError`.
     """
 
@@ -72,24 +111,21 @@ class Search:
         beam: int | None = None,
         stop: Array | None = None,
         wide: bool = False,
+        only_best: bool = False,
     ) -> None:
         puzzle, spec = root.puzzle, root.puzzle.spec
         require_searchable(puzzle.rules, beam)
         self._root, self.exact = root, beam is None
         self._candidates = candidates = root.candidates.copy()
         size, probes = len(candidates), allows_probes(mask)
-        others = puzzle.legal(root.hint) if probes or wide else candidates
-        others = np.delete(others, np.searchsorted(others, candidates))
-        guesses = np.concatenate([candidates, others])
-        require_within_limit(size, len(guesses))
-        parts = count_all_parts(spec, candidates, guesses, len(guesses))
-        order = np.concatenate([np.arange(size), size + np.argsort(~parts[size:], kind="stable")])
-        self._guesses, parts = guesses[order], parts[order]
+        allowed = puzzle.legal(root.hint) if probes or wide else candidates
+        require_within_limit(size, len(allowed))
+        # A probe that tells all candidates apart does so in every part too, if it stays legal.
+        one_will_do = only_best and not spec.hard and size <= MOST_TOLD_APART
+        self._guesses, parts = _in_order(spec, candidates, allowed, one_will_do)
         self._bounds = first_bounds(spec.points, root.turn, size, parts)
         parts[size:] *= probes
-        self._columns = np.empty(len(puzzle.dictionary), np.int64)
-        self._columns[self._guesses] = np.arange(len(guesses))
-        bits = min(2 * size.bit_length() + 3, _MAX_MEMO_BITS)
+        bits = min(size.bit_length() + min(size, beam or size).bit_length() + 3, _MAX_MEMO_BITS)
         table = marks_table(spec, candidates, self._guesses)
         in_bulk = probes and not beam and size > _BULK_ABOVE and table.nbytes <= _MAX_BULK_BYTES
         self._problem = Problem(
@@ -99,11 +135,12 @@ class Search:
             points=spec.points,
             win=spec.win,
             spelling=spelling_of(spec, self._guesses, True) if spec.hard and probes else None,
-            keys=np.random.default_rng(0).integers(-(2**63), 2**63, (size + len(spec.points), 2)),
+            keys=zobrist_keys(size + len(spec.points)),
             memo=np.zeros((1 << bits, 3), np.int64),
             stop=np.zeros(1, np.bool_) if stop is None else stop,
+            work=np.array([NO_LIMIT]),
             probes=probes,
-            beam=min(beam or len(guesses), len(guesses)),
+            beam=min(beam or NO_LIMIT, len(parts)),
         )
 
     def best(self, state: StateKey) -> tuple[int, int]:
@@ -116,9 +153,25 @@ class Search:
         self._raise_if_cancelled()
         return total, int(self._guesses[guess])
 
+    def within(self, work: int, n: int, beam: int | None, known: Ranked) -> tuple[Ranked, bool]:
+        """The root's best `n` guesses that so much `work` finds, and whether the search ended.
+
+        It uses this `beam` and one thread. The result includes what is `known` from an earlier
+        call, whose beam must have been no narrower.
+        """
+        width = min(beam or NO_LIMIT, len(self._guesses))
+        self._problem = self._problem._replace(work=np.array([work]), beam=width)
+        guesses = self._contenders(n)
+        totals = self._top_totals(guesses, known[-1][0] if len(known) == n else -1, n)
+        words = self._guesses[guesses[totals >= 0]].tolist()
+        found = zip(totals[totals >= 0].tolist(), words, strict=True)
+        return merged(known, found, n), bool(self._problem.work[0] >= 0)
+
     def totals(self, words: Array, threads: bool, advance: Advance = lambda share: None) -> Array:
         """The root's total after each of `words`, which are dictionary indices."""
-        guesses, found = self._columns[words], np.empty(len(words), np.int64)
+        columns = np.empty(len(self._root.puzzle.dictionary), np.int64)
+        columns[self._guesses] = np.arange(len(self._guesses))
+        guesses, found = columns[words], np.empty(len(words), np.int64)
         tasks = self._tasks(0, len(guesses), threads)
 
         def attempt(task: slice) -> Array:
@@ -157,7 +210,7 @@ class Search:
         yield PartialRanking(tried, top), tried / len(guesses)
         with closing(self._map(attempt, tasks)) as results:
             for task, better in zip(tasks, results, strict=True):
-                top = sorted([*top, *better], key=lambda pair: -pair[0])[:n]
+                top = merged(top, better, n)
                 yield PartialRanking(task.stop, top), task.stop / len(guesses)
 
     def _contenders(self, n: int) -> Array:

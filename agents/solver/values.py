@@ -2,7 +2,7 @@
 
 import functools
 from collections import OrderedDict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from typing import Any, NamedTuple
@@ -23,20 +23,20 @@ from wordguess.envs.game.errors import InputError, require_between
 from wordguess.envs.game.masks import DICTIONARY, allows_probes, checked_mask
 from wordguess.envs.kernels.jit import Array
 
-QUICK_BEAM = 20
-EXACT_UP_TO = 250
-"""With at most this many candidates, an exact search takes a fraction of a second."""
 _KEPT_STATES, _KEPT_PROOFS, _KEPT_SEARCHES = 100_000, 256, 2
 
 
-class _StateCache:
-    """A bounded cache by a state and an extra key. It drops the oldest, and holds no puzzle."""
+class StateCache:
+    """A bounded cache by a state and an extra key. It drops the stalest, and holds no puzzle."""
 
     def __init__(self, capacity: int) -> None:
         self._capacity, self._results = capacity, OrderedDict[object, Any]()
 
     def find(self, key: StateKey, extra: object) -> Any:
-        return self._results.get((key.puzzle.fingerprint, key.packed, key.turn, key.hint, extra))
+        name = key.puzzle.fingerprint, key.packed, key.turn, key.hint, extra
+        if (value := self._results.pop(name, None)) is not None:
+            self._results[name] = value
+        return value
 
     def put(self, key: StateKey, extra: object, value: Any) -> Any:
         if len(self._results) >= self._capacity:
@@ -45,7 +45,7 @@ class _StateCache:
         return value
 
 
-_proofs = _StateCache(_KEPT_PROOFS)
+_proofs = StateCache(_KEPT_PROOFS)
 
 
 def known_proof(root: State, mask: str) -> Solution | None:
@@ -54,9 +54,9 @@ def known_proof(root: State, mask: str) -> Solution | None:
     return known
 
 
-def proof(root: State, mask: str, progress: Progress, stop: Array | None = None) -> Solution:
+def proof(root: State, mask: str, progress: Progress) -> Solution:
     return known_proof(root, mask) or _proofs.put(
-        root.key, mask, solve_opening(root, mask, progress=progress, stop=stop)
+        root.key, mask, solve_opening(root, mask, progress=progress)
     )
 
 
@@ -70,29 +70,18 @@ class Valued(NamedTuple):
 class Values:
     """Finds and caches total points under the best play. Threads may share one instance.
 
-    The `beam` is used only in states with more than `exact_up_to` candidates. Where a method takes
-    `threads`, turn it off if the caller keeps the cores busy itself.
+    With a `beam`, every state tries only about that many guesses.
     """
 
-    def __init__(
-        self, mask: str = DICTIONARY, beam: int | None = None, exact_up_to: int = 0
-    ) -> None:
-        self.mask, self._beam, self._exact_up_to = checked_mask(mask), beam, exact_up_to
+    def __init__(self, mask: str = DICTIONARY, beam: int | None = None) -> None:
+        self.mask, self._beam = checked_mask(mask), beam
         self._stop = np.zeros(1, np.bool_)
-        self._tops, self._totals = _StateCache(_KEPT_STATES), _StateCache(_KEPT_STATES)
+        self._tops, self._totals = StateCache(_KEPT_STATES), StateCache(_KEPT_STATES)
         self._searches = functools.lru_cache(_KEPT_SEARCHES)(self._new_search)
 
     def beam_at(self, state: State) -> int | None:
         """The beam that is used in this state, or `None` if its values are exact."""
-        return self._beam if len(state.indices) > self._exact_up_to and not state.settled else None
-
-    def proves(self, state: State) -> bool:
-        """Whether the state is an opening that takes a proof, which is then cached on disk."""
-        return (
-            not state.turn
-            and self.beam_at(state) is None
-            and len(state.indices) > self._exact_up_to
-        )
+        return None if state.settled else self._beam
 
     def best(self, state: State) -> Valued:
         """The most that the candidates can total from here, and a guess that gets it."""
@@ -109,34 +98,23 @@ class Values:
         found: list[Valued] | None = self._tops.find(state.key, n)
         return found or self._tops.put(state.key, n, self._ranked(state, n, threads, progress))
 
-    def after(
-        self, state: State, guesses: Sequence[str], threads: bool = True, progress: Progress = False
-    ) -> list[int]:
+    def after(self, state: State, guesses: Sequence[str], progress: Progress = False) -> list[int]:
         """The most that the candidates can total after each of `guesses`."""
         self._check(state)
-        words = [state.dictionary.find(guess) for guess in guesses]
-        for word in words:
-            state.require_hints_kept(state.dictionary.words[word])
-        key = state.key
+        key, words = state.key, _legal_indices(state, guesses)
         known = {word: self._totals.find(key, word) for word in words}
         if missing := [word for word, total in known.items() if total is None]:
-            totals = self.totals(state, np.array(missing), threads, progress).tolist()
+            totals = self.totals(state, np.array(missing), progress).tolist()
             for word, total in zip(missing, totals, strict=True):
                 known[word] = self._totals.put(key, word, total)
         return [known[word] or 0 for word in words]
 
-    def totals(
-        self, state: State, words: Array, threads: bool = True, progress: Progress = False
-    ) -> Array:
+    def totals(self, state: State, words: Array, progress: Progress = False) -> Array:
         """Like `after`, but for dictionary indices, and without caching the totals."""
         self._check(state)
         wide = not allows_probes(self.mask) and not np.isin(words, state.indices).all()
         with self._search(state, wide) as search, track(progress, "valuing guesses") as advance:
-            return search.totals(words, threads, advance)
-
-    def cancel(self) -> None:
-        """End all running and future searches of this instance with `CancelledError`."""
-        self._stop[0] = True
+            return search.totals(words, True, advance)
 
     def _check(self, state: State) -> None:
         state.require_unfinished()
@@ -144,11 +122,10 @@ class Values:
 
     def _ranked(self, state: State, n: int, threads: bool, progress: Progress) -> list[Valued]:
         words = state.dictionary.words
-        if self.proves(state):
+        if not state.turn and self.beam_at(state) is None:
             ranked = cached_ranking(state, self.mask, n)
             if n == 1 and not ranked:
-                with self._interruptible():
-                    solution = proof(state, self.mask, progress, self._stop)
+                solution = proof(state, self.mask, progress)
                 return [Valued(solution.total, solution.opening)]
             ranked = ranked or rank_opening(state, self.mask, n, progress)
             return [Valued(total, words[i]) for total, i in ranked]
@@ -159,13 +136,8 @@ class Values:
     @contextmanager
     def _search(self, state: State, wide: bool) -> Iterator[Search]:
         """The state's `Search`. All its guesses share one, as their parts overlap a lot."""
-        with self._interruptible():
-            yield self._searches(state.key, self.beam_at(state), wide)
-
-    @contextmanager
-    def _interruptible(self) -> Iterator[None]:
         try:
-            yield
+            yield self._searches(state.key, self.beam_at(state), wide)
         except (CancelledError, InputError):
             raise
         except BaseException:
@@ -181,14 +153,13 @@ class Values:
 shared_values: Callable[..., Values] = functools.lru_cache(8)(Values)
 
 
-def move_values(mask: str, beam: int | None) -> Values:
-    """The shared `Values` that price moves. The `beam` is used only in large states."""
-    return shared_values(mask, beam, EXACT_UP_TO) if beam is not None else shared_values(mask, beam)
-
-
-def quick_values(mask: str) -> Values:
-    """`Values` with a beam in large states, except with consistent words, where it is far off."""
-    return Values(mask, QUICK_BEAM if allows_probes(mask) else None, EXACT_UP_TO)
+def _legal_indices(state: State, guesses: Iterable[str]) -> list[int]:
+    """The guesses' positions in the dictionary. Raises `InputError` for an illegal guess."""
+    guesses = guesses.split() if isinstance(guesses, str) else guesses
+    words = [state.dictionary.find(guess) for guess in guesses]
+    for word in words:
+        state.require_hints_kept(state.dictionary.words[word])
+    return words
 
 
 def best_play(state: State, mask: str = DICTIONARY, beam: int | None = None) -> Valued:
@@ -231,7 +202,11 @@ def optimal_value(
 
 
 def action_values(
-    state: State, mask: str = DICTIONARY, beam: int | None = None, progress: Progress = False
+    state: State,
+    mask: str = DICTIONARY,
+    beam: int | None = None,
+    progress: Progress = False,
+    guesses: Iterable[str] | None = None,
 ) -> Array:
     """The `optimal_value` after each dictionary word: float64 (words,), NaN for an illegal one.
 
@@ -240,14 +215,15 @@ def action_values(
     Args:
         state, mask, beam: as for `optimal_value`.
         progress: as for `compare`.
+        guesses: value only these words, and leave NaN for all others.
 
     Example:
         >>> action_values(wordguess.State.start("b", ["bills", "bolls", "cobra"]))
         array([135., 135., 120.])
     """
-    values, legal = np.full(len(state.dictionary), np.nan), state.legal
-    totals = shared_values(mask, beam).totals(state, legal, progress=progress)
-    values[legal] = totals / len(state.indices)
+    words = state.legal if guesses is None else np.array(_legal_indices(state, guesses), np.int32)
+    values = np.full(len(state.dictionary), np.nan)
+    values[words] = shared_values(mask, beam).totals(state, words, progress) / len(state.indices)
     return values
 
 

@@ -1,7 +1,7 @@
 """Running kernels on several cores."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
@@ -13,8 +13,16 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
-def thread_map(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """`map` on all cores, or `NUMBA_NUM_THREADS`. An interrupt does not wait for running items."""
+def thread_map(
+    function: Callable[[Item], Result], items: Iterable[Item]
+) -> Generator[Result, None, None]:
+    """`map` on all cores, or `NUMBA_NUM_THREADS`. An interrupt does not wait for running items.
+
+    Called from one of this module's threads, it starts no more, as the cores are already busy.
+    """
+    if threading.current_thread().name.startswith(_NAME):
+        yield from map(function, items)
+        return
     pool = ThreadPoolExecutor(numba.config.NUMBA_NUM_THREADS, _NAME)
     try:
         yield from pool.map(function, items)
@@ -23,11 +31,8 @@ def thread_map(function: Callable[[Item], Result], items: Iterable[Item]) -> Ite
 
 
 def thread_list(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-    """A faster `list(thread_map(...))` for many quick items, with one task for each thread.
-
-    Called from one of these worker threads, it starts no more, as the cores are already busy.
-    """
-    if len(items) < 2 or threading.current_thread().name.startswith(_NAME):
+    """A faster `list(thread_map(...))` for many quick items, with one task for each thread."""
+    if len(items) < 2:
         return list(map(function, items))
     results: dict[int, Result] = {}
     waiting = list(reversed(range(len(items))))
@@ -45,3 +50,8 @@ def thread_list(function: Callable[[Item], Result], items: Sequence[Item]) -> li
     finally:
         waiting.clear()
     return [results[i] for i in range(len(items))]
+
+
+def in_background(function: Callable[[], object]) -> None:
+    """Call a function on one thread of its own, which does not keep the program from ending."""
+    threading.Thread(target=function, name=_NAME, daemon=True).start()

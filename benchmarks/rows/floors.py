@@ -8,7 +8,7 @@ import numpy as np
 from rows import timed
 from wordguess.agents import Evaluation
 from wordguess.agents.measures.counting import count_all_parts
-from wordguess.agents.solver.prices import Decision, decisions_of
+from wordguess.agents.solver.moves import Decision, decisions_of
 from wordguess.agents.solver.search import Search
 from wordguess.agents.state import StateKey
 from wordguess.envs import Puzzle

@@ -7,7 +7,6 @@ from contextlib import AbstractContextManager, suppress
 from typing import Any, TextIO
 
 from wordguess.agents.players.assistant import Assistant
-from wordguess.agents.solver.values import EXACT_UP_TO
 from wordguess.agents.support.progress import Advance
 from wordguess.cli import shared
 from wordguess.cli.exits import say
@@ -17,6 +16,8 @@ from wordguess.envs import CONTEST, InputError
 from wordguess.envs.game.identity import describe
 
 _MOST_LISTED = 8
+_MOST_WITH_OTHER_GUESSES = 250
+"""With more candidates, other good guesses take too long to find unasked."""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -55,7 +56,7 @@ def _question(assistant: Assistant, results: TextIO) -> str:
     listed = f": {' '.join(state.candidates)}" if count <= _MOST_LISTED else ""
     say(f"{count:,} candidate{'s' * (count > 1)} left{listed}")
     print(f"Guess {state.turn + 1}: {guess}", file=results, flush=True)
-    if _MOST_LISTED < count <= EXACT_UP_TO and not assistant.offered:
+    if _MOST_LISTED < count <= _MOST_WITH_OTHER_GUESSES and not assistant.offered:
         with suppress(InputError):  # The solver refuses some rules.
             say(f"Other good guesses: {' '.join(assistant.more(3))}")
     return "Marks, or more: "

@@ -8,7 +8,7 @@ from wordguess.agents.evaluation.figures import Figures
 from wordguess.agents.evaluation.report import tables
 from wordguess.agents.evaluation.report.html import render
 from wordguess.agents.games import Game, Record
-from wordguess.agents.solver.prices import Move, lucks
+from wordguess.agents.solver.moves import Move, lucks
 from wordguess.envs.game.errors import printable
 from wordguess.envs.render import TILES_CSS
 
@@ -47,7 +47,7 @@ def page(results: Sequence[Figures], priced: Sequence[Priced], notes: Sequence[s
     ]
     exact = all(move.exact for move in moves)
     if not exact:
-        notes.append("A price with ~ is an estimate by a beam: there may be better guesses.")
+        notes.append("A price with ~ is an estimate: better play may exist.")
     data = {
         "agents": [printable(result.agent) for result in results],
         "rules": {"colours": rules.colours, "guesses": rules.max_guesses, "unit": rules.unit},

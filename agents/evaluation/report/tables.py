@@ -79,7 +79,7 @@ def _regret(result: Figures, report: dict[str, Any]) -> Iterator[str | Table]:
     digits, (low, high) = result.rules.digits, report["ci95"]
     span = "exact" if result.exact else f"95% interval {low:.{digits}f} to {high:.{digits}f}"
     if report["beam"]:
-        span = f"large states by a beam of {report['beam']}" + ("" if result.exact else f", {span}")
+        span = f"estimates by a beam of {report['beam']}" + ("" if result.exact else f", {span}")
     lines = [f"{result.agent}: its decisions gave away {report['mean']:.{digits}f} a game ({span})"]
     if report["optimum"] is not None:
         lines += [f"{report['total']:,} points short of the optimum, {report['optimum']:,}"]

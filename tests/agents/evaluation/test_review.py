@@ -10,7 +10,6 @@ import reference
 from hypothesis import given, strategies
 
 from wordguess.agents import Assistant, State, compare, evaluate
-from wordguess.agents.evaluation import reviews
 from wordguess.agents.evaluation.report import page as report
 from wordguess.agents.evaluation.reviews import review
 from wordguess.agents.language import evaluate_model
@@ -54,8 +53,7 @@ def test_regrets_and_luck_add_up_to_the_points(words, rules, mask, random):
             left = tuple(reference.split(move["guess"], left, rules.silver_uses_up)[move["marks"]])
 
 
-def test_words_outside_the_lists_are_added_and_estimates_are_marked(capsys, monkeypatch):
-    monkeypatch.setattr(reviews, "SECONDS", 100)
+def test_words_outside_the_lists_are_added_and_estimates_are_marked(capsys):
     in_process.run("review", "CRATE", "intro", "kraal", "--rules", "wordle", "--report", "r.html")
     shown = capsys.readouterr().out
     assert all(said in shown for said in ("lacks 'intro'", "'kraal' is not among", "a stand-in"))
@@ -65,33 +63,17 @@ def test_words_outside_the_lists_are_added_and_estimates_are_marked(capsys, monk
     assert game["guesses"] == ["crate", "intro", "kraal"] and game["points"] == 4
 
 
-def test_consistent_words_are_priced_exactly(monkeypatch):
-    monkeypatch.setattr(reviews, "SECONDS", 100)
-    found = review("hater hills", mask="consistent").summary()
-    assert found["expected"] * found["moves"][0]["candidates"] == pytest.approx(32_870)
-    assert all(move["exact"] for move in found["moves"])
+def test_an_exact_review_has_the_proven_value():
+    exact, quick = (review("hater hills", mask="consistent", exact=flag) for flag in (True, False))
+    assert exact.moves[0].top_totals[0].total == 32_870
+    assert [[move.exact for move in found.moves] for found in (exact, quick)] == [[1, 1], [0, 1]]
+    assert quick.moves[0].regret == pytest.approx(exact.moves[0].regret, abs=0.2)
 
 
 @pytest.mark.parametrize("guesses", [[], ["cobra"] * 6, ["cob"], ["cobra", "cobra"]])
 def test_what_is_no_game_is_refused(guesses):
     with pytest.raises(InputError):
         review(guesses)
-
-
-def test_moves_that_there_was_no_time_for_are_named(monkeypatch):
-    def endless_opening(values, state, *rest, price=reviews.price):
-        while not state.turn:
-            values.totals(state, state.indices)  # Raises once the review cancels the search.
-        return price(values, state, *rest)
-
-    monkeypatch.setattr(reviews, "price", endless_opening)
-    monkeypatch.setattr(reviews, "SECONDS", 1)
-    found = review(WORDS[:2], WORDS, report="r.html")
-    assert f"no time to price guess 1 ({WORDS[0]})" in str(found) and "unpriced" in str(found)
-    assert found.summary()["expected"] is None and data_of("r.html")["games"][0]["moves"] == [
-        None,
-        0,
-    ]
 
 
 def test_the_page_has_the_regrets_prices_and_keeps_the_costliest(monkeypatch):
@@ -165,7 +147,10 @@ def test_moves_after_no_word_fits_are_not_charged():
     assert data_of("r.html")["games"][0]["moves"] == [0, 1, None, None]
 
 
-def test_a_state_over_the_solvers_limit_is_named_as_that(monkeypatch):
+def test_a_state_over_the_solvers_limit_is_estimated(monkeypatch):
     monkeypatch.setattr(search, "MAX_TABLE_BYTES", 10)
-    found = review("audio bulls", ["audio", "bills", "bolls", "bulls"])
-    assert "Guess 1 (audio) has no price: 3 candidates by 4 guesses are over" in str(found)
+    words = ["audio", "bills", "bolls", "bulls"]
+    first = review("audio bulls", words).moves[0]
+    assert (first.regret, first.best, first.exact) == (10 / 3, "bills", False)
+    with pytest.raises(InputError, match="3 candidates by 4 guesses are over"):
+        review("audio bulls", words, exact=True)

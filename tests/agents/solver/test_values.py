@@ -1,25 +1,22 @@
-"""The value of every guess, rankings, and the reward that is made of them."""
+"""The value of every guess, and rankings."""
 
 import json
 from contextlib import nullcontext
 from pathlib import Path
 
-import gymnasium
 import in_process
+import numpy as np
 import pytest
 import reference
 from hypothesis import given, settings, strategies
 
 from wordguess.agents import State
 from wordguess.agents.solver import action_values, best_guesses, openings, optimal_value, rank
-from wordguess.agents.wrappers import RegretReward
 from wordguess.envs import (
     CONTEST,
     WORDLE,
     InputError,
     Rules,
-    WordGuessEnv,
-    WordGuessTextEnv,
     load_puzzle,
 )
 
@@ -109,38 +106,11 @@ def test_an_interrupt_spoils_no_later_call():
     assert best_guesses(state, 1, beam=2)[0][1] > 100
 
 
-@pytest.mark.parametrize(
-    ("kind", "mask"),
-    [(WordGuessEnv, "consistent"), (WordGuessEnv, "dictionary"), (WordGuessTextEnv, "dictionary")],
-)
-def test_the_regret_reward_is_what_plain_recursion_charges(kind, mask):
-    best, after = reference.exhaustive(WORDS, mask)
-    env = RegretReward(kind(WORDS, mask=mask), beam=None if mask == "dictionary" else 1)
-    for target in WORDS:
-        env.reset(options={"target": target})
-        left = tuple(word for word in WORDS if word[0] == target[0])
-        for turn, guess in enumerate([left[0], left[0], *left[::-1]][:5]):
-            _, reward, over, _, info = env.step(
-                WORDS.index(guess) if kind is WordGuessEnv else guess
-            )
-            lost = max(best(left, turn) - after(left, turn, guess), 0)
-            assert reward == pytest.approx(-lost / len(left))
-            assert info["points"] == reference.POINTS[turn] * (guess == target)
-            if over:
-                break
-            left = tuple(reference.split(guess, left)[reference.marks(guess, target)])
-
-
-def test_a_forfeit_gives_away_the_whole_state_and_a_retry_nothing():
-    env = gymnasium.make(
-        "wordguess.envs:WordGuessText-v0", dictionary=["bills", "bolls"], retries=1
-    )
-    env = RegretReward(env)
-    env.reset(seed=0)
-    assert [env.step("no idea")[1:3] for _ in range(2)] == [(0, False), (-135, True)]
-    for other in (
-        gymnasium.make("wordguess.agents:WordGuessFeatures-v0"),
-        gymnasium.make_vec("wordguess.envs:Wordle-v0"),
-    ):
-        with pytest.raises(InputError, match="single raw or text"):
-            RegretReward(other)
+def test_only_the_guesses_that_are_asked_for_are_valued():
+    state = State.start(WORDS[0][0], WORDS)
+    every, some = action_values(state), action_values(state, guesses=[WORDS[-1], WORDS[2].upper()])
+    assert np.flatnonzero(~np.isnan(some)).tolist() == [2, len(WORDS) - 1]
+    assert some[[2, -1]].tolist() == every[[2, -1]].tolist()
+    assert np.isnan(action_values(state, guesses=[])).all()
+    with pytest.raises(InputError, match="zzzzz"):
+        action_values(state, guesses=["zzzzz"])

@@ -161,9 +161,8 @@ def test_what_cannot_succeed_is_refused_before_any_game(monkeypatch):
     with pytest.raises(InputError, match="too long"):
         evaluate(agent, games_out="a" * 300)
     monkeypatch.setattr(search, "MAX_TABLE_BYTES", 10**6)
-    for priced in ({"report": "report.html"}, {"regret": True}):
-        with pytest.raises(InputError, match="over the solver's limit"):
-            evaluate(agent, **priced)
+    with pytest.raises(InputError, match="over the solver's limit"):
+        evaluate(agent, regret=True)
 
 
 @pytest.mark.parametrize(

@@ -58,7 +58,7 @@ function price(game, turn) {
     `${candidates} candidate${candidates > 1 ? "s" : ""}. Worth ${figure(value, exact)} ${unit}.`,
     `Gave away ${figure(regret, exact)}. Luck ${luck < 0 ? "cost" : "gained"} ` +
       `${figure(Math.abs(luck), exact)}.`,
-    `${exact ? "Best" : "Found by a beam"}: ${others}`,
+    `${exact ? "Best" : "Best found"}: ${others}`,
   ].map((text) => make("p", "", text));
 }
 

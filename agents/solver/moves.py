@@ -1,0 +1,64 @@
+"""A game as a list of decisions, and what each of them was worth."""
+
+from dataclasses import dataclass
+
+from wordguess.agents.games import Game
+from wordguess.agents.solver.values import Valued
+from wordguess.agents.state import State
+from wordguess.envs.game.errors import InputError, quoted
+from wordguess.envs.game.puzzle import Puzzle
+
+Decision = tuple[State, str | None]
+"""A state and the guess made in it, `None` for an illegal one."""
+
+
+@dataclass(frozen=True)
+class Move:
+    """One decision and its price, in expected points over the candidates."""
+
+    state: State
+    guess: str | None
+    """The word that was played, or `None` for an illegal guess."""
+    total: int
+    """The points summed over all candidates, with the best play after the guess."""
+    top_totals: tuple[Valued, ...]
+    """The best guesses that were found, each with its total, the best first."""
+    exact: bool
+    """Whether the totals are exact. If not, they are estimates, and better play may exist."""
+
+    @property
+    def value(self) -> float:
+        return self.total / len(self.state.indices)
+
+    @property
+    def top(self) -> list[tuple[str, float]]:
+        return [(word, total / len(self.state.indices)) for total, word in self.top_totals]
+
+    @property
+    def regret(self) -> float:
+        """The expected points given away. Only a probe that the mask forbids can be below 0."""
+        return (self.top_totals[0].total - self.total) / len(self.state.indices)
+
+    @property
+    def worth(self) -> float:
+        """The expected points of the best play in the state, under the mask."""
+        return self.top_totals[0].total / len(self.state.indices)
+
+    @property
+    def best(self) -> str:
+        """The best guess that was found, or `guess` itself if that is as good."""
+        return self.guess if self.guess and self.regret <= 0 else self.top[0][0]
+
+
+def decisions_of(game: Game, puzzle: Puzzle) -> list[Decision]:
+    start = State.start(puzzle.initial_of(game.target), puzzle)
+    *states, end = start.replay(game.guesses, game.marks)
+    if not end.is_candidate(game.target) or game.points != end.points:
+        raise InputError(f"the game against {quoted(game.target)} had other rules or lists")
+    return [*zip(states, game.guesses, strict=True), *[(end, None)] * (not end.over)]
+
+
+def lucks(moves: list[Move], points: int) -> list[float]:
+    """The luck of each move of a game: the value of its outcome, less the value of its guess."""
+    outcomes = [*(move.worth for move in moves), points][1:]
+    return [outcome - move.value for move, outcome in zip(moves, outcomes, strict=True)]

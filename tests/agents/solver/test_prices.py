@@ -1,0 +1,80 @@
+"""The one rule for prices: exact within its work, an estimate beyond, and always the same."""
+
+import signal
+import threading
+
+import pytest
+import reference
+from hypothesis import given, strategies
+
+from wordguess import Rules, State, evaluate, load_puzzle, review
+from wordguess.agents.solver import prices
+from wordguess.agents.solver.moves import decisions_of
+from wordguess.agents.solver.prices import Pricer
+from wordguess.agents.wrappers import RegretReward
+from wordguess.envs import CONTEST, WORDLE, WordGuessEnv
+
+
+@given(
+    reference.word_lists(20),
+    strategies.sampled_from([CONTEST, WORDLE, Rules((40, 9, 9, 2))]),
+    strategies.sampled_from(reference.MASKS),
+    strategies.sampled_from([0, 1000, 3000, 10_000, 30_000]),
+    strategies.sampled_from([0, 5000, 10**7]),
+)
+def test_work_that_runs_out_never_overvalues_or_claims_to_be_exact(words, rules, mask, work, more):
+    best, after = reference.exhaustive(words, mask, rules.points, rules.silver_uses_up)
+    state = State.start(words[0][0] * rules.tells_initial, words, rules)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(prices, "EXACT_WORK", work)
+        patch.setattr(prices, "WORK_PER_BEAM", more)
+        moves = Pricer(mask, 2).price([(state, word) for word in words], 3)
+    for (_, word), move in moves.items():
+        found = move.top_totals[0].total, move.total
+        true = best(state.candidates, 0), after(state.candidates, 0, word)
+        assert found == true if move.exact else found[0] <= true[0] and found[1] <= true[1]
+        assert move.regret >= 0 or not (mask == "dictionary" or state.is_candidate(word))
+        assert moves[state, move.top[0][0]].regret == 0
+
+
+@pytest.mark.parametrize("mask", reference.MASKS)
+def test_a_price_depends_on_nothing_but_its_move(mask, monkeypatch):
+    puzzle = load_puzzle()
+    games = evaluate("random", puzzle, games=8, targets=State.start("h").candidates).played
+    decisions = [decision for game in games for decision in decisions_of(game, puzzle)]
+    together = Pricer(mask, 20).price(decisions)
+    assert {move.exact for move in together.values()} == {False, True}
+
+    env = RegretReward(WordGuessEnv(mask=mask))
+    env.reset(options={"target": games[0].target})
+    paid = [env.step(env.unwrapped.words.index(word)) for word in games[0].guesses]
+    reviewed = review(games[0].guesses, target=games[0].target, mask=mask).moves
+    expected = [(together[d].regret, together[d].exact) for d in decisions[: len(paid)]]
+    assert [(-step[1], step[4]["exact"]) for step in paid] == expected
+    assert [(move.regret, move.exact) for move in reviewed] == expected
+
+    monkeypatch.setattr(prices, "_KEPT_STATES", 5)
+    forgetful = Pricer(mask, 20)
+    for decision in reversed(decisions):
+        alone = forgetful.price([decision], 3)[decision]
+        assert (alone.regret, alone.exact) == (together[decision].regret, together[decision].exact)
+
+
+@reference.needs_linux("signals")
+def test_an_interrupt_ends_the_searches_and_spoils_no_price():
+    state = State.start("", length=3, rules="wordle").after_any("zzz", "---")
+    main = threading.get_ident()
+    pricer, before = Pricer("dictionary", None), set(threading.enumerate())
+
+    def interrupted(key, n, stop, search=pricer._search):
+        if key == state.key:  # This search would take many minutes.
+            threading.Timer(0.2, signal.pthread_kill, (main, signal.SIGINT)).start()
+        return search(key, n, stop)
+
+    pricer._search = interrupted
+    with pytest.raises(KeyboardInterrupt):
+        pricer.price([(state, None)])
+    for thread in set(threading.enumerate()) - before:
+        thread.join(60)
+        assert not thread.is_alive()
+    assert pricer._known.find(state.key, 1) is None

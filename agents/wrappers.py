@@ -18,7 +18,7 @@ from wordguess.agents.state import State
 from wordguess.envs.env import WordGuessEnv
 from wordguess.envs.game.board import read_board
 from wordguess.envs.game.errors import InputError
-from wordguess.envs.game.masks import DICTIONARY
+from wordguess.envs.game.masks import DICTIONARY, checked_mask
 from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.kernels.jit import Array
 from wordguess.envs.text.env import WordGuessTextEnv
@@ -122,8 +122,8 @@ class _VectorRegretReward(VectorWrapper):
         self._over = self._finished = np.zeros(self.num_envs, np.bool_)
 
     def reset(self, *, seed: Any = None, options: Info | None = None) -> tuple[Array, Info]:
-        goes_on = ~np.asarray((options or {}).get("reset_mask", True), np.bool_)
         observations, info = self.env.reset(seed=seed, options=options)
+        goes_on = ~info["_action_mask"]  # Only the slots that were reset have a mask.
         self._over, self._finished = self._over & goes_on, self._finished & goes_on
         self._judge.follow(observations)
         points, exact = np.zeros(self.num_envs), np.ones(self.num_envs, np.bool_)
@@ -159,7 +159,7 @@ class _Judge:
     ) -> None:
         require_searchable(puzzle.rules, beam)
         self.puzzle, self._features = puzzle, features
-        self._rule = pricer(mask, beam).mask, beam  # Not the pricer, whose cache a copy would copy.
+        self._rule = checked_mask(mask), beam  # Not the pricer, whose cache a copy would copy.
         self.states: list[State] = []
         self._shortlists: list[list[str]] = []
 
@@ -173,10 +173,12 @@ class _Judge:
             before: Sequence[State | None] = self.states or [None] * len(observations)
             self.states = list(map(self._state_on, np.asarray(observations), before))
 
-    def decision(self, slot: int, action: Any) -> Decision:
-        """The decision that an action makes in the state that was last followed."""
+    def decision(self, slot: int, action: Any) -> Decision | None:
+        """The decision that an action makes in the slot's state, or `None` if its game is over."""
         state = self.states[slot]
         words = self._shortlists[slot] if self._features else self.puzzle.dictionary.words
+        if state.over or not words:
+            return None
         guess = words[int(action) % len(words)]
         return state, guess if state.allows(guess) else None
 

@@ -1,4 +1,4 @@
-"""The time for 256 rewards in groups of eight, and how far the beam's prices are from exact."""
+"""The time for 256 rewards in groups of eight."""
 
 import argparse
 import time
@@ -8,15 +8,12 @@ import numpy as np
 from wordguess.agents import load
 from wordguess.agents.evaluation.matches import Match
 from wordguess.agents.language import dataset_rows, reward, state_of
-from wordguess.agents.solver.values import QUICK_BEAM
 from wordguess.envs import load_puzzle
 
 GROUPS, GROUP = 32, 8
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--rules", default="contest")
-parser.add_argument("--exact", action="store_true", help="also price exactly, which needs proofs")
-parser.add_argument("--beam", type=int, default=QUICK_BEAM)
 args = parser.parse_args()
 puzzle, generator = load_puzzle(rules=args.rules), np.random.default_rng(0)
 
@@ -35,20 +32,13 @@ def batch(seed):
 
 def timed(label, replies, columns, **options):
     wall, cpu = time.perf_counter(), time.process_time()
-    rewards = reward(replies, **columns, **options)
+    reward(replies, **columns, **options)
     print(f"{label}: {time.perf_counter() - wall:.2f} s, {time.process_time() - cpu:.2f} CPU s")
-    return rewards
 
 
 batches = [batch(seed) for seed in range(3)]
 replies, columns = batches[0]
 reward(replies[:32], **{name: column[:32] for name, column in columns.items()}, beam=1)  # Compiles.
-quick = np.array([timed(f"batch {i}", *one, beam=args.beam) for i, one in enumerate(batches, 1)])
-if args.exact:
-    exact = np.array([timed(f"exact {i}", *one, beam=None) for i, one in enumerate(batches, 1)])
-    errors = np.abs(quick - exact)
-    print(
-        f"{np.mean(errors < 1e-9):.1%} of {errors.size} rewards are exact; the error is "
-        f"{errors.mean():.4f} on average and {errors.max():.4f} at most; "
-        f"the mean reward is {exact.mean():.3f}"
-    )
+for beam in (20, None):
+    for i, one in enumerate(batches, 1):
+        timed(f"batch {i}, beam={beam}", *one, beam=beam)

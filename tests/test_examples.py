@@ -32,15 +32,21 @@ def test_an_agent_from_the_current_folder(cli):
 
 
 @pytest.mark.parametrize(
-    ("rules", "mask", "least"), [("contest", "dictionary", 80), ("wordle", "consistent", 3.1)]
+    ("game", "least"),
+    [
+        ("--mask dictionary", 80),
+        ("--rules wordle", 3.1),
+        ("--rules wordle --signal regret", 3.1),
+        ("--mask dictionary --signal imitation", 80),
+    ],
 )
-def test_the_reference_learner_learns(rules, mask, least, tmp_path, monkeypatch, capsys, request):
+def test_the_reference_learner_learns(game, least, tmp_path, monkeypatch, capsys, request):
     words = [word for word in load_dictionary().words if word[0] == "w"]
     (tmp_path / "words.txt").write_text("\n".join(words))
     request.addfinalizer(functools.partial(torch.set_num_threads, torch.get_num_threads()))
 
     def mean_after(steps):
-        flags = f"--rules {rules} --mask {mask} --dictionary words.txt --num-envs 64"
+        flags = f"{game} --dictionary words.txt --num-envs 64"
         monkeypatch.setattr(sys, "argv", f"- {flags} --steps {steps} --logs {steps}".split())
         runpy.run_path(str(EXAMPLES / "reference_ppo.py"), run_name="__main__")
         return float(capsys.readouterr().out.split()[-1])

@@ -100,28 +100,30 @@ class Pricer:
     ) -> dict[Decision, Move]:
         keys = {state: state.key for state, _ in decisions}
         found = self._search_openings([state for state in keys if not state.turn], progress)
-        found |= {(key, shown): top for (key, _), top in found.items() if len(top.top) >= shown}
+        # An opening's search may have ranked enough guesses already.
+        found |= {(key, shown): one for (key, _), one in found.items() if len(one.top) >= shown}
         questions = [(key, n) for key in keys.values() for n in (1, shown) if (key, n) not in found]
         found |= self._search_all(questions, _scaled(advance, 1 / 4))
-        listed = {
-            state: [
-                *dict.fromkeys(word for n in (1, shown) for _, word in found[key, n].top[:shown])
-            ]
-            for state, key in keys.items()
-        }
-        played = [(state, state.dictionary.index[guess]) for state, guess in decisions if guess]
-        offered = [(state, word) for state, words in listed.items() for word in words[1:shown]]
-        others = [(s, word) for s, word in [*played, *offered] if word != listed[s][0]]
-        totals = self._sum_parts(
-            [(keys[state], word) for state, word in others], _scaled(advance, 3 / 4)
-        )
 
-        def priced(state: State, word: int) -> tuple[int, bool]:
-            ((most, best), *_), exact = found[keys[state], 1]
-            if word == best:
-                return most, exact
+        listed = {}
+        for state, key in keys.items():
+            ranked = [found[key, 1].top[0], *found[key, shown].top[:shown]]
+            listed[state] = list(dict.fromkeys(word for _, word in ranked))[:shown]
+        played = [(state, state.dictionary.index[guess]) for state, guess in decisions if guess]
+        offered = [(state, word) for state, words in listed.items() for word in words]
+        others = [
+            (keys[state], word) for state, word in played + offered if word != listed[state][0]
+        ]
+        totals = self._sum_parts(others, _scaled(advance, 3 / 4))
+
+        def priced(state: State, word: int | None) -> tuple[int, bool]:
+            """The total after a guess, or after giving up, and whether it is exact."""
+            top, exact = found[keys[state], 1]
+            most, best = top[0]
+            if word is None or word == best:
+                return (0 if word is None else most), exact
             total, parts_exact = totals[keys[state], word]
-            # An estimate of the state may fall short of its guess's. No allowed guess is paid that.
+            # An estimate of a state can fall short of a guess in it, whose regret is then 0.
             if self._probes or state.is_candidate(state.dictionary.words[word]):
                 total = min(total, most)
             return total, exact and parts_exact
@@ -129,10 +131,9 @@ class Pricer:
         moves = {}
         for state, guess in decisions:
             words = state.dictionary
-            top = [Valued(priced(state, w)[0], words.words[w]) for w in listed[state][:shown]]
+            top = [Valued(priced(state, word)[0], words.words[word]) for word in listed[state]]
             top.sort(key=lambda valued: -valued.total)
-            given_up = 0, found[keys[state], 1].exact
-            total, exact = priced(state, words.index[guess]) if guess else given_up
+            total, exact = priced(state, words.index[guess] if guess else None)
             moves[state, guess] = Move(state, guess, total, tuple(top), exact)
         return moves
 

@@ -30,7 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     shared.add_targets(parser)
     shared.add_json(parser)
     add("--regret", action="store_true", help="show the points that the decisions gave away")
-    add("--beam", type=int, metavar="N", help="price them by the quick search, N guesses a state")
+    add("--beam", type=int, metavar="N", help="estimate the slow prices, N guesses a state")
     add("--games-out", type=Path, metavar="FILE", help="write every game as JSON Lines")
     add("--plot", type=Path, metavar="FILE", help="draw wins and means: .png, .svg or .pdf")
     shared.add_report(parser)

@@ -115,3 +115,14 @@ def test_changed_spaces_and_other_environments_are_refused():
     ):
         with pytest.raises(InputError, match="RegretReward goes around"):
             RegretReward(env)
+
+
+@pytest.mark.parametrize("name", [vectors.ID, FEATURES])
+def test_the_step_of_an_inner_autoreset_is_free(name):
+    env = gymnasium.make(name, dictionary=["bills", "bolls"])
+    env, over = RegretReward(gymnasium.wrappers.Autoreset(env)), False
+    _, info = env.reset(seed=0)
+    while not over:
+        _, _, over, _, info = env.step(info["best_action"])
+    _, reward, over, _, info = env.step(0)
+    assert (reward, over, info["best_action"]) == (0, False, 0)

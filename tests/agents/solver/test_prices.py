@@ -78,3 +78,9 @@ def test_an_interrupt_ends_the_searches_and_spoils_no_price():
         thread.join(60)
         assert not thread.is_alive()
     assert pricer._known.find(state.key, 1) is None
+
+
+def test_progress_moves_in_small_steps_and_adds_up():
+    state, shares = State.start("h"), []
+    Pricer("consistent", 20).price([(state, word) for word in state.candidates], 3, shares.append)
+    assert sum(shares) == pytest.approx(1) and max(shares) < 0.25 and len(shares) > 100

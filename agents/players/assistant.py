@@ -35,7 +35,7 @@ class _Step:
     state: State | None
     suggested: str = ""
     own_word: str = ""
-    offered: int = 0
+    offered: tuple[str, ...] = ()
 
 
 class Assistant:
@@ -90,15 +90,16 @@ class Assistant:
 
     @property
     def offered(self) -> int:
-        """How many other guesses `more` has been asked for in this state."""
-        return self._steps[-1].offered
+        """How many other guesses `more` has offered in this state."""
+        return len(self._steps[-1].offered)
 
     def more(self, n: int = 5) -> list[str]:
-        """The next best guesses besides `guess` and those already offered, by the quick search."""
-        step, before = self._steps[-1], self.offered
-        top = pricer(self._player.mask or DICTIONARY, QUICK_BEAM).top(self._begun(), before + n + 1)
-        step.offered += n
-        return [word for _, word in top if word != self.guess][before : step.offered]
+        """The next best guesses besides `guess` and those already offered."""
+        step, prices = self._steps[-1], pricer(self._player.mask or DICTIONARY, QUICK_BEAM)
+        top = prices.top(self._begun(), self.offered + n + 1)
+        words = [word for _, word in top if word not in (self.guess, *step.offered)][:n]
+        step.offered += tuple(words)
+        return words
 
     def enter(self, typed: str) -> list[str]:
         """Take a first letter, marks, a word, both or a command, and return the lines to show."""

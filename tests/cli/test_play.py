@@ -192,3 +192,10 @@ def test_other_guesses_are_offered_for_a_word_that_the_game_refuses(session):
     offered = " ".join(re.findall("good guesses: (.*)", talk)).split()
     best = [word for word, _ in best_guesses(State.start("c").after("tares", "-ss--"), 14)]
     assert offered == [word for word in best if word != guesses[-1].split()[-1]][:13]
+
+
+def test_more_never_repeats_a_guess_although_its_prices_are_estimates():
+    assistant = Assistant("parts", mask="consistent")
+    assistant.enter("h")
+    offered = [word for _ in range(6) for word in assistant.more(5)]
+    assert len({assistant.guess, *offered}) == 31 and assistant.offered == 30

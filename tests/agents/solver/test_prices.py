@@ -61,13 +61,16 @@ def test_a_price_depends_on_nothing_but_its_move(mask, monkeypatch):
 
 
 @reference.needs_linux("signals")
-def test_an_interrupt_ends_the_searches_and_spoils_no_price():
+def test_an_interrupt_ends_the_searches_and_spoils_no_price(request):
+    # A test run that was started in the background ignores SIGINT.
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, handler))
     state = State.start("", length=3, rules="wordle").after_any("zzz", "---")
     main = threading.get_ident()
     pricer, before = Pricer("dictionary", None), set(threading.enumerate())
 
     def interrupted(key, n, stop, search=pricer._search):
-        if key == state.key:  # This search would take many minutes.
+        if key == state.key:  # This search would take minutes.
             threading.Timer(0.2, signal.pthread_kill, (main, signal.SIGINT)).start()
         return search(key, n, stop)
 

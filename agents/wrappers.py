@@ -22,12 +22,10 @@ from wordguess.envs.game.masks import DICTIONARY, checked_mask
 from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.kernels.jit import Array
 from wordguess.envs.text.env import WordGuessTextEnv
-from wordguess.envs.vector import WordGuessVectorEnv
+from wordguess.envs.vector import Info, WordGuessVectorEnv
 
 NO_ACTION = -1
 """The `best_action` of a game that is over."""
-
-Info = dict[str, Any]
 
 
 class RegretReward(gymnasium.Wrapper[Any, Any, Any, Any], RecordConstructorArgs):

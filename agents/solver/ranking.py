@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Unpack
 
-from wordguess.agents.solver.values import Valued, shared_values
+from wordguess.agents.solver.values import Valued, legal_indices, shared_values
 from wordguess.agents.state import State, parse_board, widened_state
 from wordguess.agents.support.progress import Progress
 from wordguess.agents.support.tables import Table
@@ -103,9 +103,7 @@ def rank(
             if all(value is not same for same in (None, False, puzzle)):
                 raise InputError(f"a State has its own puzzle, so rank takes no {name}= beside it")
     words, values = state.dictionary, shared_values(mask, beam)
-    asked = dict.fromkeys(words.words[words.find(guess)] for guess in guesses)
-    for word in asked:
-        state.require_hints_kept(word)
+    asked = dict.fromkeys(words.words[i] for i in legal_indices(state, list(guesses)))
     best = values.top(state, top, progress=progress)
     others = [word for word in asked if word not in {guess for _, guess in best}]
     totals = map(Valued, values.after(state, others, progress=progress), others)

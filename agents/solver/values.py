@@ -101,7 +101,7 @@ class Values:
     def after(self, state: State, guesses: Sequence[str], progress: Progress = False) -> list[int]:
         """The most that the candidates can total after each of `guesses`."""
         self._check(state)
-        key, words = state.key, _legal_indices(state, guesses)
+        key, words = state.key, legal_indices(state, guesses)
         known = {word: self._totals.find(key, word) for word in words}
         if missing := [word for word, total in known.items() if total is None]:
             totals = self.totals(state, np.array(missing), progress).tolist()
@@ -153,7 +153,7 @@ class Values:
 shared_values: Callable[..., Values] = functools.lru_cache(8)(Values)
 
 
-def _legal_indices(state: State, guesses: Iterable[str]) -> list[int]:
+def legal_indices(state: State, guesses: Iterable[str]) -> list[int]:
     """The guesses' positions in the dictionary. Raises `InputError` for an illegal guess."""
     guesses = guesses.split() if isinstance(guesses, str) else guesses
     words = [state.dictionary.find(guess) for guess in guesses]
@@ -221,7 +221,7 @@ def action_values(
         >>> action_values(wordguess.State.start("b", ["bills", "bolls", "cobra"]))
         array([135., 135., 120.])
     """
-    words = state.legal if guesses is None else np.array(_legal_indices(state, guesses), np.int32)
+    words = state.legal if guesses is None else np.array(legal_indices(state, guesses), np.int32)
     values = np.full(len(state.dictionary), np.nan)
     values[words] = shared_values(mask, beam).totals(state, words, progress) / len(state.indices)
     return values

@@ -2,6 +2,7 @@ from .evaluation.comparing import compare as compare
 from .evaluation.comparing import evaluate as evaluate
 from .evaluation.results import Comparison as Comparison
 from .evaluation.results import Evaluation as Evaluation
+from .features.encoding import FEATURE_NAMES as FEATURE_NAMES
 from .games import Game as Game
 from .players.adapters import FeaturesAgent as FeaturesAgent
 from .players.adapters import FunctionAgent as FunctionAgent

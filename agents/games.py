@@ -3,7 +3,7 @@
 import json
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,7 @@ _GAME_FIELDS: dict[str, Any] = {
     "marks": list,
     "points": int,
     "illegal": str | None,
+    "given": int | None,
     "mask": str | None,
     "seed": int | None,
     "split": str | None,
@@ -47,6 +48,7 @@ class Game:
         marks: the marks of each guess, such as `"g-s--"`.
         points: what the game scored, which is 0 unless it was won.
         illegal: the `repr` of the illegal guess that ended the game, or `None`.
+        given: how many of the guesses came with the state in which the game began.
 
     Example:
         >>> wordguess.evaluate("entropy", ["cobra"], games=1).played[0]
@@ -58,6 +60,12 @@ class Game:
     marks: tuple[str, ...] = ()
     points: int = 0
     illegal: str | None = None
+    given: int = field(default=0, repr=False)
+
+    @property
+    def given_rows(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The guesses and the marks of the state in which the game began."""
+        return self.guesses[: self.given], self.marks[: self.given]
 
 
 def as_lines(records: Iterable[Record]) -> bytes:

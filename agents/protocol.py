@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol, TypeVar, runtime_checkable
 
-from wordguess.agents.state import State
 from wordguess.agents.support.threads import thread_list
 from wordguess.envs.game.errors import InputError, quoted
 from wordguess.envs.game.identity import Identity
 from wordguess.envs.game.masks import MASKS
 from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.game.rules import Rules
+from wordguess.envs.state import State
 
 _MOST_STATES, _MOST_MASK_BYTES = 20_000, 2**28
 

@@ -3,9 +3,9 @@
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from wordguess.agents.state import State
 from wordguess.envs.game.identity import Identity
 from wordguess.envs.game.puzzle import Puzzle
+from wordguess.envs.state import State
 
 FORMAT, FORMAT_VERSION = "wordguess-tree", 1
 

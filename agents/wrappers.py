@@ -14,13 +14,13 @@ from wordguess.agents.features.vector import FeaturesVectorEnv
 from wordguess.agents.solver.moves import Decision
 from wordguess.agents.solver.prices import QUICK_BEAM, pricer
 from wordguess.agents.solver.search import require_searchable
-from wordguess.agents.state import State
 from wordguess.envs.env import WordGuessEnv
 from wordguess.envs.game.board import read_board
 from wordguess.envs.game.errors import InputError
 from wordguess.envs.game.masks import DICTIONARY, checked_mask
 from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.kernels.jit import Array
+from wordguess.envs.state import State
 from wordguess.envs.text.env import WordGuessTextEnv
 from wordguess.envs.vector import Info, WordGuessVectorEnv
 

@@ -1,6 +1,7 @@
 """The entry point. Only the chosen command is imported, so `--help` answers at once."""
 
 import argparse
+import atexit
 import gc
 import importlib
 import logging
@@ -44,6 +45,7 @@ class _StderrHandler(logging.Handler):
 
 def main(argv: list[str] | None = None) -> None:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # The last collections would take a second once torch is loaded.
     with clean_exits():
         run(sys.argv[1:] if argv is None else argv)
 

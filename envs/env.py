@@ -17,13 +17,14 @@ from wordguess.envs.game.rules import RulesSource
 from wordguess.envs.kernels.jit import Array
 from wordguess.envs.kernels.referee import Referee
 from wordguess.envs.specs import JsonSpec
+from wordguess.envs.starts import Start, checked_start
 
 
 def check_options(options: dict[str, Any] | None, *known: str) -> dict[str, Any]:
     """The `options` of `reset` as a dict. Raises `InputError` for a key that is not `known`."""
     for key in options or ():
         if key not in known:
-            raise InputError(f"unknown option {quoted(key)}; reset takes {' and '.join(known)}")
+            raise InputError(f"unknown option {quoted(key)}; reset takes {', '.join(known)}")
     return options or {}
 
 
@@ -49,6 +50,7 @@ class WordGuessEnv(JsonSpec, gymnasium.Env[Array, Any]):
 
     ## Start
     The target is drawn uniformly from `targets`, or set by `options={"target": word}`.
+    `options={"state": "c tares -ss--"}` begins in that state, with one of its candidates.
 
     ## Rewards
     150, 120, 100, 90 or 85 on a win at that guess; otherwise 0.
@@ -122,15 +124,20 @@ class WordGuessEnv(JsonSpec, gymnasium.Env[Array, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Array, dict[str, Any]]:
+        start = self.start_of(options)
         super().reset(seed=seed)
-        word = check_options(options, "target").get("target")
-        if word is None:
-            self._target = int(draw(self._targets, self.np_random))
-        else:
-            self._target = self.puzzle.find_target(word)
-        self._over = False
+        self._target, self._over = int(draw(start.targets, self.np_random)), False
         self._referee.begin(self._target)
+        for guess in start.guesses:
+            self._referee.play(self._target, guess)
         return self._observe()
+
+    def start_of(self, options: dict[str, Any] | None) -> Start:
+        """Check the options of `reset`, and return where they would begin a game."""
+        options = check_options(options, "target", "state")
+        return checked_start(
+            self.puzzle, self._targets, options.get("state"), options.get("target")
+        )
 
     def step(self, action: Any) -> tuple[Array, float, bool, bool, dict[str, Any]]:
         if self._over:

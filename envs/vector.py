@@ -22,6 +22,7 @@ from wordguess.envs.kernels.referee import Referee, all_legal
 from wordguess.envs.kernels.streams import TargetStreams
 from wordguess.envs.objects import Objects, at_slots
 from wordguess.envs.specs import JsonSpec
+from wordguess.envs.starts import Start, checked_start
 
 _LARGE_BLOCK = 31 * 2**20
 
@@ -39,7 +40,7 @@ class WordGuessVectorEnv(JsonSpec, VectorEnv[Array, Array, Array]):
     - `autoreset_mode`: when a finished slot begins its next game. `NEXT_STEP`: in the next step,
       which ignores its action. `SAME_STEP`: at once, leaving the end in `info["final_obs"]` and
       `info["final_info"]`. `DISABLED`: on `reset(options={"reset_mask": flags})`.
-    - `max_episode_steps`: a game is truncated after this many guesses.
+    - `max_episode_steps`: a game is truncated after this many steps.
     - `dictionary`, `lists`, `puzzle`, `answers`, `targets`, `split`, `rules`, `length`,
       `max_guesses`, `mask` and `render_mode`: as for `WordGuessEnv`.
 
@@ -90,7 +91,10 @@ class WordGuessVectorEnv(JsonSpec, VectorEnv[Array, Array, Array]):
         self._limit = None
         if max_episode_steps not in (None, -1):  # Both mean no limit in `gymnasium.make`.
             self._limit = _at_least(1, max_episode_steps, "max_episode_steps")
-        self._streams = TargetStreams(self.puzzle.select(targets, split), self.num_envs)
+        self._steps = np.zeros(self.num_envs, np.int64)
+        """The steps of each slot's game, which are counted only under a limit."""
+        self._pool = self.puzzle.select(targets, split)
+        self._streams = TargetStreams(self._pool, self.num_envs)
         self._names = np.array([*self.words, None], object).view(Objects)
         self._referee = Referee(self.puzzle, self.num_envs, allows_probes(mask))
         self._targets = np.full(self.num_envs, -1)
@@ -116,11 +120,11 @@ class WordGuessVectorEnv(JsonSpec, VectorEnv[Array, Array, Array]):
         """Begin every game, or those flagged in `options["reset_mask"]`.
 
         Slot `i` is seeded with `seed + i`, or with `seed[i]` if `seed` is a sequence.
-        `options["target"]` is one word for all slots, or a word for each.
+        The options `"target"` and `"state"` take one value for all slots, or one for each.
         """
-        options = check_options(options, "target", "reset_mask")
+        options = check_options(options, "target", "state", "reset_mask")
         flags = self._checked_flags(options.get("reset_mask", self._every))
-        slots, words = np.flatnonzero(flags), options.get("target")
+        slots = np.flatnonzero(flags)
         if isinstance(seed, int | np.integer):
             seed = range(seed, seed + self.num_envs)
         seeds = {
@@ -128,14 +132,15 @@ class WordGuessVectorEnv(JsonSpec, VectorEnv[Array, Array, Array]):
             for slot, slot_seed in zip(slots, self._for_slots(slots, seed, "seeds"), strict=True)
             if slot_seed is not None
         }
-        if words is not None:
-            chosen = self._for_slots(slots, words, "targets")
-            self._targets[slots] = [self.puzzle.find_target(word) for word in chosen]
+        starts = self._starts(slots, options.get("state"), options.get("target"))
         for slot, slot_seed in seeds.items():
             self._streams.seed(int(slot), slot_seed)
-        if words is None:
-            self._streams.draw(flags, self._targets)
+        plain = flags.copy()
+        for at, start in starts.items():
+            self._targets[at], plain[at] = self._streams.draw_from(start.targets, at), False
+        self._streams.draw(plain, self._targets)
         self._begin(flags)
+        self._enter({slot: start for slot, start in starts.items() if start.state})
         self._finished[flags] = False
         return self._observe(), self._info(None if flags.all() else flags)
 
@@ -147,7 +152,7 @@ class WordGuessVectorEnv(JsonSpec, VectorEnv[Array, Array, Array]):
         guesses = self._checked_actions(actions)
         self._streams.draw(self._finished, self._targets)
         rewards, terminated = self._advance(guesses)
-        truncated = self._truncated()
+        truncated = self._count_step()
         finished, observations = terminated | truncated, self._observe()
         ending = self._targets_info(terminated)
         if self.autoreset_mode is AutoresetMode.SAME_STEP and finished.any():
@@ -181,8 +186,27 @@ class WordGuessVectorEnv(JsonSpec, VectorEnv[Array, Array, Array]):
         self.observation_space = batch_space(observations, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
 
+    def _starts(self, slots: Array, states: Any, words: Any) -> dict[int, Start]:
+        """The start of each slot that is given a state or a target."""
+        if states is None and words is None:
+            return {}
+        given = self._for_slots(slots, states, "states"), self._for_slots(slots, words, "targets")
+        starts, known = {}, dict[tuple[int, int], Start]()
+        for slot, state, word in zip(slots.tolist(), *given, strict=True):
+            if (key := (id(state), id(word))) not in known:  # One value for all is checked once.
+                known[key] = checked_start(self.puzzle, self._pool, state, word)
+            starts[slot] = known[key]
+        return starts
+
     def _begin(self, flags: Array) -> None:
         self._referee.begin_all(flags, self._targets)
+        self._steps[flags] = 0
+
+    def _enter(self, starts: dict[int, Start]) -> None:
+        """Play the guesses that lead from each slot's opening to its given state."""
+        for slot, start in starts.items():
+            for guess in start.guesses:
+                self._referee.play(int(self._targets[slot]), guess, slot)
 
     def _advance(self, actions: Array) -> tuple[Array, Array]:
         """Restart finished slots and play in the others. Returns the rewards and `terminated`."""
@@ -229,10 +253,12 @@ class WordGuessVectorEnv(JsonSpec, VectorEnv[Array, Array, Array]):
         guesses[~self._finished] = [checked_action(each, words) for each in given[~self._finished]]
         return guesses
 
-    def _truncated(self) -> Array:
+    def _count_step(self) -> Array:
+        """Count a step in each slot that played, and return `truncated`."""
         if self._limit is None:
             return np.zeros(self.num_envs, np.bool_)
-        return self._referee.boards[:, board.LEFT] <= self.puzzle.rules.max_guesses - self._limit
+        self._steps = np.where(self._finished, 0, self._steps + 1)
+        return self._steps >= self._limit
 
     def _observe(self) -> Array:
         if self.render_mode == "human":

@@ -53,12 +53,11 @@ def test_a_stored_run_opens_after_a_setting_is_added():
     @dataclasses.dataclass(frozen=True)
     class Later(Settings):
         harmless: int = 3
-        changing: bool = dataclasses.field(default=True, metadata={"before": False})
 
     stored = json.loads((reference.DATA / "run-v1/config.json").read_text())["settings"]
     opened = Later.from_stored(stored | {"fallback": 0})
     assert dataclasses.asdict(opened).items() >= stored.items()
-    assert (opened.harmless, opened.changing) == (3, False)
+    assert (opened.harmless, opened.playout, opened.finalists) == (3, False, 40)
     assert Run.open(reference.DATA / "run-v1").puzzle.rules == CONTEST
 
 

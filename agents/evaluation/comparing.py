@@ -14,7 +14,7 @@ from wordguess.agents.evaluation.report.plot import draw_results
 from wordguess.agents.evaluation.results import Comparison, Evaluation
 from wordguess.agents.evaluation.saved import saved_match
 from wordguess.agents.games import as_lines
-from wordguess.agents.players.loading import prepare
+from wordguess.agents.players.loading import prepare, with_checkpoints
 from wordguess.agents.solver.prices import QUICK_BEAM
 from wordguess.agents.support.outputs import FilePath, Outputs, attaching_result, picture_format
 from wordguess.agents.support.progress import Progress
@@ -22,6 +22,7 @@ from wordguess.envs.game.dictionary import WordSource
 from wordguess.envs.game.errors import InputError
 from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.game.puzzle import PuzzleOptions, PuzzleSource
+from wordguess.envs.starts import StateSource
 
 
 def compare(
@@ -33,6 +34,8 @@ def compare(
     all_targets: bool = False,
     targets: WordSource = None,
     split: str | None = None,
+    state: StateSource = None,
+    checkpoints: bool = False,
     mask: str | None = None,
     regret: bool = False,
     beam: int | None = None,
@@ -59,6 +62,9 @@ def compare(
         all_targets: play each target once, in place of `games` random ones.
         targets: choose targets only from these answers, a path or a sequence. Agents are not told.
         split: choose targets only from the `"train"` or the `"test"` split.
+        state: begin every game in this state, such as `"c tares -ss--"`, with one of its candidates
+            as the target. Only the moves after it are priced.
+        checkpoints: play a run's folder as all the checkpoints of its updates, not just the best.
         mask: `"dictionary"` lets the built-in agents guess any word, and `"consistent"` only
             candidates. By default it is the agents' own, or else `"dictionary"`.
         regret: also price every decision with the solver, into `Evaluation.regret`.
@@ -87,6 +93,7 @@ def compare(
         raise InputError("`beam=` is for `regret=True` and `report=`")
     beam = QUICK_BEAM if beam is None and not regret else beam
     plot_format = picture_format(plot) if plot else ""
+    agents = with_checkpoints(agents) if checkpoints else agents
     players, puzzle = prepare(agents, dictionary, mask, seed or 0, progress, **lists)
     log_path = Path(games_out) if games_out else None
     models = models_among(players, resume, saving=bool(games_out))
@@ -96,9 +103,11 @@ def compare(
 
     saved = saved_among(players)
     if saved and games is None and seed is None and not all_targets:
-        match = saved_match(saved, puzzle, chosen, split)
+        match = saved_match(saved, puzzle, chosen, split, state)
     else:
-        draw = partial(Match.drawn, puzzle, games, seed or 0, all_targets, chosen, split)
+        draw = partial(
+            Match.drawn, puzzle, games, seed or 0, all_targets, chosen, split, state=state
+        )
         continued = models if resume or games_out or not force else []
         match = drawn_match(draw, saved, continued, log_path)
     if regret or report:

@@ -15,6 +15,7 @@ from wordguess.envs.game.identity import name_of
 from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.game.rules import Rules, Score
 from wordguess.envs.kernels.jit import Array
+from wordguess.envs.state import State
 from wordguess.envs.text.prompts import FAULTS
 
 TOKENS = ("prompt_tokens", "completion_tokens", "reasoning_tokens")
@@ -32,6 +33,8 @@ class Figures:
     played: tuple[Game, ...]
     all_targets: bool = False
     split: str | None = None
+    state: State | None = None
+    """The state in which every game began, or `None` if each began at its opening."""
     trained: str = ""
     """For a checkpoint on a split or on chosen targets, whether it was trained on them: `"yes"`,
     `"partly"`, `"no"` or `"unknown"`."""
@@ -116,7 +119,11 @@ class Figures:
     @property
     def chance_of_100(self) -> float | None:
         """The chance that a contest run drawn from these games reaches the cap, if there is one."""
-        return chance_of_cap(self.points, self.rules.cap) if self.rules.cap else None
+        return (
+            chance_of_cap(self.points, self.rules.cap)
+            if self.rules.cap and not self.state
+            else None
+        )
 
     @property
     def trained_on_targets(self) -> bool | None:
@@ -125,8 +132,9 @@ class Figures:
 
     def difference(self, other: "Figures") -> tuple[float, tuple[float, float]]:
         """How far this mean is above the other's on the same targets, with a 95% interval."""
-        if [game.target for game in self.played] != [game.target for game in other.played]:
-            raise InputError("a paired difference needs the same targets")
+        mine, theirs = ([(g.target, g.given_rows) for g in r.played] for r in (self, other))
+        if mine != theirs:
+            raise InputError("a paired difference needs the same targets, from the same state")
         gaps = self.points - other.points
         return float(gaps.mean()), interval(gaps, (-max(self.rules.points), max(self.rules.points)))
 

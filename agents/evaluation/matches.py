@@ -12,6 +12,8 @@ from wordguess.envs.game.dictionary import WordSource
 from wordguess.envs.game.errors import InputError, require_between
 from wordguess.envs.game.puzzle import Puzzle, draw
 from wordguess.envs.game.rules import CONTEST_GAMES
+from wordguess.envs.starts import StateSource, checked_start
+from wordguess.envs.state import State
 
 MAX_GAMES = 1_000_000
 
@@ -31,6 +33,8 @@ class Match:
     """The seed of the targets, or `None` if they come from saved games that do not share one."""
     all_targets: bool
     split: str | None
+    state: State | None = None
+    """The state in which every game begins, or `None` if each begins at its opening."""
 
     @classmethod
     def drawn(
@@ -42,22 +46,35 @@ class Match:
         targets: WordSource = None,
         split: str | None = None,
         stream: tuple[int, ...] = EVALUATION,
+        state: StateSource = None,
     ) -> Self:
         """A match of random targets, 1,000 by default, or of each target once."""
         if all_targets and games is not None:
             raise InputError("give either `games=` or `all_targets=True`, not both")
         require_between("the number of games", games, 1, MAX_GAMES)
         require_between("the seed", seed, 0)
-        pool = puzzle.select(targets, split)
+        start, pool = checked_start(puzzle, puzzle.select(targets, split), state)
         generator = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=stream))
         if all_targets:  # Shuffled, or an agent could tell the target by counting games.
             drawn = generator.permutation(pool)
         else:
             drawn = draw(pool, generator, games or CONTEST_GAMES)
         words = puzzle.dictionary.words
-        return cls(puzzle, [words[i] for i in drawn.tolist()], seed, all_targets, split)
+        return cls(puzzle, [words[i] for i in drawn.tolist()], seed, all_targets, split, start)
+
+    @property
+    def given_rows(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The guesses and the marks that every game begins with."""
+        return (self.state.guesses, self.state.marks) if self.state else ((), ())
 
     def result(self, name: str, mask: str, played: Sequence[Game]) -> Evaluation:
         return Evaluation(
-            name, mask, self.puzzle, self.seed, tuple(played), self.all_targets, self.split
+            name,
+            mask,
+            self.puzzle,
+            self.seed,
+            tuple(played),
+            self.all_targets,
+            self.split,
+            self.state,
         )

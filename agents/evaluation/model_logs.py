@@ -167,7 +167,8 @@ def has_games_of(match: Match, models: Sequence[Model], games_out: Path | None) 
 def _log_path(model: Model, match: Match, games_out: Path | None) -> Path | None:
     if games_out or not model.served:
         return games_out
-    return _state_file([model.conditions(match.puzzle), match.targets], ".jsonl")
+    start = [match.state.describe()] if match.state else []
+    return _state_file([model.conditions(match.puzzle), match.targets, *start], ".jsonl")
 
 
 def _earlier_games(
@@ -201,6 +202,8 @@ def _mismatch(records: Sequence[tuple[int, Record]], match: Match) -> str:
             return f"it has game {number:,}, and this run only {len(match.targets):,} games"
         if number < 1 or match.targets[number - 1] != record["target"]:
             return "its games had other targets; give the same seed and choice of targets"
+        if tuple(record["guesses"][: record.get("given") or 0]) != match.given_rows[0]:
+            return "its games began in another state"
     return ""
 
 

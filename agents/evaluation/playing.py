@@ -6,12 +6,12 @@ from wordguess.agents.evaluation.matches import Match
 from wordguess.agents.evaluation.results import Evaluation
 from wordguess.agents.games import Game
 from wordguess.agents.protocol import AgentError, Player, batch_size
-from wordguess.agents.state import State
 from wordguess.agents.support.progress import Progress, track
 from wordguess.envs.game.errors import quoted
 from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.kernels.referee import ILLEGAL, Referee
+from wordguess.envs.state import State
 
 _THREADED_GAMES = 500
 """A threaded agent plays this many games together: enough for all cores, while progress shows."""
@@ -30,7 +30,7 @@ def play_games(player: Player, match: Match, progress: Progress = False) -> Eval
             targets = wanted[first : first + size]
             try:
                 games, probed = play_together(
-                    player.ask_all, match.puzzle, targets, mask == DICTIONARY
+                    player.ask_all, match.puzzle, targets, mask == DICTIONARY, match.given_rows[0]
                 )
             except AgentError as error:
                 number = match.targets.index(targets[0]) if player.repeatable else first
@@ -49,10 +49,12 @@ def play_together(
     puzzle: Puzzle,
     targets: Sequence[str],
     probed: bool = False,
+    given: Sequence[str] = (),
 ) -> tuple[list[Game], bool]:
     """Play one game for each target in lockstep. Returns the games, and whether any has a probe.
 
     Games that are alike so far share one `State`. Pass `probed=True` to skip looking for probes.
+    Every game begins with the `given` guesses, for which the agent is not asked.
     """
     words, index = puzzle.dictionary.words, puzzle.dictionary.index
     referee, initials = Referee(puzzle, len(targets)), list(map(puzzle.initial_of, targets))
@@ -61,18 +63,22 @@ def play_together(
     for slot, target in enumerate(targets):
         referee.begin(index[target], slot)
         live[slot] = starts[initials[slot]]
+    forced = iter(given)
     while live:
+        word = next(forced, None)
+        guesses = [word] * len(live) if word else ask_all([*live.values()])
         following, known = {}, dict[tuple[int, int, int], State]()
-        for (slot, state), guess in zip(live.items(), ask_all([*live.values()]), strict=True):
+        for (slot, state), guess in zip(live.items(), guesses, strict=True):
             action = index.get(guess, ILLEGAL) if isinstance(guess, str) else ILLEGAL
             points, over, code = referee.play(index[targets[slot]], action, slot)
             if code == ILLEGAL:
-                games[slot] = Game(targets[slot], state.guesses, state.marks, 0, quoted(guess))
+                history = state.guesses, state.marks
+                games[slot] = Game(targets[slot], *history, 0, quoted(guess), len(given))
                 continue
-            probed = probed or not (points or state.is_candidate(guess))
+            probed = probed or not (word or points or state.is_candidate(guess))
             if over:
                 history = (*state.guesses, words[action]), (*state.marks, puzzle.marks[code])
-                games[slot] = Game(targets[slot], *history, points)
+                games[slot] = Game(targets[slot], *history, points, None, len(given))
             else:
                 if (move := (id(state), action, code)) not in known:
                     known[move] = state.refereed(action, code)
@@ -81,13 +87,17 @@ def play_together(
     return [games[slot] for slot in range(len(targets))], probed
 
 
-def play_game(ask: Callable[[State], str], puzzle: Puzzle, target: str) -> tuple[Game, bool]:
+def play_game(
+    ask: Callable[[State], str], puzzle: Puzzle, target: str, given: Sequence[str] = ()
+) -> tuple[Game, bool]:
     """`play_together` for one game."""
-    (game,), probed = play_together(lambda states: [ask(states[0])], puzzle, [target])
+    (game,), probed = play_together(lambda states: [ask(states[0])], puzzle, [target], given=given)
     return game, probed
 
 
-def play_words(guesses: Sequence[str], puzzle: Puzzle, target: str) -> tuple[Game, bool]:
-    """`play_game` with given guesses. If they run out, the game is forfeited."""
-    words = iter(guesses)
-    return play_game(lambda state: next(words, ""), puzzle, target)
+def play_words(
+    guesses: Sequence[str], puzzle: Puzzle, target: str, given: int = 0
+) -> tuple[Game, bool]:
+    """`play_game` with known guesses, of which `given` came with the state. It may forfeit."""
+    words = iter(guesses[given:])
+    return play_game(lambda state: next(words, ""), puzzle, target, guesses[:given])

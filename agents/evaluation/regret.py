@@ -26,7 +26,8 @@ def require_priceable(match: Match, masks: set[str], beam: int | None) -> None:
     require_searchable(puzzle.rules, beam)
     if beam is not None:  # An estimate has no limit of size.
         return
-    largest = max(len(puzzle.opening(i)) for i in set(map(puzzle.initial_of, set(match.targets))))
+    openings = map(puzzle.opening, set(map(puzzle.initial_of, set(match.targets))))
+    largest = len(match.state.indices) if match.state else max(map(len, openings))
     require_within_limit(largest, len(puzzle.dictionary) if DICTIONARY in masks else largest)
 
 
@@ -79,7 +80,8 @@ def regret_report(
     puzzle, most = evaluation.puzzle, max(evaluation.rules.points)
     priced = price_games(evaluation, beam, 1, progress)
     targets = sorted(game.target for game in evaluation.played)
-    exhaustive = beam is None and targets == list(puzzle.answer_list.words)
+    every = evaluation.state.candidates if evaluation.state else puzzle.answer_list.words
+    exhaustive = beam is None and targets == list(every)
     by_turn, by_initial = [0.0] * puzzle.rules.max_guesses, dict.fromkeys(puzzle.initials, 0.0)
     visits: Counter[Move] = Counter()
     for game, count in Counter(evaluation.played).items():

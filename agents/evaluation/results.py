@@ -44,6 +44,7 @@ class Evaluation(Figures):
         found |= {figure: getattr(self, figure) for figure in _FIGURES}
         found |= {"chance_of_100": self.chance_of_100} if self.all_targets else {}
         found |= {"split": self.split, "trained_on_targets": self.trained_on_targets}
+        found |= {"state": self.state.describe()} if self.state else {}
         found |= {"regret": self.regret} if self.regret else {}
         return found | self.reply_figures() if self.replies else found
 
@@ -56,6 +57,8 @@ class Evaluation(Figures):
                 {"replies": self.replies[i], "conditions": self.conditions} if self.replies else {}
             )
             figures = {name: getattr(game, name) for name in Game.__slots__}
+            if not game.given:
+                del figures["given"]
             yield {"agent": self.agent, "game": i + 1, **figures, **shared, **model_fields}
 
     def _repr_html_(self) -> str:

@@ -15,7 +15,7 @@ from wordguess.agents.games import Game
 from wordguess.agents.solver.moves import Decision, Move, lucks
 from wordguess.agents.solver.prices import ALTERNATIVES, QUICK_BEAM, pricer
 from wordguess.agents.solver.search import require_searchable
-from wordguess.agents.state import State, widened_state
+from wordguess.agents.state import widened_state
 from wordguess.agents.support.outputs import FilePath, Outputs
 from wordguess.agents.support.tables import Table
 from wordguess.agents.support.threads import in_background
@@ -25,6 +25,7 @@ from wordguess.envs.game.identity import describe, name_of
 from wordguess.envs.game.lists import BUILT_IN
 from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.game.puzzle import Puzzle, PuzzleOptions, PuzzleSource, draw, load_puzzle
+from wordguess.envs.state import State
 
 
 @dataclass(frozen=True, repr=False)

@@ -12,23 +12,33 @@ from wordguess.agents.games import Game, stored_fingerprint
 from wordguess.agents.players.saved_games import Line, SavedGames
 from wordguess.agents.protocol import Player
 from wordguess.agents.support.progress import Progress, track
+from wordguess.envs.game.board import Board
 from wordguess.envs.game.dictionary import WordSource
 from wordguess.envs.game.errors import InputError, log
 from wordguess.envs.game.identity import describe
 from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.game.migrations import stored_forms
 from wordguess.envs.game.puzzle import Puzzle
+from wordguess.envs.starts import StateSource, checked_start
 
 _GAMES_BETWEEN_PROGRESS = 1000
 
 
 def saved_match(
-    saved: Sequence[SavedGames], puzzle: Puzzle, chosen: WordSource, split: str | None
+    saved: Sequence[SavedGames],
+    puzzle: Puzzle,
+    chosen: WordSource,
+    split: str | None,
+    state: StateSource,
 ) -> Match:
     """A match of the chosen targets that all of `saved` have played, in the first one's order."""
     seeds, splits = ({games.settings[key] for games in saved} for key in ("seed", "split"))
     split = split or (splits.pop() if len(splits) == 1 else None)
-    pool = {puzzle.dictionary.words[index] for index in puzzle.select(chosen, split)}
+    first = saved[0].lines[0].game
+    if state is None and first.given:
+        state = Board(puzzle.initial_of(first.target), *first.given_rows).describe()
+    start, indices = checked_start(puzzle, puzzle.select(chosen, split), state)
+    pool = {puzzle.dictionary.words[index] for index in indices}
     lists = [[line.game.target for line in games.lines] for games in saved]
     left, targets = functools.reduce(Counter.__and__, map(Counter, lists)), []
     for target in lists[0]:
@@ -40,7 +50,7 @@ def saved_match(
     if len(targets) < max(map(len, lists)):
         log.info(f"Only the {len(targets):,} games that all have in common are compared")
     each_once = len(targets) == len(pool) and set(targets) == pool
-    return Match(puzzle, targets, seeds.pop() if len(seeds) == 1 else None, each_once, split)
+    return Match(puzzle, targets, seeds.pop() if len(seeds) == 1 else None, each_once, split, start)
 
 
 def count_missing(saved: SavedGames, match: Match) -> int:
@@ -64,6 +74,9 @@ def saved_result(player: Player, match: Match, progress: Progress = False) -> Ev
     for line in reversed(saved.lines):
         waiting[line.game.target].append(line)
     lines = [waiting[target].pop() for target in match.targets]
+    for number, game, _ in lines:
+        if game.given_rows != match.given_rows:
+            raise InputError(f"{saved.path}, line {number}: this game began in another state")
     games, probed = _checked_games(saved, lines, match.puzzle, progress)
     mask = DICTIONARY if probed else player.mask or DICTIONARY
     replies = tuple(line.replies or [] for line in lines) if lines[0].replies else ()
@@ -75,7 +88,7 @@ def rescored(stored: Game, puzzle: Puzzle) -> tuple[Game, bool] | None:
     """Replay a saved game. Returns it and whether it probes, or `None` if the referee disagrees."""
     if stored.target not in puzzle.answer_list:
         return None
-    game, probed = play_words(stored.guesses, puzzle, stored.target)
+    game, probed = play_words(stored.guesses, puzzle, stored.target, stored.given)
     earlier = (play_words(stored.guesses, p, stored.target)[0] for p in stored_forms(puzzle)[1:])
     marks = [game.marks, *(each.marks for each in earlier)]
     same = (game.guesses, game.points) == (stored.guesses, stored.points)

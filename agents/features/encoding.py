@@ -10,18 +10,26 @@ from wordguess.agents.measures.measures import (
     CAN_WIN,
     DEEP_ESTIMATE,
     ESTIMATE,
+    MEASURE_NAMES,
     MEASURES,
 )
 from wordguess.envs.kernels.jit import Array, kernel
 
-FEATURE_VERSION = 2
+FEATURE_VERSION = 3
 """Stored in checkpoints. A change to the shortlist or the features needs a new one, and a setting
 that keeps the old way for the files of earlier versions."""
 
 PRESENT, _SIZE, _GAP, _DEEP_GAP, _TURN = range(2 * MEASURES, 2 * MEASURES + 5)
 _TURNS = 4
 """The number of one-hot turn flags. Later turns share the last flag."""
-FEATURES = _TURN + _TURNS
+FEATURE_NAMES = (
+    *MEASURE_NAMES,
+    *(f"relative_{name}" for name in MEASURE_NAMES),
+    *("present", "log_candidates", "estimate_gap", "deep_estimate_gap"),
+    *("turn_1", "turn_2", "turn_3", "turn_4_or_later"),
+)
+"""A name for each column of the features."""
+FEATURES = len(FEATURE_NAMES)
 LIMIT = 16.0
 """The largest absolute value of any feature."""
 

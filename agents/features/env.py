@@ -1,5 +1,6 @@
 """`WordGuessFeatures-v0`: the game as a choice among a shortlist of guesses."""
 
+from dataclasses import asdict
 from typing import Any, SupportsFloat
 
 import gymnasium
@@ -12,6 +13,7 @@ from wordguess.agents.features.encoding import FEATURES, LIMIT
 from wordguess.agents.features.game import MASKS, SAMPLED, FeaturesGame, Verdict, step_games
 from wordguess.agents.features.shortlist import LEAST_FALLBACK, Shortlister
 from wordguess.agents.measures.funnel import SHORTLIST
+from wordguess.agents.measures.playouts import FINALISTS
 from wordguess.agents.state import state_from_observation
 from wordguess.envs.env import WordGuessEnv, checked_action
 from wordguess.envs.game.masks import DICTIONARY
@@ -100,10 +102,11 @@ def make_features_env(
     fallback: int = LEAST_FALLBACK,
     lookahead: bool = True,
     playout: bool = True,
+    finalists: int = FINALISTS,
     **arguments: Any,
 ) -> Env:
     """Make `WordGuessFeatures-v0`. The other `arguments` are those of `WordGuessEnv`."""
-    shortlist = {"mask": mask, "fallback": fallback, "lookahead": lookahead, "playout": playout}
+    shortlist = asdict(Shortlister(mask, fallback, lookahead, playout, finalists))
     return ShortlistFeatures(WordGuessEnv(mask=mask, **arguments), reward, baseline, **shortlist)
 
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from wordguess.agents.features.shortlist import NO_GUESSES, Shortlist, Shortlister
 from wordguess.agents.measures.funnel import SHORTLIST
-from wordguess.agents.state import State
 from wordguess.envs.game.errors import InputError, quoted
 from wordguess.envs.kernels.jit import Array
+from wordguess.envs.state import State
 
 SAMPLED, EXPECTED = REWARDS = ("sampled", "expected")
 MASKS = (np.arange(SHORTLIST) < np.maximum(np.arange(SHORTLIST + 1), 1)[:, None]).view(np.int8)

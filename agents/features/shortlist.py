@@ -2,23 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from wordguess.agents.features.encoding import FEATURES, encode
 from wordguess.agents.measures.funnel import funnel
 from wordguess.agents.measures.greedy import most_information
-from wordguess.agents.measures.playouts import play_out_funnel
-from wordguess.agents.state import State, StateKey, remembered
+from wordguess.agents.measures.playouts import FINALISTS, play_out_funnel
+from wordguess.agents.state import remembered
 from wordguess.agents.support.threads import thread_list
-from wordguess.envs.game.errors import InputError
+from wordguess.envs.game.errors import InputError, require_between
 from wordguess.envs.game.masks import CONSISTENT, DICTIONARY, allows_probes, checked_mask
 from wordguess.envs.kernels.jit import Array
 from wordguess.envs.kernels.points import is_settled
+from wordguess.envs.state import State, StateKey
 
 LEAST_FALLBACK = 2
 """With two candidates either one is a best guess, so a lower fallback would change nothing."""
+EARLIER_SETTINGS: dict[str, Any] = {"playout": False, "finalists": 40}
+"""How shortlists were made before these settings existed, for stored files that lack them."""
 _CACHED_STATES = 20_000
 """The size of the shortlist cache, which then takes about 70 MiB."""
 
@@ -43,11 +46,14 @@ class Shortlister:
     lookahead: bool = True
     playout: bool = True
     """Whether play-outs take the deep estimate's place, with consistent words or in hard mode."""
+    finalists: int = FINALISTS
+    """How many guesses get a wide play-out, and so can reach the shortlist."""
 
     def __post_init__(self) -> None:
         checked_mask(self.mask)
         if self.fallback < 0:
             raise InputError(f"fallback must be at least 0, not {self.fallback}")
+        require_between("`finalists=`", self.finalists, 1)
 
     def guesses(self, state: State) -> Array:
         """The shortlist's guesses. In a settled state, no features are computed."""
@@ -79,7 +85,7 @@ class Shortlister:
             offered = indices[at : at + 1]
         allowed = key.probes(self.mask if len(offered) > 1 else CONSISTENT)
         if self.playout and self.lookahead and (rules.hard or not allows_probes(self.mask)):
-            guesses, measures = play_out_funnel(spec, offered, turn, allowed)
+            guesses, measures = play_out_funnel(spec, offered, turn, allowed, self.finalists)
         else:
             guesses, measures = funnel(spec, offered, turn, allowed, self.lookahead)
         features = encode(measures, len(offered), turn, rules.typical_points, rules.typical_step)

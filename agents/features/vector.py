@@ -1,5 +1,6 @@
 """Many games of `WordGuessFeatures-v0`, whose shortlists are made on all cores."""
 
+from collections.abc import Iterable
 from itertools import compress
 from typing import Any
 
@@ -10,11 +11,13 @@ from wordguess.agents.features.encoding import FEATURES, LIMIT
 from wordguess.agents.features.game import MASKS, SAMPLED, FeaturesGame, Verdict, step_games
 from wordguess.agents.features.shortlist import LEAST_FALLBACK, Shortlister
 from wordguess.agents.measures.funnel import SHORTLIST
-from wordguess.agents.state import State
+from wordguess.agents.measures.playouts import FINALISTS
 from wordguess.envs.game.board import INITIAL
 from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.kernels.jit import Array
 from wordguess.envs.objects import at_slots
+from wordguess.envs.starts import Start
+from wordguess.envs.state import State
 from wordguess.envs.vector import Info, WordGuessVectorEnv
 
 
@@ -35,22 +38,28 @@ class FeaturesVectorEnv(WordGuessVectorEnv):
         fallback: int = LEAST_FALLBACK,
         lookahead: bool = True,
         playout: bool = True,
+        finalists: int = FINALISTS,
         **arguments: Any,
     ) -> None:
         super().__init__(num_envs, mask=mask, **arguments)
         self._set_spaces(Box(-LIMIT, LIMIT, (SHORTLIST, FEATURES), np.float32), SHORTLIST)
-        self._shortlister = Shortlister(mask, fallback, lookahead, playout)
+        self._shortlister = Shortlister(mask, fallback, lookahead, playout, finalists)
         self.games = [FeaturesGame(self._shortlister, reward, baseline) for _ in range(num_envs)]
-        self._steps = np.zeros(num_envs, np.int64)
 
     def _begin(self, flags: Array) -> None:
         super()._begin(flags)
-        self._steps[flags], puzzle = 0, self.puzzle
+        puzzle = self.puzzle
         letters = self._referee.boards[flags, INITIAL].tolist()
         alphabet = puzzle.dictionary.alphabet
         starts = {i: State.start(puzzle.initial_of(alphabet[i]), puzzle) for i in set(letters)}
-        states = [starts[letter] for letter in letters]
-        games = compress(self.games, flags)
+        self._offer(compress(self.games, flags), [starts[letter] for letter in letters])
+
+    def _enter(self, starts: dict[int, Start]) -> None:
+        super()._enter(starts)
+        states = [start.state for start in starts.values() if start.state]
+        self._offer([self.games[slot] for slot in starts], states)
+
+    def _offer(self, games: Iterable[FeaturesGame], states: list[State]) -> None:
         for game, state, shortlist in zip(
             games, states, self._shortlister.many(states), strict=True
         ):
@@ -58,7 +67,6 @@ class FeaturesVectorEnv(WordGuessVectorEnv):
 
     def _advance(self, actions: Array) -> tuple[Array, Array]:
         slots, targets = np.flatnonzero(~self._finished).tolist(), self._targets.tolist()
-        self._steps += 1
         self._begin(self._finished)
         rewards, ended = np.zeros(self.num_envs), np.zeros(self.num_envs, np.bool_)
 
@@ -69,9 +77,6 @@ class FeaturesVectorEnv(WordGuessVectorEnv):
 
         rewards[slots] = step_games([self.games[s] for s in slots], actions[slots].tolist(), play)
         return rewards, ended
-
-    def _truncated(self) -> Array:
-        return self._steps >= (self._limit or np.inf)
 
     def _observe(self) -> Array:
         super()._observe()

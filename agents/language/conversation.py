@@ -1,14 +1,14 @@
 """A chat model as the agent of one game."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 
 from wordguess.agents.evaluation.model_logs import Transcript
 from wordguess.agents.evaluation.playing import play_game
 from wordguess.agents.games import Record
 from wordguess.agents.protocol import as_player
-from wordguess.agents.state import State
 from wordguess.envs.game.puzzle import Puzzle
+from wordguess.envs.state import State
 from wordguess.envs.text.prompts import (
     BOARD,
     CUT_OFF,
@@ -73,10 +73,12 @@ def messages(
     return [*_system_messages(system), {"role": "user", "content": prompt}]
 
 
-def converse(chat: Chat, puzzle: Puzzle, target: str, form: Form, system: str | None) -> Transcript:
+def converse(
+    chat: Chat, puzzle: Puzzle, target: str, form: Form, system: str | None, given: Sequence[str]
+) -> Transcript:
     """Play one game. The model is told what the text environment would tell it."""
     agent = _Conversation(chat, puzzle, form, system)
-    return play_game(as_player(agent).ask, puzzle, target)[0], agent.turns
+    return play_game(as_player(agent).ask, puzzle, target, given)[0], agent.turns
 
 
 class _Conversation:

@@ -11,13 +11,14 @@ from wordguess.agents.games import as_lines
 from wordguess.agents.language.conversation import messages
 from wordguess.agents.players.loading import AgentSource, prepare_one
 from wordguess.agents.protocol import Player
-from wordguess.agents.state import State, openings
+from wordguess.agents.state import openings
 from wordguess.agents.support.outputs import FilePath, Outputs
 from wordguess.agents.support.progress import Progress, track
 from wordguess.envs.game.dictionary import WordSource
 from wordguess.envs.game.errors import InputError, require_between
 from wordguess.envs.game.identity import Identity
 from wordguess.envs.game.puzzle import TRAIN, Puzzle, PuzzleOptions, PuzzleSource
+from wordguess.envs.state import State
 
 STATE_COLUMNS = ("state", "rules", "dictionary", "answers", "fingerprint")
 _MAX_GAMES = 100_000

@@ -5,11 +5,12 @@ from unicodedata import normalize
 
 from wordguess.agents.language.dataset import state_of
 from wordguess.agents.solver.prices import QUICK_BEAM, pricer
-from wordguess.agents.state import State
 from wordguess.agents.wrappers import RegretReward
 from wordguess.envs.game.errors import InputError, quoted
 from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.game.puzzle import Puzzle
+from wordguess.envs.starts import StateSource
+from wordguess.envs.state import State
 from wordguess.envs.text.env import WordGuessTextEnv
 from wordguess.envs.text.prompts import FEEDBACK
 from wordguess.envs.text.replies import Content, text_of
@@ -23,9 +24,11 @@ class Episode:
 
     Args:
         puzzle: the rules and word lists.
-        target: the word to find.
+        target: the word to find. By default it is drawn at random.
         reward: `"points"` for the game's score, or `"regret"` for minus its summed regret.
         beam: for regret, as for `RegretReward`.
+        state: begin in this state, such as `"c tares -ss--"`. The target is one of its candidates.
+        seed: seeds the target that is drawn.
         observation, **options: as for `WordGuessTextEnv`, but with `"feedback"` as the default.
 
     Example:
@@ -38,20 +41,26 @@ class Episode:
     def __init__(
         self,
         puzzle: Puzzle,
-        target: str,
+        target: str | None = None,
         reward: str = POINTS,
         beam: int | None = QUICK_BEAM,
         observation: str = FEEDBACK,
+        state: StateSource = None,
+        seed: int | None = None,
         **options: Any,
     ) -> None:
         if reward not in REWARDS:
             raise InputError(f"the reward must be {' or '.join(REWARDS)}, not {quoted(reward)}")
+        if target is not None and seed is not None:
+            raise InputError("give either `target=` or `seed=`, not both")
         game = WordGuessTextEnv(puzzle, mask=DICTIONARY, observation=observation, **options)
         self._env = RegretReward(game, beam) if reward == REGRET else game
         self._puzzle, self._beam, self._paid = puzzle, beam, 0.0
         self.over = False
         self.prompt: str
-        self.prompt, self.info = self._env.reset(options={"target": target})
+        self.prompt, self.info = self._env.reset(
+            seed=seed, options={"target": target, "state": state}
+        )
 
     def reply(self, text: Content) -> str:
         """Play the model's reply, and return what it is told next. After the end it is ignored."""
@@ -104,8 +113,14 @@ class ToolGame:
     def reset(self, **row: Any) -> None:
         if "target" not in row:
             raise InputError("the rows lack a target: write them with `write_dataset(tools=True)`")
-        puzzle = state_of(row, self._puzzle).puzzle
-        self._episode = Episode(puzzle, row["target"], brief=True, **self._options)
+        state = state_of(row, self._puzzle)
+        self._episode = Episode(
+            state.puzzle,
+            row["target"],
+            state=state if state.turn else None,
+            brief=True,
+            **self._options,
+        )
 
     def guess(self, word: str) -> str:
         """Guess a word, and get its marks.

@@ -74,7 +74,9 @@ class ChatModel(Model):
 
         def play(number: int) -> None:
             target = match.targets[number - 1]
-            games[number] = converse(self._chat, match.puzzle, target, self._form, self._system)
+            games[number] = converse(
+                self._chat, match.puzzle, target, self._form, self._system, match.given_rows[0]
+            )
             log.add(next(result([number]).records()) | {"game": number})
             advance(1 / len(numbers))
 

@@ -5,10 +5,10 @@ from typing import Any
 
 from wordguess.agents.language.dataset import STATE_COLUMNS, state_of
 from wordguess.agents.solver.prices import QUICK_BEAM, pricer
-from wordguess.agents.state import State
 from wordguess.envs.game.errors import InputError
 from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.game.puzzle import Puzzle
+from wordguess.envs.state import State
 from wordguess.envs.text.replies import read_reply
 
 Completion = str | Sequence[Mapping[str, Any]]

@@ -30,7 +30,24 @@ OWN_PIECES = PART_SIZES + len(_PART_BINS) + 1
 ESTIMATE = OWN_PIECES + 1
 # The look-ahead in which any allowed word follows.
 DEEP_ESTIMATE, PIECES, PROBES, LARGEST_PIECE, UNCUT, PIECE_SIZES = range(ESTIMATE + 1, ESTIMATE + 7)
-MEASURES = PIECE_SIZES + len(_PIECE_BINS) + 1
+
+
+def _bin_names(group: str, tops: tuple[int, ...]) -> list[str]:
+    lows = [1, *(top + 1 for top in tops)]
+    spans = [
+        f"{low}_to_{top}" if low < top else str(top) for low, top in zip(lows, tops, strict=False)
+    ]
+    return [f"words_in_{group}_of_{span}" for span in (*spans, f"{lows[-1]}_or_more")]
+
+
+MEASURE_NAMES = (
+    *("can_win", "parts", "largest_part", "bits_left"),
+    *_bin_names("parts", _PART_BINS),
+    *("own_pieces", "estimate"),
+    *("deep_estimate", "pieces", "probes", "largest_piece", "uncut"),
+    *_bin_names("pieces", _PIECE_BINS),
+)
+MEASURES = len(MEASURE_NAMES)
 
 BIT = 1024
 """`BITS_LEFT` is in fixed point, with this many units to a bit, so that ties are exact."""

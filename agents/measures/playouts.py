@@ -31,7 +31,8 @@ from wordguess.envs.kernels.feedback import Spec
 from wordguess.envs.kernels.jit import Array, as_bool, as_int, kernel, lean
 from wordguess.envs.kernels.points import is_settled, settled_points, split_points
 
-_FINALISTS = 40
+FINALISTS = 96
+"""How many guesses get a wide play-out. The narrow ones can rank a best guess as low as 70th."""
 _WIDTH, _LATER_WIDTH = 32, 4
 _SCREENED_WITH_PROBES = 128
 """Where probes are legal, at most this many candidates and this many probes are played out."""
@@ -120,11 +121,11 @@ def _play_out(
 
 
 def play_out_funnel(
-    spec: Spec, candidates: Array, turn: int, allowed: Array
+    spec: Spec, candidates: Array, turn: int, allowed: Array, finalists: int = FINALISTS
 ) -> tuple[Array, Array]:
     """Like `funnel`, but ranked by play-outs: narrow ones to screen, wide ones of the best."""
     pool = build_pool(spec, candidates, allowed)
-    guesses = _finalists(pool, turn, _FINALISTS)
+    guesses = _finalists(pool, turn, finalists)
     measures = np.empty((len(guesses), MEASURES), np.int64)
     measure_in_parallel(_measure_widely, pool, guesses, turn, measures)
     return distinct_best(pool.guesses, guesses, measures, REPLACED[0])

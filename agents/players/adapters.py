@@ -13,13 +13,13 @@ from wordguess.agents.features.env import make_features_env
 from wordguess.agents.features.shortlist import NO_GUESSES, Shortlister
 from wordguess.agents.measures.funnel import SHORTLIST
 from wordguess.agents.protocol import AgentError, BuiltIn, Player, agreed_mask
-from wordguess.agents.state import State
 from wordguess.envs.game.board import write_boards
 from wordguess.envs.game.identity import describe
 from wordguess.envs.game.masks import CONSISTENT, DICTIONARY, allows_probes, checked_mask
 from wordguess.envs.game.puzzle import Puzzle, PuzzleSource, load_puzzle
 from wordguess.envs.game.rules import Rules
 from wordguess.envs.kernels.jit import Array
+from wordguess.envs.state import State
 
 Function = Callable[[Array, Array], Any]
 

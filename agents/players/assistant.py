@@ -6,7 +6,7 @@ from typing import Unpack
 
 from wordguess.agents.players.loading import AgentSource, prepare_one
 from wordguess.agents.solver.prices import QUICK_BEAM, pricer
-from wordguess.agents.state import State, widened_state
+from wordguess.agents.state import widened_state
 from wordguess.agents.support.progress import Progress
 from wordguess.envs.game.board import Board
 from wordguess.envs.game.errors import InputError, quoted
@@ -14,6 +14,7 @@ from wordguess.envs.game.marks import typed_marks
 from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.game.puzzle import PuzzleOptions, PuzzleSource
 from wordguess.envs.game.words import IN_WORDS, lower_case, normal_word
+from wordguess.envs.state import State
 
 _HELP = """\
 Enter each guess's marks, as in {marks}, or paste its row of squares. {win} is a win.

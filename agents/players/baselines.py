@@ -8,11 +8,12 @@ from wordguess.agents.measures.funnel import best_by_estimate, funnel
 from wordguess.agents.measures.greedy import most_information, most_parts
 from wordguess.agents.measures.playouts import play_out_funnel
 from wordguess.agents.protocol import BuiltIn, Player, agreed_mask
-from wordguess.agents.state import State, StateKey, remembered
+from wordguess.agents.state import remembered
 from wordguess.envs.game.errors import require_between
 from wordguess.envs.game.masks import DICTIONARY, checked_mask
 from wordguess.envs.kernels.feedback import Spec
 from wordguess.envs.kernels.jit import Array
+from wordguess.envs.state import State, StateKey
 
 Heuristic = Callable[[Spec, Array, int, Array], int]
 """A function from (spec, candidates, turn, allowed probes) to its guess's dictionary index."""

@@ -15,6 +15,7 @@ from wordguess.agents.players.puzzles import named_rules, puzzle_for
 from wordguess.agents.players.saved_games import SavedFile, SavedGames
 from wordguess.agents.players.trees import TreeAgent
 from wordguess.agents.policy.checkpoint import load_policy
+from wordguess.agents.policy.run_files import checkpoints_of_run
 from wordguess.agents.protocol import Agent, Player, as_player, is_agent, unique_names
 from wordguess.agents.support.progress import Progress
 from wordguess.envs.game.errors import InputError, quoted
@@ -78,6 +79,23 @@ def prepare_one(
     if isinstance(player.agent, SavedGames):
         raise InputError(f"{player.files[0]} holds games that were played, and is only for eval")
     return player, puzzle
+
+
+def with_checkpoints(agents: Sequence[Any] | Mapping[str, Any]) -> list[Any] | dict[str, Any]:
+    """The agents, with each run's folder replaced by the checkpoints of its updates."""
+
+    def kept(source: object) -> list[Path]:
+        is_path = isinstance(source, str | os.PathLike) and source not in NAMES
+        return checkpoints_of_run(Path(cast(str, source))) if is_path else []
+
+    if not any(map(kept, agents.values() if isinstance(agents, Mapping) else agents)):
+        raise InputError("`checkpoints=True` needs the folder of a run that kept its checkpoints")
+    if not isinstance(agents, Mapping):
+        return [each for source in agents for each in kept(source) or [source]]
+    named: dict[str, Any] = {}
+    for name, source in agents.items():
+        named |= {f"{name}, {path.stem}": path for path in kept(source)} or {name: source}
+    return named
 
 
 def _agents_in(found: Agent) -> Sequence[object]:

@@ -2,9 +2,9 @@
 
 from wordguess.agents.protocol import BuiltIn, Player, agreed_mask
 from wordguess.agents.solver.values import best_play, known_proof, proof
-from wordguess.agents.state import State
 from wordguess.agents.support.progress import Progress
 from wordguess.envs.game.masks import DICTIONARY
+from wordguess.envs.state import State
 
 
 class OptimalAgent(BuiltIn):

@@ -99,9 +99,8 @@ class SavedFile:
 def game_of(record: Record) -> Game:
     """The game on a line. Its words are interned, as a long file has each many times."""
     guesses, marks = (tuple(map(sys.intern, record[key])) for key in ("guesses", "marks"))
-    return Game(
-        sys.intern(record["target"]), guesses, marks, record["points"], record.get("illegal")
-    )
+    ending = record["points"], record.get("illegal")
+    return Game(sys.intern(record["target"]), guesses, marks, *ending, record.get("given") or 0)
 
 
 def _agents(path: Path, records: Iterable[tuple[int, Record]]) -> list[SavedGames]:

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Self
 
 from wordguess.agents.protocol import AgentError, BuiltIn, Player
-from wordguess.agents.state import State
 from wordguess.agents.support.tensors import check_version
 from wordguess.agents.trees import FORMAT, FORMAT_VERSION
 from wordguess.envs.game.errors import InputError
 from wordguess.envs.game.identity import Identity
 from wordguess.envs.game.masks import checked_mask
+from wordguess.envs.state import State
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,1 +1,1 @@
-"""The learned policy at play time: its network, checkpoints and run files. It needs no torch."""
+"""The learned policy: its network, checkpoints and run files. Only `scorer.py` needs torch."""

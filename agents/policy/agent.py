@@ -3,17 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from wordguess.agents.features.shortlist import Shortlister
-from wordguess.agents.policy.network import Weights, choose
+from wordguess.agents.policy.network import Weights, choose, hidden_of
 from wordguess.agents.policy.run_files import files_of_run, find_list
 from wordguess.agents.protocol import BuiltIn, Player, agreed_mask
-from wordguess.agents.state import State
 from wordguess.envs.game.dictionary import Dictionary
 from wordguess.envs.game.errors import InputError, shown_path
 from wordguess.envs.game.identity import Identity
 from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.game.rules import CONTEST, Rules
+from wordguess.envs.state import State
+
+if TYPE_CHECKING:
+    import torch
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +66,21 @@ class Policy(BuiltIn):
     @property
     def mask(self) -> str:
         return self.shortlister.mask
+
+    @property
+    def hidden(self) -> tuple[int, ...]:
+        """The sizes of the network's hidden layers."""
+        return hidden_of(self.weights)
+
+    def torch_module(self) -> "torch.nn.Module":
+        """A copy of the network: features (..., guesses, 64) in, scores (..., guesses) out.
+
+        The policy plays the guess with the highest score. `wordguess.agents.FEATURE_NAMES` names
+        the columns, and `WordGuessFeatures-v0` shows such features.
+        """
+        from wordguess.agents.policy.scorer import Scorer  # Torch is slow to import.
+
+        return Scorer.of(self.weights)
 
     def guess(self, state: State) -> str:
         if state.rules != self.rules and state.rules.family != self.rules.family:

@@ -10,9 +10,9 @@ import numpy as np
 import safetensors.numpy
 
 from wordguess.agents.features.encoding import FEATURE_VERSION
-from wordguess.agents.features.shortlist import Shortlister
+from wordguess.agents.features.shortlist import EARLIER_SETTINGS, Shortlister
 from wordguess.agents.policy.agent import Policy
-from wordguess.agents.policy.network import SHAPES, Weights
+from wordguess.agents.policy.network import HIDDEN, Weights, hidden_of, shapes
 from wordguess.agents.policy.run_files import BEST, stored_lists
 from wordguess.agents.support.files import write_atomically
 from wordguess.agents.support.tensors import check_version, read_tensors
@@ -90,10 +90,11 @@ def load_policy(
 
 
 def _check_weights(path: Path, weights: Weights) -> None:
-    for name in sorted(weights.keys() ^ SHAPES.keys()):
-        problem = "lacks the" if name in SHAPES else "has an unknown"
+    expected = shapes([max(size, 1) for size in hidden_of(weights)] or HIDDEN)
+    for name in sorted(weights.keys() ^ expected.keys()):
+        problem = "lacks the" if name in expected else "has an unknown"
         raise InputError(f"{path} {problem} tensor {quoted(name)}")
-    for name, shape in SHAPES.items():
+    for name, shape in expected.items():
         tensor = weights[name]
         if tensor.shape != shape or tensor.dtype != np.float32:
             raise InputError(
@@ -114,14 +115,14 @@ def _rules(path: Path, metadata: dict[str, str]) -> Rules:
 
 def _shortlister(path: Path, metadata: dict[str, str]) -> Shortlister:
     try:
-        # Feature version 1 had no play-outs, and so no such setting.
-        match {"playout": False} | json.loads(metadata["settings"]):
+        match EARLIER_SETTINGS | json.loads(metadata["settings"]):
             case {
                 "fallback": int(fallback),
                 "lookahead": bool(lookahead),
                 "playout": bool(playout),
+                "finalists": int(finalists),
             }:
-                return Shortlister(metadata["mask"], fallback, lookahead, playout)
+                return Shortlister(metadata["mask"], fallback, lookahead, playout, finalists)
     except (KeyError, TypeError, ValueError, RecursionError):
         pass
     raise InputError(f"{path} has no valid mask and settings in its metadata")

@@ -9,23 +9,35 @@ from wordguess.envs.kernels.jit import Array
 
 _BATCH_SIZE = 64
 """This many shortlists are scored at once, which keeps them in the processor's cache."""
-HIDDEN = 64
-SHAPES = {
-    "first.weight": (HIDDEN, FEATURES),
-    "first.bias": (HIDDEN,),
-    "second.weight": (HIDDEN, HIDDEN),
-    "second.bias": (HIDDEN,),
-    "score.weight": (1, HIDDEN),
-}
+HIDDEN = (64, 64)
+"""The default sizes of the hidden layers."""
+LAYERS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
+"""The names of the hidden layers, as far as a network has them. The output layer is `score`."""
 
 Weights = dict[str, Array]
 
 
+def shapes(hidden: Sequence[int]) -> dict[str, tuple[int, ...]]:
+    """The shape of each tensor of a network with these hidden layers."""
+    found: dict[str, tuple[int, ...]] = {}
+    for name, inputs, size in zip(LAYERS, (FEATURES, *hidden), hidden, strict=False):
+        found |= {f"{name}.weight": (size, inputs), f"{name}.bias": (size,)}
+    return found | {"score.weight": (1, hidden[-1])}
+
+
+def hidden_of(weights: Weights) -> tuple[int, ...]:
+    """The sizes of a network's hidden layers."""
+    return tuple(weights[f"{name}.bias"].size for name in LAYERS if f"{name}.bias" in weights)
+
+
 def scores(weights: Weights, features: Array) -> Array:
     """The network's score for each guess: (guesses, FEATURES) in, (guesses,) out."""
-    hidden = np.maximum(features @ weights["first.weight"].T + weights["first.bias"], 0)
-    hidden = np.maximum(hidden @ weights["second.weight"].T + weights["second.bias"], 0)
-    result: Array = hidden @ weights["score.weight"][0]
+    values = features
+    for name in LAYERS[: len(weights) // 2]:
+        values = values @ weights[f"{name}.weight"].T
+        values += weights[f"{name}.bias"]
+        np.maximum(values, 0, out=values)
+    result: Array = values @ weights["score.weight"][0]
     return result
 
 

@@ -48,3 +48,8 @@ def find_list(wanted_hash: str, folder: Path, puzzle: Puzzle | None = None) -> D
     )
     found = next((words for words in lists if words and hash_of_words(words) == wanted_hash), None)
     return Dictionary(found, any_letters=True) if found else None
+
+
+def checkpoints_of_run(folder: Path) -> list[Path]:
+    """The checkpoints that a run kept of its updates, in the order of their steps."""
+    return sorted(folder.glob(STEP), key=lambda path: (len(path.name), path.name))

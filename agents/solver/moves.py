@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from wordguess.agents.games import Game
 from wordguess.agents.solver.values import Valued
-from wordguess.agents.state import State
 from wordguess.envs.game.errors import InputError, quoted
 from wordguess.envs.game.puzzle import Puzzle
+from wordguess.envs.state import State
 
 Decision = tuple[State, str | None]
 """A state and the guess made in it, `None` for an illegal one."""
@@ -51,11 +51,13 @@ class Move:
 
 
 def decisions_of(game: Game, puzzle: Puzzle) -> list[Decision]:
+    """The player's own decisions in a game, without any guesses that were given."""
     start = State.start(puzzle.initial_of(game.target), puzzle)
     *states, end = start.replay(game.guesses, game.marks)
     if not end.is_candidate(game.target) or game.points != end.points:
         raise InputError(f"the game against {quoted(game.target)} had other rules or lists")
-    return [*zip(states, game.guesses, strict=True), *[(end, None)] * (not end.over)]
+    made = [*zip(states, game.guesses, strict=True)][game.given :]
+    return [*made, *[(end, None)] * (not end.over)]
 
 
 def lucks(moves: list[Move], points: int) -> list[float]:

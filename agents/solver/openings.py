@@ -9,12 +9,12 @@ from dataclasses import asdict, dataclass
 
 from wordguess.agents.solver.proofs import ProofFile
 from wordguess.agents.solver.search import PartialRanking, Ranked, Search, require_searchable
-from wordguess.agents.state import State
 from wordguess.agents.support.progress import Progress, track
 from wordguess.agents.trees import walk
 from wordguess.envs.game.errors import log
 from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.game.rules import Score
+from wordguess.envs.state import State
 
 _SAVE_AFTER_SECONDS, _WARN_AFTER_SECONDS = 2, 20
 _FAR_FROM_DONE = 0.25

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any, Unpack
 
 from wordguess.agents.solver.openings import Solution, solve_opening
-from wordguess.agents.state import State
 from wordguess.agents.support.outputs import FilePath, Outputs
 from wordguess.agents.support.progress import Progress, track
 from wordguess.agents.support.tables import Table
@@ -14,6 +13,7 @@ from wordguess.envs.game.identity import describe, name_of
 from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.game.puzzle import Puzzle, PuzzleOptions, PuzzleSource, load_puzzle
 from wordguess.envs.game.words import lower_case
+from wordguess.envs.state import State
 
 
 @dataclass(frozen=True, repr=False)

@@ -6,10 +6,10 @@ from wordguess.agents.measures.arrays import first_rows, largest, taken
 from wordguess.agents.measures.counting import count_candidate_parts, marks_table, partition
 from wordguess.agents.solver.bounds import Problem, halted, ranked_guesses, zobrist_keys
 from wordguess.agents.solver.branch import best_total
-from wordguess.agents.state import StateKey
 from wordguess.envs.kernels.feedback import Spec
 from wordguess.envs.kernels.jit import Array, as_bool, as_int, inner, kernel
 from wordguess.envs.kernels.points import is_settled, settled_points
+from wordguess.envs.state import StateKey
 
 _SMALL = 64
 _MEMO_SLOTS = 512

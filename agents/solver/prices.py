@@ -29,12 +29,12 @@ from wordguess.agents.solver.search import (
     within_limit,
 )
 from wordguess.agents.solver.values import StateCache, Valued, proof
-from wordguess.agents.state import State, StateKey
 from wordguess.agents.support.progress import Advance, Progress
 from wordguess.agents.support.threads import thread_map
 from wordguess.envs.game.masks import allows_probes, checked_mask
 from wordguess.envs.kernels.jit import Array
 from wordguess.envs.kernels.points import is_settled
+from wordguess.envs.state import State, StateKey
 
 QUICK_BEAM = 20
 ALTERNATIVES = 3

@@ -7,8 +7,8 @@ from typing import Any
 
 from platformdirs import user_cache_path
 
-from wordguess.agents.state import State
 from wordguess.agents.support.files import write_atomically
+from wordguess.envs.state import State
 
 SOLVER_VERSION = 2
 """Any change to what is stored, or to the order in which openings are tried, needs a new one."""

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from typing import Any, Unpack
 
 from wordguess.agents.solver.values import Valued, legal_indices, shared_values
-from wordguess.agents.state import State, parse_board, widened_state
+from wordguess.agents.state import widened_state
 from wordguess.agents.support.progress import Progress
 from wordguess.agents.support.tables import Table
 from wordguess.envs.game.errors import InputError, printable, require_between
 from wordguess.envs.game.identity import describe
 from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.game.puzzle import Puzzle, PuzzleOptions, PuzzleSource, load_puzzle
+from wordguess.envs.state import State, parse_board
 
 
 @dataclass(frozen=True, repr=False)

@@ -20,7 +20,6 @@ from wordguess.agents.solver.bounds import (
 )
 from wordguess.agents.solver.branch import best_total
 from wordguess.agents.solver.bulk import GUESSES_TOGETHER
-from wordguess.agents.state import StateKey
 from wordguess.agents.support.progress import Advance
 from wordguess.agents.support.threads import thread_map
 from wordguess.envs.game.errors import InputError, require_between
@@ -28,6 +27,7 @@ from wordguess.envs.game.masks import allows_probes
 from wordguess.envs.game.rules import Rules
 from wordguess.envs.kernels.feedback import Spec
 from wordguess.envs.kernels.jit import Array
+from wordguess.envs.state import StateKey
 
 MAX_TABLE_BYTES = 4 * 10**9
 _MAX_MEMO_BITS = 23

@@ -17,11 +17,11 @@ from wordguess.agents.solver.openings import (
     solve_opening,
 )
 from wordguess.agents.solver.search import Search, require_searchable
-from wordguess.agents.state import State, StateKey
 from wordguess.agents.support.progress import Progress, track
 from wordguess.envs.game.errors import InputError, require_between
 from wordguess.envs.game.masks import DICTIONARY, allows_probes, checked_mask
 from wordguess.envs.kernels.jit import Array
+from wordguess.envs.state import State, StateKey
 
 _KEPT_STATES, _KEPT_PROOFS, _KEPT_SEARCHES = 100_000, 256, 2
 

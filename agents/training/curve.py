@@ -17,10 +17,8 @@ from wordguess.envs.game.errors import InputError, printable
 from wordguess.envs.game.identity import describe
 from wordguess.envs.game.masks import CONSISTENT, DICTIONARY
 
-_BASELINES = {
-    DICTIONARY: ("entropy", "lookahead", "deep"),
-    CONSISTENT: ("entropy", "deep", "playout"),
-}
+_BASELINES = {DICTIONARY: ("entropy", "deep"), CONSISTENT: ("entropy", "playout")}
+"""The classic rule, and the best player that learns nothing."""
 _MARKERS = {"start": "s", "PPO": "o", "iteration": "^"}
 
 

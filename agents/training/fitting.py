@@ -9,16 +9,15 @@ from torch import Tensor
 from wordguess.agents.features.encoding import FEATURES, PRESENT
 from wordguess.agents.measures.funnel import SHORTLIST
 from wordguess.agents.policy.network import Weights
-from wordguess.agents.training.scorer import Scorer, arrays_of
+from wordguess.agents.policy.scorer import Scorer, arrays_of
 from wordguess.agents.training.tree import Lesson
 from wordguess.envs.kernels.jit import Array
 
 Examples = dict[str, Array]
 """Decisions as padded arrays: `features`, `shortfalls` and `candidates`."""
 
-_VARIED_BATCH, _OWN_BATCH = 128, 64
-_OWN_WEIGHT = 0.3
-_TEMPERATURE = 0.5
+_VARIED_BATCH, _OWN_BATCH = 64, 32
+_TEMPERATURE = 0.7
 """A guess this many typical steps behind the best should be 1/e times as likely."""
 _SHARPNESS = 10
 """Scales the scores in the best guess's loss, so that a narrow lead is enough. A wide lead would
@@ -36,13 +35,17 @@ def stack(decisions: Sequence[Lesson], dtype: type = np.float32) -> Examples:
     return {"features": features, "shortfalls": shortfalls, "candidates": candidates}
 
 
+def joined(first: Examples, second: Examples) -> Examples:
+    return {name: np.concatenate([array, second[name]]) for name, array in first.items()}
+
+
 def _losses(scorer: Scorer, examples: Examples, rows: Array | slice) -> tuple[Tensor, Tensor]:
     """Two losses for each decision: KL from a soft preference, and the best guesses' log loss."""
     features = torch.from_numpy(examples["features"][rows]).float()
     shortfalls = torch.from_numpy(examples["shortfalls"][rows])
-    padding = 1e6 * (1 - features[..., PRESENT])
-    scores = scorer(features) - padding
-    wanted = (-shortfalls / _TEMPERATURE - padding).log_softmax(-1)
+    present = features[..., PRESENT] > 0  # About half of the rows are padding.
+    scores = torch.full(present.shape, -1e6).masked_scatter(present, scorer(features[present]))
+    wanted = (-shortfalls / _TEMPERATURE).masked_fill(~present, -1e6).log_softmax(-1)
     soft = (wanted.exp() * (wanted - scores.log_softmax(-1))).sum(-1)
     log_chances = (scores * _SHARPNESS).log_softmax(-1)
     return soft, -log_chances.masked_fill(shortfalls > 0, -1e6).logsumexp(-1) / _SHARPNESS
@@ -54,34 +57,35 @@ def fit(
     varied: Examples,
     steps: int,
     rate: float,
+    own_weight: float,
     generator: np.random.Generator,
-) -> tuple[Weights, float]:
-    """Fit the network. Returns the new weights, and the mean loss over the steps.
+) -> tuple[Weights, list[float]]:
+    """Fit the network. Returns the new weights, and each step's loss.
 
-    The `varied` lists teach how good each guess is on average, and their larger states are drawn
-    more often. The run's `own` dictionary teaches which guess is best, and its decisions are drawn
-    in proportion to the network's loss on them.
+    The `varied` decisions, from all lists, teach how good each guess is on average, and larger
+    states are drawn more often. Those that the policy reaches on the run's `own` list teach which
+    guess is best. They are drawn in proportion to their loss, which `own_weight` scales.
     """
-    scorer = Scorer(weights)
-    optimizer = torch.optim.AdamW(scorer.parameters(), rate)
+    scorer = Scorer.of(weights)
+    optimizer = torch.optim.AdamW(scorer.parameters(), rate, weight_decay=0.1, fused=True)
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, steps)
 
     def draw(odds: Array, batch: int) -> Array:
         return generator.choice(len(odds), (_REDRAW_EVERY, batch), p=odds / odds.sum())
 
-    total = 0.0
+    losses = []
     for step in range(steps):
         if (row := step % _REDRAW_EVERY) == 0:
             with torch.no_grad():
                 wrong = _losses(scorer, own, slice(None))[1].double().numpy()
             own_rows = draw(wrong + 0.01 / _SHARPNESS, _OWN_BATCH)
             varied_rows = draw(np.sqrt(varied["candidates"]), _VARIED_BATCH)
-        loss = _OWN_WEIGHT * _losses(scorer, own, own_rows[row])[1].mean()
+        loss = own_weight * _losses(scorer, own, own_rows[row])[1].mean()
         loss = loss + _losses(scorer, varied, varied_rows[row])[0].mean()
         optimizer.zero_grad()
         torch.autograd.backward(loss)
         torch.nn.utils.clip_grad_norm_(scorer.parameters(), 1)
         optimizer.step()
         schedule.step()
-        total += loss.item()
-    return arrays_of(scorer), total / steps
+        losses.append(loss.item())
+    return arrays_of(scorer), losses

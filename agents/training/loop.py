@@ -1,29 +1,31 @@
 """The training loop: update, measure, log, save."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 
 import numpy as np
 import torch
 
 from wordguess.agents.policy.network import Weights
 from wordguess.agents.policy.run_files import BEST, CURVE, LAST, STATE, STEP
+from wordguess.agents.policy.scorer import random_weights
 from wordguess.agents.state import openings
 from wordguess.agents.support.files import write_atomically
 from wordguess.agents.support.progress import Progress, track
 from wordguess.agents.training.curve import draw_curves
 from wordguess.agents.training.events import EventLog
-from wordguess.agents.training.iteration import IterationStage
+from wordguess.agents.training.iteration import LEAST_ROUNDS, IterationStage, has_converged
 from wordguess.agents.training.ppo import PPOStage
 from wordguess.agents.training.run import Run
 from wordguess.agents.training.run_state import load_state, save_state
-from wordguess.agents.training.scorer import random_weights
+from wordguess.agents.training.settings import PPO
 from wordguess.agents.training.stage import Saved, Stage
 from wordguess.agents.training.tree import GameTree
 from wordguess.agents.training.variations import vary
 from wordguess.envs.game.errors import log
+from wordguess.envs.game.identity import describe
 
 _SAVE_AFTER_SECONDS = 5
 
@@ -38,7 +40,7 @@ class RunState:
     updates: int = 0
     step: int = 0
     best: Saved = field(default_factory=dict)
-    """The `weights` and `step` with the highest `rank`: the mean, then the validation mean. If they
+    """The latest `weights` and `step` with the highest mean, which is first in `rank`. If they
     are a starting policy's whose fallback differs from the run's, its `fallback` is here too."""
     history: list[Saved] = field(default_factory=list)
 
@@ -72,9 +74,14 @@ class Trainer:
                 self._stage = self._stage_for(self.state.updates - 1)
                 self._stage.restore(saved["stage"])
         else:
-            self.state = RunState(run.init.weights if run.init else random_weights(settings.seed))
+            init = run.init
+            self.state = RunState(
+                init.weights if init else random_weights(settings.seed, settings.hidden)
+            )
         torch.set_num_threads(self.state.threads)
-        self._log = EventLog(run.folder, self.state.history)
+        self._log = EventLog(
+            run.folder, asdict(settings) | {"puzzle": describe(run.puzzle)}, self.state.history
+        )
 
     def has_decisions(self) -> bool:
         """Whether any opening's shortlist offers a choice. If none does, no later state does."""
@@ -86,16 +93,17 @@ class Trainer:
     def finish(self, progress: Progress) -> None:
         """Train to the end, and log each update."""
         show = self._run.training_puzzle.rules.show_mean
-        updates, done = self._run.settings.updates, 0
+        done = 0.0
         with track(progress, "training") as advance:
             for state in self.train():
                 latest, best = state.history[-1], show(state.best["rank"][0])
                 log.info(
-                    f"{state.updates}/{updates} {latest['stage']}, step {state.step:,}: "
+                    f"{state.updates}. {latest['stage']}, step {state.step:,}: "
                     f"mean {show(latest['scalars']['eval/mean'])}, best {best}"
                 )
-                advance((state.updates - done) / updates)
-                done = state.updates
+                share = state.updates / max(state.updates + self._updates_left(), 1)
+                advance(share - done)
+                done = share
         if not self.has_decisions():
             log.info(
                 "There is nothing to learn: the fallback or a one-guess shortlist plays it all"
@@ -106,23 +114,31 @@ class Trainer:
 
     def train(self) -> Iterator[RunState]:
         """Train to the end, yielding at the start and after each update."""
-        state, settings = self.state, self._run.settings
+        state = self.state
         if not state.history:
             self._score_starting_policy()
-            self._record("start", {})
+            self._record("start", {}, {})
+            self._keep_checkpoint()
         self._save()
         saved = time.monotonic()
         yield state
-        last = settings.updates if self.has_decisions() else 0
-        while state.updates < last:
+        learns = self.has_decisions()
+        while learns and self._updates_left():
             self._update()
-            if state.updates == last:
-                self._stage = None
-            if self._stage is None or time.monotonic() - saved > _SAVE_AFTER_SECONDS:
+            if not self._updates_left() or time.monotonic() - saved > _SAVE_AFTER_SECONDS:
                 self._save()
                 saved = time.monotonic()
             yield state
         write_atomically(self._run.folder / CURVE, draw_curves([self._run.folder]))
+
+    def _updates_left(self) -> int:
+        """How many more updates are certain to run."""
+        state, settings = self.state, self._run.settings
+        rounds = 0 if settings.stages == PPO else settings.rounds
+        if rounds is None:
+            done = [entry["scalars"] for entry in state.history[1 + settings.ppo_updates :]]
+            rounds = len(done) if has_converged(done) else max(len(done) + 1, LEAST_ROUNDS)
+        return settings.ppo_updates + rounds - state.updates
 
     def _stage_for(self, update: int) -> Stage:
         run = self._run
@@ -135,9 +151,8 @@ class Trainer:
         """Enter the starting policy as the best so far, scored with its own fallback."""
         init = self._run.init
         if init and init.shortlister != self._run.settings.shortlister:
-            trees = (GameTree(t.puzzle, init.shortlister) for t in (self._tree, self._validation))
-            rank = [tree.score(init.weights)[0].mean for tree in trees]
-            best = {"rank": rank, "weights": init.weights, "step": 0}
+            mean = GameTree(self._tree.puzzle, init.shortlister).score(init.weights)[0].mean
+            best = {"rank": [mean], "weights": init.weights, "step": 0}
             self.state.best = best | {"fallback": init.shortlister.fallback}
 
     def _update(self) -> None:
@@ -146,22 +161,25 @@ class Trainer:
             self._stage = self._stage_for(state.updates)
         done_before = settings.ppo_updates if state.updates >= settings.ppo_updates else 0
         began = time.monotonic()
-        state.weights, steps, scalars = self._stage.update(state.updates - done_before)
+        state.weights, steps, scalars, traces = self._stage.update(state.updates - done_before)
         scalars["time/steps_per_second"] = steps / (time.monotonic() - began)
         state.updates += 1
         state.step += steps
-        if settings.save_every and state.step % settings.save_every < steps:
-            name = STEP.replace("*", str(state.step))
-            self._run.save_weights(name, state.weights, state.step)
-        self._record(self._stage.name, scalars)
+        self._keep_checkpoint(steps)
+        self._record(self._stage.name, scalars, traces)
 
-    def _record(self, stage: str, scalars: dict[str, float]) -> None:
+    def _keep_checkpoint(self, steps: int = 1) -> None:
+        """Save the weights if the last `steps` passed a multiple of `save_every`."""
+        state, every = self.state, self._run.settings.save_every
+        if every and state.step % every < steps:
+            self._run.save_weights(STEP.replace("*", str(state.step)), state.weights, state.step)
+
+    def _record(self, stage: str, scalars: dict[str, float], traces: Mapping[str, object]) -> None:
         state = self.state
         score, fallback_share = self._tree.score(state.weights)
         validation = self._validation.score(state.weights)[0].mean
-        rank = [score.mean, validation]
-        if not state.best or rank > state.best["rank"]:
-            state.best = {"rank": rank, "weights": state.weights, "step": state.step}
+        if not state.best or score.mean >= state.best["rank"][0]:
+            state.best = {"rank": [score.mean], "weights": state.weights, "step": state.step}
         scalars = scalars | {
             "eval/mean": score.mean,
             "eval/mean_guesses": score.total_guesses / score.games,
@@ -171,6 +189,7 @@ class Trainer:
             **{f"eval/wins_at_{turn}": count for turn, count in enumerate(score.wins, 1)},
         }
         entry = {"stage": stage, "step": state.step, "time": time.time(), "scalars": scalars}
+        entry["traces"] = traces
         state.history.append(entry)
         self._log.add(entry)
 

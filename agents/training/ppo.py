@@ -11,12 +11,13 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.vec_env import DummyVecEnv
 
-from wordguess.agents.features.env import Env, Step, make_features_env
+from wordguess.agents.features.env import Env, ShortlistFeatures, Step
 from wordguess.agents.policy.network import Weights
+from wordguess.agents.policy.scorer import arrays_of, load_arrays
 from wordguess.agents.training.sb3_internals import ShortlistPolicy, continue_games
-from wordguess.agents.training.scorer import arrays_of, load_arrays
 from wordguess.agents.training.settings import Settings
 from wordguess.agents.training.stage import Saved, Update
+from wordguess.envs.env import WordGuessEnv
 from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.kernels.jit import Array
 
@@ -46,15 +47,21 @@ class _Replayable(gymnasium.Wrapper[Array, Any, Array, Any]):
         return observation
 
 
+class _PointsInInfo(gymnasium.Wrapper[Array, Any, Array, Any]):
+    """Adds a finished game's `points` to its info, as the reward that PPO gets is scaled."""
+
+    def step(self, action: Any) -> Step:
+        board, points, over, truncated, info = self.env.step(action)
+        return board, points, over, truncated, info | {"points": points} if over else info
+
+
 def _make_env(settings: Settings, puzzle: Puzzle, generator: np.random.Generator) -> Env:
-    env = make_features_env(
-        puzzle=puzzle,
-        reward=settings.reward,
-        baseline=puzzle.rules.typical_points,
-        **asdict(settings.shortlister),
+    rules, game = puzzle.rules, _PointsInInfo(WordGuessEnv(puzzle, mask=settings.mask))
+    env = ShortlistFeatures(
+        game, settings.reward, rules.typical_points, **asdict(settings.shortlister)
     )
     env.np_random = generator
-    return TransformReward(env, lambda reward: float(reward) / puzzle.rules.typical_step)
+    return TransformReward(env, lambda reward: float(reward) / rules.typical_step)
 
 
 class PPOStage:
@@ -78,6 +85,7 @@ class PPOStage:
             n_epochs=settings.epochs,
             gamma=1,
             gae_lambda=settings.gae_lambda,
+            policy_kwargs={"hidden": settings.hidden},
             device="cpu",
         )
         self._model.set_logger(Logger(None, []))
@@ -88,10 +96,19 @@ class PPOStage:
     def update(self, number: int) -> Update:
         settings = self._settings
         self._rate = settings.learning_rate * (1 - number / settings.ppo_updates)
-        self._model.learn(settings.rollout, reset_num_timesteps=False)
+        returns: list[float | None] = []
+
+        def note_returns(step: dict[str, Any], _: object) -> bool:
+            ended = [info["points"] for info in step["infos"] if "points" in info]
+            returns.append(float(np.mean(ended)) if ended else None)
+            return True
+
+        self._model.learn(settings.rollout, note_returns, reset_num_timesteps=False)
         logged = self._model.logger.name_to_value
         scalars = {f"ppo/{name}": float(logged[f"train/{name}"]) for name in _LOGGED}
-        return Update(arrays_of(self._policy.scorer), settings.rollout, scalars)
+        return Update(
+            arrays_of(self._policy.scorer), settings.rollout, scalars, {"train/return": returns}
+        )
 
     def snapshot(self) -> Saved:
         moments = self._policy.optimizer.state_dict()["state"].values()

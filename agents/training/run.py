@@ -32,7 +32,7 @@ from wordguess.envs.game.errors import InputError
 from wordguess.envs.game.puzzle import Puzzle, load_puzzle
 from wordguess.envs.game.rules import load_rules
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 _LOCK = ".lock"
 
 
@@ -84,6 +84,15 @@ class Run:
             "seen_hash": self.seen.hash if self.seen else "",
             "init": self.init is not None,
         }
+        self._write_config(config)
+
+    def save_rounds(self) -> None:
+        """Store a new number of rounds, and leave the rest of the config as it was written."""
+        config = json.loads((self.folder / CONFIG).read_bytes())
+        config["settings"]["rounds"] = self.settings.rounds
+        self._write_config(config)
+
+    def _write_config(self, config: dict[str, object]) -> None:
         write_atomically(self.folder / CONFIG, json.dumps(config, indent=2).encode() + b"\n")
 
     @classmethod
@@ -150,8 +159,10 @@ def require_unused(run: Run) -> None:
 
 
 def same_weights(first: Policy, second: Policy | None) -> bool:
-    return second is not None and all(
-        (tensor == second.weights[name]).all() for name, tensor in first.weights.items()
+    return (
+        second is not None
+        and first.hidden == second.hidden
+        and all((tensor == second.weights[name]).all() for name, tensor in first.weights.items())
     )
 
 

@@ -1,5 +1,6 @@
 """What the trainer needs of a stage."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from wordguess.agents.policy.network import Weights
@@ -13,6 +14,8 @@ class Update(NamedTuple):
     steps: int
     """How many decisions were played or valued."""
     scalars: dict[str, float]
+    traces: Mapping[str, Sequence[float | None]]
+    """Figures at even intervals within the update, for TensorBoard. `None` is a gap."""
 
 
 class Stage(Protocol):

@@ -8,11 +8,12 @@ from wordguess.agents.features.shortlist import LEAST_FALLBACK
 from wordguess.agents.players.puzzles import named_rules, puzzle_for
 from wordguess.agents.policy.agent import Policy
 from wordguess.agents.policy.checkpoint import load_checkpoint, load_policy
-from wordguess.agents.policy.run_files import ANSWERS
+from wordguess.agents.policy.run_files import ANSWERS, STATE
 from wordguess.agents.support.outputs import FilePath
 from wordguess.agents.support.progress import Progress
 from wordguess.agents.training.run import Run, holds_run, locked, require_unused, same_weights
-from wordguess.agents.training.settings import ITERATION, Settings
+from wordguess.agents.training.run_state import load_state
+from wordguess.agents.training.settings import ITERATION, PPO, Settings
 from wordguess.envs.game.dictionary import Dictionary, WordSource
 from wordguess.envs.game.errors import InputError, log
 from wordguess.envs.game.identity import describe
@@ -40,7 +41,7 @@ def train(
         out: the folder for the run's checkpoints, logs and saved state.
         puzzle: a `Puzzle`, or a dictionary as for `load_puzzle`.
         init: a policy to fine-tune: a checkpoint, a run's folder, `"policy"` or a loaded policy.
-        resume: go on with the run in `out`, with its saved settings.
+        resume: go on with the run in `out`, with its saved settings. More `rounds` extend it.
         split, targets: train only on these answers, chosen as for `compare`. The other answers are
             held out: they can be guessed, but are never a target or a candidate.
         progress: as for `compare`.
@@ -69,6 +70,8 @@ def train(
         if not resuming:
             require_unused(run)  # Again, as another process may have come first.
             run.create()
+        elif "rounds" in settings:
+            run.save_rounds()
         log.info(
             f"Training under {describe(run.puzzle)} with the mask {run.settings.mask}, in {out}"
         )
@@ -95,13 +98,13 @@ def _plan(
     if init == "policy":
         policy = load_policy("policy", mask, puzzle.rules)
     if policy:
-        inherited = asdict(policy.shortlister)
+        inherited = asdict(policy.shortlister) | {"hidden": policy.hidden}
         for name in sorted(inherited.keys() & given.keys() - {"fallback"}):
-            if given[name] != inherited[name]:
+            if getattr(Settings(**given), name) != inherited[name]:
                 raise InputError(f"`init=` was trained with the other `{name}=` setting")
         inherited["fallback"] = max(inherited["fallback"], LEAST_FALLBACK)
         given = {"stages": ITERATION} | inherited | given
-    return Run(out, Settings.with_defaults(given), puzzle, policy)
+    return Run(out, Settings(**given), puzzle, policy)
 
 
 def _hold_out(
@@ -128,8 +131,11 @@ def _reopen(
 ) -> Run:
     """Open the saved run. Raises if an argument contradicts what it was started with."""
     run = Run.open(out)
-    for name, value in given.items():
-        if value != (stored := getattr(run.settings, name)):
+    wanted = replace(run.settings, **given)
+    if wanted.rounds not in (None, run.settings.rounds) and wanted.stages != PPO:
+        run = _extended(run, wanted.rounds)
+    for name in given:
+        if (value := getattr(wanted, name)) != (stored := getattr(run.settings, name)):
             raise InputError(f"the run in {out} has `{name}=` {stored}, not {value}")
     rules = run.puzzle.rules
     if (asked := load_rules(lists.get("rules"), rules)) != rules:
@@ -143,3 +149,15 @@ def _reopen(
     if init and not same_weights(load_policy(init, run.settings.mask, rules), run.init):
         raise InputError(f"the run in {out} did not start from that `init=`")
     return run
+
+
+def _extended(run: Run, rounds: int) -> Run:
+    """The run with this many rounds in all. Raises if it has planned or made more."""
+    saved = run.folder / STATE
+    updates = load_state(saved)["progress"]["updates"] if saved.exists() else 0
+    least = max(run.settings.rounds or 0, updates - run.settings.ppo_updates)
+    if rounds < least:
+        raise InputError(
+            f"the run in {run.folder} has {least} rounds, and `rounds=` can only add more"
+        )
+    return replace(run, settings=replace(run.settings, rounds=rounds))

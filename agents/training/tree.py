@@ -1,6 +1,6 @@
 """The game tree of shortlisted guesses, which scores a policy exactly and values its choices."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -15,14 +15,16 @@ from wordguess.agents.measures.counting import (
     partition,
     spelling_of,
 )
-from wordguess.agents.policy.network import Weights, choose_all
-from wordguess.agents.state import StateKey, openings
+from wordguess.agents.measures.funnel import SHORTLIST
+from wordguess.agents.policy.network import Weights, choose_all, scores
+from wordguess.agents.state import openings
 from wordguess.agents.support.threads import thread_list
 from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.game.rules import Score
 from wordguess.envs.kernels.feedback import Spec
 from wordguess.envs.kernels.jit import Array, as_int, kernel
 from wordguess.envs.kernels.points import is_settled
+from wordguess.envs.state import StateKey
 
 _KEEP_STATES_UP_TO = 20_000
 """With more answers, only one opening's states are held at a time, to bound the memory."""
@@ -67,13 +69,15 @@ def _split(
 
 
 class Lesson(NamedTuple):
-    """A training example: a decision whose shortlisted guesses have all been valued."""
+    """A training example: the valued guesses of one decision, the policy's choice first."""
 
     features: Array
     """float32 (guesses, FEATURES)."""
     shortfalls: Array
-    """(guesses,): how far each guess's total is behind the shortlist's best, in typical steps."""
+    """(guesses,): how far each guess's total is behind the best one's, in typical steps."""
     candidates: int
+    reached: bool
+    """Whether the policy comes here, or would if it mended its mistakes."""
 
 
 class _Outcome(NamedTuple):
@@ -97,6 +101,8 @@ class _Node:
 
 
 Moves = dict[_Node, _Outcome]
+Totals = dict[int, int]
+"""The points over all candidates after each valued position of a shortlist, the policy's first."""
 
 
 class GameTree:
@@ -115,7 +121,7 @@ class GameTree:
         if len(self.puzzle.answers) <= _KEEP_STATES_UP_TO:
             (roots,) = self._roots()
             self._prepare(roots)
-            self._prepare(self._after_all(roots))
+            self._prepare(self._after({n: range(len(n.shortlist.guesses)) for n in roots}))
 
     def score(self, weights: Weights) -> tuple[Score, float]:
         """The policy's score over every answer, and the share of guesses that the fallback made."""
@@ -132,40 +138,61 @@ class GameTree:
         guesses_made = score.total_guesses - score.losses
         return score, 1 - asked / guesses_made
 
-    def decisions(self, weights: Weights, rivals: int = 0) -> list[Lesson]:
-        """Each real choice that the policy reaches, and those after the `rivals` best openings.
+    def lessons(self, weights: Weights, rivals: int = 1, width: int = SHORTLIST) -> list[Lesson]:
+        """The real choices that the policy reaches, and those after the best other guesses.
 
-        An opening that the policy follows up badly looks worse than it is, and would stay so if its
-        states were never learned.
+        A guess that the policy follows up badly looks worse than it is, and would stay so if its
+        states were never valued. So the `rivals` best openings are looked into, and a third as many
+        guesses at each later turn. A lesson has the `width` guesses that the policy likes most.
         """
-        return [found for roots in self._roots() for found in self._below(roots, weights, rivals)]
+        lessons, step = [], self.puzzle.rules.typical_step
+        for level in self._roots():
+            valued, reached = self._value(level, weights, rivals, width), set[_Node]()
+            while level := [node for node in level if node in valued]:
+                reached.update(level)
+                level = self._after({node: _promising(valued[node], 1) for node in level})
+            for node, by_guess in valued.items():
+                totals = np.array([*by_guess.values()])
+                if (shortfalls := (totals.max() - totals) / step).any():
+                    features = node.shortlist.features[[*by_guess]]
+                    lessons.append(
+                        Lesson(features, shortfalls, len(node.candidates), node in reached)
+                    )
+        return lessons
 
-    def _below(self, level: list[_Node], weights: Weights, rivals: int) -> Iterator[Lesson]:
-        points, step = self.puzzle.spec.points.tolist(), self.puzzle.rules.typical_step
-        totals: dict[_Node, int] = {}
+    def _value(
+        self, level: list[_Node], weights: Weights, rivals: int, width: int
+    ) -> dict[_Node, Totals]:
+        """Value the guesses of the states that the policy's guesses and the best ones lead to.
+
+        A guess is first valued by playing the policy out. Where that finds a better guess in a
+        later state, the earlier states are valued again with it.
+        """
+        points = self.puzzle.spec.points.tolist()
+        worth: dict[_Node, int] = {}
+        valued: dict[_Node, Totals] = {}
 
         def total(turn: int, outcome: _Outcome) -> int:
             now, following, later = outcome.wins
             sure = now * points[turn] + following * points[turn + 1] + later * points[turn + 2]
-            return sum(map(totals.__getitem__, outcome.children), sure)
+            return sum(map(worth.__getitem__, outcome.children), sure)
+
+        def totals(node: _Node, guesses: Iterable[int]) -> Totals:
+            return {i: total(node.turn, node.outcomes[i]) for i in guesses}
 
         self._prepare(level)
         while level:
-            moves = self._play(self._after_all(level), weights, totals)
-            for node, outcome in reversed(moves.items()):
-                totals[node] = total(node.turn, outcome)
-            following: dict[_Node, None] = {}
-            for node, choice in zip(level, _choices(weights, level), strict=True):
-                features = node.shortlist.features
-                values = np.array(
-                    [total(node.turn, node.outcomes[i]) for i in range(len(features))]
-                )
-                if values.min() < values.max():
-                    yield Lesson(features, (values.max() - values) / step, len(node.candidates))
-                best = np.argsort(-values, kind="stable")[: 0 if node.turn else rivals].tolist()
-                for tried in sorted({choice, *best}):
-                    following |= dict.fromkeys(node.outcomes[tried].children)
-            level = list(following)
+            liked = {node: _favourites(weights, node)[:width] for node in level}
+            for node, outcome in reversed(self._play(self._after(liked), weights, worth).items()):
+                worth[node] = total(node.turn, outcome)
+            valued |= {node: totals(node, guesses) for node, guesses in liked.items()}
+            level = self._after(
+                {n: _promising(valued[n], max(rivals // 3**n.turn, 1)) for n in level}
+            )
+        for node in reversed(valued):
+            valued[node] = totals(node, valued[node])
+            worth[node] = max(valued[node].values())
+        return valued
 
     def _play(self, level: list[_Node], weights: Weights, known: Container[_Node]) -> Moves:
         """Follow the policy from `level` down to the `known` states: its moves, parents first."""
@@ -177,9 +204,9 @@ class GameTree:
             level = [child for outcome in outcomes for child in outcome.children]
         return moves
 
-    def _after_all(self, level: list[_Node]) -> list[_Node]:
-        """The states after every guess of these states' shortlists."""
-        outcomes = (self._outcome(n, i) for n in level for i in range(len(n.shortlist.guesses)))
+    def _after(self, guesses: Mapping[_Node, Iterable[int]]) -> list[_Node]:
+        """The states that follow these positions of each state's shortlist."""
+        outcomes = (self._outcome(node, i) for node in guesses for i in guesses[node])
         return list({child: None for outcome in outcomes for child in outcome.children})
 
     def _roots(self) -> Iterator[list[_Node]]:
@@ -219,3 +246,14 @@ class GameTree:
 
 def _choices(weights: Weights, nodes: list[_Node]) -> list[int]:
     return choose_all(weights, [node.shortlist.features for node in nodes])
+
+
+def _favourites(weights: Weights, node: _Node) -> list[int]:
+    """The positions of a state's shortlist, in the order of the policy's scores."""
+    order: list[int] = np.argsort(-scores(weights, node.shortlist.features), kind="stable").tolist()
+    return order
+
+
+def _promising(totals: Totals, count: int) -> list[int]:
+    """The policy's choice and the `count` best guesses. Ties go to those that it prefers."""
+    return [next(iter(totals)), *sorted(totals, key=lambda i: -totals[i])[:count]]

@@ -7,20 +7,25 @@ import numpy as np
 from wordguess.envs.game.dictionary import Dictionary
 from wordguess.envs.game.puzzle import Puzzle, joined
 
-_MAX_WORDS = 9000
+_MAX_WORDS = {3: 1000, 4: 3000, 5: 9000}
+"""The most words of a variation, by their letters. Longer words have the limit of five."""
 _MAX_PER_INITIAL, _MAX_WITHOUT_INITIAL = 900, 2000
 """The most answers in one opening state; a larger one would take most of a round's time."""
 
 
-def vary(puzzle: Puzzle, generator: np.random.Generator) -> Puzzle:
+def vary(puzzle: Puzzle, generator: np.random.Generator, shorter: bool = False) -> Puzzle:
     """A new puzzle from a random subset of the words, with shuffled positions and merged letters.
 
     Moving another position to the front deals the words into new games, which still have the
     look-alike families of a real language. Replacing some letters by others makes the list denser.
     Merely renaming them would change nothing, as the features do not see letters.
+
+    `shorter` words have deeper families of look-alikes. They are made by giving all the words one
+    letter in their last positions, which spares compiling the kernels for another length.
     """
     dictionary, alphabet = puzzle.dictionary, puzzle.dictionary.alphabet
-    size = min(len(dictionary), _MAX_WORDS)
+    length = int(generator.integers(3, max(dictionary.length, 4))) if shorter else dictionary.length
+    size = min(len(dictionary), _MAX_WORDS[min(length, 5)])
     chosen = generator.permutation(len(dictionary))[: int(size * generator.uniform(0.4, 1)) + 1]
     order = generator.permutation(dictionary.length)
     if generator.random() < 1 / 3:
@@ -29,6 +34,7 @@ def vary(puzzle: Puzzle, generator: np.random.Generator) -> Puzzle:
     replaced = generator.choice(letters, generator.integers(5))
     letters[replaced] = generator.choice(letters, len(replaced))
     rows = letters[dictionary.columns[order].T[chosen]]
+    rows[:, length:] = 0
     words = ["".join(alphabet[i] for i in row) for row in rows]
     is_answer = np.isin(chosen, puzzle.answers)
     groups: dict[str, list[str]] = {}

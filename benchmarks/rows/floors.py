@@ -10,8 +10,8 @@ from wordguess.agents import Evaluation
 from wordguess.agents.measures.counting import count_all_parts
 from wordguess.agents.solver.moves import Decision, decisions_of
 from wordguess.agents.solver.search import Search
-from wordguess.agents.state import StateKey
 from wordguess.envs import Puzzle
+from wordguess.envs.state import StateKey
 
 
 def decisions(result: Evaluation) -> list[Decision]:

@@ -28,6 +28,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     shared.add_mask(parser)
     shared.add_games(parser)
     shared.add_targets(parser)
+    add("--state", metavar="TEXT", help="begin every game there, such as 'c tares -ss--'")
+    add("--checkpoints", action="store_true", help="play every checkpoint that a run has kept")
     shared.add_json(parser)
     add("--regret", action="store_true", help="show the points that the decisions gave away")
     add("--beam", type=int, metavar="N", help="estimate the slow prices, N guesses a state")

@@ -20,18 +20,26 @@ from wordguess.envs import InputError
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--out", type=Path, metavar="DIR", help="the run's folder (default: a new one in runs/)")
-    add("--resume", action="store_true", help="go on with the run in --out")
+    add(
+        "--resume", action="store_true", help="go on with the run in --out; more --rounds extend it"
+    )
     add("--init", metavar="CHECKPOINT", help="fine-tune this, a run's folder or `policy`")
     shared.add_puzzle(parser)
     shared.add_targets(parser)
     for setting in fields(Settings):
-        how: dict[str, Any] = {"type": setting.type, "metavar": "N"}
+        how: dict[str, Any] = {"type": float if setting.type is float else int, "metavar": "N"}
+        text, default = setting.metadata["help"], setting.default
         if setting.type is bool:
             how = {"action": BooleanOptionalAction}
         elif "choices" in setting.metadata:
             how = {"choices": setting.metadata["choices"]}
-        text = f"{setting.metadata['help']} (default: {setting.default})"
-        add(flag(setting.name), help=text, **how)
+        elif isinstance(default, tuple):
+            how["nargs"], default = "+", " ".join(map(str, default))
+        add(
+            flag(setting.name),
+            help=text if default is None else f"{text} (default: {default})",
+            **how,
+        )
 
 
 def run(out: Path | None = None, **options: Any) -> None:

@@ -1,5 +1,7 @@
 """Where the vector environment's targets come from."""
 
+from typing import Any
+
 import numpy as np
 from gymnasium.utils import seeding
 
@@ -17,6 +19,8 @@ class TargetStreams:
         self._streams: dict[int, tuple[np.random.Generator, int]] = {}
         self._drawn = np.zeros((_DRAWN_AHEAD, count), np.int32)
         self._used = np.full(count, _DRAWN_AHEAD)
+        self._before: dict[int, Any] = {}
+        """The state of each slot's generator before it drew ahead."""
 
     def stream(self, slot: int) -> tuple[np.random.Generator, int]:
         """A slot's generator and its seed. It is made lazily, so that unused copies differ."""
@@ -31,8 +35,19 @@ class TargetStreams:
     def draw(self, flags: Array, targets: Array) -> None:
         """Put the flagged slots' next targets in `targets`."""
         for slot in _take(self._drawn, self._used, flags, targets):
-            self._drawn[:, slot] = draw(self._pool, self.stream(slot)[0], _DRAWN_AHEAD)
+            generator = self.stream(slot)[0]
+            self._before[slot] = generator.bit_generator.state
+            self._drawn[:, slot] = draw(self._pool, generator, _DRAWN_AHEAD)
             targets[slot], self._used[slot] = self._drawn[0, slot], 1
+
+    def draw_from(self, pool: Array, slot: int) -> int:
+        """Draw a slot's next target from another pool. Those drawn ahead are given back first."""
+        generator = self.stream(slot)[0]
+        if self._used[slot] < _DRAWN_AHEAD:
+            generator.bit_generator.state = self._before[slot]
+            draw(self._pool, generator, self._used[slot])
+            self._used[slot] = _DRAWN_AHEAD
+        return int(draw(pool, generator))
 
 
 @kernel

@@ -80,6 +80,7 @@ class WordGuessTextEnv(JsonSpec, gymnasium.Env[str, str]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[str, dict[str, Any]]:
+        self._game.start_of(options)  # Bad options must not reseed the environment.
         super().reset(seed=seed)
         self._game.np_random = self.np_random
         board, info = self._game.reset(options=options)

@@ -8,8 +8,9 @@ import reference
 
 from wordguess.agents import State, evaluate, load
 from wordguess.agents.solver import values
-from wordguess.agents.state import StateKey, remembered
+from wordguess.agents.state import remembered
 from wordguess.envs import load_puzzle
+from wordguess.envs.state import StateKey
 
 WORDS = reference.small(3)
 

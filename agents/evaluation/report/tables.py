@@ -14,6 +14,7 @@ def heading(result: Figures) -> str:
     drawn = "given targets" if result.seed is None else f"seed {result.seed}"
     drawn = "each target once" if result.all_targets else drawn
     drawn += f", {result.split} split" if result.split else ""
+    drawn += f", from '{result.state.describe()}'" if result.state else ""
     return printable(
         f"{result.games:,} game{'s' * (result.games > 1)}, {drawn}, {describe(result.puzzle)}"
     )
@@ -40,13 +41,15 @@ def _scores(result: Figures, precision: str) -> dict[str, object]:
     row: dict[str, object] = {"agent": result.agent, "mask": result.mask}
     row["mean" if result.rules.cap else "mean points"] = f"{result.mean:.3f}"
     row[precision] = "exact" if result.exact else "{:.2f} to {:.2f}".format(*result.ci95)
-    if cap := result.rules.cap:
+    cap = result.rules.cap
+    if cap and not result.state:
         row["contest"] = f"{result.contest_score:.2f}"
-    else:
+    elif not cap:
         row["mean guesses"] = f"{result.mean_guesses:.4f}"
     row |= {"wins by guess": " ".join(map(str, result.wins)), "losses": str(result.losses)}
     if result.all_targets and cap:
-        row |= {"total": result.total, f"reaches {cap}": f"{result.chance_of_100:.1%}"}
+        row["total"] = result.total
+        row |= {} if result.state else {f"reaches {cap}": f"{result.chance_of_100:.1%}"}
     elif result.all_targets:
         row["total guesses"] = result.total_guesses
     return row

@@ -137,23 +137,29 @@ def test_play_outs_match_the_slow_way(words, turn):
 
 
 @pytest.mark.parametrize(
-    ("rules", "described", "kind", "checksum"),
+    ("rules", "described", "kind", "finalists", "checksum"),
     [
-        ("contest", "c", "funnel", 2127320531),
-        ("contest", "c", "consistent", 1583930205),
-        ("wordle", "", "funnel", 1711452604),
-        ("wordle-hard", "", "funnel", 1163272325),
-        ("wordle-hard", "", "play-outs", 2180921936),
+        ("contest", "c", "funnel", None, 2127320531),
+        ("contest", "c", "consistent", 40, 1583930205),
+        ("contest", "c", "consistent", 96, 3366368328),
+        ("wordle", "", "funnel", None, 1711452604),
+        ("wordle-hard", "", "funnel", None, 1163272325),
+        ("wordle-hard", "", "play-outs", 40, 2180921936),
+        ("wordle-hard", "", "play-outs", 96, 3953834964),
     ],
 )
-def test_shortlists_are_those_that_stored_checkpoints_learned(rules, described, kind, checksum):
+def test_shortlists_are_those_that_stored_checkpoints_learned(
+    rules, described, kind, finalists, checksum
+):
     found = 0
     for state in State.parse(described, load_puzzle(rules=rules)).parts("round"):
         if not state.settled:
             allowed = state.legal[: 0 if kind == "consistent" else None]
             given = state.puzzle.spec, state.indices, state.turn, allowed
             guesses, measures = (
-                funnel(*given, True) if kind == "funnel" else playouts.play_out_funnel(*given)
+                funnel(*given, True)
+                if kind == "funnel"
+                else playouts.play_out_funnel(*given, finalists)
             )
             found = zlib.crc32(measures.tobytes(), zlib.crc32(guesses.tobytes(), found))
     assert found == checksum

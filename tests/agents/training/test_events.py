@@ -15,11 +15,11 @@ def curve(board):
 
 def test_an_open_tensorboard_follows_a_resumed_run():
     saved = [entry(0, 90), entry(1, 91)]
-    EventLog(Path(), saved).add(entry(2, 0))  # Logged, but killed before it was saved.
+    EventLog(Path(), {"seed": 0}, saved).add(entry(2, 0))  # Logged, but killed before it was saved.
     board = EventAccumulator(".")
     assert curve(board) == [(0, 90), (1, 91), (2, 0)]
     for step in (2, 3):
-        EventLog(Path(), saved).add(entry(step, 90 + step))
+        EventLog(Path(), {"seed": 0}, saved).add(entry(step, 90 + step))
         saved.append(entry(step, 90 + step))
         expected = [(done, 90 + done) for done in range(step + 1)]
         assert curve(board) == curve(EventAccumulator(".")) == expected

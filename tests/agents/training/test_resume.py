@@ -1,5 +1,6 @@
 import shutil
 import signal
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +10,7 @@ from safetensors.numpy import load_file
 from tensorboard.backend.event_processing.event_file_loader import LegacyEventFileLoader
 
 from wordguess.agents import load
-from wordguess.agents.training import loop
+from wordguess.agents.training import history, loop, train
 from wordguess.agents.training.run import Run, locked
 from wordguess.agents.training.run_state import load_state
 from wordguess.agents.training.settings import Settings
@@ -19,8 +20,8 @@ WORDS = Dictionary(word for word in load_dictionary().words if word[0] in "kv")
 SETTINGS = Settings(steps=1024, envs=16, rollout_steps=16, batch_size=64, rounds=3, fit_steps=100)
 
 
-def new_run(folder):
-    run = Run(Path(folder), SETTINGS, load_puzzle(WORDS))
+def new_run(folder, **changes):
+    run = Run(Path(folder), replace(SETTINGS, **changes), load_puzzle(WORDS))
     run.folder.mkdir(exist_ok=True)
     run.create()
     return run
@@ -45,12 +46,30 @@ def undisturbed(tmp_path_factory):
 def test_stopping_after_every_update_changes_nothing(undisturbed, monkeypatch):
     monkeypatch.setattr(loop, "_SAVE_AFTER_SECONDS", -1)
     new_run("run")
-    for stop in range(1, SETTINGS.updates + 1):
+    for stop in range(1, SETTINGS.ppo_updates + SETTINGS.rounds + 1):
         for progress in loop.Trainer(Run.open(Path("run"))).train():
             assert progress.updates >= stop - 1
             if progress.updates == stop:
                 break
     np.testing.assert_equal(outcome("run"), undisturbed)
+
+
+def test_an_extended_run_equals_a_longer_one(undisturbed):
+    list(loop.Trainer(new_run("run", rounds=1)).train())
+    train("run", resume=True, rounds=3)
+    np.testing.assert_equal(outcome("run"), undisturbed)
+    assert Run.open(Path("run")).settings == SETTINGS
+    with pytest.raises(InputError, match="has 3 rounds"):
+        train("run", resume=True, rounds=2)
+
+
+def test_a_run_that_ended_by_itself_stays_so_until_it_is_extended():
+    train("run", reference.small(3), stages="iteration", fit_steps=5)
+    before = history("run")
+    train("run", resume=True)
+    assert history("run") == before
+    train("run", resume=True, rounds=len(before))
+    assert history("run")[:-1] == before
 
 
 @reference.needs_linux("its signals and limits")
@@ -81,7 +100,7 @@ def test_signals_and_a_full_disk_change_nothing(undisturbed, cli):
     [
         ([], "already holds a run"),
         (["--resume", "--seed", 1], "has --seed 0, not 1"),
-        (["--resume", "--steps", Settings.steps], "has --steps 1024"),
+        (["--resume", "--steps", 2048], "has --steps 1024"),
         (["--resume", "--dictionary", reference.DATA / "1.txt"], "another dictionary"),
         (["--resume", "--init", "policy"], "did not start from"),
     ],
@@ -117,7 +136,12 @@ def test_stored_runs_go_on(folder, state):
     Path("run", state).replace("run/state.safetensors")
     run = Run.open(Path("run"))
     updates = [progress.updates for progress in loop.Trainer(run).train()]
-    assert updates[0] > 0 and updates[-1] == run.settings.updates > updates[0]
+    assert (
+        updates[0] > 0
+        and updates[-1] == run.settings.ppo_updates + run.settings.rounds > updates[0]
+    )
+    train("run", resume=True, rounds=run.settings.rounds + 1)
+    assert len(history("run")) == updates[-1] + 2 and load("run").shortlister.finalists == 40
 
 
 def test_the_shortfalls_of_format_1_are_migrated():

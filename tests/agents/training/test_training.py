@@ -12,15 +12,19 @@ import reference
 import torch
 from safetensors import safe_open
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+from tensorboard.plugins.hparams.metadata import parse_session_start_info_plugin_data
 
-from wordguess.agents import State, evaluate, load
+from wordguess.agents import State, compare, evaluate, load
 from wordguess.agents.features.shortlist import Shortlister
 from wordguess.agents.policy.agent import Policy
 from wordguess.agents.policy.network import scores
-from wordguess.agents.training.scorer import Scorer, random_weights
+from wordguess.agents.policy.scorer import random_weights
+from wordguess.agents.solver import action_values
+from wordguess.agents.training import history
+from wordguess.agents.training.iteration import has_converged
 from wordguess.agents.training.trainer import train
 from wordguess.agents.training.tree import GameTree
-from wordguess.envs import Dictionary, Rules, load_dictionary, load_puzzle
+from wordguess.envs import Dictionary, InputError, Rules, load_dictionary, load_puzzle
 
 WORDS = [word for word in load_dictionary().words if word[0] in "hw"]
 
@@ -29,7 +33,7 @@ WORDS = [word for word in load_dictionary().words if word[0] in "hw"]
 def trained(tmp_path_factory):
     folder = tmp_path_factory.mktemp("trained")
     (folder / "my words.txt").write_text("\n".join(WORDS))
-    flags = "--steps 8192 --envs 32 --batch-size 256 --rounds 2 --fit-steps 200 --save-every 4096"
+    flags = "--steps 8192 --envs 32 --batch-size 256 --rounds 2 --fit-steps 200"
     command = [sys.executable, reference.ROOT / "train.py", *flags.split()]
     done = subprocess.run(
         [*command, "--dictionary", "my words.txt"], cwd=folder, capture_output=True, text=True
@@ -49,6 +53,13 @@ def test_each_stage_improves_on_its_start(trained):
     means = [event.value for event in log.Scalars("eval/mean")]
     assert (means[0], means[8], max(means)) == pytest.approx((untrained, ppo, best))
     wanted = {"ppo/value_loss", "iteration/loss", "time/steps_per_second", "eval/fallback_share"}
+    assert len(log.Scalars("train/return")) > 60 and len(log.Scalars("iteration/step_loss")) == 20
+    assert np.mean([e.value for e in log.Scalars("train/return")][-32:]) == pytest.approx(
+        ppo, abs=8
+    )
+    (content,) = log.PluginTagToContent("hparams").values()
+    stored = parse_session_start_info_plugin_data(content).hparams
+    assert (stored["steps"].number_value, stored["hidden"].string_value) == (8192, "(64, 64)")
     assert wanted | {"eval/wins_at_5"} <= set(log.Tags()["scalars"])
 
 
@@ -63,6 +74,33 @@ def test_what_a_run_says_and_leaves(trained, cli):
     *table, _, repeat = done.stdout.splitlines()
     again = cli(*shlex.split(repeat.partition(": ")[2])[1:], cwd=run.parent.parent).stdout
     assert again.splitlines()[-1].split()[1:] == table[-1].split()[1:]
+
+
+def test_one_command_compares_the_checkpoints_of_all_updates(trained, capsys):
+    in_process.run("eval", trained[0], "deep", "--checkpoints", "--all", "--json")
+    *kept, deep = json.loads(capsys.readouterr().out)
+    assert [(Path(r["agent"]).stem, r["mean"]) for r in kept] == [
+        (f"step-{row['step']}", row["eval/mean"]) for row in history(trained[0])
+    ]
+    assert deep["agent"] == "deep"
+    assert compare({"mine": trained[0]}, games=1, checkpoints=True)[0].agent == "mine, step-0"
+    with pytest.raises(InputError, match="needs the folder of a run"):
+        compare(["policy"], checkpoints=True)
+
+
+def test_a_default_run_goes_on_until_it_makes_no_mistake():
+    words = [word for word in load_puzzle(length=3).dictionary.words if word[0] in "bh"]
+    policy = train("run", words, stages="iteration", fit_steps=20)
+    rounds = history("run")[1:]
+    assert len(rounds) > 3 and all(row["iteration/mistakes"] for row in rounds[2:-1])
+    assert rounds[-1]["iteration/mistakes"] == 0
+    learned, unlearned = compare([policy, "deep"], all_targets=True)
+    assert learned.total > unlearned.total
+
+
+def test_a_run_that_stops_improving_ends():
+    rounds = [{"eval/mean": mean, "iteration/mistakes": 1} for mean in [1, 3, *[2, 3] * 4]]
+    assert [has_converged(rounds[:count]) for count in range(11)] == [False] * 10 + [True]
 
 
 def test_a_run_never_loads_the_solver():
@@ -91,14 +129,8 @@ def test_one_word_leaves_nothing_to_learn(cli):
     assert evaluate(load("run"), "one.txt").mean == 150
 
 
-def test_torch_and_numpy_score_alike():
-    weights, features = random_weights(1), Shortlister()(State.start("q")).features
-    expected = Scorer(weights)(torch.tensor(features)).detach().numpy()
-    np.testing.assert_allclose(scores(weights, features), expected, atol=1e-6)
-
-
 @pytest.mark.parametrize("mask", reference.MASKS)
-def test_the_trees_values_equal_real_games(mask):
+def test_the_trees_values_lie_between_real_games_and_the_optimum(mask):
     policy, dictionary = Policy(random_weights(0), Shortlister(mask)), load_dictionary()
     state = State.start("q")
 
@@ -106,14 +138,23 @@ def test_the_trees_values_equal_real_games(mask):
         def guess(self, state):
             return policy.guess(state) if state.turn else opening
 
-    totals = []
-    for index in policy.shortlister.guesses(state):
+    guesses, features = policy.shortlister(state)
+    guesses, played = guesses[np.argsort(-scores(policy.weights, features), kind="stable")], []
+    for index in guesses:
         opening = dictionary.words[index]
-        totals.append(evaluate(Opener(), targets=state.candidates, all_targets=True).total)
-    decision = GameTree(load_puzzle(answers=state.candidates), policy.shortlister).decisions(
-        policy.weights
-    )[0]
-    assert decision.shortfalls.tolist() == [(max(totals) - total) / 10 for total in totals]
+        played.append(evaluate(Opener(), targets=state.candidates, all_targets=True).total)
+    optimal = np.rint(action_values(state, mask)[guesses] * len(state.indices))
+    tree = GameTree(load_puzzle(answers=state.candidates), policy.shortlister)
+
+    def totals(rivals):
+        (level,) = tree._roots()
+        return np.array([*tree._value(level, policy.weights, rivals, 24)[level[0]].values()])
+
+    assert (totals(1) != played).sum() <= 2  # Only the policy's opening and the best are mended.
+    assert (played <= totals(1)).all() and (totals(1) <= totals(24)).all()
+    assert (totals(24) <= optimal).all() and totals(24).max() == optimal.max()
+    lesson = tree.lessons(policy.weights)[0]
+    assert lesson.shortfalls.tolist() == ((totals(1).max() - totals(1)) / 10).tolist()
 
 
 @pytest.mark.parametrize("rules", ["contest", "wordle", Rules((9, 4)), Rules((7,))])

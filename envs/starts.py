@@ -1,0 +1,65 @@
+"""Where a game begins: the `state` and the `target` that `reset` may be given."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from wordguess.envs.game.errors import InputError, quoted
+from wordguess.envs.game.puzzle import Puzzle
+from wordguess.envs.kernels.jit import Array
+from wordguess.envs.state import State, parse_board
+
+StateSource = State | str | None
+
+
+class Start(NamedTuple):
+    state: State | None
+    """The state in which the game begins, or `None` for its target's opening."""
+    targets: Array
+    """The dictionary indices of the words that the target is drawn from."""
+
+    @property
+    def guesses(self) -> list[int]:
+        """The dictionary indices of the guesses that lead to the state."""
+        state = self.state
+        return [state.dictionary.index[guess] for guess in state.guesses] if state else []
+
+
+def checked_start(
+    puzzle: Puzzle, pool: Array, state: StateSource, target: str | None = None
+) -> Start:
+    """The start of a game whose target is `target`, or else a word of `pool` that fits the state.
+
+    Raises `InputError` if no game can begin so.
+    """
+    if target is not None:
+        pool = np.array([puzzle.find_target(target)])
+    if state is None:
+        return Start(None, pool)
+    state = playable_state(state, puzzle)
+    pool = np.intersect1d(pool, state.indices, assume_unique=True)
+    if not len(pool):
+        lacking = "none of the chosen targets is" if target is None else f"{quoted(target)} is not"
+        raise InputError(f"{lacking} a candidate at '{state.describe()}'")
+    return Start(state, pool)
+
+
+def playable_state(source: State | str, puzzle: Puzzle) -> State:
+    """The state that `source` describes, if legal guesses lead to it and the game goes on."""
+    if not isinstance(source, State | str):
+        raise InputError(
+            f"a state is a State or a text such as 'c tares -ss--', not {quoted(source)}"
+        )
+    if isinstance(source, State) and source.puzzle != puzzle:
+        raise InputError(f"the state '{source.describe()}' has other rules or word lists")
+    initial, guesses, marks = (
+        source.board if isinstance(source, State) else parse_board(source, puzzle)
+    )
+    state = State.start(initial, puzzle)
+    for number, (guess, row) in enumerate(zip(guesses, marks, strict=True), 1):
+        try:
+            state = state.after(guess, row)
+            state.require_unfinished()
+        except InputError as error:
+            raise InputError(f"guess {number} of the state, {quoted(guess)}: {error}") from None
+    return state

@@ -1,14 +1,15 @@
 """A finished game, and the JSON Lines files that hold games."""
 
 import json
-from codecs import BOM_UTF8
+from codecs import BOM_UTF8, BOM_UTF16_LE
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from wordguess.agents.support.files import as_utf8
 from wordguess.agents.support.progress import Progress, track
-from wordguess.envs.game.errors import InputError, log
+from wordguess.envs.game.errors import InputError, log, quoted
 
 Record = dict[str, Any]
 """A JSON object, such as one line of a file of games."""
@@ -30,10 +31,13 @@ _GAME_FIELDS: dict[str, Any] = {
 }
 _REPLY_FIELDS: dict[str, Any] = {
     "invalid": str,
+    "model": str | None,
     "prompt_tokens": int,
     "completion_tokens": int,
     "reasoning_tokens": int | None,
 }
+_OWN_KEYS = {"agent", "game", "marks", "points"}
+"""A line with all these keys is one that eval saved, and not another tool's transcript."""
 _LINE_START = b'{"agent": '
 _CHUNK_BYTES = 2**22
 
@@ -73,17 +77,20 @@ def as_lines(records: Iterable[Record]) -> bytes:
 
 
 def read_records(
-    path: Path, progress: Progress = False, quiet: bool = False
+    path: Path, progress: Progress = False, quiet: bool = False, transcripts: bool = False
 ) -> Iterator[tuple[int, Record]]:
     """Yield the line number and the record of each game in a file.
 
     A kill or a full disk can tear a file's last line, and another file may be joined on behind it.
-    Such a torn game is left out, with a warning unless `quiet`.
+    Such a torn game is left out, with a warning unless `quiet`. With `transcripts`, a line may
+    also have only a `target` and `guesses`. Its record is flagged, and has no marks yet.
     """
     for number, line in enumerate(_lines(path, progress), 1):
         for record in _records_on(line):
             if _is_game(record):
                 yield number, record
+            elif transcripts and isinstance(record, dict) and not record.keys() >= _OWN_KEYS:
+                yield number, _transcript(record, path, number)
             elif record is not None or not _begins_as_game(line):
                 raise not_a_game_error(path, number)
             elif not quiet:
@@ -102,8 +109,28 @@ def not_a_game_error(path: Path | None, line: int) -> InputError:
     return InputError(f"{path}, line {line}: not a game as eval saves it")
 
 
+def served_names(games: Iterable[Iterable[Record]]) -> list[str]:
+    """The names that a server gave for its model, in the replies of these games."""
+    return sorted({reply.get("model") or "" for replies in games for reply in replies} - {""})
+
+
+def _transcript(record: Record, path: Path, number: int) -> Record:
+    match record:
+        case {"target": str(target), "guesses": list(guesses)}:
+            for guess in guesses:
+                if not isinstance(guess, str):
+                    raise InputError(f"{path}, line {number}: the guess {quoted(guess)} is no word")
+            game = {"target": target, "guesses": guesses, "marks": [], "points": 0}
+            return game | {"agent": "transcripts", "game": number, "transcript": True}
+    raise InputError(
+        f'{path}, line {number}: not a game, which needs a "target" and a list of "guesses"'
+    )
+
+
 def _lines(path: Path, progress: Progress) -> Iterator[bytes]:
     with path.open("rb") as file, track(progress, f"reading {path.name}") as advance:
+        if file.peek(2).startswith(BOM_UTF16_LE):
+            yield from as_utf8(file.read()).splitlines()
         while lines := file.readlines(_CHUNK_BYTES):
             yield from lines
             advance(sum(map(len, lines)) / path.stat().st_size)

@@ -74,6 +74,8 @@ def add_prompt(parser: ArgumentParser) -> None:
     parser.add_argument("--system", metavar="TEXT", help="a system prompt")
     text = "leave the rules out, for a model trained on the game"
     parser.add_argument("--brief", action="store_true", default=None, help=text)
+    text = "list the candidates whenever there are at most N (default: 0)"
+    parser.add_argument("--show-candidates", type=int, metavar="N", help=text)
 
 
 def add_force(parser: ArgumentParser) -> None:

@@ -9,10 +9,11 @@ import reference
 from safetensors.numpy import load_file
 
 from wordguess.agents import State, compare, evaluate, load
-from wordguess.agents.language import ToolGame, messages, reward, state_of
+from wordguess.agents.language import ToolGame, reward, state_of
 from wordguess.agents.training.run import Run
 from wordguess.agents.training.settings import Settings
 from wordguess.envs import CONTEST, Rules, load_puzzle
+from wordguess.envs.text.prompts import Dialogue, Form
 
 RELEASE = reference.DATA / "release-0.1"
 WORDS = RELEASE / "words.txt"
@@ -74,7 +75,8 @@ def test_fingerprints_stay():
 def test_stored_rows_lead_back_to_their_states(name, puzzle):
     for row in rows_in(name):
         state = state_of(row, puzzle)
-        assert (state.describe(), messages(state)) == (row["state"], row["prompt"])
+        prompt = Dialogue(state.puzzle, Form(prompt_version=1)).prompt(state.board)
+        assert (state.describe(), prompt) == (row["state"], row["prompt"][-1]["content"])
 
 
 def test_stored_rows_get_the_same_rewards():

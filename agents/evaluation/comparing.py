@@ -13,6 +13,7 @@ from wordguess.agents.evaluation.regret import priced_page, regret_report, requi
 from wordguess.agents.evaluation.report.plot import draw_results
 from wordguess.agents.evaluation.results import Comparison, Evaluation
 from wordguess.agents.evaluation.saved import saved_match
+from wordguess.agents.evaluation.transcripts import refereed
 from wordguess.agents.games import as_lines
 from wordguess.agents.players.loading import prepare, with_checkpoints
 from wordguess.agents.solver.prices import QUICK_BEAM
@@ -95,6 +96,7 @@ def compare(
     plot_format = picture_format(plot) if plot else ""
     agents = with_checkpoints(agents) if checkpoints else agents
     players, puzzle = prepare(agents, dictionary, mask, seed or 0, progress, **lists)
+    players = [refereed(player, puzzle) for player in players]
     log_path = Path(games_out) if games_out else None
     models = models_among(players, resume, saving=bool(games_out))
     chosen = puzzle.read_targets(targets, lists.get("skip_invalid", False))
@@ -103,7 +105,7 @@ def compare(
 
     saved = saved_among(players)
     if saved and games is None and seed is None and not all_targets:
-        match = saved_match(saved, puzzle, chosen, split, state)
+        match = saved_match(saved, puzzle, chosen, split, state, len(saved) == len(players))
     else:
         draw = partial(
             Match.drawn, puzzle, games, seed or 0, all_targets, chosen, split, state=state

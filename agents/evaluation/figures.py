@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from wordguess.agents.evaluation.statistics import chance_of_cap, interval
-from wordguess.agents.games import Game, Record
+from wordguess.agents.games import Game, Record, served_names
 from wordguess.envs.game.dictionary import Dictionary
 from wordguess.envs.game.errors import InputError
 from wordguess.envs.game.identity import name_of
@@ -144,6 +144,7 @@ class Figures:
         limit = (self.conditions or {}).get("max_tokens") or math.inf
         counts = Counter(reply["invalid"] for reply in replies)
         return {
+            "served_as": served_names(self.replies),
             "replies": len(replies),
             "invalid_share": (len(replies) - counts[""]) / max(len(replies), 1),
             "invalid": {fault: counts[fault] for fault in FAULTS},

@@ -61,10 +61,14 @@ def play_all(
     progress: Progress,
 ) -> list[Evaluation]:
     """Play every player. Models go last, so that other agents fail before games are paid for."""
-    played = {}
+    played, served = {}, dict[tuple[str, str], str]()
+    unchecked = [model for model, log in logs.items() if len(logs) > 1 or log.records]
     for player in sorted(players, key=lambda player: isinstance(player.agent, Model)):
         agent = player.agent
         if isinstance(agent, Model):
+            while unchecked:
+                model = unchecked.pop(0)
+                model.identify(match, logs[model], served)
             result = agent.play_all(match, logs[agent], progress)
         elif isinstance(agent, SavedGames):
             result = saved_result(player, match, progress)

@@ -29,7 +29,10 @@ from wordguess.agents.support.files import holds_replies, sole_writer, write_ato
 from wordguess.agents.support.progress import Progress
 from wordguess.envs.game.errors import InputError, log, quoted
 from wordguess.envs.game.puzzle import Puzzle
+from wordguess.envs.text.prompts import PROMPT_VERSION
 
+PROMPT = "prompt_version"
+"""The one condition that a resumed run takes from its earlier games."""
 Transcript = tuple[Game, list[Record]]
 """A game and its replies. A reply has the fields of `Reply`, and `guess` and `invalid`."""
 
@@ -49,6 +52,13 @@ class Model(BuiltIn):
         """All the settings that the model's games depend on."""
 
     @abstractmethod
+    def identify(self, match: Match, log: "GameLog", served: dict[tuple[str, str], str]) -> None:
+        """Play one game alone, and raise at its first reply if the server has the wrong model.
+
+        `served` maps a host and the name that it reports to the name that was asked for.
+        """
+
+    @abstractmethod
     def play_all(self, match: Match, log: "GameLog", progress: Progress) -> Evaluation:
         """Play the games that the log lacks, and add each to it."""
 
@@ -57,7 +67,7 @@ class GameLog:
     """The log of models' games in one file, if any. The file is untouched until a game is added."""
 
     def __init__(self, path: Path | None, earlier: Sequence[tuple[int, Record]] = ()) -> None:
-        self.path, self._earlier = path, earlier
+        self.path, self._line_numbers = path, [number for number, _ in earlier]
         self.records = [record for _, record in earlier]
         self._intact, self._existed = False, bool(path and path.exists())
         self._lock = threading.Lock()
@@ -65,9 +75,7 @@ class GameLog:
     def games_of(self, model: Model, match: Match) -> dict[int, Transcript]:
         """The model's earlier games by number, checked by their stored guesses, not their text."""
         conditions, games = model.conditions(match.puzzle), {}
-        for line_number, record in self._earlier:
-            if record["agent"] != model.name or not record.get("replies"):
-                continue
+        for line_number, record in self._records_of(model):
             try:
                 stored, found = record.get("conditions"), rescored(game_of(record), match.puzzle)
             except TypeError:
@@ -75,11 +83,23 @@ class GameLog:
             if not (stored and found):
                 raise not_a_game_error(self.path, line_number)
             for name in conditions | stored:
-                if stored.get(name) != conditions.get(name):
+                if name != PROMPT and stored.get(name) != conditions.get(name):
                     had = f"{name} {quoted(stored.get(name))}, not {quoted(conditions.get(name))}"
                     raise InputError(f"cannot resume from {self.path}: its games had {had}")
             games[record["game"]] = found[0], record["replies"]
         return games
+
+    def prompt_version(self, model: Model) -> int:
+        """The version of the prompt in the model's earlier games, or else the current one."""
+        for _, record in self._records_of(model):
+            return int(record["conditions"].get(PROMPT, 1))
+        return PROMPT_VERSION
+
+    def _records_of(self, model: Model) -> Iterator[tuple[int, Record]]:
+        numbers = itertools.chain(self._line_numbers, itertools.repeat(0))
+        for number, record in zip(numbers, self.records, strict=False):
+            if record["agent"] == model.name and record.get("replies"):
+                yield number, record
 
     def add(self, record: Record) -> None:
         with self._lock:
@@ -97,7 +117,7 @@ class GameLog:
     def save_again(self) -> None:
         """After a failed write, try once more to save all the games."""
         with self._lock:
-            if not self._intact and len(self.records) > len(self._earlier):
+            if not self._intact and len(self.records) > len(self._line_numbers):
                 self._write(self.records)
                 self._intact = True
 
@@ -168,7 +188,8 @@ def _log_path(model: Model, match: Match, games_out: Path | None) -> Path | None
     if games_out or not model.served:
         return games_out
     start = [match.state.describe()] if match.state else []
-    return _state_file([model.conditions(match.puzzle), match.targets, *start], ".jsonl")
+    conditions = {k: v for k, v in model.conditions(match.puzzle).items() if k != PROMPT}
+    return _state_file([conditions, match.targets, *start], ".jsonl")
 
 
 def _earlier_games(

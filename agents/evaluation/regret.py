@@ -1,6 +1,6 @@
 """The points that a player's decisions gave away, as the solver prices them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ from wordguess.agents.evaluation.report.page import page
 from wordguess.agents.evaluation.results import Evaluation
 from wordguess.agents.evaluation.statistics import interval
 from wordguess.agents.games import Game
-from wordguess.agents.solver.moves import Move, decisions_of, lucks
+from wordguess.agents.solver.moves import Move, decisions_of, lucks, widened_decisions
 from wordguess.agents.solver.prices import ALTERNATIVES, pricer
 from wordguess.agents.solver.search import require_searchable, require_within_limit
 from wordguess.agents.support.progress import Progress, track
@@ -26,8 +26,9 @@ def require_priceable(match: Match, masks: set[str], beam: int | None) -> None:
     require_searchable(puzzle.rules, beam)
     if beam is not None:  # An estimate has no limit of size.
         return
-    openings = map(puzzle.opening, set(map(puzzle.initial_of, set(match.targets))))
-    largest = len(match.state.indices) if match.state else max(map(len, openings))
+    initials = set(map(puzzle.initial_of, set(match.targets))).intersection(puzzle.initials)
+    largest = max((len(puzzle.opening(initial)) for initial in initials), default=0)
+    largest = len(match.state.indices) if match.state else largest
     require_within_limit(largest, len(puzzle.dictionary) if DICTIONARY in masks else largest)
 
 
@@ -60,8 +61,12 @@ def price_games(
     evaluation: Evaluation, beam: int | None, shown: int = 1, progress: Progress = False
 ) -> dict[Game, list[Move]]:
     """The priced moves of each distinct game of an evaluation."""
+    puzzle = evaluation.puzzle
     games = {
-        game: decisions_of(game, evaluation.puzzle) for game in dict.fromkeys(evaluation.played)
+        game: (decisions_of if game.target in puzzle.answer_list else widened_decisions)(
+            game, puzzle
+        )
+        for game in dict.fromkeys(evaluation.played)
     }
     decisions = (decision for steps in games.values() for decision in steps)
     with track(progress, f"regret of {evaluation.agent}") as advance:
@@ -82,7 +87,8 @@ def regret_report(
     targets = sorted(game.target for game in evaluation.played)
     every = evaluation.state.candidates if evaluation.state else puzzle.answer_list.words
     exhaustive = beam is None and targets == list(every)
-    by_turn, by_initial = [0.0] * puzzle.rules.max_guesses, dict.fromkeys(puzzle.initials, 0.0)
+    by_turn = [0.0] * puzzle.rules.max_guesses
+    by_initial = defaultdict(float, dict.fromkeys(puzzle.initials, 0.0))
     visits: Counter[Move] = Counter()
     for game, count in Counter(evaluation.played).items():
         for move, luck in zip(priced[game], lucks(priced[game], game.points), strict=True):
@@ -93,7 +99,7 @@ def regret_report(
     costs = {game: sum(move.regret for move in moves) for game, moves in priced.items()}
     by_game, total = np.array([costs[game] for game in evaluation.played]), _tidy(sum(by_turn))
     costliest = sorted(+visits, key=lambda move: -move.regret * visits[move])[:_COSTLIEST]
-    return {
+    return _with_candidates_shown(evaluation, priced) | {
         "optimum": evaluation.total + total if exhaustive else None,
         "total": total,
         "mean": float(by_game.mean()),
@@ -103,6 +109,17 @@ def regret_report(
         "by_initial": {initial: _tidy(cost) for initial, cost in by_initial.items() if initial},
         "costliest": [_described(move, visits[move]) for move in costliest],
     }
+
+
+def _with_candidates_shown(
+    evaluation: Evaluation, priced: dict[Game, list[Move]]
+) -> dict[str, Any]:
+    """The part of a model's regret that it incurred where its prompt listed the candidates."""
+    if not (most := (evaluation.conditions or {}).get("show_candidates")):
+        return {}
+    moves = (move for game in evaluation.played for move in priced[game])
+    regrets = [move.regret for move in moves if len(move.state.indices) <= most]
+    return {"shown": {"decisions": len(regrets), "mean": sum(regrets) / evaluation.games}}
 
 
 def _described(move: Move, visits: int) -> dict[str, Any]:

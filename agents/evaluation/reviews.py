@@ -12,14 +12,12 @@ from wordguess.agents.evaluation.playing import play_game, play_words
 from wordguess.agents.evaluation.report.page import page
 from wordguess.agents.evaluation.results import Evaluation
 from wordguess.agents.games import Game
-from wordguess.agents.solver.moves import Decision, Move, lucks
+from wordguess.agents.solver.moves import Decision, Move, lucks, widened_decisions
 from wordguess.agents.solver.prices import ALTERNATIVES, QUICK_BEAM, pricer
 from wordguess.agents.solver.search import require_searchable
-from wordguess.agents.state import widened_state
 from wordguess.agents.support.outputs import FilePath, Outputs
 from wordguess.agents.support.tables import Table
 from wordguess.agents.support.threads import in_background
-from wordguess.envs.game.board import Board
 from wordguess.envs.game.errors import InputError, first_few, printable, quoted, require_between
 from wordguess.envs.game.identity import describe, name_of
 from wordguess.envs.game.lists import BUILT_IN
@@ -130,7 +128,8 @@ def review(
     require_searchable(listed.rules)
     outputs = Outputs([report], force, listed)
     game = _played(guesses.split() if isinstance(guesses, str) else guesses, target, listed)
-    decisions, notes = _decisions(game, listed)
+    decisions = widened_decisions(game, listed)
+    notes = _notes(game, decisions, listed)
     priced = pricer(mask, None if exact else QUICK_BEAM).price(decisions, ALTERNATIVES)
     moves = [priced[decision] for decision in decisions]
     for move in (move for move in moves if move.regret < 0):
@@ -189,25 +188,16 @@ def _played(guesses: Sequence[str], target: str | None, listed: Puzzle) -> Game:
     return game
 
 
-def _decisions(game: Game, listed: Puzzle) -> tuple[list[Decision], list[str]]:
-    """Each guess with the state that its player saw, and the notes to print with the review.
-
-    The player did not know the target, so a target that the lists lack never becomes an answer.
-    """
-    puzzle, notes, decisions = listed, [], list[Decision]()
+def _notes(game: Game, decisions: list[Decision], listed: Puzzle) -> list[str]:
+    """The notes to print with a review, on where the game left the lists."""
+    notes = []
     if unknown := [word for word in dict.fromkeys(game.guesses) if word not in listed.dictionary]:
         notes.append(f"The dictionary lacks {first_few(unknown)}, allowed as a guess here.")
-        puzzle = load_puzzle([*listed.dictionary.words, *unknown], listed.rules, listed.answer_list)
-    for turn, guess in enumerate([*game.guesses, None] if game.illegal else game.guesses):
-        board = Board(puzzle.initial_of(game.target), game.guesses[:turn], game.marks[:turn])
-        try:
-            decisions.append((widened_state(board, puzzle, listed.dictionary), guess))
-        except InputError:
-            notes.append(f"From guess {turn + 1} on, no dictionary word fits, so none has a price.")
-            break
+    if (priced := len(decisions)) < len(game.guesses) + bool(game.illegal):
+        notes.append(f"From guess {priced + 1} on, no dictionary word fits, so none has a price.")
     if game.target not in listed.answer_list:
         notes.insert(0, f"{quoted(game.target)} is not among the answers.")
-    if widened := [state.turn + 1 for state, _ in decisions if state.puzzle != puzzle]:
+    if widened := [s.turn + 1 for s, _ in decisions if s.puzzle.answer_list != listed.answer_list]:
         notes.insert(
             1,
             f"From guess {widened[0]} on, no listed answer fits, "
@@ -215,4 +205,4 @@ def _decisions(game: Game, listed: Puzzle) -> tuple[list[Decision], list[str]]:
         )
     if name_of(listed) == BUILT_IN:
         notes.append("The built-in lists are a stand-in; --lists names the real ones.")
-    return decisions, notes
+    return notes

@@ -8,6 +8,7 @@ from dataclasses import replace
 from wordguess.agents.evaluation.matches import Match
 from wordguess.agents.evaluation.playing import play_words
 from wordguess.agents.evaluation.results import Evaluation
+from wordguess.agents.evaluation.transcripts import holding
 from wordguess.agents.games import Game, stored_fingerprint
 from wordguess.agents.players.saved_games import Line, SavedGames
 from wordguess.agents.protocol import Player
@@ -30,8 +31,13 @@ def saved_match(
     chosen: WordSource,
     split: str | None,
     state: StateSource,
+    alone: bool,
 ) -> Match:
-    """A match of the chosen targets that all of `saved` have played, in the first one's order."""
+    """A match of the chosen targets that all of `saved` have played, in the first one's order.
+
+    A transcript's target may be off the list. No other agent can play that, so such a game counts
+    only if the saved games are `alone`, and no targets were chosen.
+    """
     seeds, splits = ({games.settings[key] for games in saved} for key in ("seed", "split"))
     split = split or (splits.pop() if len(splits) == 1 else None)
     first = saved[0].lines[0].game
@@ -41,8 +47,13 @@ def saved_match(
     pool = {puzzle.dictionary.words[index] for index in indices}
     lists = [[line.game.target for line in games.lines] for games in saved]
     left, targets = functools.reduce(Counter.__and__, map(Counter, lists)), []
+    # Under other lists than their own, games are kept so that checking them names the cause.
+    own_lists = all(stored_fingerprint(games.settings) == puzzle.fingerprint for games in saved)
+    keeps_unlisted = not own_lists or (alone and not (chosen or split or start))
     for target in lists[0]:
-        if left[target] and (target in pool or target not in puzzle.answer_list):
+        if left[target] and (
+            target in pool or (keeps_unlisted and target not in puzzle.answer_list)
+        ):
             left[target] -= 1
             targets.append(target)
     if not targets:
@@ -84,10 +95,15 @@ def saved_result(player: Player, match: Match, progress: Progress = False) -> Ev
     return replace(result, replies=replies, conditions=saved.settings["conditions"])
 
 
-def rescored(stored: Game, puzzle: Puzzle) -> tuple[Game, bool] | None:
-    """Replay a saved game. Returns it and whether it probes, or `None` if the referee disagrees."""
+def rescored(stored: Game, puzzle: Puzzle, unlisted: bool = False) -> tuple[Game, bool] | None:
+    """Replay a saved game. Returns it and whether it probes, or `None` if the referee disagrees.
+
+    With `unlisted`, its target need not be among the answers.
+    """
     if stored.target not in puzzle.answer_list:
-        return None
+        if not unlisted:
+            return None
+        puzzle = holding(puzzle, stored.target)
     game, probed = play_words(stored.guesses, puzzle, stored.target, stored.given)
     earlier = (play_words(stored.guesses, p, stored.target)[0] for p in stored_forms(puzzle)[1:])
     marks = [game.marks, *(each.marks for each in earlier)]
@@ -106,7 +122,7 @@ def _checked_games(
     with track(progress, f"checking {saved.name}") as advance:
         for count, (number, game, _) in enumerate(lines, 1):
             if id(game) not in games:
-                if not (found := same_puzzle and rescored(game, puzzle)):
+                if not (found := same_puzzle and rescored(game, puzzle, bool(fingerprint))):
                     raise InputError(
                         f"{saved.path}, line {number}: this game does not fit {describe(puzzle)}; "
                         "name the rules and lists that it was played under"

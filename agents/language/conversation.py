@@ -35,7 +35,9 @@ class Reply:
     completion_tokens: int = 0
     reasoning_tokens: int = 0
     fault: str = ""
-    """`FILTERED` or `OVERFLOW`, if the server said so."""
+    """`FILTERED`, `OVERFLOW` or `CONTEXT_FULL`, if the server's answer shows it."""
+    model: str = ""
+    """The name that the server gave for the model, which need not be the one asked for."""
 
     @property
     def unusable(self) -> str:
@@ -54,7 +56,11 @@ Chat = Callable[[list[Message]], Reply | Content]
 
 
 def messages(
-    state: State, system: str | None = None, brief: bool = False, tools: bool = False
+    state: State,
+    system: str | None = None,
+    brief: bool = False,
+    tools: bool = False,
+    show_candidates: int = 0,
 ) -> list[Message]:
     """The chat messages that ask for a guess in a state: the `prompt` of a dataset's row.
 
@@ -63,13 +69,15 @@ def messages(
         system: a system prompt to put first.
         brief: leave out the rules and the form of a reply, for a model trained on the game.
         tools: ask for a call of the tool `guess`, in place of a `[word]` in the reply.
+        show_candidates: list the candidates if there are at most this many.
 
     Example:
         >>> chat = messages(wordguess.State.start("c", ["cobra"]), system="Play well.")
         >>> [message["role"] for message in chat]
         ['system', 'user']
     """
-    prompt = Dialogue(state.puzzle, Form(brief=brief), tools).prompt(state.board)
+    form = Form(brief=brief, show_candidates=show_candidates)
+    prompt = Dialogue(state.puzzle, form, tools).prompt(state.board)
     return [*_system_messages(system), {"role": "user", "content": prompt}]
 
 

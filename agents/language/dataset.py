@@ -18,6 +18,7 @@ from wordguess.envs.game.dictionary import WordSource
 from wordguess.envs.game.errors import InputError, require_between
 from wordguess.envs.game.identity import Identity
 from wordguess.envs.game.puzzle import TRAIN, Puzzle, PuzzleOptions, PuzzleSource
+from wordguess.envs.starts import playable_state
 from wordguess.envs.state import State
 
 STATE_COLUMNS = ("state", "rules", "dictionary", "answers", "fingerprint")
@@ -46,6 +47,7 @@ def write_dataset(
     explore: float = 0.0,
     system: str | None = None,
     brief: bool = False,
+    show_candidates: int = 0,
     tools: bool = False,
     force: bool = False,
     progress: Progress = False,
@@ -60,7 +62,7 @@ def write_dataset(
         agent: the expert whose guesses are the completions; see `load`.
         split: the split that the targets come from, `"train"` by default. `None` means both.
         explore: as for `dataset_rows`.
-        system, brief: as for `messages`.
+        system, brief, show_candidates: as for `messages`.
         tools: write the rows of `game_rows` instead, one for each game. No agent plays then.
         dictionary, games, seed, all_targets, targets, mask, force, progress, **lists: as for
             `compare`. A seed draws other targets here than there.
@@ -88,7 +90,7 @@ def write_dataset(
             yield target
             advance(1 / len(drawn))
 
-    prompt: dict[str, Any] = {"system": system, "brief": brief}
+    prompt: dict[str, Any] = {"system": system, "brief": brief, "show_candidates": show_candidates}
     with track(progress, "writing rows") as advance:
         lines = as_lines(
             game_rows(puzzle, counted(), **prompt)
@@ -100,14 +102,19 @@ def write_dataset(
 
 
 def game_rows(
-    puzzle: Puzzle, targets: Iterable[str], *, system: str | None = None, brief: bool = False
+    puzzle: Puzzle,
+    targets: Iterable[str],
+    *,
+    system: str | None = None,
+    brief: bool = False,
+    show_candidates: int = 0,
 ) -> Iterator[dict[str, Any]]:
     """Yield a row for each game of `ToolGame`. The target is a column, and never in the prompt.
 
     Args:
         puzzle: the rules and word lists.
         targets: the target of each game.
-        system, brief: as for `messages`.
+        system, brief, show_candidates: as for `messages`.
 
     Example:
         >>> row = next(game_rows(wordguess.load_puzzle(["bills", "cobra"]), ["cobra"]))
@@ -115,7 +122,10 @@ def game_rows(
         ('cobra', 'c')
     """
     source = _source(puzzle)
-    prompts = {s.initial: messages(s, system, brief, tools=True) for s in openings(puzzle)}
+    source |= {"show_candidates": show_candidates} if show_candidates else {}
+    prompts = {
+        s.initial: messages(s, system, brief, True, show_candidates) for s in openings(puzzle)
+    }
     for target in targets:
         target = puzzle.dictionary.words[puzzle.find_target(target)]
         initial = puzzle.initial_of(target)  # It describes the whole opening state.
@@ -132,6 +142,7 @@ def dataset_rows(
     seed: int = 0,
     system: str | None = None,
     brief: bool = False,
+    show_candidates: int = 0,
 ) -> Iterator[dict[str, Any]]:
     """Yield a row for each decision of `agent`, in one game against each target.
 
@@ -144,7 +155,7 @@ def dataset_rows(
         explore: the share of the guesses that are played at random, to reach more states. The
             completion is still the agent's guess.
         seed: seeds those guesses and the `random` agent.
-        system, brief: as for `messages`.
+        system, brief, show_candidates: as for `messages`.
 
     Example:
         >>> rows = dataset_rows("entropy", wordguess.load_puzzle(["bills", "bolls"]), ["bolls"])
@@ -162,7 +173,7 @@ def dataset_rows(
         play_game(recorder.guess, puzzle, target)
         for state, guess in recorder.decisions:
             yield {
-                "prompt": messages(state, system, brief),
+                "prompt": messages(state, system, brief, show_candidates=show_candidates),
                 "completion": [{"role": "assistant", "content": f"[{guess}]"}],
                 "state": state.describe(),
                 **source,
@@ -173,7 +184,7 @@ def state_of(row: Mapping[str, Any], puzzle: Puzzle | None = None) -> State:
     """The `State` that a dataset's row asks about.
 
     Args:
-        row: a mapping with the `STATE_COLUMNS`.
+        row: a mapping with the `STATE_COLUMNS`. With `puzzle`, its `state` alone will do.
         puzzle: the row's puzzle. It is needed if the row has custom rules, or its word lists have
             moved or were never in a file.
 
@@ -182,8 +193,14 @@ def state_of(row: Mapping[str, Any], puzzle: Puzzle | None = None) -> State:
         >>> state_of(next(game_rows(puzzle, ["bolls"])), puzzle).candidates
         ('bills', 'bolls')
     """
-    if missing := [name for name in STATE_COLUMNS if name not in row]:
-        raise InputError(f"the rows lack the columns {', '.join(missing)} of `wordguess dataset`")
+    missing = [name for name in STATE_COLUMNS if name not in row]
+    if puzzle and missing == list(STATE_COLUMNS[1:]):
+        return playable_state(row["state"], puzzle)
+    if missing:
+        raise InputError(
+            f"the rows lack the columns {', '.join(missing)} of `wordguess dataset`; "
+            "with puzzle=, give state and none of the others"
+        )
     advice = "pass the rows' Puzzle as puzzle="
     if puzzle is None and row["rules"] == "custom":
         raise InputError(f"the rows were made under custom rules: {advice}")

@@ -8,9 +8,10 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from wordguess.agents.language.conversation import Message, Reply
+from wordguess.agents.language.crowding import Gate
 from wordguess.agents.protocol import AgentError
 from wordguess.envs.game.errors import InputError, require_between
-from wordguess.envs.text.prompts import FILTERED, OVERFLOW
+from wordguess.envs.text.prompts import CONTEXT_FULL, FILTERED, OVERFLOW
 from wordguess.envs.text.replies import text_of
 
 _KEY = "OPENAI_API_KEY"
@@ -28,6 +29,8 @@ _REFUSALS = {
     FILTERED: re.compile(r"content_filter"),
 }
 """For each fault, the error messages of a server that will never answer this chat."""
+_SHARED_CONTEXT_FULL = b"Context size has been exceeded"
+"""llama.cpp's message, with status 500, to every request under way when their context fills."""
 _UNREADABLE = "x-wordguess-unreadable"
 
 
@@ -82,7 +85,7 @@ class Endpoint:
             raise InputError(
                 "a chat model needs the extra llm: pip install -e '.[llm]' in the clone"
             ) from None
-        self._host, self._limit_field = _host_of(base_url), _USUAL_LIMIT
+        self.host, self._limit_field, self._gate = _host_of(base_url), _USUAL_LIMIT, Gate()
         self._key = os.environ.get(_KEY, "").strip()
         if not (self._key.isascii() and self._key.isprintable()):
             raise InputError(f"{_KEY} has characters that a key cannot have")
@@ -105,9 +108,17 @@ class Endpoint:
         create: Any = self._client.chat.completions.with_raw_response.create
         try:
             options = {name: value for name, value in given.items() if value is not None}
-            return self._read(create(messages=messages, **options).http_response.json())
+            with self._gate.passing() as limit:
+                return self._read(create(messages=messages, **options).http_response.json())
         except openai.APIStatusError as error:
             status, text = error.status_code, error.response.text
+            if _is_crowded(error.response):
+                if self._gate.narrow(limit):
+                    return self(messages)
+                raise self._failure(
+                    "ran out of context with one request at a time: start it with a larger "
+                    "context (in llama.cpp, --ctx-size), or give a lower `max_tokens=`"
+                ) from None
             refused = status in (400, 413, 422)
             for fault in (
                 fault for fault, pattern in _REFUSALS.items() if refused and pattern.search(text)
@@ -128,6 +139,8 @@ class Endpoint:
 
     def _correct_status(self, response: Any) -> None:
         """Give an error status to a failure that came as a success, so that the client retries."""
+        if _is_crowded(response):  # The same crowd of requests would only fail again.
+            response.headers["x-should-retry"] = "false"
         if not response.is_success:
             return
         body = None
@@ -154,6 +167,10 @@ class Endpoint:
         )
         # Gemini counts its thinking only in the total.
         thought = (usage.get("completion_tokens_details") or {}).get("reasoning_tokens")
+        # A reply that ends for its length, but short of the limit, has filled the context.
+        written = max(total - prompt, completion)
+        early = finish == "length" and 0 < written < (self.settings["max_tokens"] or 0)
+        fault = CONTEXT_FULL if early or finish == "model_length" else ""
         return Reply(
             self._storable(text),
             self._storable(message.get("reasoning_content") or message.get("reasoning")),
@@ -161,7 +178,8 @@ class Endpoint:
             prompt,
             completion,
             int(thought or max(total - prompt - completion, 0)),
-            FILTERED if filtered or message.get("refusal") else "",
+            FILTERED if filtered or message.get("refusal") else fault,
+            self._storable(str(body.get("model") or "")) or "",
         )
 
     def _storable(self, text: str | None) -> str | None:
@@ -171,12 +189,16 @@ class Endpoint:
         return self._without_key(text) if len(self._key) > _PLACEHOLDER_LETTERS else text
 
     def _failure(self, what: str) -> EndpointError:
-        return EndpointError(f"{self._host} {' '.join(self._without_key(what).split())[:300]}")
+        return EndpointError(f"{self.host} {' '.join(self._without_key(what).split())[:300]}")
 
     def _without_key(self, text: str) -> str:
         """Redact the key, which servers quote when they refuse it, even if JSON has escaped it."""
         spellings = (rf"\\{{0,7}}(?:{re.escape(c)}|u00(?i:{ord(c):02x}))" for c in self._key)
         return re.sub("".join(spellings), "***", text) if self._key else text
+
+
+def _is_crowded(response: Any) -> bool:
+    return response.status_code == 500 and _SHARED_CONTEXT_FULL in response.read()
 
 
 def _checked_extra(fields: object) -> dict[str, Any]:

@@ -34,7 +34,8 @@ def reward(
         puzzle: the rows' puzzle, where `state_of` needs it.
         eos_token_ids: the tokens that end a reply. By default they are the calling trainer's.
         max_tokens: for token ids without their end token, the length at which a reply is cut off.
-        **columns: the dataset's columns, each a list with an entry for every completion.
+        **columns: the dataset's columns, each a list with an entry for every completion. With
+            `puzzle`, the column `state` is enough.
 
     Example:
         >>> from wordguess.agents.language import dataset_rows
@@ -47,6 +48,9 @@ def reward(
     cut_off = _cut_off(columns, eos_token_ids, max_tokens)
     completions = ["" if i in cut_off else completion for i, completion in enumerate(completions)]
     present = [name for name in STATE_COLUMNS if name in columns]
+    for name in present:
+        if isinstance(columns[name], str) or len(columns[name]) != len(completions):
+            raise InputError(f"{name} must be a list with an entry for each completion")
     moves = [
         _move(state_of(dict(zip(present, row, strict=True)), puzzle), completion)
         for completion, *row in zip(completions, *(columns[name] for name in present), strict=True)

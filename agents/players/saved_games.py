@@ -17,7 +17,7 @@ from wordguess.envs.game.identity import Identity
 from wordguess.envs.game.masks import DICTIONARY, checked_mask
 from wordguess.envs.game.rules import PRESETS, Rules
 
-_SETTINGS = ("agent", "mask", "seed", "split", "puzzle", "conditions")
+_SETTINGS = ("agent", "mask", "seed", "split", "puzzle", "conditions", "transcript")
 """The keys that all the lines of one evaluation share."""
 
 
@@ -45,6 +45,8 @@ class SavedGames(BuiltIn):
 
     def as_player(self, mask: str | None) -> Player:
         mask = mask or checked_mask(self.settings["mask"] or DICTIONARY)
+        if self.settings["transcript"]:
+            return Player(self, str(self.path), mask, files=(self.path,))
         name = f"{self.path}:{self.name}"
         try:
             identity = self.settings["puzzle"] and Identity.from_json(self.settings["puzzle"])
@@ -83,7 +85,7 @@ class SavedFile:
         if cut is None:
             return None
         path, wanted = Path(name[:cut]), name[cut + 1 :]
-        agents = _agents(path, read_records(path, progress))
+        agents = _agents(path, read_records(path, progress, transcripts=True))
         chosen = [agent for agent in agents if wanted in ("", agent.name)]
         if not agents:
             raise InputError(f"{path} has no whole game")

@@ -1,11 +1,14 @@
 """A game as a list of decisions, and what each of them was worth."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from wordguess.agents.games import Game
 from wordguess.agents.solver.values import Valued
+from wordguess.agents.state import widened_state
+from wordguess.envs.game.board import Board
 from wordguess.envs.game.errors import InputError, quoted
-from wordguess.envs.game.puzzle import Puzzle
+from wordguess.envs.game.puzzle import Puzzle, load_puzzle
 from wordguess.envs.state import State
 
 Decision = tuple[State, str | None]
@@ -58,6 +61,22 @@ def decisions_of(game: Game, puzzle: Puzzle) -> list[Decision]:
         raise InputError(f"the game against {quoted(game.target)} had other rules or lists")
     made = [*zip(states, game.guesses, strict=True)][game.given :]
     return [*made, *[(end, None)] * (not end.over)]
+
+
+def widened_decisions(game: Game, listed: Puzzle) -> list[Decision]:
+    """The decisions of a game that was played elsewhere, each in the state that its player saw.
+
+    The player did not know the target, so a target that the lists lack never becomes an answer.
+    The decisions end early if no dictionary word fits the marks.
+    """
+    puzzle, decisions = listed, list[Decision]()
+    if unknown := [word for word in game.guesses if word not in listed.dictionary]:
+        puzzle = load_puzzle([*listed.dictionary.words, *unknown], listed.rules, listed.answer_list)
+    with suppress(InputError):
+        for turn, guess in enumerate([*game.guesses, None] if game.illegal else game.guesses):
+            board = Board(puzzle.initial_of(game.target), game.guesses[:turn], game.marks[:turn])
+            decisions.append((widened_state(board, puzzle, listed.dictionary), guess))
+    return decisions
 
 
 def lucks(moves: list[Move], points: int) -> list[float]:

@@ -3,7 +3,7 @@
 import os
 import secrets
 import shutil
-from codecs import BOM_UTF8
+from codecs import BOM_UTF8, BOM_UTF16_LE
 from contextlib import AbstractContextManager
 from pathlib import Path
 
@@ -44,11 +44,16 @@ def sole_writer(lock: Path, refusal: str) -> AbstractContextManager[object]:
         raise InputError(refusal) from None
 
 
+def as_utf8(data: bytes) -> bytes:
+    """Text that begins with UTF-16's byte-order mark, as PowerShell writes it, in UTF-8."""
+    return data.decode("utf-16", "replace").encode() if data.startswith(BOM_UTF16_LE) else data
+
+
 def is_json_lines(path: Path) -> bool:
     """Whether a file begins as JSON Lines do."""
     try:
         with path.open("rb") as file:
-            head = file.read(64)
+            head = as_utf8(file.read(64))
     except (OSError, ValueError):
         return False
     return head.removeprefix(BOM_UTF8).lstrip().startswith(b"{") and b"\0" not in head

@@ -13,7 +13,7 @@ from wordguess.envs import InputError
 from wordguess.envs.text.prompts import OBSERVATIONS
 
 _ENDPOINT = ("base_url", "temperature", "max_tokens", "extra_body", "timeout", "request_retries")
-_PLAYER = ("system", "brief", "observation", "retries", "concurrency")
+_PLAYER = ("system", "brief", "show_candidates", "observation", "retries", "concurrency")
 
 
 def json_object(text: str) -> dict[str, Any]:
@@ -23,7 +23,12 @@ def json_object(text: str) -> dict[str, Any]:
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("agents", nargs="*", metavar="AGENT", help=f"a --games-out file, {shared.AGENT_HELP}")
+    add(
+        "agents",
+        nargs="*",
+        metavar="AGENT",
+        help=f"a --games-out file, transcripts, {shared.AGENT_HELP}",
+    )
     shared.add_puzzle(parser)
     shared.add_mask(parser)
     shared.add_games(parser)

@@ -41,6 +41,7 @@ class WordGuessTextEnv(JsonSpec, gymnasium.Env[str, str]):
     - `observation`: `"board"` repeats everything each turn; `"feedback"` says only what is new.
     - `retries`: how many invalid replies in a game cost nothing.
     - `brief`: leave the rules and the reply's format out of the observations.
+    - `show_candidates`: list the candidates whenever there are at most this many.
     - `dictionary`, `lists`, `puzzle`, `answers`, `targets`, `split`, `rules`, `mask` and
       `render_mode`: as for `WordGuessEnv`.
 
@@ -63,16 +64,19 @@ class WordGuessTextEnv(JsonSpec, gymnasium.Env[str, str]):
         observation: str = BOARD,
         retries: int = 0,
         brief: bool = False,
+        show_candidates: int = 0,
         **arguments: Any,
     ) -> None:
-        self._form = Form(observation, retries, brief)
+        self._form = Form(observation, retries, brief, show_candidates)
         self._game = WordGuessEnv(dictionary, **arguments)
         self.puzzle = self._game.puzzle
         self.dictionary = self._game.dictionary
         self.words = self._game.words
         self.render_mode = self._game.render_mode
-        charset = "".join(dict.fromkeys(string.printable + self.dictionary.alphabet))
+        spelled = "".join(sorted(set("".join(self.words)))) if self.dictionary.joins_finals else ""
+        charset = "".join(dict.fromkeys(string.printable + self.dictionary.alphabet + spelled))
         longest = 2048 + 64 * max(self.puzzle.rules.max_guesses - 20, 0)
+        longest += min(show_candidates, len(self.puzzle.answers)) * (self.puzzle.length + 2)
         self.observation_space = SharedText(longest, charset=charset)
         self.action_space = Text(4096, min_length=0, charset=charset)
         self._dialogue: Dialogue | None = None

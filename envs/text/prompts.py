@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 from wordguess.envs.game.board import Board
 from wordguess.envs.game.errors import InputError, quoted
+from wordguess.envs.game.identity import name_of
 from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.game.words import DEFAULT_LENGTH, IN_WORDS
+from wordguess.envs.state import State
 
 BOARD, FEEDBACK = OBSERVATIONS = ("board", "feedback")
 FAULTS = (
@@ -17,8 +19,12 @@ FAULTS = (
     "filtered",
     "only_reasoning",
     "overflow",
+    "context_full",
 )
-NO_GUESS, NOT_IN_DICTIONARY, BREAKS_HINT, NULL, CUT_OFF, FILTERED, ONLY_REASONING, OVERFLOW = FAULTS
+NO_GUESS, NOT_IN_DICTIONARY, BREAKS_HINT, NULL, CUT_OFF = FAULTS[:5]
+FILTERED, ONLY_REASONING, OVERFLOW, CONTEXT_FULL = FAULTS[5:]
+PROMPT_VERSION = 2
+"""Version 1 did not say what the target is drawn from. Games that began with it resume with it."""
 
 # The placeholder never has a word's length, so that a model which repeats it has not guessed it.
 _REPLY_FORM = "Reply with your guess in square brackets, like this: [{}]"
@@ -35,14 +41,21 @@ class Form:
     """How many invalid replies in a game cost nothing."""
     brief: bool = False
     """Leaves out the rules and the reply's format, for a model that was trained on the game."""
+    show_candidates: int = 0
+    """The prompt lists the candidates whenever there are at most this many."""
+    prompt_version: int = PROMPT_VERSION
 
     def __post_init__(self) -> None:
         if self.observation not in OBSERVATIONS:
             raise InputError(
                 f"the observation must be {BOARD} or {FEEDBACK}, not {quoted(self.observation)}"
             )
-        if not hasattr(self.retries, "__index__") or self.retries < 0:
-            raise InputError(f"retries must be a whole number from 0, not {quoted(self.retries)}")
+        for name, value in (
+            ("retries", self.retries),
+            ("`show_candidates=`", self.show_candidates),
+        ):
+            if isinstance(value, bool) or not hasattr(value, "__index__") or value < 0:
+                raise InputError(f"{name} must be a whole number from 0, not {quoted(value)}")
 
 
 class Dialogue:
@@ -67,13 +80,13 @@ class Dialogue:
             for turn, (guess, marks) in enumerate(zip(board.guesses, board.marks, strict=True), 1)
         ]
         if self._form.observation == FEEDBACK and self._begun:
-            lines = [] if self._complaint else rows[-1:]
+            lines = [] if self._complaint else rows[-1:] + self.candidates(board)
         else:
             lines = [] if self._form.brief else self._introduction()
             if self._form.brief and self._puzzle.length != DEFAULT_LENGTH:
                 lines.append(f"Letters: {self._puzzle.length}")
             lines += [f"First letter: {board.initial}"] if board.initial else []
-            lines += rows
+            lines += rows + self.candidates(board)
         if self._complaint:
             lines.append(f"Invalid reply: {self._complaint}")
             lines.append(
@@ -81,6 +94,15 @@ class Dialogue:
             )
         self._begun, self._board = True, board
         return "\n".join([*lines, f"Guesses left: {self._puzzle.rules.max_guesses - len(rows)}"])
+
+    def candidates(self, board: Board) -> list[str]:
+        """The line that lists the candidates, if they are few enough and the game goes on."""
+        if not self._form.show_candidates or self.forfeited:
+            return []
+        state = State.start(board.initial, self._puzzle).replay(board.guesses, board.marks)[-1]
+        if state.over or len(state.indices) > self._form.show_candidates:
+            return []
+        return [f"Words that can still be the target: {', '.join(state.candidates)}"]
 
     def judge(self, guess: str) -> str:
         """The fault in a guess, or `""` if it can be played. A fault uses up one retry."""
@@ -97,7 +119,8 @@ class Dialogue:
         retries = self._form.retries
         spared = f" (retries before that: {retries})" if retries else ""
         forfeit = f"An invalid reply ends the game with 0{spared}."
-        return [self._puzzle.rules.text(self._puzzle.length), self._how, forfeit, ""]
+        source = [_source_of_targets(self._puzzle)] if self._form.prompt_version > 1 else []
+        return [self._puzzle.rules.text(self._puzzle.length), *source, self._how, forfeit, ""]
 
     def _explain(self, guess: str) -> str:
         if not guess:
@@ -108,3 +131,15 @@ class Dialogue:
         if len(guess) != self._puzzle.length:
             return f"{name} does not have {IN_WORDS[self._puzzle.length]} letters."
         return f"{name} is not in the dictionary."
+
+
+def _source_of_targets(puzzle: Puzzle) -> str:
+    words, answers = len(puzzle.dictionary), len(puzzle.answers)
+    if answers == words:
+        return f"Any word of the dictionary can be the target, and it has {words:,}."
+    # The built-in and the published answers are common words. A user's own may be anything.
+    kind = "common words" if name_of(puzzle) else "answers"
+    return (
+        f"The target is drawn from a fixed list of {answers:,} {kind}. "
+        f"The dictionary's other {words - answers:,} words are never the target."
+    )

@@ -84,13 +84,15 @@ class GameEnvConfig(vf.EnvConfig):
     player: vf.AgentConfig = vf.AgentConfig(harness={"id": "null"}, runtime=vf.SubprocessConfig())
     """A chat on this machine, with no tools that could read the target."""
     reward: Literal["points", "regret"] = "points"
-    """The game's points, or minus its summed regret."""
+    """The game's points, or minus its summed regret and the charge for a forfeit."""
     beam: PositiveInt | None = 20
     """The width of the search that prices regret; `None` is exact."""
     retries_per_game: NonNegativeInt = 0
     """How many invalid replies in a game cost nothing."""
     brief: bool = False
     """Leave out the rules and the form of a reply."""
+    show_candidates: NonNegativeInt = 0
+    """List the candidates whenever there are at most this many."""
     hosted: bool = False
     """Allow verifiers' hosted model and its upload of the results."""
 
@@ -111,6 +113,7 @@ class GameEnv(vf.Env[GameEnvConfig]):
     async def run(self, task: GameTask, agents: vf.Agents) -> None:
         config = self.config
         options = {"retries": config.retries_per_game, "brief": config.brief}
+        options["show_candidates"] = config.show_candidates
         game = Episode(self.taskset.puzzle, task.data.target, config.reward, config.beam, **options)
         async with agents.player.interaction(task) as chat:
             try:
@@ -121,4 +124,6 @@ class GameEnv(vf.Env[GameEnvConfig]):
             finally:
                 # Even after a timeout: a game with no reward counts as 0, the best of regrets.
                 chat.trace.record_reward(config.reward, game.reward())
+                # verifiers scores only whole traces, so a trainer has to read these from the info.
+                chat.trace.info["turn_rewards"] = game.rewards
         chat.trace.record_metric("won", game.info.get("reason") == "won")

@@ -35,6 +35,8 @@ class Stub(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.requests, self.keys = [], []
         self.mishap = lambda number: None
+        self.only_model = None
+        """If set, the server answers under this name whichever is asked for, as llama.cpp does."""
         self.closing, self.lock = threading.Event(), threading.Lock()
         self.play(load(), load_puzzle())
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
@@ -58,7 +60,8 @@ class Stub(ThreadingHTTPServer):
         for guess, marks in re.findall(r"Guess \d: (\w+), marks: (.*)", text):
             state = state.after(guess, marks.replace(" ", ""))
         with self.lock:
-            return completion(STYLES[number % len(STYLES)].format(self.agent.guess(state)))
+            status, body = completion(STYLES[number % len(STYLES)].format(self.agent.guess(state)))
+        return status, body | {"model": self.only_model or request["model"]}
 
     def stop(self):
         self.closing.set()

@@ -7,7 +7,7 @@ from wordguess.agents.evaluation.figures import TOKENS, Figures
 from wordguess.agents.support.tables import Table
 from wordguess.envs.game.errors import printable
 from wordguess.envs.game.identity import describe
-from wordguess.envs.text.prompts import FAULTS
+from wordguess.envs.text.prompts import CONTEXT_FULL, CUT_OFF, FAULTS
 
 
 def heading(result: Figures) -> str:
@@ -76,6 +76,24 @@ def _replies(models: Sequence[Figures]) -> Iterator[str | Table]:
     for name, figures in found.items():
         if count := figures["over_limit"]:
             yield printable(f"{name}: its server overran --max-tokens in {count:,} replies")
+    for model in models:
+        yield from map(printable, _advice(model, found[model.agent]))
+
+
+def _advice(model: Figures, figures: dict[str, Any]) -> Iterator[str]:
+    """What a model's server called it, and what to do about replies that ended too soon."""
+    conditions, faults = model.conditions or {}, figures["invalid"]
+    if figures["served_as"] not in ([], [conditions.get("model")]):
+        yield f"{model.agent}: its server calls it {', '.join(figures['served_as'])}"
+    if faults[CONTEXT_FULL]:
+        yield f"{model.agent}: some replies filled the context, so give the server a larger one"
+    if faults[CUT_OFF] and conditions.get("max_tokens"):
+        yield f"{model.agent}: some replies were cut off, so raise --max-tokens"
+    elif faults[CUT_OFF] and "max_tokens" in conditions:
+        yield (
+            f"{model.agent}: some replies were cut off by the server's context or its own limit; "
+            "with a high --max-tokens, this table tells which"
+        )
 
 
 def _regret(result: Figures, report: dict[str, Any]) -> Iterator[str | Table]:
@@ -84,6 +102,11 @@ def _regret(result: Figures, report: dict[str, Any]) -> Iterator[str | Table]:
     if report["beam"]:
         span = f"estimates by a beam of {report['beam']}" + ("" if result.exact else f", {span}")
     lines = [f"{result.agent}: its decisions gave away {report['mean']:.{digits}f} a game ({span})"]
+    if shown := report.get("shown"):
+        lines += [
+            f"{shown['mean']:.{digits}f} of that in its {shown['decisions']:,} decisions with the "
+            "candidates shown, which measures reasoning alone"
+        ]
     if report["optimum"] is not None:
         lines += [f"{report['total']:,} points short of the optimum, {report['optimum']:,}"]
     if report["total"]:

@@ -113,6 +113,8 @@ def test_a_half_finished_file_of_release_0_2_goes_on(stub, run):
     (model,) = run("--games-out", GAMES, "--resume", "--retries", 1, "--temperature", 0.5, games=8)
     assert model["total"] == expected.total and model["invalid"]["not_in_dictionary"] == 1
     assert len(stub.requests) == decisions(expected, [5, 6, 7, 8])
+    assert not any("can be the target" in str(request) for request in stub.requests)
+    assert [game["conditions"] for game in saved()] == [before[0]["conditions"]] * 8
     assert all(old.items() <= new.items() for old, new in zip(before, saved()[:4], strict=True))
 
 
@@ -437,3 +439,66 @@ def test_the_key_is_masked_however_json_escapes_it(stub, run, monkeypatch, escap
     stub.mishap = lambda n: (401, f'{{"bad key": "{escaped}"}}')
     with pytest.raises(EndpointError, match=r'"\*\*\*"'):
         run()
+
+
+def test_two_names_for_one_model_are_refused_after_one_game(stub, run):
+    stub.only_model = "tiny.gguf"
+    with pytest.raises(InputError, match=r"'stub' and 'other' are one model.*'tiny\.gguf'"):
+        run("--model", "other")
+    assert len(stub.requests) == decisions(evaluate(load(), games=1), [1]) + 1
+    stub.only_model = None
+    assert [m["served_as"] for m in run("--model", "other", "--force")] == [["stub"], ["other"]]
+
+
+def test_a_resume_on_another_model_is_refused_at_the_first_reply(stub, run):
+    stub.only_model = "first.gguf"
+    assert "its server calls it first.gguf" in run("--games-out", GAMES, as_json=False)
+    before, stub.only_model, stub.requests = GAMES.read_text(), "second.gguf", []
+    with pytest.raises(InputError, match=r"by 'first\.gguf', but .* as 'second\.gguf'"):
+        run("--games-out", GAMES, "--resume", games=20)
+    assert len(stub.requests) == 1 and GAMES.read_text() == before
+
+
+CROWDED = 500, {"error": {"code": 500, "message": "Context size has been exceeded."}}
+
+
+def test_a_full_shared_context_makes_fewer_requests_go_at_once(stub, run):
+    running, waves = set(), [threading.Barrier(size, timeout=60) for size in (8, 4)]
+    crowds = []
+
+    def mishap(number):
+        if number <= 12:  # Eight requests at once fail, and then four.
+            waves[number > 8].wait()
+            return CROWDED
+        running.add(number)
+        stub.closing.wait(0.01)
+        crowds.append(len(running))
+        running.remove(number)
+
+    stub.mishap = mishap
+    (model,) = run("--request-retries", 0, games=10)
+    assert model["total"] == evaluate(load(), games=10).total and max(crowds) <= 2
+
+
+@pytest.mark.parametrize("concurrency", [1, 8])
+def test_a_context_too_small_for_one_request_says_what_to_change(stub, run, concurrency):
+    stub.mishap = lambda n: CROWDED
+    with pytest.raises(EndpointError, match=r"one request at a time: .*--ctx-size") as raised:
+        run("--concurrency", concurrency)
+    assert "{" not in str(raised.value) and len(stub.requests) <= 4 * concurrency
+
+
+@pytest.mark.parametrize(
+    ("flags", "fault", "advice"),
+    [
+        (["--max-tokens", 3], "cut_off", "raise --max-tokens"),
+        (["--max-tokens", 500], "context_full", "give the server a larger one"),
+        ([], "cut_off", "the server's context or its own limit"),
+    ],
+)
+def test_a_reply_that_fills_the_context_is_told_from_one_at_the_limit(
+    stub, run, flags, fault, advice
+):
+    stub.mishap = lambda n: completion("[crane]", "length")
+    assert advice in run(*flags, "--games-out", GAMES, as_json=False).splitlines()[-1]
+    assert {reply["invalid"] for game in saved() for reply in game["replies"]} == {fault}

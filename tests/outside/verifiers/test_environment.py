@@ -189,3 +189,13 @@ def test_results_are_uploaded_only_on_request(monkeypatch, hosted, mode):
     open_run(config, PushState(), num_examples=1)
     offline.finish()
     assert modes == [mode]
+
+
+def test_candidates_are_shown_and_each_turns_reward_is_kept(stub):
+    words = word_file(*WORDS)
+    stub.play(load("parts"), load_puzzle(words))
+    options = "--env.reward", "regret", "--env.show-candidates", "3"
+    traces = play(stub, *options, games=2, dictionary=words)
+    assert all("can still be the target" in r["messages"][-1]["content"] for r in stub.requests)
+    turns = [paid for trace in traces for paid in trace["info"]["turn_rewards"]]
+    assert len(turns) == len(stub.requests) and sum(turns) == total(traces, "regret")

@@ -167,7 +167,7 @@ def test_everything_plays_another_length_and_number_of_guesses(length, max_guess
     assert state_of(json.loads(Path("rows.jsonl").read_text())).puzzle == env.unwrapped.puzzle
     assert wordguess.review(answers[:1], **options).game.points == max_guesses
     assistant = Assistant(**options)
-    assert assistant.enter(f"{answers[0]} {'g' * length}") == [f"Won: {max_guesses} points"]
+    assert assistant.enter(f"{answers[0]} {'g' * length}") == ["Won: 1 guess"]
 
 
 def test_a_model_is_told_the_length_and_cannot_guess_the_placeholder():

@@ -9,14 +9,20 @@ from typing import Any, Unpack
 from wordguess.agents.evaluation.lineup import drawn_match, models_among, play_all, saved_among
 from wordguess.agents.evaluation.matches import Match
 from wordguess.agents.evaluation.model_logs import open_logs
-from wordguess.agents.evaluation.regret import priced_page, regret_report, require_priceable
+from wordguess.agents.evaluation.regret import (
+    price_games,
+    regret_report,
+    require_priceable,
+    with_regrets,
+)
+from wordguess.agents.evaluation.report.page import page
 from wordguess.agents.evaluation.report.plot import draw_results
 from wordguess.agents.evaluation.results import Comparison, Evaluation
 from wordguess.agents.evaluation.saved import saved_match
 from wordguess.agents.evaluation.transcripts import refereed
 from wordguess.agents.games import as_lines
 from wordguess.agents.players.loading import prepare, with_checkpoints
-from wordguess.agents.solver.prices import QUICK_BEAM
+from wordguess.agents.solver.prices import ALTERNATIVES, QUICK_BEAM
 from wordguess.agents.support.outputs import FilePath, Outputs, attaching_result, picture_format
 from wordguess.agents.support.progress import Progress
 from wordguess.envs.game.dictionary import WordSource
@@ -127,11 +133,16 @@ def compare(
                 outputs.save(games_out, as_lines(records))
             if plot:
                 outputs.save(plot, draw_results(results, plot_format))
+            if regret or report:
+                shown = ALTERNATIVES if report else 1
+                priced = [price_games(result, beam, shown, progress) for result in results]
+                results = list(map(with_regrets, results, priced))
             if regret:
-                results = [replace(r, regret=regret_report(r, beam, progress)) for r in results]
+                pairs = zip(results, priced, strict=True)
+                results = [replace(r, regret=regret_report(r, moves, beam)) for r, moves in pairs]
         with attaching_result(comparison := Comparison(results)):
             if report:
-                outputs.save(report, priced_page(results, beam, progress))
+                outputs.save(report, page(results, priced).encode())
             outputs.finish()
     return comparison
 

@@ -41,6 +41,10 @@ class Figures:
     exact: bool = False
     """Whether the mean is exact, as a deterministic agent played every target once."""
     regret: Record | None = None
+    regrets: tuple[float, ...] = ()
+    """Each game's regret, if the moves were priced."""
+    estimated: bool = False
+    """Whether any of those prices is an estimate."""
     replies: tuple[list[Record], ...] = ()
     """A language model's replies in each game. It is empty for other agents."""
     conditions: Record | None = None

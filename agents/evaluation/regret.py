@@ -1,17 +1,17 @@
 """The points that a player's decisions gave away, as the solver prices them."""
 
 from collections import Counter, defaultdict
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from wordguess.agents.evaluation.matches import Match
-from wordguess.agents.evaluation.report.page import page
 from wordguess.agents.evaluation.results import Evaluation
 from wordguess.agents.evaluation.statistics import interval
 from wordguess.agents.games import Game
 from wordguess.agents.solver.moves import Move, decisions_of, lucks, widened_decisions
-from wordguess.agents.solver.prices import ALTERNATIVES, pricer
+from wordguess.agents.solver.prices import pricer
 from wordguess.agents.solver.search import require_searchable, require_within_limit
 from wordguess.agents.support.progress import Progress, track
 from wordguess.envs.game.masks import DICTIONARY
@@ -75,7 +75,7 @@ def price_games(
 
 
 def regret_report(
-    evaluation: Evaluation, beam: int | None = None, progress: Progress = False
+    evaluation: Evaluation, priced: dict[Game, list[Move]], beam: int | None
 ) -> dict[str, Any]:
     """The points given away: per game, in total, by turn, by initial and in the costliest moves.
 
@@ -83,7 +83,6 @@ def regret_report(
     so that they add up to the optimum less the agent's total even for a random agent.
     """
     puzzle, most = evaluation.puzzle, max(evaluation.rules.points)
-    priced = price_games(evaluation, beam, 1, progress)
     targets = sorted(game.target for game in evaluation.played)
     every = evaluation.state.candidates if evaluation.state else puzzle.answer_list.words
     exhaustive = beam is None and targets == list(every)
@@ -96,8 +95,7 @@ def regret_report(
             by_turn[move.state.turn] += cost
             by_initial[move.state.initial] += cost
             visits[move] += count * (move.regret > 0)
-    costs = {game: sum(move.regret for move in moves) for game, moves in priced.items()}
-    by_game, total = np.array([costs[game] for game in evaluation.played]), _tidy(sum(by_turn))
+    by_game, total = np.array(evaluation.regrets), _tidy(sum(by_turn))
     costliest = sorted(+visits, key=lambda move: -move.regret * visits[move])[:_COSTLIEST]
     return _with_candidates_shown(evaluation, priced) | {
         "optimum": evaluation.total + total if exhaustive else None,
@@ -141,6 +139,9 @@ def _tidy(points: float) -> float:
     return int(points) if points.is_integer() else points
 
 
-def priced_page(results: list[Evaluation], beam: int | None, progress: Progress) -> bytes:
-    """The HTML report, with every move priced."""
-    return page(results, [price_games(r, beam, ALTERNATIVES, progress) for r in results]).encode()
+def with_regrets(evaluation: Evaluation, priced: dict[Game, list[Move]]) -> Evaluation:
+    """The evaluation with each game's regret, by which a comparison then ranks it."""
+    costs = {game: sum(move.regret for move in moves) for game, moves in priced.items()}
+    estimated = not all(move.exact for moves in priced.values() for move in moves)
+    regrets = tuple(costs[game] for game in evaluation.played)
+    return replace(evaluation, regrets=regrets, estimated=estimated)

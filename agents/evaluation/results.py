@@ -6,6 +6,7 @@ from typing import Any
 from wordguess.agents.evaluation.figures import Figures
 from wordguess.agents.evaluation.report.html import tables_html
 from wordguess.agents.evaluation.report.tables import sections
+from wordguess.agents.evaluation.standings import by_regret, standings
 from wordguess.agents.games import Game, Record
 from wordguess.envs.game.identity import Identity
 
@@ -65,7 +66,10 @@ class Evaluation(Figures):
         return tables_html(sections([self]))
 
     def __repr__(self) -> str:
-        return f"<Evaluation of {self.agent}: mean {self.mean:.3f} over {self.games:,} games>"
+        mean = (
+            self.rules.show_mean(self.mean) if self.rules.unit == "guesses" else f"{self.mean:.3f}"
+        )
+        return f"<Evaluation of {self.agent}: mean {mean} over {self.games:,} games>"
 
 
 class Comparison(tuple[Evaluation, ...]):
@@ -85,6 +89,11 @@ class Comparison(tuple[Evaluation, ...]):
         for summary, result in zip(found[1:], self[1:], strict=True):
             mean, span = result.difference(self[0])
             summary["difference"] = {"from": self[0].agent, "mean": mean, "ci95": span}
+        places = standings(self)
+        best = {"best": places[0].result.agent, "by": "regret" if by_regret(self) else "points"}
+        behind = {id(p.result): best | {"mean": p.behind, "ci95": p.ci95} for p in places[1:]}
+        for summary, result in zip(found, self, strict=True):
+            summary |= {"behind": behind[id(result)]} if id(result) in behind else {}
         return found
 
     def __str__(self) -> str:

@@ -9,7 +9,8 @@ from typing import Any, Unpack
 import numpy as np
 
 from wordguess.agents.evaluation.playing import play_game, play_words
-from wordguess.agents.evaluation.report.page import page
+from wordguess.agents.evaluation.regret import with_regrets
+from wordguess.agents.evaluation.report.page import review_page
 from wordguess.agents.evaluation.results import Evaluation
 from wordguess.agents.games import Game
 from wordguess.agents.solver.moves import Decision, Move, lucks, widened_decisions
@@ -67,6 +68,27 @@ class Review:
             "notes": self.notes,
         }
 
+    @property
+    def sentence(self) -> str:
+        """The game's result, and what skill and luck each had to do with it."""
+        rules, points = self.puzzle.rules, self.game.points
+        result = (
+            f"The game {'took' if rules.unit == 'guesses' else 'scored'} {rules.show_game(points)}."
+        )
+        if not points and rules.unit == "guesses":
+            result = f"The game was lost, which counts as {rules.max_guesses + 1} guesses."
+        if not self.moves:
+            return result
+        regret = sum(move.regret for move in self.moves)
+        luck, about = sum(lucks(self.moves, self.game.points)), "~" * (not self.moves[0].exact)
+        gained = "saved" if rules.unit == "guesses" else "gained"
+        return (
+            f"{result} The best play averages "
+            f"{about}{rules.show_mean(self.moves[0].worth)}; the guesses gave away "
+            f"{regret:.{rules.digits}f}, and luck {gained if luck >= 0 else 'cost'} "
+            f"{abs(luck):.{rules.digits}f}."
+        )
+
     def __repr__(self) -> str:
         found, rules = self.summary(), self.puzzle.rules
         digits, unit, rows = rules.digits, rules.unit, []
@@ -79,18 +101,7 @@ class Review:
                 f"{about}{move['regret']:.{digits}f}" if known else "unpriced"
             )
             rows.append(row | {"luck": f"{about}{move['luck']:+.{digits}f}" if known else ""})
-        lines = [f"The game scored {self.game.points} points."]
-        if found["expected"] is not None:
-            regret, luck = (
-                sum(move[key] or 0 for move in found["moves"]) for key in ("regret", "luck")
-            )
-            about = "" if self.moves[0].exact else "~"
-            lines = [
-                f"The game: {rules.in_unit(self.game.points)} {unit}. Its start was worth "
-                f"{about}{rules.show_mean(found['expected'])}; the guesses gave away "
-                f"{regret:.{digits}f}, and luck {'gained' if luck >= 0 else 'cost'} "
-                f"{abs(luck):.{digits}f}."
-            ]
+        lines = [self.sentence]
         if not all(move.exact for move in self.moves):
             lines.append("~ is an estimate: better play may exist.")
         notes = "\n".join(map(printable, [*lines, *self.notes]))
@@ -136,8 +147,8 @@ def review(
         notes.append(f"{quoted(move.guess)} is a probe, and beats every word that the mask allows.")
     found = Review(listed, game, moves, notes)
     if report:
-        result = Evaluation("you", mask, listed, None, (game,))
-        outputs.write(report, page([result], [{game: moves}], notes).encode(), found)
+        result = with_regrets(Evaluation("you", mask, listed, None, (game,)), {game: moves})
+        outputs.write(report, review_page(result, moves, found.sentence, notes).encode(), found)
     return found
 
 

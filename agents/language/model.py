@@ -13,8 +13,9 @@ from wordguess.agents.evaluation.results import Evaluation
 from wordguess.agents.games import Record, served_names
 from wordguess.agents.language.conversation import Chat, Message, Reply, converse
 from wordguess.agents.language.endpoint import Endpoint
+from wordguess.agents.protocol import AgentError
 from wordguess.agents.support.progress import Progress, track
-from wordguess.envs.game.errors import InputError, first_few, quoted, require_between
+from wordguess.envs.game.errors import first_few, quoted, require_between
 from wordguess.envs.game.errors import log as logger
 from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.game.puzzle import Puzzle, PuzzleSource
@@ -86,7 +87,7 @@ class ChatModel(Model):
 
         def claim(name: str) -> None:
             if (other := served.setdefault((endpoint.host, name), asked)) != asked:
-                raise InputError(
+                raise AgentError(
                     f"{quoted(other)} and {quoted(asked)} are one model: "
                     f"{endpoint.host} answers for both as {quoted(name)}"
                 )
@@ -94,7 +95,7 @@ class ChatModel(Model):
         def checked(messages: list[Message]) -> Reply:
             if (reply := endpoint(messages)).model:
                 if earlier and reply.model not in earlier:
-                    raise InputError(
+                    raise AgentError(
                         f"cannot resume from {log.path}: its games are by {first_few(earlier)}, "
                         f"but {endpoint.host} now answers as {quoted(reply.model)}"
                     )

@@ -157,5 +157,7 @@ class Assistant:
         guesses = *state.guesses, word or self.own_word or self.guess
         after = widened_state(Board(state.initial, guesses, (*state.marks, marks)), self.puzzle)
         self._steps.append(self._new_game() if after.over else _Step(after))
-        end = f"Won: {after.points} points" if after.points else "Out of guesses: 0 points"
+        end = (
+            f"{'Won' if after.points else 'Out of guesses'}: {after.rules.show_game(after.points)}"
+        )
         return [_WIDENED] * (after.puzzle != state.puzzle) + [end] * after.over

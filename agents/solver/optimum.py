@@ -54,10 +54,12 @@ class Optimum:
             | {"mean guesses": f"{s.guesses / s.words:.4f}", "losses": s.losses}
             for initial, s in self.solutions.items()
         ]
+        unit = self.puzzle.rules.unit
+        total = sum(s.guesses for s in self.solutions.values()) if unit == "guesses" else self.total
         return (
             f"{printable(describe(self.puzzle))}\n\n{Table(rows, 1 + ('initial' in rows[0]))}\n\n"
-            f"total {self.total:,} points over {self.words:,} words, mean "
-            f"{self.total / self.words:.4f}: {'proven optimal' if self.proven else 'not proven'}"
+            f"total {total:,} {unit} over {self.words:,} words, mean "
+            f"{total / self.words:.4f}: {'proven optimal' if self.proven else 'not proven'}"
         )
 
 

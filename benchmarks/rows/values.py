@@ -4,7 +4,7 @@ import numpy as np
 
 from rows import Row, Timing, floors, targets_in, timed
 from wordguess.agents import evaluate
-from wordguess.agents.evaluation.regret import regret_report
+from wordguess.agents.evaluation.regret import price_games
 from wordguess.agents.language import dataset_rows, reward, state_of
 from wordguess.agents.solver import action_values, best_guesses
 from wordguess.envs import load_puzzle
@@ -34,7 +34,7 @@ def best_ten(words, seed):
 
 def regret(words, seed):
     result = evaluate("random", words, games=20, seed=seed, targets=targets_in(words))
-    seconds = timed(lambda: regret_report(result, BEAM))
+    seconds = timed(lambda: price_games(result, BEAM))
     return Timing(seconds, floors.searching(floors.decisions(result), BEAM))
 
 

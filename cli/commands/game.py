@@ -2,7 +2,6 @@
 
 from argparse import ArgumentParser
 from contextlib import suppress
-from statistics import mean
 from typing import Any
 
 from rich.console import Console
@@ -44,11 +43,13 @@ def run(mask: str = DICTIONARY, seed: int | None = None, **lists: Any) -> None:
 
     with suppress(EOFError):
         for review in reviewed_games(show_and_ask, puzzle, mask=mask, seed=seed):
-            game = review.game
+            game, rules = review.game, puzzle.rules
             scores.append(game.points)
             Console().print(tiles(game.guesses[-1], game.marks[-1], puzzle))
-            print(f"\nThe target was {capitals(game.target)}: {game.points} points\n\n{review}")
-            print(f"\nScore after game {len(scores)}: {sum(scores)}, mean {mean(scores):.1f}")
+            result, total = rules.show_game(game.points), sum(map(rules.in_unit, scores))
+            print(f"\nThe target was {capitals(game.target)}: {result}\n\n{review}")
+            mean = f"{total / len(scores):.1f} {rules.unit}"
+            print(f"\nScore after game {len(scores)}: {total}, mean {mean}")
 
 
 def _ask_person(state: State) -> str:

@@ -116,6 +116,13 @@ class Rules:
     def show_mean(self, mean: float) -> str:
         return f"{self.in_unit(mean):.{self.digits}f} {self.unit}"
 
+    def show_game(self, points: int) -> str:
+        """One game's result in `unit`, such as `"120 points"`, `"3 guesses"` or `"lost"`."""
+        if self.unit == "points":
+            return f"{points} points"
+        count = self.in_unit(points)
+        return f"{count} guess{'es' * (count > 1)}" if points else "lost"
+
     @property
     def digits(self) -> int:
         """How many decimals of a mean it takes to tell good guesses apart."""

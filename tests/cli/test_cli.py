@@ -60,7 +60,7 @@ def test_eval_reports_and_files(cli):
     assert Path("plot.png").read_bytes().startswith(b"\x89PNG")
     assert "add --force" in cli.refuses("eval", *flags)
     table = cli("eval", "optimal", "random", *flags, "--force").stdout
-    assert "6,845" in table and "random - optimal" in table and "better" in table
+    assert "6,845" in table and "against optimal" in table and "better" in table
 
 
 def test_a_users_agent_may_print_and_is_named_when_it_raises(cli):

@@ -161,13 +161,15 @@ def test_a_wordle_needs_no_letter_and_may_have_an_answer_that_we_lack(session):
     lists = {"dictionary": ["kraal", "señal", "cobra"], "answers": ["those", "geese"]}
     guesses, talk = session("kraal byybb\nggggg\nSEÑAL yybbb\n", rules="wordle", **lists)
     assert guesses == ["Guess 1: geese", "Guess 2: cobra", "Guess 1: geese", "Guess 2: those"]
-    assert "any dictionary word now counts" in talk and "Won: 5 points" in talk
+    assert "any dictionary word now counts" in talk and "Won: 2 guesses" in talk
 
 
 def test_piped_marks_get_help_under_wordles_rules(cli):
     opening = load(rules="wordle").guess(State.start(rules="wordle"))
     done = cli("play", "--rules", "wordle", input="intro \N{LARGE GREEN SQUARE}bbbb\nggggg\n")
-    assert done.stdout.startswith(f"Guess 1: {opening}\nGuess 2: ") and "Won: 5" in done.stderr
+    assert (
+        done.stdout.startswith(f"Guess 1: {opening}\nGuess 2: ") and "Won: 2 guesses" in done.stderr
+    )
 
 
 def test_help_repeats_the_instructions_and_quit_ends(session):

@@ -190,13 +190,13 @@ def test_every_interface_names_the_hint_and_retries_where_it_may(monkeypatch, ca
     ):
         with pytest.raises(InputError, match=said):
             call()
-    assert assistant.enter("hills ggggg") == ["Won: 5 points"]
+    assert assistant.enter("hills ggggg") == ["Won: 2 guesses"]
 
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"bills\nfight\nhills\n")))
     Path("answers.txt").write_text("hills")
     in_process.run("game", "--rules", "wordle-hard", "--answers", "answers.txt")
     shown, talk = capsys.readouterr()
-    assert said in talk and "Score after game 1: 5" in shown
+    assert said in talk and "Score after game 1: 2, mean 2.0 guesses" in shown
 
 
 def test_rows_explore_legally_and_an_illegal_reply_is_invalid():

@@ -2,89 +2,115 @@
 
 import secrets
 from collections.abc import Mapping, Sequence
-from typing import Any
+
+import numpy as np
 
 from wordguess.agents.evaluation.figures import Figures
 from wordguess.agents.evaluation.report import tables
+from wordguess.agents.evaluation.report.endings import outcome, why_forfeited, why_invalid
 from wordguess.agents.evaluation.report.html import render
+from wordguess.agents.evaluation.standings import Standing, by_regret, standings, verdict
 from wordguess.agents.games import Game, Record
 from wordguess.agents.solver.moves import Move, lucks
 from wordguess.envs.game.errors import printable
+from wordguess.envs.game.identity import describe
 from wordguess.envs.render import TILES_CSS
+from wordguess.envs.text.replies import without_reasoning
 
 MAX_GAMES = 20_000
 MAX_TEXT = 30_000_000
 """The most characters of replies and reasoning on a page. The longest are shortened to fit."""
+_ESTIMATES = "A figure with ~ is an estimate: better play may exist."
 
 Priced = Mapping[Game, Sequence[Move]]
 
 
-def page(results: Sequence[Figures], priced: Sequence[Priced], notes: Sequence[str] = ()) -> str:
-    """The report's HTML. `priced` maps, for each result, each game to its priced moves."""
-    first, rules = results[0], results[0].rules
-    regrets = [
-        [sum(move.regret for move in moves[game]) for game in result.played]
-        for result, moves in zip(results, priced, strict=True)
-    ]
-    # Games are chosen by their worst regret over all agents, so every agent keeps the same targets.
-    worst = list(map(max, zip(*regrets, strict=True)))
-    by_cost = sorted(range(first.games), key=lambda number: -worst[number])
-    kept, notes = sorted(by_cost[: max(MAX_GAMES // len(results), 1)]), list(notes)
-    if len(kept) < first.games:
+def page(results: Sequence[Figures], priced: Sequence[Priced]) -> str:
+    """The HTML of a comparison. `priced` maps, for each result, each game to its priced moves."""
+    first, most = results[0], max(MAX_GAMES // len(results), 1)
+    notes = []
+    if first.games > most:
         notes.append(
-            f"The page holds at most {MAX_GAMES:,} games, so it has the {len(kept):,} costliest "
-            f"of each agent's {first.games:,}. The summary covers them all."
+            f"The page holds at most {MAX_GAMES:,} games, so it has the {most:,} costliest of each "
+            f"agent's {first.games:,}. The summary covers them all."
         )
-    replies = [[r.replies[i] if r.replies else [] for i in kept] for r in results]
-    longest = _longest_text([reply for agent in replies for game in agent for reply in game])
-    moves: dict[Move, int] = {}
-    games = [
-        _game(result.played[i], found[result.played[i]], moves)
-        | {"agent": agent, "number": i + 1, "regret": regrets[agent][i]}
-        | {"replies": [_reply(reply, longest) for reply in replies[agent][place]]}
-        for agent, (result, found) in enumerate(zip(results, priced, strict=True))
-        for place, i in enumerate(kept)
+    if any(result.estimated for result in results):
+        notes.append(_ESTIMATES)
+    places = standings(results)
+    context = {
+        "title": ", ".join(printable(place.result.agent) for place in places),
+        "heading": tables.heading(first),
+        "verdict": verdict(results),
+        "by_regret": by_regret(results),
+        "standings": [_standing(place, places[0].result) for place in places],
+        "sections": tables.tables(results),
+        "notes": notes,
+    }
+    return _render("comparison.html", context, _data(results, priced, most))
+
+
+def review_page(result: Figures, moves: Sequence[Move], sentence: str, notes: list[str]) -> str:
+    """The HTML of one reviewed game, which opens with the `sentence` on its skill and luck."""
+    (game,) = result.played
+    context = {
+        "title": f"a review of {game.target}",
+        "heading": printable(describe(result.puzzle)),
+        "sentence": sentence,
+        "notes": [*[_ESTIMATES] * result.estimated, *notes],
+    }
+    return _render("review.html", context, _data([result], [{game: moves}], 1))
+
+
+def _render(template: str, context: Record, data: Record) -> str:
+    shared = {"data": data, "nonce": secrets.token_hex(16), "tiles_css": TILES_CSS.read_text()}
+    return render(template, context | shared)
+
+
+def _standing(place: Standing, best: Figures) -> Record:
+    result, digits = place.result, best.rules.digits
+    counts = {str(turn): count for turn, count in enumerate(result.wins, 1)}
+    counts["lost"] = result.losses
+    return {
+        "name": printable(result.agent),
+        "regret": tables.regret_of(result),
+        "mean": tables.mean_of(result),
+        "behind": "" if result is best else f"{place.behind:.{digits}f}",
+        "span": place.span if place.exact else f"95% interval {place.span}",
+        "shares": {name: 100 * count / result.games for name, count in counts.items()},
+    }
+
+
+def _data(results: Sequence[Figures], priced: Sequence[Priced], most: int) -> Record:
+    """What the page's script reads: the `most` costliest games of each agent, and their moves."""
+    kept = [
+        (agent, number, result.replies[number] if result.replies else [])
+        for agent, result in enumerate(results)
+        for number in sorted(np.argsort(np.negative(result.regrets), kind="stable")[:most].tolist())
     ]
-    exact = all(move.exact for move in moves)
-    if not exact:
-        notes.append("A price with ~ is an estimate: better play may exist.")
-    data = {
+    longest = _longest_text([reply for *_, replies in kept for reply in replies])
+    games, moves = [], dict[Move, int]()
+    for agent, number, replies in kept:
+        result = results[agent]
+        game = result.played[number]
+        games.append(
+            {"agent": agent, "number": number + 1, "regret": result.regrets[number]}
+            | {
+                "outcome": outcome(game, replies),
+                "why": why_forfeited(game, replies, result.puzzle),
+            }
+            | {"initial": result.puzzle.initial_of(game.target)}
+            | {"replies": [_reply(reply, longest) for reply in replies]}
+            | _game(game, priced[agent][game], moves)
+        )
+    rules = results[0].rules
+    return {
         "agents": [printable(result.agent) for result in results],
         "rules": {"colours": rules.colours, "guesses": rules.max_guesses, "unit": rules.unit},
         "digits": rules.digits,
-        "locale": "tr" if first.dictionary.turkish else "en",
+        "locale": "tr" if results[0].dictionary.turkish else "en",
         "moves": [_move(move) for move in moves],
         "games": games,
     }
-    context = {"sections": tables.sections(results), "plots": _plots(results, regrets, exact)}
-    context |= {"data": data, "notes": notes, "nonce": secrets.token_hex(16)}
-    return render("report.html", context | {"tiles_css": TILES_CSS.read_text()})
-
-
-def _plots(results: Sequence[Figures], regrets: list[list[float]], exact: bool) -> list[Record]:
-    """Bar charts, as groups of labelled bars."""
-    rules, names = results[0].rules, [printable(result.agent) for result in results]
-    outcomes = [*(f"won at {turn}" for turn in range(1, rules.max_guesses + 1)), "lost"]
-    shares = [[100 * n / r.games for n in (*r.wins, r.losses)] for r in results]
-    wins = {
-        name: list(zip(names, row, strict=True))
-        for name, *row in zip(outcomes, *shares, strict=True)
-    }
-    means = [sum(costs) / len(costs) for costs in regrets]
-    return [
-        {
-            "title": "Share of games",
-            "groups": wins,
-            "form": "%.1f%%",
-            "most": max(map(max, shares)),
-        },
-        {
-            "title": f"{rules.unit.capitalize()} given away in a game",
-            "groups": {"": list(zip(names, means, strict=True))},
-            "form": f"{'' if exact else '~'}%.{rules.digits}f",
-            "most": max(map(abs, means)) or 1,
-        },
-    ]
 
 
 def _game(game: Game, priced: Sequence[Move], moves: dict[Move, int]) -> Record:
@@ -95,21 +121,14 @@ def _game(game: Game, priced: Sequence[Move], moves: dict[Move, int]) -> Record:
     for move, luck in zip(priced, lucks(list(priced), game.points), strict=True):
         numbers[move.state.turn] = moves.setdefault(move, len(moves))
         turn_lucks[move.state.turn] = round(luck, 6)
-    return {
-        "target": game.target,
-        "guesses": game.guesses,
-        "marks": game.marks,
-        "points": game.points,
-        "illegal": game.illegal,
-        "moves": numbers,
-        "lucks": turn_lucks,
-    }
+    played = {key: getattr(game, key) for key in ("target", "guesses", "marks", "points", "given")}
+    return played | {"moves": numbers, "lucks": turn_lucks}
 
 
-def _move(move: Move) -> list[Any]:
-    in_unit = move.state.rules.in_unit
-    top = [[word, round(in_unit(value), 6)] for word, value in move.top]
-    return [len(move.state.indices), round(in_unit(move.value), 6), move.regret, move.exact, top]
+def _move(move: Move) -> Record:
+    better = [word for word, value in move.top if value > move.value]
+    candidates = len(move.state.indices)
+    return {"candidates": candidates, "regret": move.regret, "exact": move.exact, "better": better}
 
 
 def _longest_text(replies: Sequence[Record]) -> int:
@@ -124,9 +143,13 @@ def _longest_text(replies: Sequence[Record]) -> int:
 
 
 def _reply(reply: Record, longest: int) -> Record:
-    shown = {"invalid": reply["invalid"]}
-    for key in ("text", "reasoning"):
-        text = str(reply.get(key) or "")
+    """A reply's answer and its reasoning, whether that came apart or in tags such as `<think>`."""
+    whole, thought = (str(reply.get(key) or "") for key in ("text", "reasoning"))
+    answer = without_reasoning(whole)
+    if answer != whole:
+        thought = f"{thought}\n{whole.removesuffix(answer)}"
+    shown = {"why": why_invalid(reply)}
+    for key, text in (("text", answer.strip()), ("reasoning", thought.strip())):
         cut = len(text) - longest
         shown[key] = f"({cut:,} characters left out) {text[cut:]}" if cut > 0 else text
     return shown

@@ -22,10 +22,10 @@ def draw_results(results: Sequence[Figures], file_format: str) -> bytes:
         shares = 100 * np.array([*result.wins, result.losses]) / result.games
         wins.bar(outcomes - 0.4 + (i + 0.5) * width, shares, width, color=f"C{i}")
         if not exact[i]:
-            means.hlines(i, *result.ci95, color=f"C{i}", linewidth=3)
-        means.plot(result.mean, i, "o", color=f"C{i}", markersize=9)
-        mean = f"{result.mean:.3f}, exact" if exact[i] else f"{result.mean:.2f}"
-        means.text(result.mean, i - 0.18, mean, ha="center")
+            means.hlines(i, *map(rules.in_unit, result.ci95), color=f"C{i}", linewidth=3)
+        mean = rules.in_unit(result.mean)
+        means.plot(mean, i, "o", color=f"C{i}", markersize=9)
+        means.text(mean, i - 0.18, f"{mean:.3f}, exact" if exact[i] else f"{mean:.2f}", ha="center")
     wins.set_xticks(outcomes, [*map(str, outcomes[1:]), "lost"])
     wins.set(xlabel="won at guess", ylabel="% of games", title=f"{results[0].games:,} games")
     names = [printable(result.agent)[-40:] for result in results]
@@ -34,10 +34,10 @@ def draw_results(results: Sequence[Figures], file_format: str) -> bytes:
         label.set(color=f"C{i}", weight="bold")
     means.locator_params("x", nbins=5)
     if rules.cap:
-        means.axvline(rules.cap, color="0.35", linestyle=":", linewidth=1)
+        means.axvline(rules.in_unit(rules.cap), color="0.35", linestyle=":", linewidth=1)
     means.margins(x=0.15)
     title = "exact mean" if all(exact) else "mean and 95% interval"
-    means.set(ylim=(len(results) - 0.5, -0.7), xlabel="points", title=title)
+    means.set(ylim=(len(results) - 0.5, -0.7), xlabel=rules.unit, title=title)
     for axes in (wins, means):
         axes.spines[["top", "right"]].set_visible(False)
     figure.suptitle(printable(describe(results[0].puzzle))[-120:], parse_math=False)

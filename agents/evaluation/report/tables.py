@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from wordguess.agents.evaluation.figures import TOKENS, Figures
+from wordguess.agents.evaluation.standings import by_regret, standings, verdict
 from wordguess.agents.support.tables import Table
 from wordguess.envs.game.errors import printable
 from wordguess.envs.game.identity import describe
@@ -21,45 +22,64 @@ def heading(result: Figures) -> str:
 
 
 def sections(results: Sequence[Figures]) -> Iterator[str | Table]:
-    first, *others = results
+    """The heading, the verdict if there are several agents, and the tables."""
+    yield heading(results[0])
+    if len(results) > 1:
+        yield verdict(results)
+    yield from tables(results)
+
+
+def tables(results: Sequence[Figures]) -> Iterator[str | Table]:
+    """All the figures, with the best agent first."""
+    best, *others = places = standings(results)
+    ranked = [place.result for place in places]
     precision = "precision" if all(result.exact for result in results) else "95% interval"
-    yield heading(first)
-    rows = [_scores(result, precision) for result in results]
-    for row, result in zip(rows, results, strict=True) if any(r.trained for r in results) else ():
+    rows = [_scores(result, precision) for result in ranked]
+    for row, result in zip(rows, ranked, strict=True) if any(r.trained for r in results) else ():
         row["trained on these"] = result.trained or "-"
     yield Table(rows, left=2)
     if others:
-        yield Table([_difference(result, first, precision) for result in others])
-    if models := [result for result in results if result.replies]:
+        rules = best.result.rules
+        gap = "more guesses" if rules.unit == "guesses" else "fewer points"
+        gap = f"more {rules.unit} given away" if by_regret(results) else gap
+        yield Table(
+            [
+                {printable(f"against {best.result.agent}"): other.result.agent}
+                | {gap: f"{other.behind:.{rules.digits}f}", precision: other.span}
+                for other in others
+            ]
+        )
+    if models := [result for result in ranked if result.replies]:
         yield from _replies(models)
-    for result in results:
+    for result in ranked:
         yield from _regret(result, result.regret) if result.regret else ()
 
 
+def mean_of(result: Figures) -> str:
+    """The mean in the rules' unit: points, or guesses under Wordle's rules."""
+    return f"{result.rules.in_unit(result.mean):.{result.rules.digits}f}"
+
+
+def regret_of(result: Figures) -> str:
+    """The mean regret of a game, with a `~` if it rests on estimates."""
+    mean = sum(result.regrets) / result.games
+    return f"{'~' * result.estimated}{mean:.{result.rules.digits}f}"
+
+
 def _scores(result: Figures, precision: str) -> dict[str, object]:
-    """One agent's row: its contest score if the rules have a cap, and else its mean guesses."""
+    rules, cap = result.rules, result.rules.cap and not result.state
     row: dict[str, object] = {"agent": result.agent, "mask": result.mask}
-    row["mean" if result.rules.cap else "mean points"] = f"{result.mean:.3f}"
-    row[precision] = "exact" if result.exact else "{:.2f} to {:.2f}".format(*result.ci95)
-    cap = result.rules.cap
-    if cap and not result.state:
-        row["contest"] = f"{result.contest_score:.2f}"
-    elif not cap:
-        row["mean guesses"] = f"{result.mean_guesses:.4f}"
-    row |= {"wins by guess": " ".join(map(str, result.wins)), "losses": str(result.losses)}
-    if result.all_targets and cap:
-        row["total"] = result.total
-        row |= {} if result.state else {f"reaches {cap}": f"{result.chance_of_100:.1%}"}
-    elif result.all_targets:
-        row["total guesses"] = result.total_guesses
+    row |= {"mean regret": regret_of(result)} if result.regrets else {}
+    row[f"mean {rules.unit}"] = mean_of(result)
+    low, high = sorted(map(rules.in_unit, result.ci95))
+    row[precision] = "exact" if result.exact else f"{low:.2f} to {high:.2f}"
+    row |= {"contest": f"{result.contest_score:.2f}"} if cap else {}
+    row |= {f"{'won ' * (turn == 1)}at {turn}": n for turn, n in enumerate(result.wins, 1)}
+    row["lost"] = result.losses
+    if result.all_targets:
+        row["total"] = result.total_guesses if rules.unit == "guesses" else result.total
+        row |= {f"reaches {rules.cap}": f"{result.chance_of_100:.1%}"} if cap else {}
     return row
-
-
-def _difference(result: Figures, first: Figures, precision: str) -> dict[str, str]:
-    mean, (low, high) = result.difference(first)
-    span = "exact" if result.exact and first.exact else f"{low:+.3f} to {high:+.3f}"
-    pair = f"{result.agent} - {first.agent}"
-    return {"paired difference": pair, "mean points": f"{mean:+.3f}", precision: span}
 
 
 def _replies(models: Sequence[Figures]) -> Iterator[str | Table]:
@@ -97,27 +117,32 @@ def _advice(model: Figures, figures: dict[str, Any]) -> Iterator[str]:
 
 
 def _regret(result: Figures, report: dict[str, Any]) -> Iterator[str | Table]:
-    digits, (low, high) = result.rules.digits, report["ci95"]
+    digits, unit, (low, high) = result.rules.digits, result.rules.unit, report["ci95"]
     span = "exact" if result.exact else f"95% interval {low:.{digits}f} to {high:.{digits}f}"
     if report["beam"]:
         span = f"estimates by a beam of {report['beam']}" + ("" if result.exact else f", {span}")
-    lines = [f"{result.agent}: its decisions gave away {report['mean']:.{digits}f} a game ({span})"]
+    mean = f"{report['mean']:.{digits}f} {unit}"
+    lines = [f"{result.agent}: its decisions gave away {mean} a game ({span})"]
     if shown := report.get("shown"):
         lines += [
             f"{shown['mean']:.{digits}f} of that in its {shown['decisions']:,} decisions with the "
             "candidates shown, which measures reasoning alone"
         ]
-    if report["optimum"] is not None:
+    if report["optimum"] is not None and unit == "guesses":
+        least = result.total_guesses - report["total"]
+        lines += [f"{report['total']:,} guesses more than the optimum, {least:,}"]
+    elif report["optimum"] is not None:
         lines += [f"{report['total']:,} points short of the optimum, {report['optimum']:,}"]
-    if report["total"]:
-        by_turn = (f"{turn}: {_points(cost)}" for turn, cost in enumerate(report["by_turn"], 1))
-        lines += [f"by turn     {'  '.join(by_turn)}"]
     if by_initial := [f"{k}: {_points(cost)}" for k, cost in report["by_initial"].items() if cost]:
         lines += [f"by initial  {'  '.join(by_initial)}"]
     yield "\n".join(map(printable, lines))
+    if report["total"]:
+        by_turn = {f"turn {n}": _points(cost) for n, cost in enumerate(report["by_turn"], 1)}
+        yield Table([{"by turn": f"{unit} given away"} | by_turn])
     rows = [
         {"state": move["state"] or "(start)"}
-        | {key: move[key] for key in ("guess", "better", "candidates")}
+        | {"guess": move["guess"].replace("(illegal)", "(no legal guess)")}
+        | {key: move[key] for key in ("better", "candidates")}
         | {"a visit costs": f"{move['per_visit']:.{digits}f}", "visits": move["visits"]}
         | {"in all": _points(move["regret"])}
         for move in report["costliest"]

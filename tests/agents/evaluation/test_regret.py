@@ -5,7 +5,7 @@ import pytest
 import reference
 
 from wordguess.agents import Comparison, evaluate, load, state_from_observation
-from wordguess.agents.evaluation.regret import price_moves, regret_report
+from wordguess.agents.evaluation.regret import price_moves
 from wordguess.envs import InputError, load_puzzle
 
 WORDS = reference.small(1)
@@ -14,7 +14,7 @@ WORDS = reference.small(1)
 @pytest.mark.parametrize("mask", reference.MASKS)
 def test_sampled_games_are_priced_as_plain_recursion_prices_them(mask):
     best, after = reference.exhaustive(WORDS, mask)
-    result = evaluate(load("random", mask), WORDS, games=40, targets=WORDS[::2])
+    result = evaluate(load("random", mask), WORDS, games=40, targets=WORDS[::2], regret=True)
     expected = []
     for game in result.played:
         left, costs = tuple(word for word in WORDS if word[0] == game.target[0]), []
@@ -23,7 +23,7 @@ def test_sampled_games_are_priced_as_plain_recursion_prices_them(mask):
             left = tuple(reference.split(guess, left)[marks])
         assert [move.regret for move in price_moves(game, WORDS, mask)] == costs
         expected.append(sum(costs))
-    report = regret_report(result)
+    report = result.regret
     reach = 1.96 * np.std(expected, ddof=1) / 40**0.5
     assert report["mean"] == pytest.approx(np.mean(expected)) and report["mean"] > 0
     assert report["ci95"][1] == pytest.approx(np.mean(expected) + reach, rel=1e-3)

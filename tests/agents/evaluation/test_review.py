@@ -58,7 +58,7 @@ def test_words_outside_the_lists_are_added_and_estimates_are_marked(capsys):
     shown = capsys.readouterr().out
     assert all(said in shown for said in ("lacks 'intro'", "'kraal' is not among", "a stand-in"))
     first, second = (line for line in shown.splitlines() if line.startswith(("crate", "intro")))
-    assert "2,048" in first and "~" in first and "~" not in second and "best" not in shown
+    assert "2,048" in first and "~" in first and "~" not in second
     (game,) = data_of("r.html")["games"]
     assert game["guesses"] == ["crate", "intro", "kraal"] and game["points"] == 4
 
@@ -83,9 +83,8 @@ def test_the_page_has_the_regrets_prices_and_keeps_the_costliest(monkeypatch):
     monkeypatch.setattr(report, "MAX_GAMES", 10)
     compare(["random", "parts"], WORDS, games=30, report="few.html")
     kept = data_of("few.html")["games"]
-    worst = [max(a["regret"], b["regret"]) for a, b in zip(games[:30], games[30:], strict=True)]
-    assert sorted(worst[game["number"] - 1] for game in kept[:5]) == sorted(worst)[-5:]
-    assert [game["number"] for game in kept[:5]] == [game["number"] for game in kept[5:]]
+    for own, few in ((games[:30], kept[:5]), (games[30:], kept[5:])):
+        assert sorted(g["regret"] for g in few) == sorted(g["regret"] for g in own)[-5:]
     assert "the 5 costliest" in Path("few.html").read_text("utf-8")
 
 

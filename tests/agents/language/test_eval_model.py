@@ -237,7 +237,7 @@ def test_the_table_the_regret_and_the_plot(stub, run):
     stub.mishap = lambda n: n == 1 and completion(None)
     flags = ["--dictionary", "words.txt", "--regret", "--plot", "plot.svg"]
     table = run("parts", *flags, as_json=False)
-    assert "stub - parts" in table and "(illegal)" in table and Path("plot.svg").exists()
+    assert "against parts" in table and "(no legal guess)" in table and Path("plot.svg").exists()
     count = len(stub.requests)
     row = f"stub {count} {1 / count:.1%} 1 {100 * count:,} {3 * count}"
     assert row in " ".join(table.split())
@@ -443,7 +443,7 @@ def test_the_key_is_masked_however_json_escapes_it(stub, run, monkeypatch, escap
 
 def test_two_names_for_one_model_are_refused_after_one_game(stub, run):
     stub.only_model = "tiny.gguf"
-    with pytest.raises(InputError, match=r"'stub' and 'other' are one model.*'tiny\.gguf'"):
+    with pytest.raises(InputError, match=r"^'stub' and 'other' are one model.*'tiny\.gguf'"):
         run("--model", "other")
     assert len(stub.requests) == decisions(evaluate(load(), games=1), [1]) + 1
     stub.only_model = None

@@ -9,7 +9,6 @@ import reference
 from hypothesis import given, strategies
 
 from wordguess.agents import State, evaluate, load
-from wordguess.agents.evaluation.regret import regret_report
 from wordguess.agents.solver import best_play, openings, optimal_value, search
 from wordguess.agents.solver.openings import solve_opening
 from wordguess.agents.solver.search import Search
@@ -118,8 +117,8 @@ def test_points_that_rise_are_refused():
 @pytest.mark.parametrize("name", ["random", "entropy", "optimal", "illegal"])
 def test_regret_adds_up_to_the_distance_from_the_optimum(name):
     agent = SimpleNamespace(guess=lambda state: "?") if name == "illegal" else load(name)
-    result = evaluate(agent, reference.small(3), all_targets=True)
-    report = regret_report(result)
+    result = evaluate(agent, reference.small(3), all_targets=True, regret=True)
+    report = result.regret
     assert report["total"] == 6845 - result.total == pytest.approx(sum(report["by_turn"]))
     assert bool(report["costliest"]) == (result.total < 6845)
 
@@ -128,7 +127,7 @@ def test_the_costliest_decision_is_priced_as_plain_recursion_prices_it():
     words = reference.small(1)
     best, after = reference.exhaustive(words, "dictionary")
     agent = SimpleNamespace(guess=lambda state: state.candidates[0])
-    worst = regret_report(evaluate(agent, words, all_targets=True))["costliest"][0]
+    worst = evaluate(agent, words, all_targets=True, regret=True).regret["costliest"][0]
     initial, *history = worst["state"].split()
     state = State.start(initial, Dictionary(words))
     for guess, marks in zip(history[::2], history[1::2], strict=True):

@@ -112,13 +112,13 @@ def test_missing_targets_are_counted():
     [
         ("deep policy optimal theirs:First --all", [True] * 7),
         ("deep random theirs:Dice theirs:Declared --all", [True] + [False] * 6),
-        ("random deep --all", [False, True, False]),
+        ("random deep --all", [True, False, False]),
         ("deep policy --games 59", [False] * 3),
     ],
 )
 def test_only_exact_means_lose_their_interval(capsys, arguments, exact):
     run(f"eval {arguments}")
-    names = tuple(arguments.split())
+    names = tuple(f"{name}  " for name in arguments.split())
     rows = [row for row in capsys.readouterr().out.splitlines()[1:] if row.startswith(names)]
     assert ["exact" in row for row in rows] == exact
     assert [" to " not in row for row in rows] == exact

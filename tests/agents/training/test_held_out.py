@@ -39,9 +39,10 @@ def test_the_test_words_are_no_answers_in_training(runs):
 def test_a_result_on_a_split_says_what_was_trained_on(runs, capsys):
     agents = [runs / "held", runs / "whole", "policy", "parts"]
     in_process.run("eval", *agents, "--split", "test", "--games", 20)
-    heading, _, _, _, *rows = capsys.readouterr().out.splitlines()
+    heading, *rows = capsys.readouterr().out.splitlines()
     assert "test split" in heading
-    assert [row.split()[-1] for row in rows[:4]] == ["no", "yes", "yes", "-"]
+    said = {row.split()[0]: row.split()[-1] for row in rows[5:9]}
+    assert [said[str(agent)] for agent in agents] == ["no", "yes", "yes", "-"]
     in_process.run("eval", *agents, "--split", "test", "--games", 20, "--json")
     found = [result["trained_on_targets"] for result in json.loads(capsys.readouterr().out)]
     assert found == [False, True, True, None]

@@ -1,5 +1,7 @@
 """The report in headless Chromium. `.ci/browser` runs these."""
 
+import json
+import re
 import shutil
 from pathlib import Path
 
@@ -7,7 +9,7 @@ import pytest
 import reference
 from playwright.sync_api import expect, sync_playwright
 
-from wordguess.agents import compare
+from wordguess import compare, review
 from wordguess.agents.language import ChatModel
 from wordguess.agents.language.conversation import Reply
 
@@ -40,65 +42,231 @@ def page(browser, report):
     page.close()
 
 
+def visit(page, name):
+    page.goto(Path(name).absolute().as_uri())
+
+
+def cards(page):
+    return page.locator("#games button").all_inner_texts()
+
+
 def regrets(page):
-    texts = page.locator("#games button").all_inner_texts()
-    return [float(text.partition("regret ")[2].split()[0]) for text in texts]
+    return [float(text.partition("regret ")[2].split()[0]) for text in cards(page)]
 
 
-def test_the_summary_comes_first_and_then_the_costliest_games(page, report):
-    assert f"{report[1][1].mean:.3f}" in page.locator("table").first.inner_text()
-    tops = [page.locator(part).first.bounding_box()["y"] for part in ("table", "figure", "#games")]
+def targets(page):
+    return page.locator("#games .head b").all_inner_texts()
+
+
+def style(element, *keys):
+    return element.evaluate("(e, keys) => keys.map(key => getComputedStyle(e)[key])", list(keys))
+
+
+def test_the_verdict_comes_first_and_then_the_costliest_games(page, report):
+    assert page.locator("h1").inner_text() == str(report[1]).splitlines()[2]
+    assert page.locator("h1").inner_text().startswith("parts plays best")
+    assert page.locator("#standings h2").all_inner_texts() == ["parts", "random", HOSTILE]
+    first, second, _ = page.locator("#standings li").all_inner_texts()
+    assert f"{report[1][1].mean:.3f}" in first and "behind the first (95% interval" in second
+    tops = [page.locator(part).bounding_box()["y"] for part in ("h1", "#standings", "#games")]
     assert tops == sorted(tops)
+    page.get_by_text("All figures").click()
+    expect(page.get_by_role("columnheader", name="at 3")).to_be_visible()
     page.get_by_text("Show more").click()
     expect(page.locator("#count")).to_have_text("Showing 96 of 120 games")
     assert regrets(page) == sorted(regrets(page), reverse=True) and regrets(page)[0] > 0
 
 
+def test_wordle_has_one_unit(page):
+    compare(["random", "parts"], WORDS, rules="wordle", games=9, regret=True, report="w.html")
+    visit(page, "w.html")
+    page.get_by_text("All figures").click()
+    page.locator("#games button").first.click()
+    shown = page.locator("body").inner_text()
+    assert "mean guesses" in shown and "turn 6" in shown and "point" not in shown
+
+
 def test_filters_and_sorting(page, report):
     played = report[1][0].played
-    page.get_by_label("Agent").first.select_option("random")
-    page.locator("[name=outcome]").select_option("won at 2")
-    won = [game.target for game in played if game.points == 120]
+    page.locator("[name=agent]").select_option("random")
+    for outcome in ("won at 1", "won at 2"):
+        page.get_by_label(outcome, exact=True).check()
     page.locator("[name=sort]").select_option("word")
-    assert page.locator("#games b").all_inner_texts() == sorted(won) and len(won) > 1
-    page.locator("[name=outcome]").select_option("all")
-    page.get_by_label("Word", exact=True).fill(won[0].upper())
-    assert page.locator("#games b").count() == sum(won[0] in (g.target, *g.guesses) for g in played)
-    page.get_by_label("Word", exact=True).fill("")
-    page.get_by_label("Least regret").fill("3")
-    assert 0 < len(regrets(page)) < 40 and min(regrets(page)) >= 3
+    assert targets(page) == sorted(game.target for game in played if game.points >= 120)
+    assert {"won at 1", "won at 2"} == {card.splitlines()[3] for card in cards(page)}
+    page.get_by_text("Clear filters").click()
+    expect(page.locator("#count")).to_have_text("Showing 48 of 120 games")
+    expect(page.get_by_label("won at 1", exact=True)).not_to_be_checked()
+
+
+def test_a_search_puts_targets_first(page, report):
+    games = [game for result in report[1] for game in result.played]
+    word = next(g.target for g in games if any(g.target in other.guesses[:-1] for other in games))
+    page.get_by_label("Word", exact=True).fill(word.upper())
+    own = sum(game.target == word for game in games)
+    assert targets(page)[:own] == [word] * own and word not in targets(page)[own:] != []
+
+
+def test_least_regret_compares_with_the_figure_shown(page):
+    page.locator("[name=agent]").select_option("random")
+    shown = regrets(page)
+    for least in set(shown) - {0}:
+        page.get_by_label("Least regret").fill(str(least))
+        assert regrets(page) == [regret for regret in shown if regret >= least]
+
+
+def test_the_controls_stay_put_while_one_types(page):
+    field = page.get_by_label("Word", exact=True)
+    field.evaluate("field => field.scrollIntoView()")
+    field.focus()
+    before = field.bounding_box()
+    page.keyboard.type("zzzz")
+    assert not cards(page) and field.bounding_box() == before
+
+
+def test_a_link_a_reload_back_and_forward_keep_the_game_and_the_filters(page):
+    def view():
+        controls = page.evaluate("[...new FormData(document.getElementById('filters'))]")
+        is_open = page.locator("dialog").is_visible()
+        return controls, cards(page), is_open and page.locator("dialog").inner_text()
+
+    views = [view()]
+    for act in (
+        lambda: page.locator("[name=agent]").select_option("random"),
+        lambda: page.get_by_label("won at 2", exact=True).check(),
+        lambda: page.get_by_label("Least regret").press_sequentially("0.01"),
+        lambda: page.locator("#games button").first.click(),
+    ):
+        act()
+        views.append(view())
+    assert f"Game {views[-1][1][0].split()[1][1:]}:" in views[-1][2]
+    link = page.url
+    page.reload()
+    assert view() == views[-1]
+    for move, expected in [(page.go_back, views[-2::-1]), (page.go_forward, views[1:])]:
+        for wanted in expected:
+            move()
+            assert view() == wanted
+    page.goto("about:blank")
+    page.go_back()
+    assert view() == views[-1]
+    page.get_by_text("Close").click()
+    page.wait_for_url(lambda url: "game=" not in url)
+    page.goto(link.partition("#")[0] + "#agent=9&sort=constructor&game=0-0&outcome=x")
+    assert view() == views[0]
+    page.goto("about:blank")
+    page.goto(link)
+    assert view() == views[-1]
 
 
 def test_a_game_opens_by_keyboard_beside_the_others_with_replies_as_text(page):
-    page.locator("[name=sort]").focus()
+    page.get_by_label("given up", exact=True).focus()
     for key in ("Tab", "Enter"):
         page.keyboard.press(key)
     sides = page.locator("dialog section")
     assert len({side.bounding_box()["y"] for side in sides.all()}) == 1 and sides.count() == 3
-    page.get_by_text("Reasoning").first.press("Enter")
+    page.locator("dialog summary").first.press("Enter")
     shown = page.locator("dialog").inner_text()
-    assert all(text in shown for text in ("Gave away", "Best:", f"Hm. {HOSTILE}", f"{HOSTILE} ["))
+    wanted = "Gave away", "First letter: ", "costliest", f"Hm. {HOSTILE}", f"{HOSTILE} ["
+    assert [text for text in wanted if text not in shown] == []
     assert page.locator("img").count() == 0 and page.title() != "hacked"
     page.keyboard.press("Escape")
     expect(page.locator("dialog")).to_be_hidden()
     expect(page.locator("#games button").first).to_be_focused()
 
 
-def test_it_fits_a_phone_and_marks_differ_in_shape(page):
-    page.set_viewport_size({"width": 360, "height": 740})
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
+def test_the_dialog_scrolls_alone_under_its_title(page):
+    page.set_viewport_size({"width": 390, "height": 500})
     page.locator("#games button").first.click()
-    assert page.locator("dialog").evaluate("box => box.scrollWidth <= box.clientWidth")
-    shape = "tile => ['borderRadius', 'borderColor'].map(key => getComputedStyle(tile)[key]).join()"
-    assert (
-        len(
-            {page.locator(f".{mark}").first.evaluate(shape) for mark in ("gold", "silver", "blank")}
-        )
-        == 3
+    behind = page.evaluate("scrollY")
+    page.keyboard.press("Space")
+    page.wait_for_timeout(300)
+    assert page.locator("#sides").evaluate("box => box.scrollTop") > 0
+    for y in (250, 3):  # Over the dialog, and beside it.
+        page.mouse.move(200, y)
+        page.mouse.wheel(0, 9000)
+        page.wait_for_timeout(200)
+    for part in (page.locator("#title"), page.get_by_text("Close")):
+        expect(part).to_be_in_viewport(ratio=1)
+    assert page.evaluate("scrollY") == behind
+
+
+def test_a_forfeit_says_why_and_reasoning_is_folded(page):
+    games = [["zzzzz"], ["bills", "cobra"], ["bills"]]
+    lines = (json.dumps({"target": "bolls", "guesses": guesses}) for guesses in games)
+    Path("games.jsonl").write_text("\n".join(lines))
+    model = ChatModel(lambda _: "<think>Perhaps [bolls]?</think>It is [qqqqq].", "model")
+    words = ["bills", "bolls", "cobra"]
+    compare(["games.jsonl", model], words, rules="wordle-hard", report="r.html")
+    visit(page, "r.html")
+    page.locator("[name=sort]").select_option("agent")
+    assert [card.splitlines()[3] for card in cards(page)[:4]] == [
+        "forfeited: 'zzzzz' is not in the dictionary",
+        "forfeited: 'cobra' does not keep the green b in place 1",
+        "given up",
+        "forfeited: 'qqqqq' is not in the dictionary",
+    ]
+    page.locator("#games button").nth(3).click()
+    assert "'qqqqq' is not in the dictionary" in page.locator("h3").first.inner_text()
+    expect(page.get_by_text("It is [qqqqq].", exact=True)).to_be_visible()
+    expect(page.get_by_text("Perhaps")).to_be_hidden()
+
+
+def test_a_review_opens_with_the_board_and_lists_only_better_guesses(page):
+    words = ["audio", "balls", "bells", "bills", "bolls", "bulls"]
+    found = review("balls audio bulls", words, report="review.html")
+    page.set_viewport_size({"width": 390, "height": 640})
+    visit(page, "review.html")
+    for part in ("#board", "h1", "#sentence", ".move"):
+        expect(page.locator(part).first).to_be_in_viewport(ratio=1)
+    assert page.locator("#sentence").inner_text() in str(found)
+    assert "bulls" in page.locator("h1").inner_text() and not page.locator("form, table").count()
+    assert page.locator("#board").inner_text().startswith("First letter: B")
+    first, *others = page.locator(".move").all_inner_texts()
+    assert "costliest" in first and "Gave away 10.000 points. Better: audio." in first
+    assert all("No guess was better" in move and "costliest" not in move for move in others)
+
+
+@pytest.mark.parametrize("width", [320, 390])
+def test_it_fits_a_phone_and_long_names_show_whole(page, width):
+    names = [f"organisation/{'VeryLongModelName' * 3}-{end}" for end in ("q4", "q8")]
+    compare(
+        dict.fromkeys(names, "random"),
+        dictionary=["absolute", "abstract", "academic"],
+        games=9,
+        report="r.html",
     )
+    page.set_viewport_size({"width": width, "height": 740})
+    visit(page, "r.html")
+    fits = "boxes => boxes.every(box => box.scrollWidth <= box.clientWidth)"
+    assert page.locator("html, h1, #standings li, #standings h2, #games button").evaluate_all(fits)
+    assert sorted(page.locator("#standings h2").all_inner_texts()) == names
+    page.locator("#games button").first.click()
+    assert page.locator("dialog, #sides").evaluate_all(fits)
 
 
-def test_ten_thousand_games_are_drawn_a_page_at_a_time(page):
-    compare(["parts"], WORDS, games=10_000, report="large.html")
-    page.goto(Path("large.html").absolute().as_uri())
-    expect(page.locator("#count")).to_have_text("Showing 48 of 10000 games")
+@pytest.mark.parametrize("forced", ["none", "active"])
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_tiles_and_bars_are_readable_in_every_theme(page, scheme, forced):
+    def brightness(colour):
+        return sum(map(int, re.findall(r"\d+", colour)[:3])) / 3
+
+    page.emulate_media(color_scheme=scheme, forced_colors=forced)
+    page.locator("[name=sort]").select_option("number")
+    ink, paper = map(brightness, style(page.locator("body"), "color", "backgroundColor"))
+    assert (paper < 50) == (scheme == "dark") and abs(ink - paper) > 150
+    tiles = [page.locator(f".{mark}").first for mark in ("gold", "silver", "blank")]
+    assert len({tuple(style(tile, "borderRadius", "borderColor")) for tile in tiles}) == 3
+    for tile in tiles[:2]:
+        letter, fill = map(brightness, style(tile, "color", "backgroundColor"))
+        assert fill - letter > 100
+    assert abs(brightness(*style(tiles[2], "color")) - paper) > 150
+    assert abs(brightness(*style(page.locator(".bars i").first, "backgroundColor")) - paper) > 100
+
+
+def test_past_the_limit_each_agent_keeps_its_own_costliest_games(page):
+    results = compare(["random", "entropy"], WORDS, games=10_500, report="large.html")
+    visit(page, "large.html")
+    expect(page.locator("#count")).to_have_text("Showing 48 of 20,000 games")
+    kept = page.evaluate("data.games.filter(game => game.agent).map(game => game.regret)")
+    assert sum(kept) == pytest.approx(sum(results[1].regrets)) != 0

@@ -1,0 +1,136 @@
+// Finding games. The address holds the filters and the open game, and the page is drawn from it.
+const [filters, list, more, count, sides] = ["filters", "games", "more", "count", "sides"].map(
+  (id) => document.getElementById(id),
+);
+const dialog = document.querySelector("dialog");
+const CARDS_AT_A_TIME = 48;
+const FIELDS = ["agent", "word", "regret", "sort"];
+let chosen = [];
+let listedFor = null;
+let typingIn = null;
+
+const idOf = (game) => `${game.number}-${game.agent}`;
+const turns = (game) => (game.points ? game.guesses.length : data.rules.guesses + 1);
+const byText = (a, b) => (a < b ? -1 : Number(a > b));
+const ORDERS = new Map([
+  ["", (a, b) => b.regret - a.regret],
+  ["outcome", (a, b) => turns(b) - turns(a)],
+  ["word", (a, b) => byText(a.target, b.target)],
+  ["agent", (a, b) => a.agent - b.agent],
+  ["number", (a, b) => a.number - b.number],
+]);
+
+function facts(game) {
+  const exact = pricesOf(game).every((price) => price?.exact ?? true);
+  const ending = game.why ? `${game.outcome}: ${game.why}` : game.outcome;
+  return [ending, `regret ${figure(game.regret, exact)}`];
+}
+
+function card(game) {
+  const head = make("span", "head", make("b", "", game.target), make("small", "", `#${game.number}`));
+  const lines = [data.agents[game.agent], ...facts(game)].map((text) => make("small", "", text));
+  const button = make("button", "", head, ...lines, ...board(game));
+  button.addEventListener("click", () => goToGame(idOf(game)));
+  return button;
+}
+
+function side(game) {
+  const [ending, regret] = facts(game);
+  const points = unit === "points" ? `${game.points} points, ` : "";
+  const head = make("h3", "", data.agents[game.agent], make("span", "", ending));
+  const scores = make("p", "quiet", points + regret);
+  return make("section", "", head, scores, ...toldLetter(game), ...moves(game));
+}
+
+function showMore() {
+  const shown = list.children.length;
+  const cards = chosen.slice(shown, shown + CARDS_AT_A_TIME).map(card);
+  list.append(...cards);
+  more.hidden = list.children.length === chosen.length;
+  count.textContent = `Showing ${list.children.length} of ${counted(chosen.length, "game")}`;
+  return cards[0];
+}
+
+function showList() {
+  const wanted = new FormData(filters);
+  const [agent, typed, least, sort] = FIELDS.map((name) => wanted.get(name) ?? "");
+  const outcomes = wanted.getAll("outcome");
+  const word = typed.trim().toLocaleLowerCase(data.locale);
+  const isTarget = (game) => Number(game.target.includes(word));
+  chosen = data.games.filter(
+    (game) =>
+      (!agent || game.agent === Number(agent)) &&
+      (!outcomes.length || outcomes.includes(game.outcome)) &&
+      (!least || rounded(game.regret) >= Number(least)) &&
+      [game.target, ...game.guesses].some((each) => each.includes(word)),
+  );
+  chosen.sort((a, b) => isTarget(b) - isTarget(a) || ORDERS.get(sort)(a, b));
+  list.replaceChildren();
+  showMore();
+}
+
+function showGame(id) {
+  const game = data.games.find((each) => idOf(each) === id);
+  if (!game) return dialog.close();
+  const others = data.games.filter((other) => other.number === game.number && other !== game);
+  document.getElementById("title").textContent = `Game ${game.number}: ${game.target}`;
+  sides.replaceChildren(...[game, ...others].map(side));
+  if (!dialog.open) dialog.showModal();
+  sides.scrollTop = 0;
+}
+
+const address = () => new URLSearchParams(location.hash.slice(1));
+
+function setControls(query) {
+  for (const name of FIELDS) {
+    const control = filters.elements[name];
+    control.value = query.get(name) ?? "";
+    if (control.selectedIndex < 0) control.value = ""; // The address names no option.
+  }
+  for (const box of filters.elements.outcome) box.checked = query.has("outcome", box.value);
+}
+
+function draw() {
+  const query = address();
+  const game = query.get("game");
+  query.delete("game");
+  if (listedFor !== String(query)) {
+    listedFor = String(query);
+    if (!typingIn) setControls(query);
+    showList();
+  }
+  showGame(game);
+}
+
+// Each change is a step for Back and Forward, but all the typing in one field is a single step.
+function go(query, field = null) {
+  if (String(query) === String(address())) return;
+  const write = field && field === typingIn ? "replaceState" : "pushState";
+  history[write](null, "", `#${query}`);
+  typingIn = field;
+  draw();
+}
+
+function goToGame(id) {
+  const query = address();
+  if (id) query.set("game", id);
+  else query.delete("game");
+  go(query);
+}
+
+filters.addEventListener("input", ({ target }) => {
+  const filled = [...new FormData(filters)].filter(([, value]) => value);
+  go(new URLSearchParams(filled), ["word", "regret"].includes(target.name) ? target : null);
+});
+filters.addEventListener("submit", (event) => event.preventDefault());
+document.getElementById("clear").addEventListener("click", () => {
+  filters.reset();
+  go(new URLSearchParams());
+});
+more.addEventListener("click", () => showMore().focus());
+dialog.addEventListener("close", () => dialog.open || goToGame(null));
+addEventListener("popstate", () => {
+  typingIn = null;
+  draw();
+});
+draw();

@@ -91,8 +91,10 @@ def read_records(
                 yield number, record
             elif transcripts and isinstance(record, dict) and not record.keys() >= _OWN_KEYS:
                 yield number, _transcript(record, path, number)
-            elif record is not None or not _begins_as_game(line):
+            elif record is not None:
                 raise not_a_game_error(path, number)
+            elif not _begins_as_game(line):
+                raise InputError(f"{path}, line {number}: not a game, as it is not valid JSON")
             elif not quiet:
                 log.warning(f"{path}, line {number}: a game is cut short, and is left out")
 
@@ -132,7 +134,7 @@ def _lines(path: Path, progress: Progress) -> Iterator[bytes]:
         if file.peek(2).startswith(BOM_UTF16_LE):
             yield from as_utf8(file.read()).splitlines()
         while lines := file.readlines(_CHUNK_BYTES):
-            yield from lines
+            yield from b"".join(lines).splitlines()  # Some files end their lines with CR alone.
             advance(sum(map(len, lines)) / path.stat().st_size)
 
 

@@ -31,8 +31,8 @@ def refereed(player: Player, puzzle: Puzzle) -> Player:
 
 
 def holding(puzzle: Puzzle, target: str) -> Puzzle:
-    """A puzzle whose referee can play against `target`, even if the dictionary lacks it."""
-    if target in puzzle.dictionary:
+    """A puzzle whose referee can play against `target`, even if the lists lack it."""
+    if target in puzzle.dictionary and puzzle.initial_of(target) in puzzle.initials:
         return puzzle
     return load_puzzle(puzzle.dictionary, puzzle.rules, [target])
 

@@ -154,6 +154,14 @@ def load(
         return load_policy(agent, mask, rules)
     if stored := TreeAgent.open(Path(agent)) or SavedFile.open(str(agent), progress):
         return stored
+    if (
+        Path(agent).suffix in (".json", ".jsonl")
+        and Path(agent).is_file()
+        and Path(agent).stat().st_size
+    ):
+        raise InputError(
+            f"{agent} is neither a tree nor games, which are a JSON object on each line"
+        )
     if not isinstance(agent, str) or Path(agent).exists():
         return load_policy(agent, mask, rules)
     if re.fullmatch(r"[\w.-]+:\w+", agent):

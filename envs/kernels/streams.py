@@ -42,6 +42,8 @@ class TargetStreams:
 
     def draw_from(self, pool: Array, slot: int) -> int:
         """Draw a slot's next target from another pool. Those drawn ahead are given back first."""
+        if len(pool) == 1:  # NumPy takes nothing from a generator for such a draw either.
+            return int(pool[0])
         generator = self.stream(slot)[0]
         if self._used[slot] < _DRAWN_AHEAD:
             generator.bit_generator.state = self._before[slot]

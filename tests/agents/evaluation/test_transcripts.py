@@ -40,6 +40,12 @@ def test_a_game_is_priced_as_in_a_review(line, rules):
     assert result.regret["mean"] == pytest.approx(sum(move.regret for move in moves))
 
 
+def test_a_target_may_begin_as_no_answer_does():
+    line = {"target": "cobra", "guesses": ["bills", "cobra"]}
+    result = evaluate(write([line]), ["bills", "cobra", "crane"], answers=["bills"], regret=True)
+    assert result.total == 120 and result.regret["by_initial"] == {"b": 0, "c": 15}
+
+
 def test_they_can_be_saved_and_other_agents_play_the_listed_targets(capsys):
     in_process.run("eval", write(LINES), "--rules", "wordle", "--games-out", "saved.jsonl")
     assert evaluate("saved.jsonl").played == evaluate("games.jsonl", rules="wordle").played
@@ -49,10 +55,12 @@ def test_they_can_be_saved_and_other_agents_play_the_listed_targets(capsys):
     assert "Only the 4 games" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_a_file_as_windows_saves_it_gives_the_same_games(encoding):
+@pytest.mark.parametrize(
+    ("encoding", "end"), [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-8", "\r")]
+)
+def test_a_file_as_other_systems_save_it_gives_the_same_games(encoding, end):
     text = Path(write(LINES)).read_text()
-    Path("windows.jsonl").write_text(f"{text}\n", encoding, newline="\r\n")
+    Path("windows.jsonl").write_text(f"{text}\n", encoding, newline=end)
     clean, windows = compare(["games.jsonl", "windows.jsonl"], rules="wordle")
     assert clean.played == windows.played
 
@@ -74,3 +82,8 @@ def test_a_file_as_windows_saves_it_gives_the_same_games(encoding):
 def test_a_bad_line_is_named(line, said):
     with pytest.raises(InputError, match=f"games.jsonl, line 2: .*{said}"):
         evaluate(write([LINES[0], line]))
+
+
+def test_a_json_array_is_told_what_is_wanted():
+    with pytest.raises(InputError, match="a JSON object on each line"):
+        evaluate(write([LINES]))

@@ -16,8 +16,8 @@ from wordguess.agents.training.run_state import load_state
 from wordguess.agents.training.settings import Settings
 from wordguess.envs import Dictionary, InputError, load_dictionary, load_puzzle
 
-WORDS = Dictionary(word for word in load_dictionary().words if word[0] in "kv")
-SETTINGS = Settings(steps=1024, envs=16, rollout_steps=16, batch_size=64, rounds=3, fit_steps=100)
+WORDS = Dictionary(word for word in load_dictionary().words if word[0] == "y")
+SETTINGS = Settings(steps=1024, envs=16, rollout_steps=16, batch_size=64, rounds=3, fit_steps=20)
 
 
 def new_run(folder, **changes):

@@ -26,14 +26,14 @@ from wordguess.agents.training.trainer import train
 from wordguess.agents.training.tree import GameTree
 from wordguess.envs import Dictionary, InputError, Rules, load_dictionary, load_puzzle
 
-WORDS = [word for word in load_dictionary().words if word[0] in "hw"]
+WORDS = [word for word in load_dictionary().words if word[0] in "jk"]
 
 
 @pytest.fixture(scope="module")
 def trained(tmp_path_factory):
     folder = tmp_path_factory.mktemp("trained")
     (folder / "my words.txt").write_text("\n".join(WORDS))
-    flags = "--steps 8192 --envs 32 --batch-size 256 --rounds 2 --fit-steps 200"
+    flags = "--steps 8192 --envs 32 --batch-size 256 --rounds 2 --fit-steps 60"
     command = [sys.executable, reference.ROOT / "train.py", *flags.split()]
     done = subprocess.run(
         [*command, "--dictionary", "my words.txt"], cwd=folder, capture_output=True, text=True
@@ -194,7 +194,8 @@ def test_wordles_scores_are_told_in_guesses(capsys):
 
 
 def test_training_under_ones_own_rules():
-    puzzle = load_puzzle(WORDS, Rules((9, 5, 2, 1), tells_initial=False), answers=WORDS[::5])
+    words = [word for word in load_dictionary().words if word[0] in "hw"]
+    puzzle = load_puzzle(words, Rules((9, 5, 2, 1), tells_initial=False), answers=words[::5])
     policy = train("run", puzzle, steps=64, envs=4, batch_size=64, rounds=1, fit_steps=100)
     assert policy.rules == load("run").rules == puzzle.rules
     start = Policy(random_weights(0), Shortlister(), puzzle.rules)

@@ -5,9 +5,6 @@ import importlib
 import inspect
 import pkgutil
 import re
-import subprocess
-import sys
-from pathlib import Path
 
 import gymnasium
 import pytest
@@ -65,16 +62,6 @@ def test_help_shows_a_calls_arguments_and_an_example(name):
     assert ">>>" in call.__doc__
     for argument in inspect.signature(call).parameters if inspect.isfunction(call) else ():
         assert re.search(rf"\b{argument}\b", call.__doc__), argument
-
-
-def test_sb3_from_training_to_eval(cli):
-    Path("learners.py").write_text(LEARNERS)
-    subprocess.run([sys.executable, "learners.py"], check=True)
-    page = (reference.ROOT / "docs/libraries.md").read_text("utf-8")
-    line = re.search(r"^wordguess (eval .*learners:.*)", page, re.M)[1]
-    *_, raw, features = cli.json(*line.split())
-    assert (raw["mask"], features["mask"]) == ("consistent", "dictionary")
-    assert raw["mean"] > 50 and features["mean"] > 90
 
 
 def test_the_reference_names_exist():

@@ -76,7 +76,7 @@ class Episode:
 
     def reward(self) -> float:
         """The game's reward if it ends here. An unfinished game counts as forfeited."""
-        return sum(self.rewards) + (0.0 if self.over else self._forfeit())
+        return sum(self.rewards if self.over else [*self.rewards, self._forfeit()])
 
     def _forfeit(self) -> float:
         """The reward for forfeiting now. No guess gives away more than its own turn's points."""

@@ -64,7 +64,7 @@ def test_an_extended_run_equals_a_longer_one(undisturbed):
 
 
 def test_a_run_that_ended_by_itself_stays_so_until_it_is_extended():
-    train("run", reference.small(3), stages="iteration", fit_steps=5)
+    train("run", ["audio", "balls", "bells", "bills", "bolls"], stages="iteration", fit_steps=5)
     before = history("run")
     train("run", resume=True)
     assert history("run") == before
@@ -91,7 +91,7 @@ def test_signals_and_a_full_disk_change_nothing(undisturbed, cli):
         assert process.returncode and "Traceback" not in rest
         assert number == signal.SIGKILL or "wordguess train --resume --out run" in rest
         load("run")
-    cli(*resume)
+    train("run", resume=True)
     np.testing.assert_equal(outcome("run"), undisturbed)
 
 

@@ -48,3 +48,18 @@ def test_the_default_training_reaches_the_optimum(cli):
     (run,) = Path("runs").iterdir()
     assert wordguess.evaluate(run, all_targets=True).total == 889_900
     assert cli.json("eval", run)[0]["games"] == 1000
+
+
+def test_the_default_training_wins_where_the_game_is_hard():
+    policy = wordguess.train("run", length=3)
+    assert wordguess.evaluate(policy, all_targets=True).mean >= 96.55
+
+
+def test_sb3_from_training_to_eval(cli):
+    page = (reference.ROOT / "docs/libraries.md").read_text("utf-8")
+    Path("learners.py").write_text(re.search(r"```python\n(# learners.py.*?)```", page, re.S)[1])
+    subprocess.run([sys.executable, "learners.py"], check=True)
+    line = re.search(r"^wordguess (eval .*learners:.*)", page, re.M)[1]
+    *_, raw, features = cli.json(*line.split())
+    assert (raw["mask"], features["mask"]) == ("consistent", "dictionary")
+    assert raw["mean"] > 50 and features["mean"] > 90

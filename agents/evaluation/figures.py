@@ -136,8 +136,9 @@ class Figures:
 
     def difference(self, other: "Figures") -> tuple[float, tuple[float, float]]:
         """How far this mean is above the other's on the same targets, with a 95% interval."""
-        mine, theirs = ([(g.target, g.given_rows) for g in r.played] for r in (self, other))
-        if mine != theirs:
+        mine, theirs = ([game.target for game in result.played] for result in (self, other))
+        # All the games of one result begin with the same given guesses.
+        if mine != theirs or self.played[0].given_rows != other.played[0].given_rows:
             raise InputError("a paired difference needs the same targets, from the same state")
         gaps = self.points - other.points
         return float(gaps.mean()), interval(gaps, (-max(self.rules.points), max(self.rules.points)))

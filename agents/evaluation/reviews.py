@@ -55,8 +55,11 @@ class Review:
             )
         ]
         for move, luck in zip(self.moves, lucks(self.moves, self.game.points), strict=True):
-            better = [word for word, value in move.top if value > move.value]
-            rows[move.state.turn] |= {"best": move.best, "better": better, "regret": move.regret}
+            rows[move.state.turn] |= {
+                "best": move.best,
+                "better": move.better,
+                "regret": move.regret,
+            }
             rows[move.state.turn] |= {"luck": luck, "exact": move.exact}
         return {
             "rules": self.puzzle.rules.to_json(),

@@ -79,10 +79,10 @@ class ChatModel(Model):
         return conditions
 
     def identify(self, match: Match, log: GameLog, served: dict[tuple[str, str], str]) -> None:
-        endpoint, games = self._chat, log.games_of(self, match)
+        endpoint = self._chat
         if not isinstance(endpoint, Endpoint):
             return
-        asked = endpoint.settings["model"]
+        asked, games = endpoint.settings["model"], log.games_of(self, match)
         earlier = served_names(replies for _, replies in games.values())
 
         def claim(name: str) -> None:

@@ -13,7 +13,7 @@ from wordguess.agents.policy.network import HIDDEN, LAYERS, Weights, hidden_of
 class Scorer(nn.Module):
     """Scores each guess of a shortlist: (..., guesses, FEATURES) in, (..., guesses) out."""
 
-    def __init__(self, hidden: Sequence[int] = HIDDEN) -> None:
+    def __init__(self, hidden: Sequence[int]) -> None:
         super().__init__()
         for name, inputs, size in zip(LAYERS, (FEATURES, *hidden), hidden, strict=False):
             self.add_module(name, nn.Linear(inputs, size))

@@ -38,6 +38,11 @@ class Move:
         return [(word, total / len(self.state.indices)) for total, word in self.top_totals]
 
     @property
+    def better(self) -> list[str]:
+        """The guesses of `top` that are worth more than the one that was played."""
+        return [word for word, value in self.top if value > self.value]
+
+    @property
     def regret(self) -> float:
         """The expected points given away. Only a probe that the mask forbids can be below 0."""
         return (self.top_totals[0].total - self.total) / len(self.state.indices)

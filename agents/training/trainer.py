@@ -99,8 +99,9 @@ def _plan(
         policy = load_policy("policy", mask, puzzle.rules)
     if policy:
         inherited = asdict(policy.shortlister) | {"hidden": policy.hidden}
+        wanted = Settings(**given)
         for name in sorted(inherited.keys() & given.keys() - {"fallback"}):
-            if getattr(Settings(**given), name) != inherited[name]:
+            if getattr(wanted, name) != inherited[name]:
                 raise InputError(f"`init=` was trained with the other `{name}=` setting")
         inherited["fallback"] = max(inherited["fallback"], LEAST_FALLBACK)
         given = {"stages": ITERATION} | inherited | given

@@ -126,9 +126,12 @@ def _game(game: Game, priced: Sequence[Move], moves: dict[Move, int]) -> Record:
 
 
 def _move(move: Move) -> Record:
-    better = [word for word, value in move.top if value > move.value]
-    candidates = len(move.state.indices)
-    return {"candidates": candidates, "regret": move.regret, "exact": move.exact, "better": better}
+    return {
+        "candidates": len(move.state.indices),
+        "regret": move.regret,
+        "exact": move.exact,
+        "better": move.better,
+    }
 
 
 def _longest_text(replies: Sequence[Record]) -> int:

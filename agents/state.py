@@ -8,7 +8,6 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from wordguess.envs.game.board import DTYPE, Board, read_board
-from wordguess.envs.game.dictionary import Dictionary
 from wordguess.envs.game.errors import InputError
 from wordguess.envs.game.puzzle import Puzzle, load_puzzle
 from wordguess.envs.kernels.jit import Array
@@ -19,17 +18,16 @@ Owner = TypeVar("Owner", bound=Hashable)
 Result = TypeVar("Result")
 
 
-def widened_state(board: Board, puzzle: Puzzle, words: Dictionary | None = None) -> State:
+def widened_state(board: Board, puzzle: Puzzle) -> State:
     """The state of a game that was played elsewhere, whose answers may not be the puzzle's.
 
     The candidates are the puzzle's answers if any fits the board. If none does, they are all the
-    `words` that fit, by default from the whole dictionary, and the state gets a wider puzzle that
-    has those words as its answers.
+    dictionary words that fit, and the state gets a wider puzzle in which every word is an answer.
     """
     try:
         return State.start(board.initial, puzzle).replay(board.guesses, board.marks)[-1]
     except InputError:
-        wider = load_puzzle(puzzle.dictionary, puzzle.rules, words or puzzle.dictionary)
+        wider = load_puzzle(puzzle.dictionary, puzzle.rules, puzzle.dictionary)
         return State.start(board.initial, wider).replay(board.guesses, board.marks)[-1]
 
 

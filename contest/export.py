@@ -6,7 +6,7 @@ from string import Template
 from typing import Unpack
 
 from wordguess.agents.players.exporting import tree_of
-from wordguess.agents.players.loading import AgentSource, prepare_one
+from wordguess.agents.players.loading import AgentSource, prepare
 from wordguess.agents.support.outputs import FilePath, Outputs
 from wordguess.agents.support.progress import Progress
 from wordguess.agents.trees import Tree
@@ -63,7 +63,7 @@ def export(
         >>> print(source.splitlines()[0])
         // An entry for WC2022 "Word Guessing" (Luogu P8079), written by `wordguess export`.
     """
-    player, given = prepare_one(agent, dictionary, mask, 0, progress, **lists)
+    player, given = prepare(agent, dictionary, mask, 0, progress, **lists)
     require_five_letters(given.length, "a C++ entry")
     if given.rules != CONTEST or lists.get("answers") is not None:
         raise InputError(

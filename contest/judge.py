@@ -85,10 +85,10 @@ def judge(
             where = f"{source}, in init, "
             entry.init(words.in_order)
             where = ""  # `play_games` names the entry and the game.
-            result = play_games(Player(entry, str(source), mask), match, progress)
+            record = play_games(Player(entry, str(source), mask), match, progress)
             where = f"{source} "
             entry.finish()
         except EntryFailure as failure:
-            lost = match.result(str(source), mask, list(map(Game, match.targets)))
+            lost = Evaluation(str(source), mask, match, tuple(map(Game, match.targets)))
             return Verdict(lost, f"{where}{failure}", entry.usage, limit)
-    return Verdict(result, None, entry.usage, limit)
+    return Verdict(Evaluation.of(record), None, entry.usage, limit)

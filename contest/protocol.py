@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from wordguess.agents import State
-from wordguess.agents.players.loading import AgentSource, prepare_one
+from wordguess.agents.players.loading import AgentSource, prepare
 from wordguess.contest.length import LENGTH, require_five_letters
 from wordguess.envs import InputError
 from wordguess.envs.game.errors import quoted
@@ -30,7 +30,7 @@ def answer_lines(
         >>> list(answer_lines("entropy", ["bills", "bolls", "cobra"], ["2", "b", "g-ggg", "c"]))
         ['bills', 'bolls', 'cobra']
     """
-    player, puzzle = prepare_one(agent, dictionary)
+    player, puzzle = prepare(agent, dictionary)
     require_five_letters(puzzle.length, "the text protocol")
     games: int | None = None
     begun = 0

@@ -1,14 +1,17 @@
 """`compare` and `evaluate`: all that `wordguess eval` does."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Unpack
 
-from wordguess.agents.evaluation.lineup import drawn_match, models_among, play_all, saved_among
-from wordguess.agents.evaluation.matches import Match
-from wordguess.agents.evaluation.model_logs import open_logs
+from wordguess.agents.evaluation.lineup import Lineup, labelled, line_up
+from wordguess.agents.evaluation.matches import TRAINING, Match
+from wordguess.agents.evaluation.model_logs import Model, ask_models, has_games_of, open_logs
+from wordguess.agents.evaluation.pairing import count_missing, in_match, shared_match
+from wordguess.agents.evaluation.playing import play_games
+from wordguess.agents.evaluation.records import GameRecord
 from wordguess.agents.evaluation.regret import (
     price_games,
     regret_report,
@@ -17,16 +20,15 @@ from wordguess.agents.evaluation.regret import (
 )
 from wordguess.agents.evaluation.report.page import page
 from wordguess.agents.evaluation.report.plot import draw_results
+from wordguess.agents.evaluation.rescoring import records_of
 from wordguess.agents.evaluation.results import Comparison, Evaluation
-from wordguess.agents.evaluation.saved import saved_match
-from wordguess.agents.evaluation.transcripts import refereed
 from wordguess.agents.games import as_lines
-from wordguess.agents.players.loading import prepare, with_checkpoints
+from wordguess.agents.policy.agent import Policy
 from wordguess.agents.solver.prices import ALTERNATIVES, QUICK_BEAM
 from wordguess.agents.support.outputs import FilePath, Outputs, attaching_result, picture_format
 from wordguess.agents.support.progress import Progress
 from wordguess.envs.game.dictionary import WordSource
-from wordguess.envs.game.errors import InputError
+from wordguess.envs.game.errors import InputError, log, quoted
 from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.game.puzzle import PuzzleOptions, PuzzleSource
 from wordguess.envs.starts import StateSource
@@ -94,43 +96,53 @@ def compare(
         >>> [(result.agent, result.mean) for result in results]
         [('entropy', 125.0), ('parts', 125.0)]
     """
-    if isinstance(agents, str) or not agents:
-        raise InputError("give a list of at least one agent")
     if beam is not None and not (regret or report):
         raise InputError("`beam=` is for `regret=True` and `report=`")
     beam = QUICK_BEAM if beam is None and not regret else beam
     plot_format = picture_format(plot) if plot else ""
-    agents = with_checkpoints(agents) if checkpoints else agents
-    players, puzzle = prepare(agents, dictionary, mask, seed or 0, progress, **lists)
-    players = [refereed(player, puzzle) for player in players]
-    log_path = Path(games_out) if games_out else None
-    models = models_among(players, resume, saving=bool(games_out))
+    lineup = line_up(labelled(agents, checkpoints), dictionary, mask, seed or 0, progress, **lists)
+    puzzle, log_path = lineup.puzzle, Path(games_out) if games_out else None
+    models = _checked_models(lineup, resume, saving=bool(games_out))
     chosen = puzzle.read_targets(targets, lists.get("skip_invalid", False))
-    inputs = puzzle, chosen, *players
+    inputs = puzzle, chosen, *lineup.agents.values(), *lineup.saved.values()
     outputs = Outputs([games_out, plot, report], force, *inputs, log=log_path if models else None)
 
-    saved = saved_among(players)
-    if saved and games is None and seed is None and not all_targets:
-        match = saved_match(saved, puzzle, chosen, split, state, len(saved) == len(players))
+    read = records_of([*lineup.saved.values()], puzzle, state, progress)
+    if read and games is None and seed is None and not all_targets:
+        match, read = shared_match(read, chosen, split, alone=not (lineup.agents or models))
     else:
+        start = read[0].match.state if read else state
         draw = partial(
-            Match.drawn, puzzle, games, seed or 0, all_targets, chosen, split, state=state
+            Match.drawn, puzzle, games, seed or 0, all_targets, chosen, split, state=start
         )
-        continued = models if resume or games_out or not force else []
-        match = drawn_match(draw, saved, continued, log_path)
+        match = _drawn_match(
+            draw, read, models if resume or games_out or not force else [], log_path
+        )
+        read = [in_match(record, match) for record in read]
     if regret or report:
+        players: list[Any] = [*lineup.agents.values(), *models, *read]
         require_priceable(match, {player.mask or DICTIONARY for player in players}, beam)
 
     with open_logs(models, match, log_path, resume, force) as logs:
-        played = play_all(players, match, logs, bool(chosen or match.split), replay, progress)
-        results = [replace(r, agent=p.name) for r, p in zip(played, players, strict=True)]
+        records = {record.agent: record for record in read}
+        for name, player in lineup.agents.items():
+            records[name] = play_games(player, match, progress, replay)
+            if isinstance(player.agent, Policy) and (chosen or match.split):
+                trained = player.agent.trained_on(match.targets, puzzle)
+                records[name] = replace(records[name], trained=trained)
+        # Models go last, so that an agent fails before any game is paid for.
+        asked = ask_models(logs, progress)
+        records |= {name: asked[model] for name, model in lineup.models.items()}
+        records = {name: records[name] for name in lineup.names if name in records}
+
+        results = [replace(Evaluation.of(record), agent=name) for name, record in records.items()]
         # The games are saved before they are priced, which can take long.
         with attaching_result(Comparison(results)):
-            records = (record for result in played for record in result.records())
+            lines = (line for record in records.values() for line in record.lines())
             if games_out and models:
-                logs[models[0]].finish(list(records))
+                logs[models[0]].log.finish(list(lines))
             elif games_out:
-                outputs.save(games_out, as_lines(records))
+                outputs.save(games_out, as_lines(lines))
             if plot:
                 outputs.save(plot, draw_results(results, plot_format))
             if regret or report:
@@ -167,3 +179,34 @@ def evaluate(
     if others:
         raise InputError(f"{agent} has several agents' games: name one, as in {first.agent}")
     return first
+
+
+def _checked_models(lineup: Lineup, resume: bool, saving: bool) -> list[Model]:
+    """The language models. Games are saved under a model's own name, so that has to be unique."""
+    models = list(lineup.models.values())
+    saved_as = [*lineup.agents, *lineup.saved, *(model.name for model in models)]
+    for model in models:
+        if (saving or model.served) and saved_as.count(model.name) > 1:
+            raise InputError(
+                f"two players are called {quoted(model.name)}, and a model's games are saved "
+                "under its own name"
+            )
+    if resume and not models:
+        raise InputError("`resume=True` is for a language model")
+    return models
+
+
+def _drawn_match(
+    draw: Callable[..., Match], read: list[GameRecord], models: list[Model], log_path: Path | None
+) -> Match:
+    """Draw the seed's targets, or those of release 0.3 and before if the stored games have them."""
+
+    def is_stored(match: Match) -> bool:
+        complete = read and not any(count_missing(record, match) for record in read)
+        return bool(complete) or has_games_of(match, models, log_path)
+
+    match = draw()
+    if (read or models) and not is_stored(match) and is_stored(earlier := draw(stream=TRAINING)):
+        log.info("The stored games are from release 0.3 or before, so its targets are played")
+        return earlier
+    return match

@@ -1,90 +1,112 @@
-"""Playing the three kinds of player in a comparison: agents, saved games and language models."""
+"""Who is compared: agents that play, models that are asked, and saved games that are read."""
 
-from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import replace
+import os
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any, TypeVar, Unpack
 
-from wordguess.agents.evaluation.matches import TRAINING, Match
-from wordguess.agents.evaluation.model_logs import GameLog, Model, has_games_of
-from wordguess.agents.evaluation.playing import play_games
-from wordguess.agents.evaluation.results import Evaluation
-from wordguess.agents.evaluation.saved import count_missing, saved_result
-from wordguess.agents.players.saved_games import SavedGames
-from wordguess.agents.policy.agent import Policy
-from wordguess.agents.protocol import AgentError, Player
+from wordguess.agents.evaluation.model_logs import Model
+from wordguess.agents.evaluation.saved import SavedGames, read_players
+from wordguess.agents.players.loading import NAMES, GamesFile, load
+from wordguess.agents.players.puzzles import named_rules, puzzle_for
+from wordguess.agents.policy.run_files import checkpoints_of_run
+from wordguess.agents.protocol import Player, as_player, unique_names
 from wordguess.agents.support.progress import Progress
-from wordguess.envs.game.errors import InputError, log, quoted
+from wordguess.envs.game.errors import InputError
+from wordguess.envs.game.masks import checked_mask
+from wordguess.envs.game.puzzle import Puzzle, PuzzleOptions, PuzzleSource
+from wordguess.envs.game.words import commonest_length
+
+Labelled = list[tuple[str, Any]]
+"""What a caller named, each with the caller's label for it or with `""`."""
+Kind = TypeVar("Kind")
 
 
-def models_among(players: list[Player], resume: bool, saving: bool) -> list[Model]:
-    """The language models. Games are saved under a model's own name, so that has to be unique."""
-    models = [player.agent for player in players if isinstance(player.agent, Model)]
-    saved_as = [p.agent.name if isinstance(p.agent, Model) else p.name for p in players]
-    for model in models:
-        if (saving or model.served) and saved_as.count(model.name) > 1:
-            raise InputError(
-                f"two players are called {quoted(model.name)}, and a model's games are saved "
-                "under its own name"
-            )
-    if resume and not models:
-        raise InputError("`resume=True` is for a language model")
-    return models
+@dataclass(frozen=True)
+class Lineup:
+    """The players of a comparison, each kind by their names, and the puzzle that they play."""
+
+    puzzle: Puzzle
+    names: list[str]
+    """All the names, in the caller's order. No two are alike."""
+    agents: dict[str, Player]
+    models: dict[str, Model]
+    saved: dict[str, SavedGames]
 
 
-def saved_among(players: list[Player]) -> list[SavedGames]:
-    return [player.agent for player in players if isinstance(player.agent, SavedGames)]
+def labelled(agents: Sequence[Any] | Mapping[str, Any], checkpoints: bool) -> Labelled:
+    """The agents with their labels. With `checkpoints`, a run stands for all that it has kept."""
+    if isinstance(agents, str) or not agents:
+        raise InputError("give a list of at least one agent")
+    pairs = list(agents.items()) if isinstance(agents, Mapping) else [("", a) for a in agents]
+    if not checkpoints:
+        return pairs
+    found: Labelled = []
+    for label, source in pairs:
+        kept = checkpoints_of_run(Path(source)) if _is_text(source) and source not in NAMES else []
+        found += [(label and f"{label}, {path.stem}", path) for path in kept] or [(label, source)]
+    if found == pairs:
+        raise InputError("`checkpoints=True` needs the folder of a run that kept its checkpoints")
+    return found
 
 
-def drawn_match(
-    draw: Callable[..., Match], saved: list[SavedGames], models: list[Model], log_path: Path | None
-) -> Match:
-    """Draw the seed's targets, or those of release 0.3 and before if the stored games have them."""
-
-    def is_stored(match: Match) -> bool:
-        complete = saved and not any(count_missing(games, match) for games in saved)
-        return bool(complete) or has_games_of(match, models, log_path)
-
-    match = draw()
-    if (saved or models) and not is_stored(match) and is_stored(earlier := draw(stream=TRAINING)):
-        log.info("The stored games are from release 0.3 or before, so its targets are played")
-        return earlier
-    return match
-
-
-def play_all(
-    players: list[Player],
-    match: Match,
-    logs: dict[Model, GameLog],
-    held_out: bool,
-    replay: bool,
+def line_up(
+    sources: Labelled,
+    dictionary: PuzzleSource,
+    mask: str | None,
+    seed: int,
     progress: Progress,
-) -> list[Evaluation]:
-    """Play every player. Models go last, so that other agents fail before games are paid for."""
-    played, served = {}, dict[tuple[str, str], str]()
-    unchecked = [model for model, log in logs.items() if len(logs) > 1 or log.records]
-    for player in sorted(players, key=lambda player: isinstance(player.agent, Model)):
-        agent = player.agent
-        if isinstance(agent, Model):
-            while unchecked:
-                model = unchecked.pop(0)
-                model.identify(match, logs[model], served)
-            result = agent.play_all(match, logs[agent], progress)
-        elif isinstance(agent, SavedGames):
-            result = saved_result(player, match, progress)
-        else:
-            result = _play(player, match, replay, progress)
-        if isinstance(agent, Policy) and held_out:
-            result = replace(result, trained=agent.trained_on(match.targets, match.puzzle))
-        played[player.name] = result
-    return [played[player.name] for player in players]
+    **options: Unpack[PuzzleOptions],
+) -> Lineup:
+    """Load the players, and choose their puzzle.
+
+    The rules, lists and mask are those that the caller names, else the players' own, else the
+    default. The built-in names have none of their own, so they are loaded last.
+    """
+    mask, rules = mask and checked_mask(mask), named_rules(dictionary, options)
+    loaded = {
+        i: _players_of(load(source, mask, seed, rules, progress), mask, progress)
+        for i, (_, source) in enumerate(sources)
+        if source not in NAMES
+    }
+    own = [each for found in loaded.values() for each in found if not isinstance(each, Model)]
+    lengths = Counter(each.length for each in own if isinstance(each, SavedGames))
+    puzzle = puzzle_for(own, dictionary, commonest_length(lengths), **options)
+    own_masks = {each.mask for each in own if each.mask}
+    shared_mask = mask or (own_masks.pop() if len(own_masks) == 1 else None)
+
+    rows: list[tuple[str, Player | Model | SavedGames]] = []
+    for i, (label, source) in enumerate(sources):
+        found = loaded.get(i) or [
+            as_player(load(source, shared_mask, seed, puzzle.rules, progress), mask)
+        ]
+        for each in found:
+            name = str(source) if _is_text(source) and isinstance(each, Player) else each.name
+            rows.append((f"{label}, {name}" if label and found[1:] else label or name, each))
+    names = unique_names([(name, each.mask or shared_mask) for name, each in rows])
+
+    def of_kind(kind: type[Kind]) -> dict[str, Kind]:
+        pairs = zip(names, rows, strict=True)
+        return {name: each for name, (_, each) in pairs if isinstance(each, kind)}
+
+    return Lineup(
+        puzzle,
+        names,
+        {n: replace(p, name=n, mask=p.mask or shared_mask) for n, p in of_kind(Player).items()},
+        of_kind(Model),  # type: ignore[type-abstract]
+        {name: replace(saved, name=name) for name, saved in of_kind(SavedGames).items()},
+    )
 
 
-def _play(player: Player, match: Match, replay: bool, progress: Progress) -> Evaluation:
-    """Play an ordinary agent. A deterministic agent's mean over all targets is marked exact."""
-    result, repeats = play_games(player, match, progress), player.deterministic
-    if match.all_targets and replay and repeats is None:
-        with suppress(AgentError):
-            again = play_games(replace(player, name=f"{player.name}, again"), match, progress)
-            repeats = again.played == result.played
-    return replace(result, exact=match.all_targets and repeats is True)
+def _players_of(
+    found: Any, mask: str | None, progress: Progress
+) -> Sequence[Player | Model | SavedGames]:
+    if isinstance(found, GamesFile):
+        return read_players(found, mask, progress)
+    return [found if isinstance(found, Model) else as_player(found, mask)]
+
+
+def _is_text(source: object) -> bool:
+    return isinstance(source, str | os.PathLike)

@@ -1,17 +1,20 @@
-"""The targets that all the agents of a comparison play."""
+"""The targets that all the players of a comparison play."""
 
+import hashlib
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from wordguess.agents.evaluation.results import Evaluation
-from wordguess.agents.games import Game
 from wordguess.envs.game.dictionary import WordSource
 from wordguess.envs.game.errors import InputError, require_between
+from wordguess.envs.game.identity import name_of
+from wordguess.envs.game.lists import BUILT_IN
 from wordguess.envs.game.puzzle import Puzzle, draw
-from wordguess.envs.game.rules import CONTEST_GAMES
+from wordguess.envs.game.rules import CONTEST, CONTEST_GAMES
+from wordguess.envs.game.words import DEFAULT_LENGTH
 from wordguess.envs.starts import StateSource, checked_start
 from wordguess.envs.state import State
 
@@ -25,16 +28,21 @@ TRAINING = ()
 
 @dataclass(frozen=True)
 class Match:
-    """The games that all the agents of a comparison play."""
+    """The targets that all the players of a comparison play, and how they were chosen."""
 
     puzzle: Puzzle
     targets: Sequence[str]
-    seed: int | None
-    """The seed of the targets, or `None` if they come from saved games that do not share one."""
-    all_targets: bool
-    split: str | None
     state: State | None = None
     """The state in which every game begins, or `None` if each begins at its opening."""
+    seed: int | None = None
+    """The seed of the targets, or `None` if they come from saved games that do not share one."""
+    split: str | None = None
+    pool: int | None = None
+    """How many words the targets were drawn from, or `None` if that is not known."""
+    all_targets: bool = False
+    """Whether each of those words is the target once."""
+    evaluation: str = ""
+    """A name for the draw. More games of the same draw have the same name."""
 
     @classmethod
     def drawn(
@@ -59,22 +67,34 @@ class Match:
             drawn = generator.permutation(pool)
         else:
             drawn = draw(pool, generator, games or CONTEST_GAMES)
-        words = puzzle.dictionary.words
-        return cls(puzzle, [words[i] for i in drawn.tolist()], seed, all_targets, split, start)
+        words = [puzzle.dictionary.words[i] for i in drawn.tolist()]
+        name = short_hash([puzzle.fingerprint, pool.tolist(), int(seed), stream, bool(all_targets)])
+        return cls(puzzle, words, start, seed, split, len(pool), all_targets, name)
 
     @property
-    def given_rows(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        """The guesses and the marks that every game begins with."""
-        return (self.state.guesses, self.state.marks) if self.state else ((), ())
+    def given(self) -> tuple[str, ...]:
+        """The guesses that every game begins with."""
+        return self.state.guesses if self.state else ()
 
-    def result(self, name: str, mask: str, played: Sequence[Game]) -> Evaluation:
-        return Evaluation(
-            name,
-            mask,
-            self.puzzle,
-            self.seed,
-            tuple(played),
-            self.all_targets,
-            self.split,
-            self.state,
-        )
+    @property
+    def possible_targets(self) -> Sequence[str]:
+        """All the words that a player has to reckon with as the target."""
+        return self.state.candidates if self.state else self.puzzle.answer_list.words
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether the targets were drawn from all the `possible_targets`."""
+        return self.pool == len(self.possible_targets)
+
+    @property
+    def cap(self) -> int | None:
+        """The mean that earns full marks, if this is the game that the rules' cap was set for."""
+        puzzle = self.puzzle
+        contests_lists = puzzle.length == DEFAULT_LENGTH and name_of(puzzle) in (BUILT_IN, "wc2022")
+        fits = self.is_whole and not self.state and (contests_lists or puzzle.rules != CONTEST)
+        return puzzle.rules.cap if fits else None
+
+
+def short_hash(value: object) -> str:
+    """A name for a JSON value."""
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:16]

@@ -1,33 +1,31 @@
 """Saving a language model's games as each one ends. They were paid for, so none is erased."""
 
-import hashlib
 import itertools
 import json
 import os
 import threading
-from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from platformdirs import user_state_path
 
-from wordguess.agents.evaluation.matches import Match
-from wordguess.agents.evaluation.results import Evaluation
-from wordguess.agents.evaluation.saved import rescored
-from wordguess.agents.games import (
-    Game,
-    Record,
-    as_lines,
-    not_a_game_error,
-    read_records,
+from wordguess.agents.evaluation.game_files import (
+    line_error,
+    read_values,
+    saved_game,
     stored_fingerprint,
 )
-from wordguess.agents.players.saved_games import game_of
-from wordguess.agents.protocol import BuiltIn, Player
+from wordguess.agents.evaluation.matches import Match, short_hash
+from wordguess.agents.evaluation.playing import play_again
+from wordguess.agents.evaluation.records import GameRecord
+from wordguess.agents.evaluation.rescoring import is_same
+from wordguess.agents.games import Game, Record, as_lines
 from wordguess.agents.support.files import holds_replies, sole_writer, write_atomically
 from wordguess.agents.support.progress import Progress
 from wordguess.envs.game.errors import InputError, log, quoted
+from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.text.prompts import PROMPT_VERSION
 
@@ -37,69 +35,74 @@ Transcript = tuple[Game, list[Record]]
 """A game and its replies. A reply has the fields of `Reply`, and `guess` and `invalid`."""
 
 
-class Model(BuiltIn):
+class Model(ABC):
     """A language model as a player. Its games are paid for, so each is saved as it ends."""
 
     name: str
     served: bool
     """Whether the model is behind a server. Only then do its `conditions` identify its games."""
-
-    def as_player(self, mask: str | None) -> Player:
-        return Player(self, self.name)
+    mask = DICTIONARY
 
     @abstractmethod
     def conditions(self, puzzle: Puzzle) -> Record:
         """All the settings that the model's games depend on."""
 
     @abstractmethod
-    def identify(self, match: Match, log: "GameLog", served: dict[tuple[str, str], str]) -> None:
+    def identify(self, games: "ModelGames", served: dict[tuple[str, str], str]) -> None:
         """Play one game alone, and raise at its first reply if the server has the wrong model.
 
         `served` maps a host and the name that it reports to the name that was asked for.
         """
 
     @abstractmethod
-    def play_all(self, match: Match, log: "GameLog", progress: Progress) -> Evaluation:
-        """Play the games that the log lacks, and add each to it."""
+    def play_all(self, games: "ModelGames", progress: Progress) -> GameRecord:
+        """Play the games that are missing, and add each one."""
+
+
+class ModelGames:
+    """One model's games in a match, by their numbers. It begins with those that its log has."""
+
+    def __init__(self, model: Model, match: Match, game_log: "GameLog") -> None:
+        self.match, self.log, self._name = match, game_log, model.name
+        self.conditions, self.games = model.conditions(match.puzzle), dict[int, Transcript]()
+        self.prompt_version = PROMPT_VERSION
+        path, wanted = game_log.path or Path(), self.conditions
+        for number, line in game_log.earlier:
+            if line["agent"] == model.name and line.get("replies"):
+                stored, conditions = saved_game(line, path, number), line.get("conditions")
+                (game,), _ = play_again([stored], match.puzzle, given=match.given)
+                if not (isinstance(conditions, dict) and is_same(stored, game, match.puzzle)):
+                    raise line_error(path, number)
+                for key in wanted | conditions:
+                    if key != PROMPT and conditions.get(key) != wanted.get(key):
+                        had = f"{key} {quoted(conditions.get(key))}, not {quoted(wanted.get(key))}"
+                        raise InputError(f"cannot resume from {path}: its games had {had}")
+                self.conditions, self.prompt_version = conditions, int(conditions.get(PROMPT, 1))
+                self.games[line["game"]] = game, line["replies"]
+
+    @property
+    def missing(self) -> list[int]:
+        return [n for n in range(1, len(self.match.targets) + 1) if n not in self.games]
+
+    def add(self, number: int, game: Transcript) -> None:
+        self.games[number] = game
+        self.log.add(next(self.record([number]).lines()) | {"game": number})
+
+    def record(self, numbers: Iterable[int]) -> GameRecord:
+        played, replies = zip(*map(self.games.__getitem__, numbers), strict=True)
+        return GameRecord(
+            self._name, DICTIONARY, self.match, played, False, replies, self.conditions
+        )
 
 
 class GameLog:
     """The log of models' games in one file, if any. The file is untouched until a game is added."""
 
     def __init__(self, path: Path | None, earlier: Sequence[tuple[int, Record]] = ()) -> None:
-        self.path, self._line_numbers = path, [number for number, _ in earlier]
+        self.path, self.earlier = path, earlier
         self.records = [record for _, record in earlier]
         self._intact, self._existed = False, bool(path and path.exists())
         self._lock = threading.Lock()
-
-    def games_of(self, model: Model, match: Match) -> dict[int, Transcript]:
-        """The model's earlier games by number, checked by their stored guesses, not their text."""
-        conditions, games = model.conditions(match.puzzle), {}
-        for line_number, record in self._records_of(model):
-            try:
-                stored, found = record.get("conditions"), rescored(game_of(record), match.puzzle)
-            except TypeError:
-                raise not_a_game_error(self.path, line_number) from None
-            if not (stored and found):
-                raise not_a_game_error(self.path, line_number)
-            for name in conditions | stored:
-                if name != PROMPT and stored.get(name) != conditions.get(name):
-                    had = f"{name} {quoted(stored.get(name))}, not {quoted(conditions.get(name))}"
-                    raise InputError(f"cannot resume from {self.path}: its games had {had}")
-            games[record["game"]] = found[0], record["replies"]
-        return games
-
-    def prompt_version(self, model: Model) -> int:
-        """The version of the prompt in the model's earlier games, or else the current one."""
-        for _, record in self._records_of(model):
-            return int(record["conditions"].get(PROMPT, 1))
-        return PROMPT_VERSION
-
-    def _records_of(self, model: Model) -> Iterator[tuple[int, Record]]:
-        numbers = itertools.chain(self._line_numbers, itertools.repeat(0))
-        for number, record in zip(numbers, self.records, strict=False):
-            if record["agent"] == model.name and record.get("replies"):
-                yield number, record
 
     def add(self, record: Record) -> None:
         with self._lock:
@@ -117,7 +120,7 @@ class GameLog:
     def save_again(self) -> None:
         """After a failed write, try once more to save all the games."""
         with self._lock:
-            if not self._intact and len(self.records) > len(self._line_numbers):
+            if not self._intact and len(self.records) > len(self.earlier):
                 self._write(self.records)
                 self._intact = True
 
@@ -143,7 +146,7 @@ class GameLog:
 @contextmanager
 def open_logs(
     models: Sequence[Model], match: Match, games_out: Path | None, resume: bool, force: bool
-) -> Iterator[dict[Model, GameLog]]:
+) -> Iterator[dict[Model, ModelGames]]:
     """Lock and check each model's log, before anything is paid for.
 
     All the models share `games_out`. Without it, each served model has a file in the user's state
@@ -168,19 +171,28 @@ def open_logs(
                 log.info(f"The games of the unfinished run are kept in {_archive(path)}")
             opened[path] = GameLog(path, _earlier_games(path, models, match, resume, force))
             stack.enter_context(_noting_saved_games(opened[path], match))
-        logs = {model: opened[path] if path else GameLog(None) for model, path in paths.items()}
-        for model, game_log in logs.items():
-            game_log.games_of(model, match)  # Refuses games that were played in another way.
-        yield logs
+        yield {
+            model: ModelGames(model, match, opened[path] if path else GameLog(None))
+            for model, path in paths.items()
+        }
         for model, log_path in paths.items():
             if log_path and not games_out:
                 log.info(f"The games of {model.name} are kept in {_archive(log_path)}")
 
 
+def ask_models(logs: dict[Model, ModelGames], progress: Progress) -> dict[Model, GameRecord]:
+    """Have the models play their missing games, once it is clear that each is who it should be."""
+    served: dict[tuple[str, str], str] = {}
+    for model, games in logs.items():
+        if len(logs) > 1 or games.log.earlier:
+            model.identify(games, served)
+    return {model: model.play_all(games, progress) for model, games in logs.items()}
+
+
 def has_games_of(match: Match, models: Sequence[Model], games_out: Path | None) -> bool:
     """Whether one of the models' logs has games, and they are this match's."""
     paths = filter(None, {_log_path(model, match, games_out) for model in models})
-    stored = ([*read_records(path, quiet=True)] for path in paths if holds_replies(path))
+    stored = (_saved_lines(path, quiet=True) for path in paths if holds_replies(path))
     return any(not _mismatch(records, match) for records in stored)
 
 
@@ -200,7 +212,7 @@ def _earlier_games(
         return []
     if not (resume or holds_replies(path)):
         raise InputError(f"{path} exists; add `force=True` to replace it")
-    records, names = list(read_records(path)), {model.name for model in models}
+    records, names = _saved_lines(path), {model.name for model in models}
     if not resume and (not force or any(record["agent"] in names for _, record in records)):
         raise InputError(
             f"{path} has a model's games, which are never replaced; "
@@ -209,6 +221,13 @@ def _earlier_games(
     if cause := _mismatch(records, match):
         raise InputError(f"cannot add to {path}: {cause}")
     return records
+
+
+def _saved_lines(path: Path, quiet: bool = False) -> list[tuple[int, Record]]:
+    lines = list(read_values(path, quiet=quiet))
+    for number, line in lines:
+        saved_game(line, path, number)  # Refuses a line that `eval` did not save.
+    return lines
 
 
 def _mismatch(records: Sequence[tuple[int, Record]], match: Match) -> str:
@@ -223,7 +242,7 @@ def _mismatch(records: Sequence[tuple[int, Record]], match: Match) -> str:
             return f"it has game {number:,}, and this run only {len(match.targets):,} games"
         if number < 1 or match.targets[number - 1] != record["target"]:
             return "its games had other targets; give the same seed and choice of targets"
-        if tuple(record["guesses"][: record.get("given") or 0]) != match.given_rows[0]:
+        if tuple(record["guesses"][: record.get("given") or 0]) != match.given:
             return "its games began in another state"
     return ""
 
@@ -256,5 +275,4 @@ def _archive(path: Path) -> Path:
 
 
 def _state_file(identity: object, suffix: str) -> Path:
-    name = hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:16]
-    return user_state_path("wordguess", ensure_exists=True) / f"{name}{suffix}"
+    return user_state_path("wordguess", ensure_exists=True) / f"{short_hash(identity)}{suffix}"

@@ -1,9 +1,11 @@
 """Playing an agent's games."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
 
 from wordguess.agents.evaluation.matches import Match
-from wordguess.agents.evaluation.results import Evaluation
+from wordguess.agents.evaluation.records import GameRecord
 from wordguess.agents.games import Game
 from wordguess.agents.protocol import AgentError, Player, batch_size
 from wordguess.agents.support.progress import Progress, track
@@ -17,10 +19,13 @@ _THREADED_GAMES = 500
 """A threaded agent plays this many games together: enough for all cores, while progress shows."""
 
 
-def play_games(player: Player, match: Match, progress: Progress = False) -> Evaluation:
-    """Play all the games of a match. The result's mask is `dictionary` if the player probed.
+def play_games(
+    player: Player, match: Match, progress: Progress = False, replay: bool = False
+) -> GameRecord:
+    """Play all the games of a match. The record's mask is `dictionary` if the player probed.
 
-    A repeatable player plays each target only once, however often it is drawn.
+    A repeatable player plays each target only once, however often it is drawn. With `replay`, a
+    player that does not say whether it is deterministic plays all targets twice, to find that out.
     """
     mask, played = player.mask or DICTIONARY, []
     size = batch_size(match.puzzle) if player.batched else _THREADED_GAMES if player.threaded else 1
@@ -30,7 +35,11 @@ def play_games(player: Player, match: Match, progress: Progress = False) -> Eval
             targets = wanted[first : first + size]
             try:
                 games, probed = play_together(
-                    player.ask_all, match.puzzle, targets, mask == DICTIONARY, match.given_rows[0]
+                    lambda live: player.ask_all([*live.values()]),
+                    match.puzzle,
+                    targets,
+                    mask == DICTIONARY,
+                    match.given,
                 )
             except AgentError as error:
                 number = match.targets.index(targets[0]) if player.repeatable else first
@@ -41,11 +50,16 @@ def play_games(player: Player, match: Match, progress: Progress = False) -> Eval
             advance(len(targets) / len(wanted))
     if player.repeatable:
         played = list(map(dict(zip(wanted, played, strict=True)).__getitem__, match.targets))
-    return match.result(player.name, mask, played)
+    deterministic = player.deterministic
+    if replay and match.all_targets and deterministic is None:
+        with suppress(AgentError):
+            again = play_games(replace(player, name=f"{player.name}, again"), match, progress)
+            deterministic = again.played == tuple(played)
+    return GameRecord(player.name, mask, match, tuple(played), deterministic)
 
 
 def play_together(
-    ask_all: Callable[[list[State]], Sequence[str]],
+    ask_all: Callable[[dict[int, State]], Sequence[str]],
     puzzle: Puzzle,
     targets: Sequence[str],
     probed: bool = False,
@@ -53,8 +67,9 @@ def play_together(
 ) -> tuple[list[Game], bool]:
     """Play one game for each target in lockstep. Returns the games, and whether any has a probe.
 
-    Games that are alike so far share one `State`. Pass `probed=True` to skip looking for probes.
-    Every game begins with the `given` guesses, for which the agent is not asked.
+    `ask_all` gets the state of each unfinished game by its slot, and returns their guesses. Games
+    that are alike so far share one `State`. Pass `probed=True` to skip looking for probes. Every
+    game begins with the `given` guesses, for which the agent is not asked.
     """
     words, index = puzzle.dictionary.words, puzzle.dictionary.index
     referee, initials = Referee(puzzle, len(targets)), list(map(puzzle.initial_of, targets))
@@ -66,7 +81,7 @@ def play_together(
     forced = iter(given)
     while live:
         word = next(forced, None)
-        guesses = [word] * len(live) if word else ask_all([*live.values()])
+        guesses = [word] * len(live) if word else ask_all(live)
         following, known = {}, dict[tuple[int, int, int], State]()
         for (slot, state), guess in zip(live.items(), guesses, strict=True):
             action = index.get(guess, ILLEGAL) if isinstance(guess, str) else ILLEGAL
@@ -89,15 +104,25 @@ def play_together(
 
 def play_game(
     ask: Callable[[State], str], puzzle: Puzzle, target: str, given: Sequence[str] = ()
-) -> tuple[Game, bool]:
+) -> Game:
     """`play_together` for one game."""
-    (game,), probed = play_together(lambda states: [ask(states[0])], puzzle, [target], given=given)
-    return game, probed
+    (game,), _ = play_together(lambda live: [ask(live[0])], puzzle, [target], True, given)
+    return game
 
 
-def play_words(
-    guesses: Sequence[str], puzzle: Puzzle, target: str, given: int = 0
-) -> tuple[Game, bool]:
-    """`play_game` with known guesses, of which `given` came with the state. It may forfeit."""
-    words = iter(guesses[given:])
-    return play_game(lambda state: next(words, ""), puzzle, target, guesses[:given])
+def play_again(
+    games: Sequence[Game], puzzle: Puzzle, probed: bool = True, given: Sequence[str] = ()
+) -> tuple[list[Game], bool]:
+    """`play_together` with the targets and guesses of these games, to mark and score them.
+
+    A game that goes on after its last guess ends with its `illegal` guess, or else is given up.
+    """
+
+    def next_guesses(live: dict[int, State]) -> list[str]:
+        return [(*games[slot].guesses, "")[state.turn] for slot, state in live.items()]
+
+    found, probed = play_together(next_guesses, puzzle, [g.target for g in games], probed, given)
+    for slot, (game, again) in enumerate(zip(games, found, strict=True)):
+        if game.illegal and again.illegal and again.guesses == game.guesses:
+            found[slot] = replace(again, illegal=game.illegal)
+    return found, probed

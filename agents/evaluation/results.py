@@ -1,34 +1,20 @@
 """What `evaluate` and `compare` return."""
 
-from collections.abc import Iterator
+from operator import attrgetter
 from typing import Any
 
-from wordguess.agents.evaluation.figures import Figures
 from wordguess.agents.evaluation.report.html import tables_html
 from wordguess.agents.evaluation.report.tables import sections
+from wordguess.agents.evaluation.scores import Scores
 from wordguess.agents.evaluation.standings import by_regret, standings
-from wordguess.agents.games import Game, Record
-from wordguess.envs.game.identity import Identity
+from wordguess.agents.games import Record
+from wordguess.envs.game.identity import name_of
 
-_FIGURES = (
-    "lists",
-    "length",
-    "dictionary_hash",
-    "answers_hash",
-    "seed",
-    "games",
-    "total",
-    "mean",
-    "ci95",
-    "contest_score",
-    "wins",
-    "losses",
-    "total_guesses",
-    "mean_guesses",
-)
+_FIGURES = """mask lists length dictionary_hash answers_hash seed games total mean ci95
+contest_score wins losses forfeits total_guesses mean_guesses"""
 
 
-class Evaluation(Figures):
+class Evaluation(Scores):
     """One agent's games and their figures, as `evaluate` returns them.
 
     The games are in `played`. The figures are attributes, such as `mean`, `ci95`, `wins`, `losses`
@@ -40,27 +26,33 @@ class Evaluation(Figures):
         (135.0, [1, 1, 0, 0, 0])
     """
 
+    seed = property(attrgetter("match.seed"))
+    split = property(attrgetter("match.split"))
+    state = property(attrgetter("match.state"))
+    all_targets = property(attrgetter("match.all_targets"))
+    length = property(attrgetter("puzzle.length"))
+    dictionary = property(attrgetter("puzzle.dictionary"))
+    dictionary_hash = property(attrgetter("puzzle.dictionary.hash"))
+    answers_hash = property(attrgetter("puzzle.answer_list.hash"))
+
+    @property
+    def lists(self) -> str | None:
+        """The word lists' name: `"built-in"`, a published name, or `None` for a user's own."""
+        return name_of(self.puzzle)
+
+    @property
+    def trained_on_targets(self) -> bool | None:
+        """Whether a checkpoint was trained on any of the targets; `None` if that is not known."""
+        return {"yes": True, "partly": True, "no": False}.get(self.trained)
+
     def summary(self) -> Record:
-        found: Record = {"agent": self.agent, "rules": self.rules.to_json(), "mask": self.mask}
-        found |= {figure: getattr(self, figure) for figure in _FIGURES}
+        found: Record = {"agent": self.agent, "rules": self.rules.to_json()}
+        found |= {figure: getattr(self, figure) for figure in _FIGURES.split()}
         found |= {"chance_of_100": self.chance_of_100} if self.all_targets else {}
         found |= {"split": self.split, "trained_on_targets": self.trained_on_targets}
         found |= {"state": self.state.describe()} if self.state else {}
         found |= {"regret": self.regret} if self.regret else {}
         return found | self.reply_figures() if self.replies else found
-
-    def records(self) -> Iterator[Record]:
-        """The lines of `--games-out`."""
-        shared: Record = {"mask": self.mask, "seed": self.seed, "split": self.split}
-        shared["puzzle"] = Identity.of(self.puzzle).to_json()
-        for i, game in enumerate(self.played):
-            model_fields = (
-                {"replies": self.replies[i], "conditions": self.conditions} if self.replies else {}
-            )
-            figures = {name: getattr(game, name) for name in Game.__slots__}
-            if not game.given:
-                del figures["given"]
-            yield {"agent": self.agent, "game": i + 1, **figures, **shared, **model_fields}
 
     def _repr_html_(self) -> str:
         return tables_html(sections([self]))

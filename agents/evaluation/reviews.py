@@ -8,7 +8,8 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from wordguess.agents.evaluation.playing import play_game, play_words
+from wordguess.agents.evaluation.matches import Match
+from wordguess.agents.evaluation.playing import play_again, play_game
 from wordguess.agents.evaluation.regret import with_regrets
 from wordguess.agents.evaluation.report.page import review_page
 from wordguess.agents.evaluation.results import Evaluation
@@ -150,7 +151,9 @@ def review(
         notes.append(f"{quoted(move.guess)} is a probe, and beats every word that the mask allows.")
     found = Review(listed, game, moves, notes)
     if report:
-        result = with_regrets(Evaluation("you", mask, listed, None, (game,)), {game: moves})
+        result = with_regrets(
+            Evaluation("you", mask, Match(listed, [game.target]), (game,)), {game: moves}
+        )
         outputs.write(report, review_page(result, moves, found.sentence, notes).encode(), found)
     return found
 
@@ -182,7 +185,7 @@ def reviewed_games(
         # While the player thinks, compile the search and price the opening.
         opening = State.start(puzzle.initial_of(target), puzzle)
         in_background(partial(pricer(mask, QUICK_BEAM).top, opening, ALTERNATIVES))
-        game, _ = play_game(guess, puzzle, target)
+        game = play_game(guess, puzzle, target)
         yield review(game.guesses, puzzle, target=target, mask=mask)
 
 
@@ -196,7 +199,7 @@ def _played(guesses: Sequence[str], target: str | None, listed: Puzzle) -> Game:
     if hidden in words[:-1]:
         raise InputError(f"the game ended with {quoted(hidden)}, but more guesses follow")
     puzzle = load_puzzle([*listed.dictionary.words, *words], listed.rules, [hidden])
-    game = play_words(words, puzzle, hidden)[0]
+    (game,), _ = play_again([Game(hidden, tuple(words))], puzzle)
     for word in words[len(game.guesses) :][:1]:
         raise InputError(f"{quoted(word)} {puzzle.broken_hint(game.guesses, game.marks, word)}")
     return game

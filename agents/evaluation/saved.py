@@ -1,134 +1,200 @@
-"""Saved games in a comparison. Each is checked against the rules, and none is played again."""
+"""The players in a file of games. Reading one is grouping its lines."""
 
-import functools
-from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import replace
+import json
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from wordguess.agents.evaluation.matches import Match
-from wordguess.agents.evaluation.playing import play_words
-from wordguess.agents.evaluation.results import Evaluation
-from wordguess.agents.evaluation.transcripts import holding
-from wordguess.agents.games import Game, stored_fingerprint
-from wordguess.agents.players.saved_games import Line, SavedGames
-from wordguess.agents.protocol import Player
-from wordguess.agents.support.progress import Progress, track
+from wordguess.agents.evaluation.game_files import (
+    has_fields,
+    is_saved,
+    line_error,
+    place_in,
+    read_values,
+    saved_game,
+    stored_fingerprint,
+)
+from wordguess.agents.evaluation.transcripts import as_saved
+from wordguess.agents.games import Game, Record
+from wordguess.agents.players.loading import GamesFile
+from wordguess.agents.protocol import unique_names
+from wordguess.agents.support.progress import Progress
 from wordguess.envs.game.board import Board
-from wordguess.envs.game.dictionary import WordSource
-from wordguess.envs.game.errors import InputError, log
-from wordguess.envs.game.identity import describe
-from wordguess.envs.game.masks import DICTIONARY
-from wordguess.envs.game.migrations import stored_forms
+from wordguess.envs.game.errors import InputError, first_few, log, quoted
+from wordguess.envs.game.identity import Identity
+from wordguess.envs.game.masks import DICTIONARY, checked_mask
 from wordguess.envs.game.puzzle import Puzzle
-from wordguess.envs.starts import StateSource, checked_start
+from wordguess.envs.game.rules import CONTEST, WORDLE, Rules, load_rules
 
-_GAMES_BETWEEN_PROGRESS = 1000
-
-
-def saved_match(
-    saved: Sequence[SavedGames],
-    puzzle: Puzzle,
-    chosen: WordSource,
-    split: str | None,
-    state: StateSource,
-    alone: bool,
-) -> Match:
-    """A match of the chosen targets that all of `saved` have played, in the first one's order.
-
-    A transcript's target may be off the list. No other agent can play that, so such a game counts
-    only if the saved games are `alone`, and no targets were chosen.
-    """
-    seeds, splits = ({games.settings[key] for games in saved} for key in ("seed", "split"))
-    split = split or (splits.pop() if len(splits) == 1 else None)
-    first = saved[0].lines[0].game
-    if state is None and first.given:
-        state = Board(puzzle.initial_of(first.target), *first.given_rows).describe()
-    start, indices = checked_start(puzzle, puzzle.select(chosen, split), state)
-    pool = {puzzle.dictionary.words[index] for index in indices}
-    lists = [[line.game.target for line in games.lines] for games in saved]
-    left, targets = functools.reduce(Counter.__and__, map(Counter, lists)), []
-    # Under other lists than their own, games are kept so that checking them names the cause.
-    own_lists = all(stored_fingerprint(games.settings) == puzzle.fingerprint for games in saved)
-    keeps_unlisted = not own_lists or (alone and not (chosen or split or start))
-    for target in lists[0]:
-        if left[target] and (
-            target in pool or (keeps_unlisted and target not in puzzle.answer_list)
-        ):
-            left[target] -= 1
-            targets.append(target)
-    if not targets:
-        raise InputError("the saved games share no target, with each other or with those chosen")
-    if len(targets) < max(map(len, lists)):
-        log.info(f"Only the {len(targets):,} games that all have in common are compared")
-    each_once = len(targets) == len(pool) and set(targets) == pool
-    return Match(puzzle, targets, seeds.pop() if len(seeds) == 1 else None, each_once, split, start)
+_SETTINGS: dict[str, Any] = {
+    "agent": str,
+    **dict.fromkeys(["model", "evaluation", "mask", "split", "state"], str | None),
+    **dict.fromkeys(["seed", "pool", "given", "deterministic"], int | None),
+    **dict.fromkeys(["puzzle", "conditions"], dict | None),
+}
+"""The keys that a player's lines share within one evaluation, and their types."""
+_OF_ONE_RUN = ("seed", "split", "pool", "deterministic")
+"""The settings in which the evaluations of one player may differ."""
 
 
-def count_missing(saved: SavedGames, match: Match) -> int:
-    """How many of the match's games the saved games lack."""
-    return (Counter(match.targets) - Counter(line.game.target for line in saved.lines)).total()
+class Line(NamedTuple):
+    """One game in a file."""
+
+    number: int
+    game: Game
+    replies: list[Record] | None
 
 
-def saved_result(player: Player, match: Match, progress: Progress = False) -> Evaluation:
-    """The saved games of one player against the match's targets."""
-    saved: SavedGames = player.agent
-    if missing := count_missing(saved, match):
-        raise InputError(
-            f"{player.name} lacks {missing:,} of the {len(match.targets):,} games; "
-            "leave out `games=`, `seed=` and `all_targets=` to play its own targets"
+class Run(NamedTuple):
+    """The lines of one player in one evaluation, by the number of their game."""
+
+    settings: Record
+    lines: dict[int, Line]
+
+
+@dataclass(frozen=True, eq=False)
+class SavedGames:
+    """One player's games in a file, before they are checked against a puzzle."""
+
+    path: Path
+    name: str
+    mask: str
+    rules: Rules | None
+    identity: Identity | None
+    lines: list[Line]
+    settings: Record
+    """The settings of its lines. Those in which its evaluations differ are `None`."""
+
+    @property
+    def files(self) -> tuple[Path]:
+        return (self.path,)
+
+    @property
+    def length(self) -> int:
+        """The letters in the first game's target."""
+        return len(self.lines[0].game.target)
+
+    def own_puzzle(self) -> Puzzle | None:
+        return self.identity.load(self.path) if self.identity else None
+
+
+def read_players(file: GamesFile, mask: str | None, progress: Progress) -> list[SavedGames]:
+    """The players of a file, which may be several files joined. `mask` replaces their own."""
+    path, runs = file.path, _runs(file.path, progress)
+    if not runs:
+        raise InputError(f"{path} has no whole game")
+    _upgrade(runs)
+    players = _by_player(runs, path)
+    # Players of one name are told apart by their masks or their models, or else by a number.
+    labels = [
+        (run.settings["agent"], run.settings["mask"] or run.settings["model"])
+        for run, *_ in players
+    ]
+    names = unique_names([(agent or "transcripts", detail) for agent, detail in labels])
+    if file.agent not in ("", *names):
+        raise InputError(f"{path} has no games of {quoted(file.agent)}, only of {first_few(names)}")
+    return [
+        _pooled(own, path, str(path) if labels == [("", "")] else f"{path}:{name}", mask)
+        for name, own in zip(names, players, strict=True)
+        if file.agent in ("", name)
+    ]
+
+
+def _runs(path: Path, progress: Progress) -> list[Run]:
+    """Group the lines by their settings. A game's number that comes again begins another run."""
+    runs, latest = list[Run](), dict[str, Run]()
+    last_settings, key = None, ""
+    for count, (number, line) in enumerate(read_values(path, progress)):
+        try:
+            line = line if is_saved(line) else as_saved(line, count)
+        except InputError as error:
+            raise line_error(path, number, error) from None
+        game, settings = saved_game(line, path, number), list(map(line.get, _SETTINGS))
+        if settings != last_settings:
+            if not has_fields(line, _SETTINGS):
+                raise line_error(path, number)
+            last_settings, key = settings, json.dumps(settings, sort_keys=True)
+        if key not in latest or line["game"] in latest[key].lines:
+            latest[key] = Run(dict(zip(_SETTINGS, settings, strict=True)), {})
+            runs.append(latest[key])
+        latest[key].lines[line["game"]] = Line(number, game, line.get("replies"))
+    return runs
+
+
+def _upgrade(runs: list[Run]) -> None:
+    """Fill in the settings that releases 0.2 to 0.4 did not save, as far as the games show them."""
+    draws = defaultdict[str, list[dict[int, str]]](list)
+    for settings, lines in (run for run in runs if not run.settings["evaluation"]):
+        # Runs of one seed are one evaluation if they agree on the target of every game's number.
+        targets = {index: line.game.target for index, line in lines.items()}
+        known = draws[seed := f"{settings['seed']} {settings['split']}"]
+        known.append(targets)
+        first = next(i for i, other in enumerate(known) if _agree(other, targets))
+        settings |= {"evaluation": f"{seed} {first}", "mask": settings["mask"] or DICTIONARY}
+        if not settings["puzzle"]:  # Release 0.2 had only two rules, which their points tell apart.
+            games = {line.game for line in lines.values()}
+            wins = {(len(game.guesses), game.points) for game in games if game.points}
+            lost = {len(game.guesses) for game in games if not (game.points or game.illegal)}
+            fitting = [
+                rules
+                for rules in (CONTEST, WORDLE)
+                if wins <= set(enumerate(rules.points, 1)) and lost <= {rules.max_guesses}
+            ]
+            settings["rules"] = fitting[0] if len(fitting) == 1 else None
+        elif settings["given"]:
+            game, rules = (
+                next(iter(lines.values())).game,
+                load_rules(settings["puzzle"].get("rules")),
+            )
+            initial = game.target[:1] if rules.tells_initial else ""
+            settings["state"] = Board(initial, *game.given_rows).describe()
+
+
+def _by_player(runs: list[Run], path: Path) -> list[list[Run]]:
+    """Each player's runs. If one name has played an evaluation in two ways, that is two players."""
+    players = defaultdict[str, list[dict[str, Run]]](list)
+    for run in runs:
+        who = [run.settings[key] for key in ("agent", "model", "mask", "conditions", "state")]
+        namesakes = players[json.dumps([*who, stored_fingerprint(run.settings)], sort_keys=True)]
+        for own in namesakes:
+            earlier = own.setdefault(run.settings["evaluation"], run)
+            if earlier is run or _merge(earlier, run, path):
+                break
+        else:
+            namesakes.append({run.settings["evaluation"]: run})
+    return [list(own.values()) for namesakes in players.values() for own in namesakes]
+
+
+def _merge(earlier: Run, run: Run, path: Path) -> bool:
+    """Add a run to an earlier one of its evaluation. Returns `False` if they differ in a game."""
+    copies = {index: line for index, line in run.lines.items() if index in earlier.lines}
+    if any(line[1:] != earlier.lines[index][1:] for index, line in copies.items()):
+        return False
+    if numbers := [line.number for line in copies.values()]:
+        log.warning(
+            f"{place_in(path, min(numbers))} and on: leaving out {len(numbers):,} of the games of "
+            f"{quoted(run.settings['agent'])}, as earlier lines have the very same ones"
         )
-    if stored_fingerprint(saved.settings) is None:
-        log.info(
-            f"{player.name} does not say what it played, so it is taken as {describe(match.puzzle)}"
-        )
-    waiting = defaultdict(list)
-    for line in reversed(saved.lines):
-        waiting[line.game.target].append(line)
-    lines = [waiting[target].pop() for target in match.targets]
-    for number, game, _ in lines:
-        if game.given_rows != match.given_rows:
-            raise InputError(f"{saved.path}, line {number}: this game began in another state")
-    games, probed = _checked_games(saved, lines, match.puzzle, progress)
-    mask = DICTIONARY if probed else player.mask or DICTIONARY
-    replies = tuple(line.replies or [] for line in lines) if lines[0].replies else ()
-    result = match.result(player.name, mask, games)
-    return replace(result, replies=replies, conditions=saved.settings["conditions"])
+    earlier.lines.update(run.lines | earlier.lines)
+    return True
 
 
-def rescored(stored: Game, puzzle: Puzzle, unlisted: bool = False) -> tuple[Game, bool] | None:
-    """Replay a saved game. Returns it and whether it probes, or `None` if the referee disagrees.
-
-    With `unlisted`, its target need not be among the answers.
-    """
-    if stored.target not in puzzle.answer_list:
-        if not unlisted:
-            return None
-        puzzle = holding(puzzle, stored.target)
-    game, probed = play_words(stored.guesses, puzzle, stored.target, stored.given)
-    earlier = (play_words(stored.guesses, p, stored.target)[0] for p in stored_forms(puzzle)[1:])
-    marks = [game.marks, *(each.marks for each in earlier)]
-    same = (game.guesses, game.points) == (stored.guesses, stored.points)
-    if not (same and stored.marks in marks and bool(game.illegal) == bool(stored.illegal)):
-        return None
-    return stored if stored.marks == game.marks else replace(stored, marks=game.marks), probed
+def _agree(one: dict[int, str], other: dict[int, str]) -> bool:
+    return one is other or all(one[index] == other[index] for index in one.keys() & other.keys())
 
 
-def _checked_games(
-    saved: SavedGames, lines: list[Line], puzzle: Puzzle, progress: Progress
-) -> tuple[list[Game], bool]:
-    """Check the lines' games, each distinct one once. Returns them, and whether any probes."""
-    fingerprint, games, probed = stored_fingerprint(saved.settings), dict[int, Game](), False
-    same_puzzle = fingerprint in (None, *(form.fingerprint for form in stored_forms(puzzle)))
-    with track(progress, f"checking {saved.name}") as advance:
-        for count, (number, game, _) in enumerate(lines, 1):
-            if id(game) not in games:
-                if not (found := same_puzzle and rescored(game, puzzle, bool(fingerprint))):
-                    raise InputError(
-                        f"{saved.path}, line {number}: this game does not fit {describe(puzzle)}; "
-                        "name the rules and lists that it was played under"
-                    )
-                games[id(game)], probed = found[0], probed or found[1]
-            if count % _GAMES_BETWEEN_PROGRESS == 0:
-                advance(_GAMES_BETWEEN_PROGRESS / len(lines))
-        advance(len(lines) % _GAMES_BETWEEN_PROGRESS / len(lines))
-    return [games[id(line.game)] for line in lines], probed
+def _pooled(runs: list[Run], path: Path, name: str, mask: str | None) -> SavedGames:
+    """All the runs of one player together."""
+    first = runs[0].settings
+    lines = [run.lines[index] for run in runs for index in sorted(run.lines)]
+    differing = {
+        key: None for key in _OF_ONE_RUN for run in runs if run.settings[key] != first[key]
+    }
+    try:
+        identity = Identity.from_json(first["puzzle"]) if first["puzzle"] else None
+    except (LookupError, TypeError):
+        raise line_error(path, lines[0].number) from None
+    rules = identity.rules if identity else first.get("rules")
+    mask = mask or checked_mask(first["mask"] or DICTIONARY)
+    return SavedGames(path, name, mask, rules, identity, lines, first | differing)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordguess.agents.evaluation.figures import Figures
+from wordguess.agents.evaluation.scores import Scores
 from wordguess.agents.evaluation.statistics import interval
 from wordguess.envs.game.errors import printable
 
@@ -13,7 +13,7 @@ from wordguess.envs.game.errors import printable
 class Standing(NamedTuple):
     """An agent's place. Its gap is in points a game, which under Wordle's rules are guesses."""
 
-    result: Figures
+    result: Scores
     behind: float
     ci95: tuple[float, float]
     exact: bool
@@ -33,12 +33,12 @@ class Standing(NamedTuple):
         return " to ".join(f"{end:.{self.result.rules.digits}f}" for end in self.ci95)
 
 
-def by_regret(results: Sequence[Figures]) -> bool:
+def by_regret(results: Sequence[Scores]) -> bool:
     """Whether regret ranks the agents. Under two masks it has two yardsticks, and so cannot."""
     return all(result.regrets and result.mask == results[0].mask for result in results)
 
 
-def standings(results: Sequence[Figures]) -> list[Standing]:
+def standings(results: Sequence[Scores]) -> list[Standing]:
     """The agents, the best first: by regret, which has no luck in it, or else by their points."""
     priced, rules = by_regret(results), results[0].rules
     costs = [np.array(result.regrets) if priced else -result.points for result in results]
@@ -57,7 +57,7 @@ def standings(results: Sequence[Figures]) -> list[Standing]:
     ]
 
 
-def verdict(results: Sequence[Figures]) -> str:
+def verdict(results: Sequence[Scores]) -> str:
     """One sentence on who is best, or on why the games do not say."""
     (best, *_), *others = standings(results)
     rules = best.rules

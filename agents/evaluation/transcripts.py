@@ -1,49 +1,47 @@
-"""Games that another tool logged as a target and guesses. The referee marks and scores them."""
+"""Games that another tool logged, as a target and guesses."""
 
-from contextlib import suppress
-from dataclasses import replace
+from typing import Any
 
-from wordguess.agents.evaluation.playing import play_words
-from wordguess.agents.games import Game
-from wordguess.agents.players.saved_games import SavedGames
-from wordguess.agents.protocol import Player
-from wordguess.envs.game.errors import InputError, log, quoted
-from wordguess.envs.game.identity import Identity, describe
-from wordguess.envs.game.puzzle import Puzzle, load_puzzle
+from wordguess.agents.games import Game, Record
+from wordguess.envs.game.errors import InputError, quoted
 from wordguess.envs.state import State
 
+TRANSCRIPT = "transcript"
+"""The `evaluation` of another tool's lines."""
 
-def refereed(player: Player, puzzle: Puzzle) -> Player:
-    """A file of transcripts as saved games of this puzzle. Any other player stays as it is."""
-    saved = player.agent
-    if not (isinstance(saved, SavedGames) and saved.settings["transcript"]):
-        return player
-    log.info(f"{player.name} does not say what it played, so it is taken as {describe(puzzle)}")
-    start, games = State.start(puzzle.initials[0], puzzle), dict[Game, Game]()
-    for number, logged, _ in saved.lines:
+
+def as_saved(line: Any, number: int) -> Record:
+    """A logged game in the form of a saved one, which the referee has yet to mark and score."""
+    match line:
+        case {"target": str(target), "guesses": list(guesses)}:
+            pass
+        case {"answer": str(target), "guesses": list(guesses)}:
+            pass
+        case _:
+            raise InputError('not a game, which needs a "target" and a list of "guesses"')
+    for guess in guesses:
+        if not isinstance(guess, str | None):
+            raise InputError(f"the guess {quoted(guess)} is no word")
+    words = [(guess or "").strip() for guess in guesses]
+    while words and not words[-1]:  # Some tools pad every game to the same length.
+        words.pop()
+    agent, model = ("" if line.get(key) is None else str(line[key]) for key in ("agent", "model"))
+    game = {"game": number, "target": target.strip(), "guesses": words, "marks": [], "points": 0}
+    return game | {"agent": agent or model, "model": model, "evaluation": TRANSCRIPT}
+
+
+def spelled_game(logged: Game, opening: State) -> Game:
+    """A logged game in the dictionary's spelling, up to any guess that forfeits it.
+
+    Text that is no word forfeits the game. So does a word that the dictionary lacks, but only if
+    the game ends on it: where the game went on, the other tool must have allowed the word.
+    """
+    target, words = opening.spelled(logged.target), list[str]()
+    for guess in logged.guesses:
         try:
-            games[logged] = games.get(logged) or _played(logged, start)
-        except InputError as error:
-            raise InputError(f"{saved.path}, line {number}: {error}") from None
-    lines = [line._replace(game=games[line.game]) for line in saved.lines]
-    settings = saved.settings | {"puzzle": Identity.of(puzzle).to_json()}
-    return replace(player, agent=replace(saved, lines=lines, settings=settings))
-
-
-def holding(puzzle: Puzzle, target: str) -> Puzzle:
-    """A puzzle whose referee can play against `target`, even if the lists lack it."""
-    if target in puzzle.dictionary and puzzle.initial_of(target) in puzzle.initials:
-        return puzzle
-    return load_puzzle(puzzle.dictionary, puzzle.rules, [target])
-
-
-def _played(logged: Game, start: State) -> Game:
-    target, guesses = start.spelled(logged.target.strip()), list(logged.guesses)
-    for i, guess in enumerate(guesses):
-        with suppress(InputError):  # The referee forfeits the game at such a guess.
-            guesses[i] = start.spelled(guess.strip())
-    game = play_words(guesses, holding(start.puzzle, target), target)[0]
-    if not game.illegal and len(guesses) > len(game.guesses):
-        end = "was won" if game.points else f"had no guess left under the {start.rules.name} rules"
-        raise InputError(f"{quoted(guesses[len(game.guesses)])} comes after the game {end}")
-    return game
+            words.append(opening.spelled(guess))
+        except InputError:
+            return Game(target, tuple(words), illegal=quoted(guess))
+    if words and words[-1] != target and words[-1] not in opening.dictionary:
+        return Game(target, tuple(words[:-1]), illegal=quoted(words[-1]))
+    return Game(target, tuple(words))

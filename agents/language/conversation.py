@@ -86,7 +86,7 @@ def converse(
 ) -> Transcript:
     """Play one game. The model is told what the text environment would tell it."""
     agent = _Conversation(chat, puzzle, form, system)
-    return play_game(as_player(agent).ask, puzzle, target, given)[0], agent.turns
+    return play_game(as_player(agent).ask, puzzle, target, given), agent.turns
 
 
 class _Conversation:

@@ -9,7 +9,7 @@ from wordguess.agents.evaluation.matches import TRAINING, Match
 from wordguess.agents.evaluation.playing import play_game, play_games
 from wordguess.agents.games import as_lines
 from wordguess.agents.language.conversation import messages
-from wordguess.agents.players.loading import AgentSource, prepare_one
+from wordguess.agents.players.loading import AgentSource, prepare
 from wordguess.agents.protocol import Player
 from wordguess.agents.state import openings
 from wordguess.agents.support.outputs import FilePath, Outputs
@@ -78,7 +78,7 @@ def write_dataset(
         raise InputError("`explore=` and `mask=` are for an agent's decisions, not `tools=True`")
     if tools and agent == "policy":  # Another agent still brings its rules and lists.
         agent = "random"
-    expert, puzzle = prepare_one(agent, dictionary, mask, seed, progress, **lists)
+    expert, puzzle = prepare(agent, dictionary, mask, seed, progress, **lists)
     chosen = puzzle.read_targets(targets, lists.get("skip_invalid", False))
     match = Match.drawn(puzzle, games, seed, all_targets, chosen, split, TRAINING)
     drawn, outputs = match.targets, Outputs([out], force, puzzle, chosen, expert)
@@ -163,7 +163,7 @@ def dataset_rows(
         [('b', '[bills]'), ('b bills g-ggg', '[bolls]')]
     """
     require_between("the share of random guesses", explore, 0, 1)
-    expert, puzzle = prepare_one(agent, puzzle, seed=seed)
+    expert, puzzle = prepare(agent, puzzle, seed=seed)
     source = _source(puzzle)
     # The seed's own stream draws the targets, and its first child stream is the random agent's.
     generator = np.random.default_rng(seed).spawn(2)[1]

@@ -1,23 +1,21 @@
 """A chat model as a player. Its games run concurrently, and each is saved as it ends."""
 
 import threading
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, replace
 from typing import Any
 
 from wordguess.agents.evaluation.comparing import evaluate
-from wordguess.agents.evaluation.matches import Match
-from wordguess.agents.evaluation.model_logs import PROMPT, GameLog, Model, Transcript
+from wordguess.agents.evaluation.model_logs import Model, ModelGames
+from wordguess.agents.evaluation.records import GameRecord, served_names
 from wordguess.agents.evaluation.results import Evaluation
-from wordguess.agents.games import Record, served_names
+from wordguess.agents.games import Record
 from wordguess.agents.language.conversation import Chat, Message, Reply, converse
 from wordguess.agents.language.endpoint import Endpoint
 from wordguess.agents.protocol import AgentError
 from wordguess.agents.support.progress import Progress, track
-from wordguess.envs.game.errors import first_few, quoted, require_between
-from wordguess.envs.game.errors import log as logger
-from wordguess.envs.game.masks import DICTIONARY
+from wordguess.envs.game.errors import first_few, log, quoted, require_between
 from wordguess.envs.game.puzzle import Puzzle, PuzzleSource
 from wordguess.envs.text.prompts import BOARD, OVERFLOW, Form
 
@@ -78,12 +76,12 @@ class ChatModel(Model):
             del conditions["show_candidates"]
         return conditions
 
-    def identify(self, match: Match, log: GameLog, served: dict[tuple[str, str], str]) -> None:
+    def identify(self, games: ModelGames, served: dict[tuple[str, str], str]) -> None:
         endpoint = self._chat
         if not isinstance(endpoint, Endpoint):
             return
-        asked, games = endpoint.settings["model"], log.games_of(self, match)
-        earlier = served_names(replies for _, replies in games.values())
+        asked = endpoint.settings["model"]
+        earlier = served_names(replies for _, replies in games.games.values())
 
         def claim(name: str) -> None:
             if (other := served.setdefault((endpoint.host, name), asked)) != asked:
@@ -96,55 +94,40 @@ class ChatModel(Model):
             if (reply := endpoint(messages)).model:
                 if earlier and reply.model not in earlier:
                     raise AgentError(
-                        f"cannot resume from {log.path}: its games are by {first_few(earlier)}, "
-                        f"but {endpoint.host} now answers as {quoted(reply.model)}"
+                        f"cannot resume from {games.log.path}: its games are by "
+                        f"{first_few(earlier)}, but {endpoint.host} now answers as "
+                        f"{quoted(reply.model)}"
                     )
                 claim(reply.model)
             return reply
 
         for name in earlier:
             claim(name)
-        for number in _missing(games, match)[:1]:
-            self._play(checked, match, log, number)
+        for number in games.missing[:1]:
+            self._play(checked, games, number)
 
-    def play_all(self, match: Match, log: GameLog, progress: Progress) -> Evaluation:
-        games, count = log.games_of(self, match), len(match.targets)
+    def play_all(self, games: ModelGames, progress: Progress) -> GameRecord:
+        count = len(games.match.targets)
 
         def play(number: int) -> None:
-            games[number] = self._play(self._chat, match, log, number)
+            self._play(self._chat, games, number)
             advance(1 / count)
 
         with track(progress, self.name) as advance:
-            advance(len(games) / count)
-            _play_concurrently(play, _missing(games, match), self._concurrency)
-        whole = self._result(match, log, [games[number + 1] for number in range(count)])
-        if whole.reply_figures()["invalid"][OVERFLOW] == count:
-            logger.warning(
+            advance(len(games.games) / count)
+            _play_concurrently(play, games.missing, self._concurrency)
+        record = games.record(range(1, count + 1))
+        if record.reply_figures()["invalid"][OVERFLOW] == count:
+            log.warning(
                 f"Every game of {self.name} overflowed its context: is `max_tokens=` too high?"
             )
-        return whole
+        return record
 
-    def _play(self, chat: Chat, match: Match, log: GameLog, number: int) -> Transcript:
+    def _play(self, chat: Chat, games: ModelGames, number: int) -> None:
         """Play the game with this number, and save it."""
-        form = replace(self._form, prompt_version=log.prompt_version(self))
-        target, given = match.targets[number - 1], match.given_rows[0]
-        game = converse(chat, match.puzzle, target, form, self._system, given)
-        log.add(next(self._result(match, log, [game]).records()) | {"game": number})
-        return game
-
-    def _result(self, match: Match, log: GameLog, games: list[Transcript]) -> Evaluation:
-        played, replies = zip(*games, strict=True)
-        conditions = self.conditions(match.puzzle)
-        if (version := log.prompt_version(self)) > 1:
-            conditions[PROMPT] = version
-        else:  # Like the earlier games, which had no such condition.
-            del conditions[PROMPT]
-        plain = match.result(self.name, DICTIONARY, played)
-        return replace(plain, replies=replies, conditions=conditions)
-
-
-def _missing(games: Container[int], match: Match) -> list[int]:
-    return [number for number in range(1, len(match.targets) + 1) if number not in games]
+        form, match = replace(self._form, prompt_version=games.prompt_version), games.match
+        target = match.targets[number - 1]
+        games.add(number, converse(chat, match.puzzle, target, form, self._system, match.given))
 
 
 def evaluate_model(chat: Chat, dictionary: PuzzleSource = None, **options: Any) -> Evaluation:

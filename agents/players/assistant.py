@@ -4,7 +4,7 @@ import textwrap
 from dataclasses import dataclass
 from typing import Unpack
 
-from wordguess.agents.players.loading import AgentSource, prepare_one
+from wordguess.agents.players.loading import AgentSource, prepare
 from wordguess.agents.solver.prices import QUICK_BEAM, pricer
 from wordguess.agents.state import widened_state
 from wordguess.agents.support.progress import Progress
@@ -68,7 +68,7 @@ class Assistant:
         progress: Progress = False,
         **lists: Unpack[PuzzleOptions],
     ) -> None:
-        self._player, self.puzzle = prepare_one(agent, dictionary, mask, 0, progress, **lists)
+        self._player, self.puzzle = prepare(agent, dictionary, mask, 0, progress, **lists)
         self.agent = self._player.agent
         self._steps = [self._new_game()]
 

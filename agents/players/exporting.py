@@ -2,7 +2,7 @@
 
 from typing import Unpack
 
-from wordguess.agents.players.loading import AgentSource, prepare_one
+from wordguess.agents.players.loading import AgentSource, prepare
 from wordguess.agents.protocol import Player
 from wordguess.agents.state import openings
 from wordguess.agents.support.outputs import FilePath, Outputs
@@ -50,7 +50,7 @@ def export_tree(
         >>> json.loads(export_tree("entropy", ["bills", "bolls", "cobra"]))["tree"]
         {'b': 'bills', 'b bills g-ggg': 'bolls', 'c': 'cobra'}
     """
-    player, puzzle = prepare_one(agent, dictionary, mask, 0, progress, **lists)
+    player, puzzle = prepare(agent, dictionary, mask, 0, progress, **lists)
     outputs = Outputs([out], force, puzzle, player)
     tree = tree_of(player, puzzle, progress)
     probed = not all(state.is_candidate(guess) for state, guess in tree)

@@ -1,29 +1,46 @@
 """Choosing the puzzle that some players are to play."""
 
 from collections.abc import Sequence
-from typing import Unpack
+from typing import Protocol, Unpack
 
-from wordguess.agents.protocol import Player
 from wordguess.envs.game.errors import InputError
 from wordguess.envs.game.identity import describe
-from wordguess.envs.game.lists import PUBLISHED
+from wordguess.envs.game.lists import BUILT_IN, PUBLISHED
 from wordguess.envs.game.puzzle import Puzzle, PuzzleOptions, PuzzleSource, load_puzzle
 from wordguess.envs.game.rules import Rules, RulesSource, load_rules
 
 
+class Entrant(Protocol):
+    """An agent or saved games, either of which may bring rules and lists of its own."""
+
+    @property
+    def rules(self) -> Rules | None: ...
+
+    def own_puzzle(self) -> Puzzle | None: ...
+
+
 def puzzle_for(
-    players: Sequence[Player], dictionary: PuzzleSource = None, **options: Unpack[PuzzleOptions]
+    players: Sequence[Entrant],
+    dictionary: PuzzleSource = None,
+    usual_length: int | None = None,
+    **options: Unpack[PuzzleOptions],
 ) -> Puzzle:
-    """The puzzle with the caller's rules and lists, else the players' own, else the default."""
+    """The puzzle with the caller's rules and lists, else the players' own, else the default.
+
+    `usual_length` is the length of the built-in words, if nothing else decides it.
+    """
     lists = options.get("lists")
     usual = PUBLISHED[lists].rules if lists in PUBLISHED else None
     options["rules"] = rules_of(players, named_rules(dictionary, options), usual)
     if dictionary is None and lists is None and options.get("puzzle") is None:
         dictionary = _own_lists(players, options)
+    named = dictionary, *map(options.get, ("puzzle", "answers", "length"))
+    if lists in (None, BUILT_IN) and all(value is None for value in named):
+        options["length"] = usual_length
     return load_puzzle(dictionary, **options)
 
 
-def _own_lists(players: Sequence[Player], options: PuzzleOptions) -> PuzzleSource:
+def _own_lists(players: Sequence[Entrant], options: PuzzleOptions) -> PuzzleSource:
     """The lists that the players share, or `None` if they have none of the length that is asked."""
     found = filter(None, (player.own_puzzle() for player in players))
     own = {p.lists_hash: p for p in found if options.get("length") in (None, p.length)}
@@ -46,7 +63,7 @@ def named_rules(dictionary: PuzzleSource, options: PuzzleOptions) -> RulesSource
 
 
 def rules_of(
-    players: Sequence[Player], asked: RulesSource = None, usual: RulesSource = None
+    players: Sequence[Entrant], asked: RulesSource = None, usual: RulesSource = None
 ) -> Rules:
     """The rules to play under: those asked for, else the players' own, else the `usual` ones."""
     own = [player.rules for player in players if player.rules]

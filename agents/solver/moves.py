@@ -64,7 +64,7 @@ def decisions_of(game: Game, puzzle: Puzzle) -> list[Decision]:
     *states, end = start.replay(game.guesses, game.marks)
     if not end.is_candidate(game.target) or game.points != end.points:
         raise InputError(f"the game against {quoted(game.target)} had other rules or lists")
-    made = [*zip(states, game.guesses, strict=True)][game.given :]
+    made = [*map(_decision, states, game.guesses)][game.given :]
     return [*made, *[(end, None)] * (not end.over)]
 
 
@@ -74,14 +74,20 @@ def widened_decisions(game: Game, listed: Puzzle) -> list[Decision]:
     The player did not know the target, so a target that the lists lack never becomes an answer.
     The decisions end early if no dictionary word fits the marks.
     """
-    puzzle, decisions = listed, list[Decision]()
-    if unknown := [word for word in game.guesses if word not in listed.dictionary]:
-        puzzle = load_puzzle([*listed.dictionary.words, *unknown], listed.rules, listed.answer_list)
+    guesses, decisions = [*game.guesses, None] if game.illegal else game.guesses, list[Decision]()
     with suppress(InputError):
-        for turn, guess in enumerate([*game.guesses, None] if game.illegal else game.guesses):
-            board = Board(puzzle.initial_of(game.target), game.guesses[:turn], game.marks[:turn])
-            decisions.append((widened_state(board, puzzle, listed.dictionary), guess))
+        for turn in range(game.given, len(guesses)):
+            board = Board(listed.initial_of(game.target), game.guesses[:turn], game.marks[:turn])
+            decisions.append(_decision(widened_state(board, listed), guesses[turn]))
     return decisions
+
+
+def _decision(state: State, guess: str | None) -> Decision:
+    """A guess in its state. If the dictionary lacks the guess, the state gets one that has it."""
+    if guess is None or guess in state.dictionary:
+        return state, guess
+    wider = load_puzzle([*state.dictionary.words, guess], state.rules, state.puzzle.answer_list)
+    return State.start(state.initial, wider).replay(state.guesses, state.marks)[-1], guess
 
 
 def lucks(moves: list[Move], points: int) -> list[float]:

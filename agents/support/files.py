@@ -49,19 +49,19 @@ def as_utf8(data: bytes) -> bytes:
     return data.decode("utf-16", "replace").encode() if data.startswith(BOM_UTF16_LE) else data
 
 
-def is_json_lines(path: Path) -> bool:
-    """Whether a file begins as JSON Lines do."""
+def first_character(path: Path) -> str:
+    """A text file's first character that is no space, or `""` for any other file or for none."""
     try:
         with path.open("rb") as file:
-            head = as_utf8(file.read(64))
+            head = as_utf8(file.read(256)).removeprefix(BOM_UTF8)
     except (OSError, ValueError):
-        return False
-    return head.removeprefix(BOM_UTF8).lstrip().startswith(b"{") and b"\0" not in head
+        return ""
+    return "" if b"\0" in head else head.decode(errors="replace").lstrip()[:1]
 
 
 def holds_replies(path: Path) -> bool:
     """Whether a file, even a damaged one, has a language model's games, which were paid for."""
-    if not is_json_lines(path):
+    if first_character(path) != "{":
         return False
     with path.open("rb") as file:
         return any(b'"replies":' in line and b'"guesses":' in line for line in file)

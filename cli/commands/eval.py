@@ -68,6 +68,4 @@ def run(agents: list[Any], as_json: bool, models: Sequence[str] = (), **options:
         agents = [*agents, *(ChatModel(Endpoint(name, **endpoint), **player) for name in models)]
     elif given := [*endpoint, *player]:
         raise InputError(f"--{given[0].replace('_', '-')} is for --model")
-    # A replay shows whether a mean is exact and needs no interval. JSON always has the intervals.
-    options["replay"] = not as_json or "plot" in options or "report" in options
     shared.show(lambda: compare(agents or ["policy"], progress=shared.progress, **options), as_json)

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from wordguess.agents.evaluation.figures import Figures
 from wordguess.agents.evaluation.report import tables
 from wordguess.agents.evaluation.report.endings import outcome, why_forfeited, why_invalid
 from wordguess.agents.evaluation.report.html import render
+from wordguess.agents.evaluation.scores import Scores
 from wordguess.agents.evaluation.standings import Standing, by_regret, standings, verdict
 from wordguess.agents.games import Game, Record
 from wordguess.agents.solver.moves import Move, lucks
@@ -25,7 +25,7 @@ _ESTIMATES = "A figure with ~ is an estimate: better play may exist."
 Priced = Mapping[Game, Sequence[Move]]
 
 
-def page(results: Sequence[Figures], priced: Sequence[Priced]) -> str:
+def page(results: Sequence[Scores], priced: Sequence[Priced]) -> str:
     """The HTML of a comparison. `priced` maps, for each result, each game to its priced moves."""
     first, most = results[0], max(MAX_GAMES // len(results), 1)
     notes = []
@@ -49,7 +49,7 @@ def page(results: Sequence[Figures], priced: Sequence[Priced]) -> str:
     return _render("comparison.html", context, _data(results, priced, most))
 
 
-def review_page(result: Figures, moves: Sequence[Move], sentence: str, notes: list[str]) -> str:
+def review_page(result: Scores, moves: Sequence[Move], sentence: str, notes: list[str]) -> str:
     """The HTML of one reviewed game, which opens with the `sentence` on its skill and luck."""
     (game,) = result.played
     context = {
@@ -66,7 +66,7 @@ def _render(template: str, context: Record, data: Record) -> str:
     return render(template, context | shared)
 
 
-def _standing(place: Standing, best: Figures) -> Record:
+def _standing(place: Standing, best: Scores) -> Record:
     result, digits = place.result, best.rules.digits
     counts = {str(turn): count for turn, count in enumerate(result.wins, 1)}
     counts["lost"] = result.losses
@@ -80,7 +80,7 @@ def _standing(place: Standing, best: Figures) -> Record:
     }
 
 
-def _data(results: Sequence[Figures], priced: Sequence[Priced], most: int) -> Record:
+def _data(results: Sequence[Scores], priced: Sequence[Priced], most: int) -> Record:
     """What the page's script reads: the `most` costliest games of each agent, and their moves."""
     kept = [
         (agent, number, result.replies[number] if result.replies else [])
@@ -107,7 +107,7 @@ def _data(results: Sequence[Figures], priced: Sequence[Priced], most: int) -> Re
         "agents": [printable(result.agent) for result in results],
         "rules": {"colours": rules.colours, "guesses": rules.max_guesses, "unit": rules.unit},
         "digits": rules.digits,
-        "locale": "tr" if results[0].dictionary.turkish else "en",
+        "locale": "tr" if results[0].puzzle.dictionary.turkish else "en",
         "moves": [_move(move) for move in moves],
         "games": games,
     }

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wordguess.agents.evaluation.figures import Figures
+from wordguess.agents.evaluation.scores import Scores
 from wordguess.envs.game.errors import printable
 from wordguess.envs.game.identity import describe
 
 
-def draw_results(results: Sequence[Figures], file_format: str) -> bytes:
+def draw_results(results: Sequence[Scores], file_format: str) -> bytes:
     from matplotlib.figure import Figure  # Slow to import.
 
     exact = [result.exact for result in results]

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from wordguess.agents.evaluation.figures import TOKENS, Figures
+from wordguess.agents.evaluation.records import TOKENS
+from wordguess.agents.evaluation.scores import Scores
 from wordguess.agents.evaluation.standings import by_regret, standings, verdict
 from wordguess.agents.support.tables import Table
 from wordguess.envs.game.errors import printable
@@ -11,17 +12,17 @@ from wordguess.envs.game.identity import describe
 from wordguess.envs.text.prompts import CONTEXT_FULL, CUT_OFF, FAULTS
 
 
-def heading(result: Figures) -> str:
-    drawn = "given targets" if result.seed is None else f"seed {result.seed}"
-    drawn = "each target once" if result.all_targets else drawn
-    drawn += f", {result.split} split" if result.split else ""
-    drawn += f", from '{result.state.describe()}'" if result.state else ""
+def heading(result: Scores) -> str:
+    drawn = "given targets" if result.match.seed is None else f"seed {result.match.seed}"
+    drawn = "each target once" if result.match.all_targets else drawn
+    drawn += f", {result.match.split} split" if result.match.split else ""
+    drawn += f", from '{result.match.state.describe()}'" if result.match.state else ""
     return printable(
         f"{result.games:,} game{'s' * (result.games > 1)}, {drawn}, {describe(result.puzzle)}"
     )
 
 
-def sections(results: Sequence[Figures]) -> Iterator[str | Table]:
+def sections(results: Sequence[Scores]) -> Iterator[str | Table]:
     """The heading, the verdict if there are several agents, and the tables."""
     yield heading(results[0])
     if len(results) > 1:
@@ -29,7 +30,7 @@ def sections(results: Sequence[Figures]) -> Iterator[str | Table]:
     yield from tables(results)
 
 
-def tables(results: Sequence[Figures]) -> Iterator[str | Table]:
+def tables(results: Sequence[Scores]) -> Iterator[str | Table]:
     """All the figures, with the best agent first."""
     best, *others = places = standings(results)
     ranked = [place.result for place in places]
@@ -55,19 +56,19 @@ def tables(results: Sequence[Figures]) -> Iterator[str | Table]:
         yield from _regret(result, result.regret) if result.regret else ()
 
 
-def mean_of(result: Figures) -> str:
+def mean_of(result: Scores) -> str:
     """The mean in the rules' unit: points, or guesses under Wordle's rules."""
     return f"{result.rules.in_unit(result.mean):.{result.rules.digits}f}"
 
 
-def regret_of(result: Figures) -> str:
+def regret_of(result: Scores) -> str:
     """The mean regret of a game, with a `~` if it rests on estimates."""
     mean = sum(result.regrets) / result.games
     return f"{'~' * result.estimated}{mean:.{result.rules.digits}f}"
 
 
-def _scores(result: Figures, precision: str) -> dict[str, object]:
-    rules, cap = result.rules, result.rules.cap and not result.state
+def _scores(result: Scores, precision: str) -> dict[str, object]:
+    rules, cap = result.rules, result.rules.cap and not result.match.state
     row: dict[str, object] = {"agent": result.agent, "mask": result.mask}
     row |= {"mean regret": regret_of(result)} if result.regrets else {}
     row[f"mean {rules.unit}"] = mean_of(result)
@@ -76,13 +77,13 @@ def _scores(result: Figures, precision: str) -> dict[str, object]:
     row |= {"contest": f"{result.contest_score:.2f}"} if cap else {}
     row |= {f"{'won ' * (turn == 1)}at {turn}": n for turn, n in enumerate(result.wins, 1)}
     row["lost"] = result.losses
-    if result.all_targets:
+    if result.match.all_targets:
         row["total"] = result.total_guesses if rules.unit == "guesses" else result.total
         row |= {f"reaches {rules.cap}": f"{result.chance_of_100:.1%}"} if cap else {}
     return row
 
 
-def _replies(models: Sequence[Figures]) -> Iterator[str | Table]:
+def _replies(models: Sequence[Scores]) -> Iterator[str | Table]:
     """The table of the models' replies. Only the faults that occurred have a column."""
     found = {result.agent: result.reply_figures() for result in models}
     faults = [fault for fault in FAULTS if any(f["invalid"][fault] for f in found.values())]
@@ -100,7 +101,7 @@ def _replies(models: Sequence[Figures]) -> Iterator[str | Table]:
         yield from map(printable, _advice(model, found[model.agent]))
 
 
-def _advice(model: Figures, figures: dict[str, Any]) -> Iterator[str]:
+def _advice(model: Scores, figures: dict[str, Any]) -> Iterator[str]:
     """What a model's server called it, and what to do about replies that ended too soon."""
     conditions, faults = model.conditions or {}, figures["invalid"]
     if figures["served_as"] not in ([], [conditions.get("model")]):
@@ -116,7 +117,7 @@ def _advice(model: Figures, figures: dict[str, Any]) -> Iterator[str]:
         )
 
 
-def _regret(result: Figures, report: dict[str, Any]) -> Iterator[str | Table]:
+def _regret(result: Scores, report: dict[str, Any]) -> Iterator[str | Table]:
     digits, unit, (low, high) = result.rules.digits, result.rules.unit, report["ci95"]
     span = "exact" if result.exact else f"95% interval {low:.{digits}f} to {high:.{digits}f}"
     if report["beam"]:

@@ -16,6 +16,7 @@ from wordguess.contest.export import export
 from wordguess.envs import InputError, Rules, load_puzzle
 
 OLD = reference.DATA / "release-0.2"
+FOURTH = reference.DATA / "release-0.4"
 
 
 @pytest.fixture(autouse=True)
@@ -71,7 +72,7 @@ def test_those_of_release_0_2_open(capsys):
         parts["total"],
         1,
     )
-    assert "Only the 4 games" in said and "taken as contest rules, the built-in" in said
+    assert "Leaving out 4 of the 8 games" in said and "taken as contest rules, the built-in" in said
 
 
 def test_games_under_the_old_marks_for_final_letters_open():
@@ -139,16 +140,54 @@ def test_two_agents_that_release_0_3_saved_under_one_name_are_two():
     assert [result.played for result in saved] == [result.played for result in played]
 
 
-def test_joined_files_lose_no_game_and_claim_no_seed():
+def test_joined_files_lose_no_game_and_claim_no_seed(caplog):
     first, second = (
         evaluate("parts", "list.txt", games=5 + seed, seed=seed, games_out=f"{seed}.jsonl")
         for seed in (0, 1)
     )
     both = evaluate(joined("0.jsonl", "1.jsonl", "0.jsonl"))
     assert (both.played, both.seed) == (first.played + second.played, None)
+    assert "joined.jsonl, line 12 and on: leaving out 5 of the games of 'parts'" in caplog.text
     assert evaluate(joined("0.jsonl", "0.jsonl")).summary()["seed"] == 0
     Path("0.jsonl").write_text(Path("0.jsonl").read_text().strip())
     assert evaluate(joined("0.jsonl", "1.jsonl", between=b"\xef\xbb\xbf")).played == both.played
+
+
+def test_joined_files_of_one_seed_and_other_targets_lose_no_game(caplog):
+    lists = [["apple", "bills", "cobra"], ["apple", "bills", "crane"]]
+    played = [
+        evaluate("parts", games=5, targets=targets, games_out=f"{i}.jsonl").played
+        for i, targets in enumerate(lists)
+    ]
+    for name in (joined("0.jsonl", "1.jsonl"), FOURTH / "two-target-lists.jsonl"):
+        assert evaluate(name).played == played[0] + played[1]
+    assert not caplog.text
+
+
+def test_joined_files_of_other_states_are_told_apart(caplog):
+    states = ["c tares -ss--", "c fuzzy -----"]
+    played = [
+        evaluate("parts", games=3, state=state, games_out=f"{i}.jsonl").played
+        for i, state in enumerate(states)
+    ]
+    for name in (joined("0.jsonl", "1.jsonl"), FOURTH / "two-states.jsonl"):
+        with pytest.raises(InputError, match="parts #2 began in another state"):
+            compare([name])
+        assert evaluate(f"{name}:parts #2").played == played[1]
+        assert [evaluate(name, state=state).played for state in states] == played
+    assert "Leaving out 3 of the 3 games" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"split": "test"}, {"targets": reference.small(3)[:9]}, {"state": "b"}]
+)
+def test_they_remember_how_their_targets_were_chosen_and_that_they_were_exact(options):
+    played = compare(["parts", "random"], "list.txt", all_targets=True, games_out="g", **options)
+    saved = compare(["g"])
+    assert [result.exact for result in saved] == [True, False]
+    assert str(saved).replace("g:", "").split("\n")[:3] == str(played).split("\n")[:3]
+    Path("fewer").write_text("".join(Path("g").read_text().splitlines(keepends=True)[:2]))
+    assert not evaluate("fewer").exact
 
 
 def test_joined_files_of_other_lists_are_told_apart():
@@ -166,7 +205,7 @@ def test_a_torn_line_is_reported(capsys):
         in_process.run("eval", name, "--json")
         printed, said = capsys.readouterr()
         assert json.loads(printed)[0]["total"] == whole.points[:games].sum()
-        assert said == f"{name}, line 4: a game is cut short, and is left out\n"
+        assert said.startswith(f"{name}, line 4: a game is cut short, and is left out\n")
 
 
 def test_reading_shows_its_progress():
@@ -178,7 +217,7 @@ def test_reading_shows_its_progress():
     evaluate("games.jsonl", progress=progress)
     assert {task: round(sum(told), 6) for task, told in shares.items()} == {
         "reading games.jsonl": 1,
-        "checking parts": 1,
+        "checking games.jsonl:parts": 1,
     }
 
 

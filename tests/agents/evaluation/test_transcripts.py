@@ -5,17 +5,20 @@ from pathlib import Path
 
 import in_process
 import pytest
+import reference
 
 from wordguess import InputError, compare, evaluate, review
+from wordguess.agents.evaluation.regret import price_moves
 
 LINES = [
     {"target": "cigar", "guesses": ["crane", "cairn", "cigar"]},
-    {"target": "WATER", "guesses": ["SLATE", " Water"], "model": "any", "marks": 3},
+    {"target": "WATER", "guesses": ["SLATE", " Water"], "marks": 3},
     {"target": "loris", "guesses": ["slate", "pubic", "loris"]},
     {"target": "qxjzk", "guesses": ["slate", "qxjzk"]},
-    {"target": "panic", "guesses": ["slate", "zzzzz", "panic"]},
+    {"target": "panic", "guesses": ["slate", "zzzzz"]},
     {"target": "water", "guesses": ["crane"]},
 ]
+WENT_ON = {"target": "mount", "guesses": ["crane", "cirag", "mount"]}
 
 
 def write(lines, name="games.jsonl"):
@@ -33,7 +36,9 @@ def test_marks_and_points_are_worked_out():
 
 
 @pytest.mark.parametrize("rules", ["contest", "wordle"])
-@pytest.mark.parametrize("line", [LINES[i] for i in (0, 2, 3, 5)], ids=lambda line: line["target"])
+@pytest.mark.parametrize(
+    "line", [*(LINES[i] for i in (0, 2, 3, 5)), WENT_ON], ids=lambda line: line["target"]
+)
 def test_a_game_is_priced_as_in_a_review(line, rules):
     result = evaluate(write([line]), rules=rules, regret=True, beam=20, report="report.html")
     moves = review(line["guesses"], target=line["target"], rules=rules).moves
@@ -52,7 +57,7 @@ def test_they_can_be_saved_and_other_agents_play_the_listed_targets(capsys):
     for name in ("games.jsonl", "saved.jsonl"):
         _, own = compare([name, "parts"], rules="wordle")
         assert [game.target for game in own.played] == ["cigar", "water", "panic", "water"]
-    assert "Only the 4 games" in capsys.readouterr().err
+    assert "Leaving out 2 of the 6 games" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
@@ -76,7 +81,7 @@ def test_a_file_as_other_systems_save_it_gives_the_same_games(encoding, end):
         ({"target": "cigar", "guesses": ["slate"] * 5 + ["cigar"]}, "'cigar' .* contest rules"),
         ({"target": "cigar", "guesses": [7]}, "the guess 7"),
         ({"target": "cigar", "guesses": "crane"}, 'a list of "guesses"'),
-        ({"answer": "cigar", "guesses": []}, 'needs a "target"'),
+        ({"word": "cigar", "guesses": []}, 'needs a "target"'),
     ],
 )
 def test_a_bad_line_is_named(line, said):
@@ -84,6 +89,76 @@ def test_a_bad_line_is_named(line, said):
         evaluate(write([LINES[0], line]))
 
 
-def test_a_json_array_is_told_what_is_wanted():
-    with pytest.raises(InputError, match="a JSON object on each line"):
-        evaluate(write([LINES]))
+def test_a_log_has_a_row_for_each_player_and_names_a_word_that_the_lists_lack(caplog):
+    a, b = compare([reference.DATA / "two-players.jsonl"], rules="wordle")
+    assert [r.agent.rpartition(":")[2] for r in (a, b)] == ["a", "b"]
+    assert [(r.mean_guesses, r.losses, r.forfeits) for r in (a, b)] == [(2.5, 0, 0), (6.5, 1, 1)]
+    assert "'cirag'" in caplog.text and "zzzzz" not in caplog.text
+
+
+def test_models_under_one_agents_name_are_told_apart():
+    log = write([LINES[0] | {"agent": "bot", "model": model} for model in ("small", "large")])
+    assert [r.agent for r in compare([log])] == [f"{log}:bot (small)", f"{log}:bot (large)"]
+
+
+def test_a_game_that_went_on_after_an_unknown_word_can_be_saved_and_priced():
+    first = evaluate(write([WENT_ON]), games_out="saved.jsonl")
+    assert evaluate("saved.jsonl").played == first.played and first.total == 100
+    moves = price_moves(first.played[0], first.puzzle, beam=20)
+    assert [move.guess for move in moves] == WENT_ON["guesses"]
+
+
+@pytest.mark.parametrize("guess", ["cat", "", "mount"])
+def test_a_forfeit_in_the_middle_of_a_logged_game_is_reported(guess, caplog):
+    line = {"target": "cigar", "guesses": ["crane", guess, "cigar"]}
+    (game,) = evaluate(write([line]), rules="wordle-hard").played
+    assert (game.guesses, game.illegal) == (("crane",), repr(guess))
+    assert f"line 1: the game is forfeited, as the rules do not allow {guess!r}" in caplog.text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_an_array_with_answers_padding_and_six_letters(encoding):
+    Path("log.json").write_text((reference.DATA / "other-forms.json").read_text(), encoding)
+    result = evaluate("log.json", rules="wordle")
+    assert (result.length, result.wins[:2], result.games) == (6, [1, 1], 2)
+    with pytest.raises(InputError, match=r"log\.json, entry 1: 'PLANET' is not five letters"):
+        evaluate("log.json", rules="wordle", length=5)
+
+
+@pytest.mark.parametrize(
+    "others",
+    [
+        {"marks": ["GYYBB", "GYYYB", "GGGGG"], "illegal": None},
+        {"marks": [], "mask": 7, "seed": "x", "split": "val", "state": "won", "given": 2},
+        {"marks": [], "illegal": None, "puzzle": 1024},
+    ],
+)
+def test_other_keys_may_have_the_names_of_ours(others):
+    line = LINES[0] | {"agent": "a", "game": 1, "points": 9} | others
+    assert evaluate(write([line, line]), rules="wordle").total == 8
+
+
+def test_a_log_can_begin_in_a_state(caplog):
+    state = "crane gss--"
+    log, live = compare([write(LINES), "optimal"], rules="wordle", state=state, regret=True)
+    assert [game.given for game in log.played + live.played] == [1, 1]
+    assert log.regret["by_turn"][0] == 0 and log.total == 4
+    assert f"5 of the 6 games of games.jsonl, to keep those that begin at '{state}'" in caplog.text
+    with pytest.raises(InputError, match="none of the saved games begins at 'fuzzy -----'"):
+        evaluate("games.jsonl", rules="wordle", state="fuzzy -----")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "said"),
+    [
+        ("log.csv", "target,guess1\ncigar,cigar\n", "a JSON object on each line"),
+        ("log", "Wordle 1,024 3/6\n", "a JSON object on each line"),
+        ("log.json", '[{"target": "cigar"', "not valid JSON"),
+        ("log.json", '["cigar"]', 'entry 1: not a game, which needs a "target"'),
+        ("log.json", "[]", "no whole game"),
+    ],
+)
+def test_another_form_is_told_what_is_wanted(name, text, said):
+    Path(name).write_text(text)
+    with pytest.raises(InputError, match=said):
+        evaluate(name)

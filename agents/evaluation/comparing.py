@@ -12,12 +12,7 @@ from wordguess.agents.evaluation.model_logs import Model, ask_models, has_games_
 from wordguess.agents.evaluation.pairing import count_missing, in_match, shared_match
 from wordguess.agents.evaluation.playing import play_games
 from wordguess.agents.evaluation.records import GameRecord
-from wordguess.agents.evaluation.regret import (
-    price_games,
-    regret_report,
-    require_priceable,
-    with_regrets,
-)
+from wordguess.agents.evaluation.regret import price_games, require_priceable
 from wordguess.agents.evaluation.report.page import page
 from wordguess.agents.evaluation.report.plot import draw_results
 from wordguess.agents.evaluation.rescoring import records_of
@@ -76,7 +71,8 @@ def compare(
         checkpoints: play a run's folder as all the checkpoints of its updates, not just the best.
         mask: `"dictionary"` lets the built-in agents guess any word, and `"consistent"` only
             candidates. By default it is the agents' own, or else `"dictionary"`.
-        regret: also price every decision with the solver, into `Evaluation.regret`.
+        regret: also price every decision with the solver. That takes the luck out of
+            `Evaluation.expected`, and fills `Evaluation.regret`. A `report` does so too.
         beam: for `regret` and `report`, estimate the prices that take too much work, with this
             width. By default `regret` is exact, and a `report` alone has a beam of 20.
         games_out: a JSON Lines file to save every game in.
@@ -143,18 +139,16 @@ def compare(
                 logs[models[0]].log.finish(list(lines))
             elif games_out:
                 outputs.save(games_out, as_lines(lines))
-            if plot:
-                outputs.save(plot, draw_results(results, plot_format))
             if regret or report:
                 shown = ALTERNATIVES if report else 1
-                priced = [price_games(result, beam, shown, progress) for result in results]
-                results = list(map(with_regrets, results, priced))
-            if regret:
-                pairs = zip(results, priced, strict=True)
-                results = [replace(r, regret=regret_report(r, moves, beam)) for r, moves in pairs]
+                results = [
+                    replace(r, prices=price_games(r, beam, shown, progress)) for r in results
+                ]
         with attaching_result(comparison := Comparison(results)):
+            if plot:
+                outputs.save(plot, draw_results(comparison, plot_format))
             if report:
-                outputs.save(report, page(results, priced).encode())
+                outputs.save(report, page(comparison).encode())
             outputs.finish()
     return comparison
 

@@ -8,6 +8,7 @@ from typing import Self
 
 import numpy as np
 
+from wordguess.agents.state import openings
 from wordguess.envs.game.dictionary import WordSource
 from wordguess.envs.game.errors import InputError, require_between
 from wordguess.envs.game.identity import name_of
@@ -75,6 +76,11 @@ class Match:
     def given(self) -> tuple[str, ...]:
         """The guesses that every game begins with."""
         return self.state.guesses if self.state else ()
+
+    @property
+    def starts(self) -> list[State]:
+        """The states in which a game can begin."""
+        return [self.state] if self.state else openings(self.puzzle)
 
     @property
     def possible_targets(self) -> Sequence[str]:

@@ -1,15 +1,12 @@
-"""The points that a player's decisions gave away, as the solver prices them."""
+"""Pricing a player's games: the points that its decisions gave away, and those that were luck."""
 
 from collections import Counter, defaultdict
-from dataclasses import replace
-from typing import Any
-
-import numpy as np
+from dataclasses import dataclass
+from functools import cached_property
 
 from wordguess.agents.evaluation.matches import Match
-from wordguess.agents.evaluation.results import Evaluation
-from wordguess.agents.evaluation.statistics import interval
-from wordguess.agents.games import Game
+from wordguess.agents.evaluation.records import GameRecord
+from wordguess.agents.games import Game, Record
 from wordguess.agents.solver.moves import Move, decisions_of, lucks, widened_decisions
 from wordguess.agents.solver.prices import pricer
 from wordguess.agents.solver.search import require_searchable, require_within_limit
@@ -18,18 +15,35 @@ from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.game.puzzle import Puzzle, load_puzzle
 
 _COSTLIEST = 10
+_KINDS = ("forfeit", "repeat", "probe", "candidate")
+
+
+@dataclass(frozen=True)
+class Prices:
+    """The prices of each distinct game of a record."""
+
+    moves: dict[Game, list[Move]]
+    luck: dict[Game, float]
+    """The points that a game owes to luck. They average 0 over all that could have happened."""
+    beam: int | None
+
+    @cached_property
+    def regrets(self) -> dict[Game, float]:
+        return {game: sum(move.regret for move in moves) for game, moves in self.moves.items()}
+
+    @cached_property
+    def estimated(self) -> bool:
+        """Whether any of the prices is an estimate."""
+        return not all(move.exact for moves in self.moves.values() for move in moves)
 
 
 def require_priceable(match: Match, masks: set[str], beam: int | None) -> None:
     """Refuse, before any game is played, a match whose moves the solver could not price."""
-    puzzle = match.puzzle
-    require_searchable(puzzle.rules, beam)
-    if beam is not None:  # An estimate has no limit of size.
-        return
-    initials = set(map(puzzle.initial_of, set(match.targets))).intersection(puzzle.initials)
-    largest = max((len(puzzle.opening(initial)) for initial in initials), default=0)
-    largest = len(match.state.indices) if match.state else largest
-    require_within_limit(largest, len(puzzle.dictionary) if DICTIONARY in masks else largest)
+    require_searchable(match.puzzle.rules, beam)
+    if beam is None:  # An estimate has no limit of size.
+        largest = max(len(start.indices) for start in match.starts)
+        guesses = len(match.puzzle.dictionary) if DICTIONARY in masks else largest
+        require_within_limit(largest, guesses)
 
 
 def price_moves(
@@ -58,69 +72,80 @@ def price_moves(
 
 
 def price_games(
-    evaluation: Evaluation, beam: int | None, shown: int = 1, progress: Progress = False
-) -> dict[Game, list[Move]]:
-    """The priced moves of each distinct game of an evaluation."""
-    puzzle = evaluation.puzzle
-    games = {
-        game: (decisions_of if game.target in puzzle.answer_list else widened_decisions)(
-            game, puzzle
-        )
-        for game in dict.fromkeys(evaluation.played)
-    }
-    decisions = (decision for steps in games.values() for decision in steps)
-    with track(progress, f"regret of {evaluation.agent}") as advance:
-        moves = pricer(evaluation.mask, beam).price(decisions, shown, advance, progress)
-    return {game: [moves[decision] for decision in steps] for game, steps in games.items()}
+    record: GameRecord, beam: int | None, shown: int = 1, progress: Progress = False
+) -> Prices:
+    """Price every move of a record, each with up to `shown` of the best guesses, and its luck.
+
+    A move's luck is the worth of the state that it reached, less the mean worth of all those that
+    it could have reached. The first letter has luck in the same way. So a game's points less its
+    luck are the mean worth of the starts, plus what each of its guesses gained on its state.
+    """
+    puzzle, prices = record.puzzle, pricer(record.mask, beam)
+    listed = {game: game.target in puzzle.answer_list for game in dict.fromkeys(record.played)}
+    games = {g: (decisions_of if on else widened_decisions)(g, puzzle) for g, on in listed.items()}
+    decisions = [decision for steps in games.values() for decision in steps]
+    starts = [(start, None) for start in record.match.starts]
+    with track(progress, f"regret of {record.agent}") as advance:
+        tops = prices.price(starts, 1, lambda share: advance(share / 10), progress).values()
+        moves = prices.price(decisions, shown, lambda share: advance(share * 7 / 10), progress)
+        outcomes = prices.mean_outcomes(decisions, lambda share: advance(share / 5))
+    par = sum(top.top_totals[0].total for top in tops) / len(record.match.possible_targets)
+
+    def luck(game: Game) -> float:
+        if not listed[game]:  # The prices gave this target no chance, so its points stand.
+            return 0
+        gains = (outcomes.get(decision, 0) - moves[decision].worth for decision in games[game])
+        return game.points - par - sum(gains)
+
+    priced = {game: [moves[decision] for decision in steps] for game, steps in games.items()}
+    return Prices(priced, {game: luck(game) for game in games}, beam)
 
 
-def regret_report(
-    evaluation: Evaluation, priced: dict[Game, list[Move]], beam: int | None
-) -> dict[str, Any]:
-    """The points given away: per game, in total, by turn, by initial and in the costliest moves.
+def regret_sums(record: GameRecord, prices: Prices) -> Record:
+    """The points given away: in total, by kind, turn and initial, and in the costliest moves.
 
     If each answer was played once and there is no beam, the sums charge a move with its luck too,
     so that they add up to the optimum less the agent's total even for a random agent.
     """
-    puzzle, most = evaluation.puzzle, max(evaluation.rules.points)
-    targets = sorted(game.target for game in evaluation.played)
-    every = evaluation.state.candidates if evaluation.state else puzzle.answer_list.words
-    exhaustive = beam is None and targets == list(every)
-    by_turn = [0.0] * puzzle.rules.max_guesses
-    by_initial = defaultdict(float, dict.fromkeys(puzzle.initials, 0.0))
+    exhaustive = prices.beam is None and record.match.all_targets and record.match.is_whole
+    by_kind, by_turn = dict.fromkeys(_KINDS, 0.0), [0.0] * record.rules.max_guesses
+    by_initial = defaultdict(float, dict.fromkeys(record.puzzle.initials, 0.0))
     visits: Counter[Move] = Counter()
-    for game, count in Counter(evaluation.played).items():
-        for move, luck in zip(priced[game], lucks(priced[game], game.points), strict=True):
+    for game, count in Counter(record.played).items():
+        moves = prices.moves[game]
+        for move, luck in zip(moves, lucks(moves, game.points), strict=True):
             cost = count * (move.regret - luck * exhaustive)
+            by_kind[_kind_of(move)] += cost
             by_turn[move.state.turn] += cost
             by_initial[move.state.initial] += cost
-            visits[move] += count * (move.regret > 0)
-    by_game, total = np.array(evaluation.regrets), _tidy(sum(by_turn))
-    costliest = sorted(+visits, key=lambda move: -move.regret * visits[move])[:_COSTLIEST]
-    return _with_candidates_shown(evaluation, priced) | {
-        "optimum": evaluation.total + total if exhaustive else None,
+            visits[move] += count
+    total, regrets = _tidy(sum(by_turn)), {move: move.regret * n for move, n in visits.items()}
+    costliest = sorted((move for move in regrets if move.regret > 0), key=lambda m: -regrets[m])
+    sums = {
+        "optimum": record.total + total if exhaustive else None,
         "total": total,
-        "mean": float(by_game.mean()),
-        "ci95": interval(by_game, (0, most * puzzle.rules.max_guesses)),
-        "beam": beam,
+        "beam": prices.beam,
+        "by_kind": {kind: _tidy(cost) for kind, cost in by_kind.items()},
         "by_turn": [_tidy(cost) for cost in by_turn],
         "by_initial": {initial: _tidy(cost) for initial, cost in by_initial.items() if initial},
-        "costliest": [_described(move, visits[move]) for move in costliest],
+        "costliest": [_described(move, visits[move]) for move in costliest[:_COSTLIEST]],
     }
+    if most := (record.conditions or {}).get("show_candidates"):
+        shown = [move for move in visits if len(move.state.indices) <= most]
+        mean = sum(regrets[move] for move in shown) / record.games
+        sums["shown"] = {"decisions": sum(visits[move] for move in shown), "mean": mean}
+    return sums
 
 
-def _with_candidates_shown(
-    evaluation: Evaluation, priced: dict[Game, list[Move]]
-) -> dict[str, Any]:
-    """The part of a model's regret that it incurred where its prompt listed the candidates."""
-    if not (most := (evaluation.conditions or {}).get("show_candidates")):
-        return {}
-    moves = (move for game in evaluation.played for move in priced[game])
-    regrets = [move.regret for move in moves if len(move.state.indices) <= most]
-    return {"shown": {"decisions": len(regrets), "mean": sum(regrets) / evaluation.games}}
+def _kind_of(move: Move) -> str:
+    if move.guess is None:
+        return "forfeit"
+    if move.guess in move.state.guesses:
+        return "repeat"
+    return "candidate" if move.state.is_candidate(move.guess) else "probe"
 
 
-def _described(move: Move, visits: int) -> dict[str, Any]:
+def _described(move: Move, visits: int) -> Record:
     return {
         "state": move.state.describe(),
         "turn": move.state.turn + 1,
@@ -137,11 +162,3 @@ def _tidy(points: float) -> float:
     """A sum without its rounding error, and as an integer if it is one."""
     points = round(points, 6)
     return int(points) if points.is_integer() else points
-
-
-def with_regrets(evaluation: Evaluation, priced: dict[Game, list[Move]]) -> Evaluation:
-    """The evaluation with each game's regret, by which a comparison then ranks it."""
-    costs = {game: sum(move.regret for move in moves) for game, moves in priced.items()}
-    estimated = not all(move.exact for moves in priced.values() for move in moves)
-    regrets = tuple(costs[game] for game in evaluation.played)
-    return replace(evaluation, regrets=regrets, estimated=estimated)

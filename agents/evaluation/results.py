@@ -1,24 +1,26 @@
 """What `evaluate` and `compare` return."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from operator import attrgetter
-from typing import Any
+from typing import Any, Self
 
 from wordguess.agents.evaluation.report.html import tables_html
 from wordguess.agents.evaluation.report.tables import sections
 from wordguess.agents.evaluation.scores import Scores
-from wordguess.agents.evaluation.standings import by_regret, standings
+from wordguess.agents.evaluation.standings import places, ranked
 from wordguess.agents.games import Record
 from wordguess.envs.game.identity import name_of
 
 _FIGURES = """mask lists length dictionary_hash answers_hash seed games total mean ci95
-contest_score wins losses forfeits total_guesses mean_guesses"""
+expected expected_ci95 exact place contest_score wins losses forfeits total_guesses mean_guesses"""
 
 
 class Evaluation(Scores):
     """One agent's games and their figures, as `evaluate` returns them.
 
-    The games are in `played`. The figures are attributes, such as `mean`, `ci95`, `wins`, `losses`
-    and `mean_guesses`, and `summary()` has them all.
+    The games are in `played`. The figures are attributes, such as `expected`, `mean`, `ci95`,
+    `wins` and `mean_guesses`, and `summary()` has them all.
 
     Example:
         >>> result = wordguess.evaluate("entropy", ["bills", "bolls"], all_targets=True)
@@ -71,21 +73,26 @@ class Comparison(tuple[Evaluation, ...]):
 
     Example:
         >>> results = wordguess.compare(["entropy", "parts"], ["bills", "bolls"], games=10)
-        >>> results.summary()[1]["difference"]
-        {'from': 'entropy', 'mean': 0.0, 'ci95': (0.0, 0.0)}
+        >>> [(row["agent"], row["place"]) for row in results.summary()]
+        [('entropy', 1), ('parts', 1)]
     """
+
+    def __new__(cls, results: Iterable[Evaluation]) -> Self:
+        results = list(results)
+        placed = zip(results, places(results), strict=True)
+        return super().__new__(cls, (replace(result, place=place) for result, place in placed))
 
     def summary(self) -> list[dict[str, Any]]:
         """What `--json` prints."""
-        found = [result.summary() for result in self]
-        for summary, result in zip(found[1:], self[1:], strict=True):
-            mean, span = result.difference(self[0])
-            summary["difference"] = {"from": self[0].agent, "mean": mean, "ci95": span}
-        places = standings(self)
-        best = {"best": places[0].result.agent, "by": "regret" if by_regret(self) else "points"}
-        behind = {id(p.result): best | {"mean": p.behind, "ci95": p.ci95} for p in places[1:]}
+        found, first, best = [result.summary() for result in self], self[0], ranked(self)[0]
+        by = "expected" if best.prices else "points"
         for summary, result in zip(found, self, strict=True):
-            summary |= {"behind": behind[id(result)]} if id(result) in behind else {}
+            if result is not first:
+                mean, span = result.difference(first)
+                summary["difference"] = {"from": first.agent, "mean": mean, "ci95": span}
+            if result is not best:
+                mean, span = best.lead(result)
+                summary["behind"] = {"best": best.agent, "by": by, "mean": mean, "ci95": span}
         return found
 
     def __str__(self) -> str:

@@ -10,7 +10,7 @@ import numpy as np
 
 from wordguess.agents.evaluation.matches import Match
 from wordguess.agents.evaluation.playing import play_again, play_game
-from wordguess.agents.evaluation.regret import with_regrets
+from wordguess.agents.evaluation.regret import Prices
 from wordguess.agents.evaluation.report.page import review_page
 from wordguess.agents.evaluation.results import Evaluation
 from wordguess.agents.games import Game
@@ -151,10 +151,9 @@ def review(
         notes.append(f"{quoted(move.guess)} is a probe, and beats every word that the mask allows.")
     found = Review(listed, game, moves, notes)
     if report:
-        result = with_regrets(
-            Evaluation("you", mask, Match(listed, [game.target]), (game,)), {game: moves}
-        )
-        outputs.write(report, review_page(result, moves, found.sentence, notes).encode(), found)
+        prices = Prices({game: moves}, {}, None)
+        result = Evaluation("you", mask, Match(listed, [game.target]), (game,), prices=prices)
+        outputs.write(report, review_page(result, found.sentence, notes).encode(), found)
     return found
 
 

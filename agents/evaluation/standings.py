@@ -1,81 +1,82 @@
-"""Who is best: the agents in order, and how far each is behind the first."""
+"""Who is best: the players' places, and the verdict in words."""
 
+import itertools
 from collections.abc import Sequence
-from typing import NamedTuple
-
-import numpy as np
 
 from wordguess.agents.evaluation.scores import Scores
-from wordguess.agents.evaluation.statistics import interval
 from wordguess.envs.game.errors import printable
 
 
-class Standing(NamedTuple):
-    """An agent's place. Its gap is in points a game, which under Wordle's rules are guesses."""
-
-    result: Scores
-    behind: float
-    ci95: tuple[float, float]
-    exact: bool
-    """Whether the gap has no sampling error, as both agents played every target."""
-    estimated: bool
-    """Whether the gap rests on estimated prices."""
-
-    @property
-    def is_clear(self) -> bool:
-        """Whether the games show that the agent is behind the best."""
-        return round(self.behind if self.exact else self.ci95[0], 9) > 0
-
-    @property
-    def span(self) -> str:
-        if self.exact:
-            return "estimated prices" if self.estimated else "exact"
-        return " to ".join(f"{end:.{self.result.rules.digits}f}" for end in self.ci95)
+def ranked(results: Sequence[Scores]) -> list[Scores]:
+    """The players by their `expected`, the best first."""
+    return sorted(results, key=lambda result: (-round(result.expected, 9), -result.mean))
 
 
-def by_regret(results: Sequence[Scores]) -> bool:
-    """Whether regret ranks the agents. Under two masks it has two yardsticks, and so cannot."""
-    return all(result.regrets and result.mask == results[0].mask for result in results)
+def places(results: Sequence[Scores]) -> list[int]:
+    """Each player's place. A new one begins where all above are clearly ahead of all below."""
+    order, found, place, tied_until = ranked(results), dict[int, int](), 1, 0
+    for i, result in enumerate(order):
+        place = found[id(result)] = place if i <= tied_until else i + 1
+        rivals = range(len(order) - 1, max(i, tied_until), -1)
+        tied_until = next((j for j in rivals if not _is_ahead(result, order[j])), tied_until)
+    return [found[id(result)] for result in results]
 
 
-def standings(results: Sequence[Scores]) -> list[Standing]:
-    """The agents, the best first: by regret, which has no luck in it, or else by their points."""
-    priced, rules = by_regret(results), results[0].rules
-    costs = [np.array(result.regrets) if priced else -result.points for result in results]
-    order = sorted(range(len(results)), key=lambda i: round(costs[i].mean(), 9))
-    most, best = max(rules.points) * (rules.max_guesses if priced else 1), order[0]
-    gaps = {i: costs[i] - costs[best] for i in order}
-    return [
-        Standing(
-            results[i],
-            max(0.0, float(gap.mean())),
-            interval(gap, (-most, most)),
-            results[i].exact and results[best].exact,
-            priced and (results[i].estimated or results[best].estimated),
-        )
-        for i, gap in gaps.items()
-    ]
+def gap_span(best: Scores, other: Scores) -> str:
+    """The 95% interval of the gap between two players, or `"exact"`."""
+    if best.exact and other.exact:
+        return "exact"
+    return " to ".join(f"{end:.{best.rules.digits}f}" for end in best.lead(other)[1])
 
 
-def verdict(results: Sequence[Scores]) -> str:
-    """One sentence on who is best, or on why the games do not say."""
-    (best, *_), *others = standings(results)
-    rules = best.rules
+def verdict(results: Sequence[Scores]) -> list[str]:
+    """One sentence on who is best, or on why the games do not say, and then any that explain it."""
+    best, *others = order = ranked(results)
+    match, rules = best.match, best.rules
+    targets = len(set(match.targets))
+    basis = "" if match.is_whole else f" on {targets:,} different target{'s' * (targets > 1)}"
+    luck = ", with luck taken out" if best.prices else ""
+    tied = [best, *(other for other in others if not _is_ahead(best, other))]
     if not others:
-        return printable(f"{best.agent} averages {rules.show_mean(best.mean)} a game.")
-    if unclear := [other for other in others if not other.is_clear]:
-        *names, last = [best.agent, *(other.result.agent for other in unclear)]
-        both = f"{', '.join(names)} and {last}"
-        if all(other.exact for other in unclear):
-            return printable(f"No agent is best alone: {both} are level.")
-        games = f"{best.games:,} game{'s' * (best.games > 1)}"
-        return printable(f"No agent is clearly best: {games} cannot tell {both} apart.")
-    second = others[0]
-    gap = f"{'about ' * second.estimated}{second.behind:.{rules.digits}f}"
-    lead = f"takes {gap} fewer guesses" if rules.unit == "guesses" else f"scores {gap} more points"
-    if by_regret(results):
-        lead = f"gives away {gap} fewer {rules.unit}"
-    certainty = "" if second.exact else f" (95% interval {second.span})"
-    return printable(
-        f"{best.agent} plays best: it {lead} a game than {second.result.agent}{certainty}."
-    )
+        found = [f"{best.agent} averages {rules.show_mean(best.expected)} a game{basis}{luck}."]
+    elif len(tied) > 1:
+        found = _no_winner(tied, basis)
+    else:
+        gap, span = f"{best.lead(others[0])[0]:.{rules.digits}f}", gap_span(best, others[0])
+        lead = (
+            f"takes {gap} fewer guesses" if rules.unit == "guesses" else f"scores {gap} more points"
+        )
+        certainty = "" if span == "exact" else f" (95% interval {span})"
+        against = f"a game than {others[0].agent}{luck}{certainty}"
+        found = [f"{best.agent} plays best{basis}: it {lead} {against}."]
+    found += [
+        f"{lower.agent} got a better mean than {higher.agent} in these games, but that was luck."
+        for higher, lower in itertools.pairwise(order)
+        if lower.mean > higher.mean
+    ]
+    return list(map(printable, found))
+
+
+def _is_ahead(result: Scores, other: Scores) -> bool:
+    """Whether the games show that `result` is the better player."""
+    return round(result.lead(other)[1][0], 9) > 0
+
+
+def _no_winner(tied: list[Scores], basis: str) -> list[str]:
+    """Say who shares the lead, and what would settle it."""
+    (*first, last), best = [result.agent for result in tied], tied[0]
+    names, games = f"{', '.join(first)} and {last}", f"{best.games:,} game{'s' * (best.games > 1)}"
+    if all(result.exact for result in tied):
+        return [f"No agent is best alone{basis}: {names} are level."]
+    found = [f"No agent is clearly best{basis}: {games} cannot tell {names} apart."]
+    if best.prices and not any(any(result.regrets) for result in tied):
+        found.append(
+            f"{'Both' if len(tied) == 2 else 'They all'} gave nothing away in these games."
+        )
+    if not best.match.all_targets and all(result.deterministic is not False for result in tied):
+        found.append("Playing every target, with --all, would settle it.")
+    elif not best.prices:
+        found.append("Pricing the moves, with --regret --beam 20, would take most of the luck out.")
+    else:
+        found.append("Only more games can settle it.")
+    return found

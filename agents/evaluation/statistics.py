@@ -1,21 +1,38 @@
 """Statistics of games' points."""
 
 import math
-from statistics import NormalDist
 
 import numpy as np
 
-from wordguess.envs.game.rules import CONTEST_GAMES
+from wordguess.envs.game.rules import CONTEST_GAMES, Rules
 from wordguess.envs.kernels.jit import Array
 
+Interval = tuple[float, float]
 
-def interval(values: Array, possible: tuple[float, float]) -> tuple[float, float]:
-    """The normal 95% interval of the mean, clipped to `possible`, or all of that for one value."""
-    if len(values) < 2:
-        return possible
-    margin = NormalDist().inv_cdf(0.975) * values.std(ddof=1) / math.sqrt(len(values))
-    low, high = np.clip([values.mean() - margin, values.mean() + margin], *possible).tolist()
-    return low, high
+_STUDENT = (1.4, 1.59, 2.556, 2.823, 2.372, 1.96)
+"""The 97.5% quantile of Student's t, within 0.3%, as a polynomial in 1 / degrees of freedom."""
+
+
+def interval(values: Array, rules: Rules, priced: bool = False, signed: bool = False) -> Interval:
+    """The 95% interval for the mean of some games' points, or if `signed` of their differences.
+
+    Losses and bad mistakes are rare, so a sample often has none, and its variance is then far too
+    low. Two made-up games are therefore added, one on each side of the mean. Their distances were
+    chosen with `benchmarks/intervals.py`: 40 points under the contest's rules, or where luck is
+    `priced` out, 2 to 20 points, as a player whose games vary little has smaller mistakes.
+    """
+    games, mean, most = len(values), float(values.mean()), max(rules.points)
+    margin, guess = math.inf, most / rules.max_guesses
+    if games > 1:
+        spread = float(values.std(ddof=1))
+        distance = min(max(12 * spread, guess / 15), guess * 2 / 3) if priced else guess * 4 / 3
+        variance = spread**2 + 2 * distance**2 / (games - 1)
+        margin = float(np.polyval(_STUDENT, 1 / (games - 1))) * math.sqrt(variance / games)
+    low, high = max(mean - margin, -most if signed else 0), min(mean + margin, most)
+    # A mean less luck, or a mean regret, can lie outside the points that a game can score.
+    return (
+        (low, high) if low <= mean <= high else (mean - min(margin, most), mean + min(margin, most))
+    )
 
 
 def chance_of_cap(points: Array, cap: int, games: int = CONTEST_GAMES) -> float:

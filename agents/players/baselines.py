@@ -11,6 +11,7 @@ from wordguess.agents.protocol import BuiltIn, Player, agreed_mask
 from wordguess.agents.state import remembered
 from wordguess.envs.game.errors import require_between
 from wordguess.envs.game.masks import DICTIONARY, checked_mask
+from wordguess.envs.game.rules import Rules
 from wordguess.envs.kernels.feedback import Spec
 from wordguess.envs.kernels.jit import Array
 from wordguess.envs.state import State, StateKey
@@ -42,6 +43,11 @@ BASELINES: dict[str, Heuristic] = {
     "deep": _best_by_deep_estimate,
     "playout": _best_by_play_out,
 }
+
+
+def best_baseline(rules: Rules, mask: str) -> str:
+    """The name of the strongest of `BASELINES`. Play-outs win where probes are scarce."""
+    return "deep" if mask == DICTIONARY and not rules.hard else "playout"
 
 
 class Baseline(BuiltIn):

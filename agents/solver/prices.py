@@ -95,6 +95,18 @@ class Pricer:
         """The best guess of a state, and up to `n - 1` more good ones, the better first."""
         return self.price([(state, None)], n)[state, None].top_totals
 
+    def mean_outcomes(
+        self, decisions: Iterable[Decision], advance: Advance
+    ) -> dict[Decision, float]:
+        """For each decision, the mean worth of all the states that it can reach, a win included.
+
+        Unlike `Move.value`, this is never cut down to the worth of the decision's own state. So
+        what a guess really reaches differs from it by 0 on average, even if estimates are wrong.
+        """
+        asked = {(s, guess): (s.key, s.dictionary.index[guess]) for s, guess in decisions if guess}
+        totals = self._sum_parts(list(dict.fromkeys(asked.values())), advance)
+        return {(s, guess): totals[key][0] / len(s.indices) for (s, guess), key in asked.items()}
+
     def _price(
         self, decisions: list[Decision], shown: int, advance: Advance, progress: Progress
     ) -> dict[Decision, Move]:
@@ -161,7 +173,8 @@ class Pricer:
         """Each guess's total over its parts, and whether all of those are exact."""
         totals = {(key, word): self._known.find(key, ("after", word)) for key, word in guesses}
         missing = [guess for guess, total in totals.items() if total is None]
-        easy_parts = functools.partial(split, probes=self._probes, work=EXACT_WORK)
+        # An easy part gets far less work than a state, so its own search is sure to be exact too.
+        easy_parts = functools.partial(split, probes=self._probes, work=EXACT_WORK // 10)
         splits = dict(self._on_all_cores(easy_parts, missing, lambda share: None))
         found = self._search_all([(p, 1) for _, parts in splits.values() for p in parts], advance)
         for (key, word), (easy, parts) in splits.items():

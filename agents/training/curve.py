@@ -8,17 +8,14 @@ from typing import Any
 
 from wordguess.agents.evaluation.matches import Match
 from wordguess.agents.evaluation.playing import play_games
-from wordguess.agents.players.baselines import Baseline
+from wordguess.agents.players.baselines import Baseline, best_baseline
 from wordguess.agents.policy.run_files import STATE
 from wordguess.agents.support.outputs import FilePath, Outputs, picture_format
 from wordguess.agents.training.run import Run
 from wordguess.agents.training.run_state import load_state
 from wordguess.envs.game.errors import InputError, printable
 from wordguess.envs.game.identity import describe
-from wordguess.envs.game.masks import CONSISTENT, DICTIONARY
 
-_BASELINES = {DICTIONARY: ("entropy", "deep"), CONSISTENT: ("entropy", "playout")}
-"""The classic rule, and the best player that learns nothing."""
 _MARKERS = {"start": "s", "PPO": "o", "iteration": "^"}
 
 
@@ -109,7 +106,8 @@ def draw_curves(runs: Sequence[FilePath], file_format: str = "png") -> bytes:
 
 
 def _baselines(run: Run) -> dict[str, float]:
+    """The exact means of the classic rule, and of the best player that learns nothing."""
     puzzle, mask = run.training_puzzle, run.settings.mask
-    names = _BASELINES[CONSISTENT if puzzle.rules.hard else mask]
+    names = "entropy", best_baseline(puzzle.rules, mask)
     match = Match.drawn(puzzle, all_targets=True)
     return {name: play_games(Baseline(name).as_player(mask), match).mean for name in names}

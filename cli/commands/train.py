@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from wordguess.agents import compare
+from wordguess.agents.players.baselines import best_baseline
 from wordguess.agents.policy.run_files import BEST
 from wordguess.agents.training.run import new_folder
 from wordguess.agents.training.settings import Settings
@@ -49,6 +50,11 @@ def run(out: Path | None = None, **options: Any) -> None:
     with parting_note(
         f"to go on: {shlex.join(['wordguess', 'train', '--resume', '--out', str(out)])}"
     ):
-        print(compare({BEST: train(out, progress=shared.progress, **options)}))
+        policy = train(out, progress=shared.progress, **options)
+        rival = best_baseline(policy.rules, policy.mask)
+        print(f"The whole game, beside {rival}, the best player that learns nothing:\n")
+        print(compare({BEST: policy, rival: rival}, all_targets=True))
+        print("\nA sample of the game, which is partly luck:\n")
+        print(compare({BEST: policy}))
     command = shlex.join(["wordguess", "eval", str(out / BEST)])
-    print(f"\nTo repeat this evaluation: {printable(command)}")
+    print(f"\nTo repeat this sample: {printable(command)}")

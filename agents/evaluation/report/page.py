@@ -1,7 +1,7 @@
 """The report: one HTML page that needs no server."""
 
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from wordguess.agents.evaluation.report import tables
 from wordguess.agents.evaluation.report.endings import outcome, why_forfeited, why_invalid
 from wordguess.agents.evaluation.report.html import render
 from wordguess.agents.evaluation.scores import Scores
-from wordguess.agents.evaluation.standings import Standing, by_regret, standings, verdict
+from wordguess.agents.evaluation.standings import gap_span, ranked, verdict
 from wordguess.agents.games import Game, Record
 from wordguess.agents.solver.moves import Move, lucks
 from wordguess.envs.game.errors import printable
@@ -22,11 +22,9 @@ MAX_TEXT = 30_000_000
 """The most characters of replies and reasoning on a page. The longest are shortened to fit."""
 _ESTIMATES = "A figure with ~ is an estimate: better play may exist."
 
-Priced = Mapping[Game, Sequence[Move]]
 
-
-def page(results: Sequence[Scores], priced: Sequence[Priced]) -> str:
-    """The HTML of a comparison. `priced` maps, for each result, each game to its priced moves."""
+def page(results: Sequence[Scores]) -> str:
+    """The HTML of a comparison whose moves are priced."""
     first, most = results[0], max(MAX_GAMES // len(results), 1)
     notes = []
     if first.games > most:
@@ -36,20 +34,19 @@ def page(results: Sequence[Scores], priced: Sequence[Priced]) -> str:
         )
     if any(result.estimated for result in results):
         notes.append(_ESTIMATES)
-    places = standings(results)
+    order = ranked(results)
     context = {
-        "title": ", ".join(printable(place.result.agent) for place in places),
+        "title": ", ".join(printable(result.agent) for result in order),
         "heading": tables.heading(first),
         "verdict": verdict(results),
-        "by_regret": by_regret(results),
-        "standings": [_standing(place, places[0].result) for place in places],
+        "standings": [_standing(result, order[0]) for result in order],
         "sections": tables.tables(results),
         "notes": notes,
     }
-    return _render("comparison.html", context, _data(results, priced, most))
+    return _render("comparison.html", context, _data(results, most))
 
 
-def review_page(result: Scores, moves: Sequence[Move], sentence: str, notes: list[str]) -> str:
+def review_page(result: Scores, sentence: str, notes: list[str]) -> str:
     """The HTML of one reviewed game, which opens with the `sentence` on its skill and luck."""
     (game,) = result.played
     context = {
@@ -58,7 +55,7 @@ def review_page(result: Scores, moves: Sequence[Move], sentence: str, notes: lis
         "sentence": sentence,
         "notes": [*[_ESTIMATES] * result.estimated, *notes],
     }
-    return _render("review.html", context, _data([result], [{game: moves}], 1))
+    return _render("review.html", context, _data([result], 1))
 
 
 def _render(template: str, context: Record, data: Record) -> str:
@@ -66,21 +63,23 @@ def _render(template: str, context: Record, data: Record) -> str:
     return render(template, context | shared)
 
 
-def _standing(place: Standing, best: Scores) -> Record:
-    result, digits = place.result, best.rules.digits
-    counts = {str(turn): count for turn, count in enumerate(result.wins, 1)}
+def _standing(result: Scores, best: Scores) -> Record:
+    counts = {f"won at {turn}": count for turn, count in enumerate(result.wins, 1)}
     counts["lost"] = result.losses
+    counts |= {"of which forfeited": result.forfeits} if result.forfeits else {}
+    span = gap_span(best, result)
     return {
         "name": printable(result.agent),
-        "regret": tables.regret_of(result),
-        "mean": tables.mean_of(result),
-        "behind": "" if result is best else f"{place.behind:.{digits}f}",
-        "span": place.span if place.exact else f"95% interval {place.span}",
+        "place": result.place,
+        "expected": tables.in_unit(result, result.expected),
+        "mean": tables.in_unit(result, result.mean),
+        "behind": "" if result is best else f"{best.lead(result)[0]:.{best.rules.digits}f}",
+        "span": span if span == "exact" else f"95% interval {span}",
         "shares": {name: 100 * count / result.games for name, count in counts.items()},
     }
 
 
-def _data(results: Sequence[Scores], priced: Sequence[Priced], most: int) -> Record:
+def _data(results: Sequence[Scores], most: int) -> Record:
     """What the page's script reads: the `most` costliest games of each agent, and their moves."""
     kept = [
         (agent, number, result.replies[number] if result.replies else [])
@@ -100,7 +99,7 @@ def _data(results: Sequence[Scores], priced: Sequence[Priced], most: int) -> Rec
             }
             | {"initial": result.puzzle.initial_of(game.target)}
             | {"replies": [_reply(reply, longest) for reply in replies]}
-            | _game(game, priced[agent][game], moves)
+            | _game(game, result.prices.moves[game] if result.prices else [], moves)
         )
     rules = results[0].rules
     return {

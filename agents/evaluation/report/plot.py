@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from wordguess.agents.evaluation.report.tables import heading
 from wordguess.agents.evaluation.scores import Scores
 from wordguess.envs.game.errors import printable
-from wordguess.envs.game.identity import describe
 
 
 def draw_results(results: Sequence[Scores], file_format: str) -> bytes:
@@ -20,27 +20,34 @@ def draw_results(results: Sequence[Scores], file_format: str) -> bytes:
     outcomes, width = np.arange(rules.max_guesses + 1), 0.8 / len(results)
     for i, result in enumerate(results):
         shares = 100 * np.array([*result.wins, result.losses]) / result.games
-        wins.bar(outcomes - 0.4 + (i + 0.5) * width, shares, width, color=f"C{i}")
+        places, forfeited = outcomes - 0.4 + (i + 0.5) * width, 100 * result.forfeits / result.games
+        wins.bar(places, shares, width, color=f"C{i}")
+        wins.bar(places[-1], forfeited, width, fill=False, hatch="////", linewidth=0)
         if not exact[i]:
-            means.hlines(i, *map(rules.in_unit, result.ci95), color=f"C{i}", linewidth=3)
-        mean = rules.in_unit(result.mean)
-        means.plot(mean, i, "o", color=f"C{i}", markersize=9)
-        means.text(mean, i - 0.18, f"{mean:.3f}, exact" if exact[i] else f"{mean:.2f}", ha="center")
-    wins.set_xticks(outcomes, [*map(str, outcomes[1:]), "lost"])
-    wins.set(xlabel="won at guess", ylabel="% of games", title=f"{results[0].games:,} games")
+            means.hlines(i, *map(rules.in_unit, result.expected_ci95), color=f"C{i}", linewidth=3)
+        score = rules.in_unit(result.expected)
+        means.plot(score, i, "o", color=f"C{i}", markersize=9)
+        means.text(score, i - 0.18, f"{score:.3f}{', exact' * exact[i]}", ha="center")
+        if result.prices:
+            means.plot(rules.in_unit(result.mean), i, "x", color="0.2")
+    lost = "lost\n(hatched: forfeited)" if any(result.forfeits for result in results) else "lost"
+    wins.set_xticks(outcomes, [*map(str, outcomes[1:]), lost])
+    wins.set(xlabel="won at guess", ylabel="% of games")
     names = [printable(result.agent)[-40:] for result in results]
     means.set_yticks(range(len(results)), names, parse_math=False)
     for i, label in enumerate(means.get_yticklabels()):
         label.set(color=f"C{i}", weight="bold")
     means.locator_params("x", nbins=5)
-    if rules.cap:
-        means.axvline(rules.in_unit(rules.cap), color="0.35", linestyle=":", linewidth=1)
+    if cap := results[0].match.cap:
+        means.axvline(rules.in_unit(cap), color="0.35", linestyle=":", linewidth=1)
     means.margins(x=0.15)
-    title = "exact mean" if all(exact) else "mean and 95% interval"
+    figures = "expected score" if results[0].prices else "mean"
+    title = f"exact {figures}" if all(exact) else f"{figures} and 95% interval"
+    title += "; x is the mean as played" if results[0].prices else ""
     means.set(ylim=(len(results) - 0.5, -0.7), xlabel=rules.unit, title=title)
     for axes in (wins, means):
         axes.spines[["top", "right"]].set_visible(False)
-    figure.suptitle(printable(describe(results[0].puzzle))[-120:], parse_math=False)
+    figure.suptitle(heading(results[0])[-130:], parse_math=False)
     picture = io.BytesIO()
     figure.savefig(picture, format=file_format)
     return picture.getvalue()

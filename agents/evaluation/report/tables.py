@@ -5,82 +5,89 @@ from typing import Any
 
 from wordguess.agents.evaluation.records import TOKENS
 from wordguess.agents.evaluation.scores import Scores
-from wordguess.agents.evaluation.standings import by_regret, standings, verdict
+from wordguess.agents.evaluation.standings import gap_span, ranked, verdict
 from wordguess.agents.support.tables import Table
 from wordguess.envs.game.errors import printable
 from wordguess.envs.game.identity import describe
 from wordguess.envs.text.prompts import CONTEXT_FULL, CUT_OFF, FAULTS
 
+_INTERVAL = "95% interval"
+_IDLE = {_INTERVAL: "exact", "of which forfeited": 0, "trained on these": "-"}
+
 
 def heading(result: Scores) -> str:
-    drawn = "given targets" if result.match.seed is None else f"seed {result.match.seed}"
-    drawn = "each target once" if result.match.all_targets else drawn
-    drawn += f", {result.match.split} split" if result.match.split else ""
-    drawn += f", from '{result.match.state.describe()}'" if result.match.state else ""
-    return printable(
-        f"{result.games:,} game{'s' * (result.games > 1)}, {drawn}, {describe(result.puzzle)}"
-    )
+    match, targets = result.match, len(set(result.match.targets))
+    drawn = "given targets" if match.seed is None else f"seed {match.seed}"
+    parts = [f"{result.games:,} game{'s' * (result.games > 1)}"]
+    parts += ["each target once" if match.all_targets else drawn]
+    parts += [f"{match.split} split"] if match.split else []
+    if not (match.is_whole or match.all_targets):
+        parts += [f"{targets:,} different target{'s' * (targets > 1)}"]
+    parts += [f"from '{match.state.describe()}'"] if match.state else []
+    return printable(", ".join([*parts, describe(match.puzzle)]))
 
 
 def sections(results: Sequence[Scores]) -> Iterator[str | Table]:
     """The heading, the verdict if there are several agents, and the tables."""
     yield heading(results[0])
     if len(results) > 1:
-        yield verdict(results)
+        yield "\n".join(verdict(results))
     yield from tables(results)
 
 
 def tables(results: Sequence[Scores]) -> Iterator[str | Table]:
     """All the figures, with the best agent first."""
-    best, *others = places = standings(results)
-    ranked = [place.result for place in places]
-    precision = "precision" if all(result.exact for result in results) else "95% interval"
-    rows = [_scores(result, precision) for result in ranked]
-    for row, result in zip(rows, ranked, strict=True) if any(r.trained for r in results) else ():
-        row["trained on these"] = result.trained or "-"
-    yield Table(rows, left=2)
+    best, *others = order = ranked(results)
+    yield _without_idle_columns([_scores(result, bool(others)) for result in order], left=2)
+    if all(result.exact for result in results):
+        yield "The means are exact."
     if others:
-        rules = best.result.rules
+        rules = best.rules
         gap = "more guesses" if rules.unit == "guesses" else "fewer points"
-        gap = f"more {rules.unit} given away" if by_regret(results) else gap
-        yield Table(
+        yield _without_idle_columns(
             [
-                {printable(f"against {best.result.agent}"): other.result.agent}
-                | {gap: f"{other.behind:.{rules.digits}f}", precision: other.span}
+                {printable(f"against {best.agent}"): other.agent}
+                | {gap: f"{best.lead(other)[0]:.{rules.digits}f}", _INTERVAL: gap_span(best, other)}
                 for other in others
             ]
         )
-    if models := [result for result in ranked if result.replies]:
+    if models := [result for result in order if result.replies]:
         yield from _replies(models)
-    for result in ranked:
+    for result in order:
         yield from _regret(result, result.regret) if result.regret else ()
 
 
-def mean_of(result: Scores) -> str:
-    """The mean in the rules' unit: points, or guesses under Wordle's rules."""
-    return f"{result.rules.in_unit(result.mean):.{result.rules.digits}f}"
+def in_unit(result: Scores, mean: float) -> str:
+    """Mean points in the rules' unit: points, or guesses under Wordle's rules."""
+    return f"{result.rules.in_unit(mean):.{result.rules.digits}f}"
 
 
-def regret_of(result: Scores) -> str:
-    """The mean regret of a game, with a `~` if it rests on estimates."""
-    mean = sum(result.regrets) / result.games
-    return f"{'~' * result.estimated}{mean:.{result.rules.digits}f}"
+def _without_idle_columns(rows: list[dict[str, object]], left: int = 1) -> Table:
+    """A table that leaves out each column of `_IDLE` that has its idle value in every row."""
+    idle = {key for key, value in _IDLE.items() if all(row.get(key) == value for row in rows)}
+    return Table([{key: row[key] for key in row if key not in idle} for row in rows], left)
 
 
-def _scores(result: Scores, precision: str) -> dict[str, object]:
-    rules, cap = result.rules, result.rules.cap and not result.match.state
+def _scores(result: Scores, compared: bool) -> dict[str, object]:
+    rules, cap = result.rules, result.match.cap
     row: dict[str, object] = {"agent": result.agent, "mask": result.mask}
-    row |= {"mean regret": regret_of(result)} if result.regrets else {}
-    row[f"mean {rules.unit}"] = mean_of(result)
-    low, high = sorted(map(rules.in_unit, result.ci95))
-    row[precision] = "exact" if result.exact else f"{low:.2f} to {high:.2f}"
+    row |= {"place": result.place} if compared else {}
+    row[f"{'expected' if result.prices else 'mean'} {rules.unit}"] = in_unit(
+        result, result.expected
+    )
+    ends, digits = (
+        sorted(map(rules.in_unit, result.expected_ci95)),
+        rules.digits if result.prices else 2,
+    )
+    row[_INTERVAL] = "exact" if result.exact else " to ".join(f"{end:.{digits}f}" for end in ends)
+    row[f"mean {rules.unit}"] = in_unit(result, result.mean)
     row |= {"contest": f"{result.contest_score:.2f}"} if cap else {}
     row |= {f"{'won ' * (turn == 1)}at {turn}": n for turn, n in enumerate(result.wins, 1)}
-    row["lost"] = result.losses
+    row |= {"lost": result.losses, "of which forfeited": result.forfeits}
     if result.match.all_targets:
         row["total"] = result.total_guesses if rules.unit == "guesses" else result.total
-        row |= {f"reaches {rules.cap}": f"{result.chance_of_100:.1%}"} if cap else {}
-    return row
+        row |= {f"reaches {cap}": f"{result.chance_of_100:.1%}"} if cap else {}
+    return row | {"trained on these": result.trained or "-"}
 
 
 def _replies(models: Sequence[Scores]) -> Iterator[str | Table]:
@@ -138,6 +145,8 @@ def _regret(result: Scores, report: dict[str, Any]) -> Iterator[str | Table]:
         lines += [f"by initial  {'  '.join(by_initial)}"]
     yield "\n".join(map(printable, lines))
     if report["total"]:
+        by_kind = {kind: _points(cost) for kind, cost in report["by_kind"].items()}
+        yield Table([{"by kind of move": f"{unit} given away"} | by_kind])
         by_turn = {f"turn {n}": _points(cost) for n, cost in enumerate(report["by_turn"], 1)}
         yield Table([{"by turn": f"{unit} given away"} | by_turn])
     rows = [

@@ -6,6 +6,7 @@ import reference
 
 from wordguess.agents import Comparison, evaluate, load, state_from_observation
 from wordguess.agents.evaluation.regret import price_moves
+from wordguess.agents.evaluation.statistics import interval
 from wordguess.envs import InputError, load_puzzle
 
 WORDS = reference.small(1)
@@ -24,16 +25,15 @@ def test_sampled_games_are_priced_as_plain_recursion_prices_them(mask):
         assert [move.regret for move in price_moves(game, WORDS, mask)] == costs
         expected.append(sum(costs))
     report = result.regret
-    reach = 1.96 * np.std(expected, ddof=1) / 40**0.5
     assert report["mean"] == pytest.approx(np.mean(expected)) and report["mean"] > 0
-    assert report["ci95"][1] == pytest.approx(np.mean(expected) + reach, rel=1e-3)
+    assert report["ci95"] == pytest.approx(interval(np.array(expected), result.rules, True))
     assert report["optimum"] is None and report["total"] == pytest.approx(sum(expected))
 
 
 def test_the_best_play_gives_nothing_away_whatever_its_luck(cli):
     flags = ["--dictionary", reference.DATA / "3.txt", "--games", 30, "--regret", "--beam", 20]
     best, random = (row["regret"] for row in cli.json("eval", "optimal", "random", *flags))
-    assert (best["mean"], best["ci95"], best["beam"]) == (0, [0, 0], 20)
+    assert (best["mean"], best["ci95"][0], best["beam"]) == (0, 0, 20) and 0 < best["ci95"][1] < 0.3
     assert 0 < random["ci95"][0] < random["mean"] < random["ci95"][1]
 
 

@@ -32,7 +32,7 @@ def test_they_bring_their_puzzle_and_targets_and_pair_with_any_agent(rules):
     assert [result.agent for result in saved] == ["games.jsonl:random", "games.jsonl:parts"]
     for before, after in zip([*played, played[1]], [*saved, fresh], strict=True):
         assert after.played == before.played
-        assert after.summary() | {"agent": before.agent} == before.summary()
+        assert after.summary() | {"agent": before.agent, "place": before.place} == before.summary()
     assert evaluate("games.jsonl:parts").played == fresh.played
     with pytest.raises(InputError, match="several agents"):
         evaluate("games.jsonl")

@@ -1,13 +1,16 @@
 """Who the tables say is best, and in which unit."""
 
+import itertools
 import re
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 import reference
 
-from wordguess import compare, load, review, solve
+from wordguess import Rules, compare, load, review, solve
 from wordguess.agents.evaluation.regret import price_moves
+from wordguess.agents.evaluation.statistics import interval
 
 WORDS = ["audio", "balls", "bells", "bills", "bolls", "bulls"]
 
@@ -21,50 +24,110 @@ def lines(results):
     return [re.split(r"  +", line.strip()) for line in str(results).splitlines()]
 
 
-def test_regret_ranks_a_lucky_agent_behind():
-    options = {"targets": ["balls"], "games": 3}
+def test_prices_rank_a_lucky_agent_behind_and_call_it_luck():
+    options = {"targets": ["balls"], "games": 30}
     assert lines(compare(["optimal", First()], WORDS, **options))[2][0].startswith(
-        "First plays best: it scores 30.000 more points a game than optimal"
+        "First plays best on 1 different target: it scores 30.000 more points a game than optimal"
     )
     priced = compare([First(), "optimal"], WORDS, regret=True, **options)
     shown = lines(priced)
-    assert shown[2][0].startswith("optimal plays best: it gives away 10.000 fewer points")
-    assert [row[0] for row in shown[6:8]] == ["optimal", "First"]
-    assert shown[9][0] == "against optimal" and shown[11][:2] == ["First", "10.000"]
+    assert "optimal plays best on 1 different target: it scores 10.000 more" in shown[2][0]
+    assert shown[3] == ["First got a better mean than optimal in these games, but that was luck."]
+    assert shown[5][:6] == [
+        "agent",
+        "mask",
+        "place",
+        "expected points",
+        "95% interval",
+        "mean points",
+    ]
+    assert [(row[0], row[2], row[3], row[5]) for row in shown[7:9]] == [
+        ("optimal", "1", "125.000", "120.000"),
+        ("First", "2", "115.000", "150.000"),
+    ]
     first, best = priced.summary()
-    assert first["behind"] == {"best": "optimal", "by": "regret", "mean": 10, "ci95": (10, 10)}
+    assert first["behind"].items() > {"best": "optimal", "by": "expected", "mean": 10}.items()
     assert best["difference"]["mean"] == -30 and "behind" not in best
+    assert [(row["place"], row["expected"]) for row in (first, best)] == [(2, 115), (1, 125)]
 
 
-def test_the_gaps_interval_is_that_of_the_paired_regrets():
+def test_the_gaps_interval_is_that_of_the_paired_regrets_where_they_are_exact():
     results = compare(["random", "parts"], reference.small(3), games=40, regret=True)
     weak, strong = (
         np.array([sum(m.regret for m in price_moves(game, r.puzzle)) for game in r.played])
         for r in results
     )
-    reach = 1.96 * (weak - strong).std(ddof=1) / 40**0.5
-    expected = (weak - strong).mean() + np.array([-reach, reach])
-    assert results.summary()[0]["behind"]["ci95"] == pytest.approx(expected, rel=1e-3)
+    expected = interval(weak - strong, results[0].rules, priced=True, signed=True)
+    assert results.summary()[0]["behind"]["ci95"] == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(
-    ("options", "said"),
+    ("rival", "options", "said"),
     [
-        ({"all_targets": True}, "No agent is best alone: parts and optimal are level."),
-        ({"games": 1}, "No agent is clearly best: 1 game cannot tell parts and optimal apart."),
+        ("parts", {"all_targets": True}, ["No agent is best alone: parts and optimal are level."]),
+        ("parts", {"games": 1}, ["1 game cannot tell parts and optimal apart.", "with --all"]),
+        ("parts", {"games": 9, "regret": True}, ["apart.", "Both gave nothing away", "with --all"]),
+        ("random", {"all_targets": True}, ["apart.", "with --regret --beam 20"]),
+        ("random", {"games": 2, "regret": True}, ["apart.", "Only more games"]),
     ],
 )
-def test_there_may_be_no_verdict(options, said):
-    assert lines(compare(["parts", "optimal"], WORDS, **options))[2] == [said]
+def test_without_a_verdict_they_share_a_place_and_are_told_what_would_settle_it(
+    rival, options, said
+):
+    results = compare([rival, "optimal"], WORDS, **options)
+    assert [result.place for result in results] == [1, 1]
+    verdict = str(results).split("\n\n")[1].splitlines()[: len(said)]
+    assert all(part in line for part, line in zip(said, verdict, strict=True))
 
 
-def test_regret_under_two_masks_ranks_nothing():
+def test_places_are_shared_behind_the_best_too():
+    agents = [First(), "optimal", First(), SimpleNamespace(guess=lambda state: "?")]
+    results = compare(agents, WORDS, all_targets=True)
+    assert [(r.place, r.losses, r.forfeits) for r in results] == [
+        (2, 0, 0),
+        (1, 0, 0),
+        (2, 0, 0),
+        (4, 6, 6),
+    ]
+    assert "of which forfeited" in str(results)
+    assert "forfeited" not in str(compare(agents[:2], WORDS))
+
+
+def test_two_players_that_cannot_be_told_apart_never_get_different_places():
+    agents = ["optimal", "parts", "entropy", "playout", "random", First()]
+    for seed in range(8):
+        results = compare(agents, reference.small(3), games=25, seed=seed)
+        for one, other in itertools.permutations(results, 2):
+            assert one.place >= other.place or one.lead(other)[1][0] > 0
+
+
+def test_two_masks_are_compared():
     agents = [load("optimal", mask) for mask in ("consistent", "dictionary")]
-    results = compare(agents, WORDS, all_targets=True, regret=True)
+    results = compare(agents, WORDS, games=20, regret=True)
     assert [result.regret["total"] for result in results] == [0, 0]
-    behind = results.summary()[0]["behind"]
-    assert (behind["best"], behind["by"]) == ("optimal (dictionary)", "points")
-    assert behind["mean"] == pytest.approx(55 / 6)
+    assert [result.place for result in results] == [2, 1]
+    assert results.summary()[0]["behind"]["mean"] == pytest.approx(55 / 6)
+
+
+def test_a_verdict_on_a_split_counts_its_different_targets():
+    results = compare(["random", "parts"], length=3, split="test", games=3000)
+    assert all("73 different targets" in line for line in str(results).splitlines()[:3:2])
+
+
+@pytest.mark.parametrize(
+    ("options", "shown"),
+    [
+        ({}, True),
+        ({"length": 3}, False),
+        ({"split": "test"}, False),
+        ({"state": "q"}, False),
+        ({"dictionary": WORDS}, False),
+        ({"dictionary": WORDS, "rules": Rules((9, 3), cap=5)}, True),
+    ],
+)
+def test_the_contests_figures_are_for_its_own_game(options, shown):
+    head = lines(compare(["random"], games=5, **options))[2]
+    assert ("contest" in head) == shown
 
 
 def test_wordle_is_told_in_guesses_alone():
@@ -72,7 +135,7 @@ def test_wordle_is_told_in_guesses_alone():
     results = compare(["random", "parts"], reference.small(3), regret=True, **options)
     others = results[0], solve(WORDS, rules="wordle"), review("bills bulls", WORDS, rules="wordle")
     assert "point" not in " ".join([str(results), *map(str, others)])
-    head, _, best, *_ = lines(results)[4:]
+    head, _, best, *_ = lines(str(results).split("\n\n")[2])
     row = dict(zip(head, best, strict=True))
     assert row["mean guesses"] == f"{results[1].mean_guesses:.4f}"
     assert [int(row[key]) for key in head if "at " in key] == results[1].wins

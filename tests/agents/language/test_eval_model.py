@@ -63,7 +63,7 @@ def test_a_server_that_plays_an_agent_gets_its_games_despite_failures(
     stub.mishap = lambda n: stub.hang() if n in (5, 9) else (429, {}) if n % 7 == 0 else None
     flags = ["--rules", rules, "--observation", form, "--timeout", 0.5, "--games-out", GAMES]
     own, model = run(agent, *flags, games=20)
-    assert model["total"] == own["total"] and model["difference"]["ci95"] == [0, 0]
+    assert model["total"] == own["total"] and model["difference"]["mean"] == 0
     games = saved()
     assert [g["guesses"] for g in games[20:]] == [g["guesses"] for g in games[:20]]
     replies = [reply for game in games[20:] for reply in game["replies"]]

@@ -115,8 +115,8 @@ def test_intervals_and_paired_differences():
     gaps = one.points - other.points
     mean, (low, high) = one.difference(other)
     assert mean == pytest.approx(one.mean - other.mean) == (low + high) / 2
-    assert high - mean == pytest.approx(1.96 * gaps.std(ddof=1) / 1000**0.5, rel=1e-3)
-    assert one.difference(one) == (0, (0, 0))
+    assert high - mean == pytest.approx(1.96 * gaps.std(ddof=1) / 1000**0.5, rel=1e-2)
+    assert one.difference(one)[0] == 0 < one.difference(one)[1][1]
     assert evaluate(FIRST, games=1).ci95 == (0, 150)
 
 

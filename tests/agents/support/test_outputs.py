@@ -119,8 +119,10 @@ def test_missing_targets_are_counted():
 def test_only_exact_means_lose_their_interval(capsys, arguments, exact):
     run(f"eval {arguments}")
     names = tuple(f"{name}  " for name in arguments.split())
-    rows = [row for row in capsys.readouterr().out.splitlines()[1:] if row.startswith(names)]
-    assert ["exact" in row for row in rows] == exact
+    printed = capsys.readouterr().out
+    rows = [row for row in printed.splitlines()[1:] if row.startswith(names)]
+    assert ["exact" in row for row in rows] == [each and not all(exact) for each in exact]
+    assert ("The means are exact." in printed) == all(exact) == ("interval" not in printed)
     assert [" to " not in row for row in rows] == exact
 
 

@@ -71,7 +71,9 @@ def test_what_a_run_says_and_leaves(trained, cli):
     assert (run / "curve.png").read_bytes().startswith(b"\x89PNG")
     with safe_open(run / "last.safetensors", "numpy") as file:
         assert file.metadata()["dictionary_hash"] == Dictionary(WORDS).hash
-    *table, _, repeat = done.stdout.splitlines()
+    whole, _, sample = done.stdout.partition("A sample of the game, which is partly luck:\n\n")
+    assert "each target once" in whole and "\ndeep " in whole and "The means are exact" in whole
+    *table, _, repeat = sample.splitlines()
     again = cli(*shlex.split(repeat.partition(": ")[2])[1:], cwd=run.parent.parent).stdout
     assert again.splitlines()[-1].split()[1:] == table[-1].split()[1:]
 

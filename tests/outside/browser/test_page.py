@@ -67,7 +67,7 @@ def test_the_verdict_comes_first_and_then_the_costliest_games(page, report):
     assert page.locator("h1").inner_text().startswith("parts plays best")
     assert page.locator("#standings h2").all_inner_texts() == ["parts", "random", HOSTILE]
     first, second, _ = page.locator("#standings li").all_inner_texts()
-    assert f"{report[1][1].mean:.3f}" in first and "behind the first (95% interval" in second
+    assert f"{report[1][1].expected:.3f}" in first and "behind the first (95% interval" in second
     tops = [page.locator(part).bounding_box()["y"] for part in ("h1", "#standings", "#games")]
     assert tops == sorted(tops)
     page.get_by_text("All figures").click()
@@ -83,7 +83,7 @@ def test_wordle_has_one_unit(page):
     page.get_by_text("All figures").click()
     page.locator("#games button").first.click()
     shown = page.locator("body").inner_text()
-    assert "mean guesses" in shown and "turn 6" in shown and "point" not in shown
+    assert "expected guesses" in shown and "turn 6" in shown and "point" not in shown
 
 
 def test_filters_and_sorting(page, report):

@@ -107,13 +107,10 @@ def compare(
     if read and games is None and seed is None and not all_targets:
         match, read = shared_match(read, chosen, split, alone=not (lineup.agents or models))
     else:
-        start = read[0].match.state if read else state
-        draw = partial(
-            Match.drawn, puzzle, games, seed or 0, all_targets, chosen, split, state=start
-        )
-        match = _drawn_match(
-            draw, read, models if resume or games_out or not force else [], log_path
-        )
+        state = read[0].match.state if read else state
+        drawing = puzzle, games, seed or 0, all_targets, chosen, split
+        continued = models if resume or games_out or not force else []
+        match = _drawn_match(partial(Match.drawn, *drawing, state=state), read, continued, log_path)
         read = [in_match(record, match) for record in read]
     if regret or report:
         players: list[Any] = [*lineup.agents.values(), *models, *read]
@@ -141,9 +138,8 @@ def compare(
                 outputs.save(games_out, as_lines(lines))
             if regret or report:
                 shown = ALTERNATIVES if report else 1
-                results = [
-                    replace(r, prices=price_games(r, beam, shown, progress)) for r in results
-                ]
+                prices = (price_games(result, beam, shown, progress) for result in results)
+                results = [replace(r, prices=p) for r, p in zip(results, prices, strict=True)]
         with attaching_result(comparison := Comparison(results)):
             if plot:
                 outputs.save(plot, draw_results(comparison, plot_format))

@@ -72,7 +72,8 @@ def line_up(
         if source not in NAMES
     }
     own = [each for found in loaded.values() for each in found if not isinstance(each, Model)]
-    lengths = Counter(each.length for each in own if isinstance(each, SavedGames))
+    saved = (line for each in own if isinstance(each, SavedGames) for line in each.lines)
+    lengths = Counter(len(line.game.target) for line in saved)
     puzzle = puzzle_for(own, dictionary, commonest_length(lengths), **options)
     own_masks = {each.mask for each in own if each.mask}
     shared_mask = mask or (own_masks.pop() if len(own_masks) == 1 else None)

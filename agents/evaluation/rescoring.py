@@ -49,50 +49,61 @@ def _record_of(
         log.info(f"{saved.name} does not say what it played, so it is taken as {describe(puzzle)}")
     elif fingerprint not in (form.fingerprint for form in stored_forms(puzzle)):
         raise _misfit(saved, saved.lines[0], puzzle)
-    own_start = playable_state(settings["state"], puzzle) if settings["state"] is not None else None
+    own_start = None if settings["state"] is None else playable_state(settings["state"], puzzle)
     state, pool = start or own_start, settings["pool"] if start in (None, own_start) else None
 
-    # Lines that share one game object are checked once, and an error names the first of them.
-    firsts = {id(line.game): line for line in reversed(saved.lines)}
-    logged = {key: _spelled(saved, line, puzzle) for key, line in reversed(firsts.items())}
+    games, probed = _scored(saved, puzzle, state, progress)
     if state:
-        logged = {key: game for key, game in logged.items() if _begins_at(game, state)}
-        others = [line.game.target for line in saved.lines if id(line.game) not in logged]
+        others = [line.game.target for line in saved.lines if id(line.game) not in games]
         say_left_out(saved.name, len(saved.lines), others, f"begin at '{state.describe()}'")
-    lines = [line for line in saved.lines if id(line.game) in logged]
-    if not lines:
+    if not (lines := [line for line in saved.lines if id(line.game) in games]):
         return None
-    # Only a file that names no puzzle and was saved here has to keep to the lists.
-    keeps_to_lists = fingerprint is None and settings["evaluation"] != TRANSCRIPT
-    refereeing = puzzle if keeps_to_lists else _with_words_of([*logged.values()], puzzle)
-    for key, game in logged.items():
-        if game.target not in refereeing.answer_list:
-            raise _misfit(saved, firsts[key], puzzle)
-
-    scored, probed, waiting = list[Game](), saved.mask == DICTIONARY, list(logged.values())
-    with track(progress, f"checking {saved.name}") as advance:
-        for first in range(0, len(waiting), _GAMES_TOGETHER):
-            some = waiting[first : first + _GAMES_TOGETHER]
-            found, probed = play_again(some, refereeing, probed, state.guesses if state else ())
-            scored += found
-            advance(len(some) / len(waiting))
-    games = dict(zip(logged, scored, strict=True))
-    if settings["evaluation"] == TRANSCRIPT:
-        _check_transcripts(saved, [(firsts[key], game) for key, game in games.items()], puzzle)
-    else:
-        for key, game in games.items():
-            if not is_same(logged[key], game, puzzle):
-                raise _misfit(saved, firsts[key], puzzle)
-
     played = tuple(games[id(line.game)] for line in lines)
     targets = [game.target for game in played]
-    match = Match(puzzle, targets, state, settings["seed"], settings["split"], pool)
-    replies = tuple(line.replies or [] for line in lines) if lines[0].replies else ()
-    mask = DICTIONARY if probed else saved.mask
-    deterministic = bool(settings["deterministic"])
     return GameRecord(
-        saved.name, mask, match, played, deterministic, replies, settings["conditions"]
+        saved.name,
+        DICTIONARY if probed else saved.mask,
+        Match(puzzle, targets, state, settings["seed"], settings["split"], pool),
+        played,
+        bool(settings["deterministic"]),
+        tuple(line.replies or [] for line in lines) if lines[0].replies else (),
+        settings["conditions"],
     )
+
+
+def _scored(
+    saved: SavedGames, puzzle: Puzzle, state: State | None, progress: Progress
+) -> tuple[dict[int, Game], bool]:
+    """Score the games that begin at `state`. Returns them by their old `id`, and if any probes."""
+    is_log = saved.settings["evaluation"] == TRANSCRIPT
+    opening, stored = State.start(puzzle.initials[0], puzzle), list[tuple[Line, Game]]()
+    firsts = {id(line.game): line for line in reversed(saved.lines)}  # Equal games are scored once.
+    for line in sorted(firsts.values(), key=lambda line: line.number):
+        try:
+            game = spelled_game(line.game, opening) if is_log else line.game
+        except InputError as error:
+            raise line_error(saved.path, line.number, error) from None
+        if not state or _begins_at(game, state):
+            stored.append((line, game))
+    # Release 0.2 named no puzzle, so only words off the lists can show that these are not its own.
+    wider = puzzle
+    if is_log or stored_fingerprint(saved.settings):
+        wider = _with_words_of([game for _, game in stored], puzzle)
+    for line in (line for line, game in stored if game.target not in wider.answer_list):
+        raise _misfit(saved, line, puzzle)
+
+    scored, probed = list[tuple[Line, Game]](), saved.mask == DICTIONARY
+    with track(progress, f"checking {saved.name}") as advance:
+        for first in range(0, len(stored), _GAMES_TOGETHER):
+            lines, games = zip(*stored[first : first + _GAMES_TOGETHER], strict=True)
+            found, probed = play_again(games, wider, probed, state.guesses if state else ())
+            scored += zip(lines, found, strict=True)
+            advance(len(lines) / len(stored))
+    if is_log:
+        _check_transcripts(saved, scored, puzzle)
+    for line in (line for line, game in scored if not (is_log or is_same(line.game, game, puzzle))):
+        raise _misfit(saved, line, puzzle)
+    return {id(line.game): game for line, game in scored}, probed
 
 
 def is_same(stored: Game, scored: Game, puzzle: Puzzle) -> bool:
@@ -100,15 +111,6 @@ def is_same(stored: Game, scored: Game, puzzle: Puzzle) -> bool:
     same_marks = stored.marks == scored.marks or puzzle.dictionary.joins_finals
     ending = stored.guesses, stored.points, stored.illegal
     return same_marks and ending == (scored.guesses, scored.points, scored.illegal)
-
-
-def _spelled(saved: SavedGames, line: Line, puzzle: Puzzle) -> Game:
-    if saved.settings["evaluation"] != TRANSCRIPT:
-        return line.game
-    try:
-        return spelled_game(line.game, State.start(puzzle.initials[0], puzzle))
-    except InputError as error:
-        raise line_error(saved.path, line.number, error) from None
 
 
 def _begins_at(game: Game, state: State) -> bool:
@@ -129,25 +131,21 @@ def _with_words_of(games: Sequence[Game], puzzle: Puzzle) -> Puzzle:
 
 def _check_transcripts(saved: SavedGames, games: list[tuple[Line, Game]], puzzle: Puzzle) -> None:
     """Refuse a guess after a game's end, and say where the log allowed more than the puzzle."""
+    stopped = []
     for line, game in games:
         rest = line.game.guesses[len(game.guesses) :]
         if rest and not game.illegal:
-            rules = puzzle.rules.name
-            end = "was won" if game.points else f"had no guess left under the {rules} rules"
-            raise line_error(
-                saved.path, line.number, f"{quoted(rest[0])} comes after the game {end}"
-            )
-    cut = [(line, game) for line, game in games if len(line.game.guesses) > len(game.guesses) + 1]
-    if cut:
+            lost = f"had no guess left under the {puzzle.rules.name} rules"
+            cause = f"{quoted(rest[0])} comes after the game {'was won' if game.points else lost}"
+            raise line_error(saved.path, line.number, cause)
+        stopped += [(line.number, game.illegal)] if rest[1:] else []
+    if stopped:
+        (number, guess), more = stopped[0], len(stopped) - 1
         log.warning(
-            f"{place_in(saved.path, cut[0][0].number)}: the game is forfeited, as the rules do not "
-            f"allow {cut[0][1].illegal}, although the log goes on"
-            + f"; so are {len(cut) - 1:,} more"
-            * (len(cut) > 1)
+            f"{place_in(saved.path, number)}: the game is forfeited, as the rules do not allow "
+            f"{guess}, although the log goes on{f'; so are {more:,} more' if more else ''}"
         )
-    guesses = dict.fromkeys(
-        word for _, game in games for word in game.guesses if word != game.target
-    )
+    guesses = dict.fromkeys(word for _, g in games for word in g.guesses if word != g.target)
     if unknown := [word for word in guesses if word not in puzzle.dictionary]:
         log.warning(
             f"The dictionary lacks {len(unknown):,} of the words that {saved.name} played, and "
@@ -156,7 +154,5 @@ def _check_transcripts(saved: SavedGames, games: list[tuple[Line, Game]], puzzle
 
 
 def _misfit(saved: SavedGames, line: Line, puzzle: Puzzle) -> InputError:
-    advice = "name the rules and lists that it was played under"
-    return line_error(
-        saved.path, line.number, f"this game does not fit {describe(puzzle)}; {advice}"
-    )
+    cause = f"this game does not fit {describe(puzzle)}; name the rules and lists that it had"
+    return line_error(saved.path, line.number, cause)

@@ -70,11 +70,6 @@ class SavedGames:
     def files(self) -> tuple[Path]:
         return (self.path,)
 
-    @property
-    def length(self) -> int:
-        """The letters in the first game's target."""
-        return len(self.lines[0].game.target)
-
     def own_puzzle(self) -> Puzzle | None:
         return self.identity.load(self.path) if self.identity else None
 
@@ -87,10 +82,8 @@ def read_players(file: GamesFile, mask: str | None, progress: Progress) -> list[
     _upgrade(runs)
     players = _by_player(runs, path)
     # Players of one name are told apart by their masks or their models, or else by a number.
-    labels = [
-        (run.settings["agent"], run.settings["mask"] or run.settings["model"])
-        for run, *_ in players
-    ]
+    firsts = [own[0].settings for own in players]
+    labels = [(first["agent"], first["mask"] or first["model"]) for first in firsts]
     names = unique_names([(agent or "transcripts", detail) for agent, detail in labels])
     if file.agent not in ("", *names):
         raise InputError(f"{path} has no games of {quoted(file.agent)}, only of {first_few(names)}")
@@ -143,11 +136,8 @@ def _upgrade(runs: list[Run]) -> None:
             ]
             settings["rules"] = fitting[0] if len(fitting) == 1 else None
         elif settings["given"]:
-            game, rules = (
-                next(iter(lines.values())).game,
-                load_rules(settings["puzzle"].get("rules")),
-            )
-            initial = game.target[:1] if rules.tells_initial else ""
+            game = next(iter(lines.values())).game
+            initial = game.target[:1] * load_rules(settings["puzzle"].get("rules")).tells_initial
             settings["state"] = Board(initial, *game.given_rows).describe()
 
 
@@ -188,13 +178,11 @@ def _pooled(runs: list[Run], path: Path, name: str, mask: str | None) -> SavedGa
     """All the runs of one player together."""
     first = runs[0].settings
     lines = [run.lines[index] for run in runs for index in sorted(run.lines)]
-    differing = {
-        key: None for key in _OF_ONE_RUN for run in runs if run.settings[key] != first[key]
-    }
+    mixed = {key: None for key in _OF_ONE_RUN for run in runs if run.settings[key] != first[key]}
     try:
         identity = Identity.from_json(first["puzzle"]) if first["puzzle"] else None
     except (LookupError, TypeError):
         raise line_error(path, lines[0].number) from None
     rules = identity.rules if identity else first.get("rules")
     mask = mask or checked_mask(first["mask"] or DICTIONARY)
-    return SavedGames(path, name, mask, rules, identity, lines, first | differing)
+    return SavedGames(path, name, mask, rules, identity, lines, first | mixed)

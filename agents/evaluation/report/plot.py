@@ -43,8 +43,8 @@ def draw_results(results: Sequence[Scores], file_format: str) -> bytes:
     means.margins(x=0.15)
     figures = "expected score" if results[0].prices else "mean"
     title = f"exact {figures}" if all(exact) else f"{figures} and 95% interval"
-    title += "; x is the mean as played" if results[0].prices else ""
-    means.set(ylim=(len(results) - 0.5, -0.7), xlabel=rules.unit, title=title)
+    label = rules.unit + "\n(x: the mean as played)" * bool(results[0].prices)
+    means.set(ylim=(len(results) - 0.5, -0.7), xlabel=label, title=title)
     for axes in (wins, means):
         axes.spines[["top", "right"]].set_visible(False)
     figure.suptitle(heading(results[0])[-130:], parse_math=False)

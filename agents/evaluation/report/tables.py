@@ -17,9 +17,9 @@ _IDLE = {_INTERVAL: "exact", "of which forfeited": 0, "trained on these": "-"}
 
 def heading(result: Scores) -> str:
     match, targets = result.match, len(set(result.match.targets))
-    drawn = "given targets" if match.seed is None else f"seed {match.seed}"
     parts = [f"{result.games:,} game{'s' * (result.games > 1)}"]
-    parts += ["each target once" if match.all_targets else drawn]
+    if match.all_targets or match.seed is not None:
+        parts += ["each target once" if match.all_targets else f"seed {match.seed}"]
     parts += [f"{match.split} split"] if match.split else []
     if not (match.is_whole or match.all_targets):
         parts += [f"{targets:,} different target{'s' * (targets > 1)}"]

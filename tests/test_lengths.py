@@ -78,13 +78,14 @@ def test_boards_masks_and_hints(length, rules):
 
 
 def test_a_hint_of_eight_yellows_in_the_largest_alphabet():
-    letters = [chr(0x4E00 + i) for i in range(101)]
-    words = ["".join((letters * 2)[i : i + 8]) for i in range(0, 101, 4)]
-    target = "".join(letters[-8:])
-    puzzle = load_puzzle([*words, target, target[::-1]], "wordle-hard")
-    state = State.start(puzzle=puzzle).after(target[::-1], "s" * 8)
-    assert [puzzle.dictionary.words[i] for i in state.legal] == sorted([target, target[::-1]])
-    with pytest.raises(InputError, match="allows 127 different letters"):
+    letters = [chr(0x4E00 + i) for i in range(127)]
+    words = ["".join((letters * 2)[i : i + 8]) for i in range(0, 127, 4)]
+    for target in ("".join(letters[-8:]), "".join(letters[97:105])):
+        puzzle = load_puzzle([*words, target, target[::-1]], "wordle-hard")
+        state = State.start(puzzle=puzzle).after(target[::-1], "s" * 8)
+        assert [puzzle.dictionary.words[i] for i in state.legal] == sorted([target, target[::-1]])
+        assert state.allows(target) and not state.allows(words[0])
+    with pytest.raises(InputError, match=r"allows 127 different letters .* has 128$"):
         load_puzzle([*puzzle.dictionary.words, "é" * 8], "wordle-hard")
 
 

@@ -7,17 +7,16 @@ counts of parts are uint8 for up to five letters, and uint16 for more.
 
 import numpy as np
 
-from wordguess.agents.measures.arrays import first_rows, largest
+from wordguess.agents.measures.arrays import first_rows
 from wordguess.envs.game.marks import MOST_CODES
 from wordguess.envs.kernels.feedback import (
     Spec,
     code_type,
-    letter_sets,
     letters_of,
     mark_code,
     word_at,
 )
-from wordguess.envs.kernels.hints import hint_after, legal_words
+from wordguess.envs.kernels.hints import hint_after, hint_sets, legal_words
 from wordguess.envs.kernels.jit import (
     Array,
     as_bool,
@@ -106,7 +105,7 @@ def spelling_of(spec: Spec, guesses: Array, hard: bool | None) -> Spelling:
     if hard is None:  # Numba prunes the other branch only if the test is on an argument.
         return None
     letters = letters_of(spec.columns, guesses, spec.blank)
-    return letters, letter_sets(letters, largest(letters.ravel()) + 1)
+    return letters, hint_sets(letters)
 
 
 @inlined

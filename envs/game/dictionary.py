@@ -22,6 +22,7 @@ from wordguess.envs.game.words import (
     is_turkish,
     lower_case,
     normal_word,
+    usual_length,
     usual_shapes,
     way_forward,
     why_no_word,
@@ -47,6 +48,7 @@ class Dictionary:
     Attributes:
         words: the words in lower case, sorted, each once.
         in_order: the words in the order in which they were given.
+        had_counts: whether they came with counts or repeats, which have no effect.
         index: each word's position in `words`.
         length: the number of letters in each word.
         alphabet: a to z, then the other letters that occur, in the order of their code points.
@@ -71,7 +73,7 @@ class Dictionary:
     ) -> None:
         self.path = path
         checked = words if isinstance(words, WordList) else _distinct_words(words, any_letters)
-        self.in_order = checked.words
+        self.in_order, self.had_counts = checked.words, checked.had_counts
         self.length = len(self.in_order[0])
         self.words = tuple(sorted(self.in_order))
         letters = "".join(self.words)
@@ -87,7 +89,7 @@ class Dictionary:
         self.alphabet = "".join(sorted(set(ascii_lowercase + occurring + self._usual(occurring))))
         if len(self.alphabet) > MAX_LETTERS:
             raise InputError(f"the word list is over the limit of {MAX_LETTERS} different letters")
-        self.turkish = is_turkish(self.alphabet)
+        self.turkish = not letters.isascii() and is_turkish(self.words)
         self._numbers: dict[int, int] = defaultdict(lambda: _FOREIGN)
         self._numbers.update((ord(c), self.alphabet.index(self._usual(c))) for c in self.alphabet)
         rows = np.frombuffer(self.numbers(letters), np.uint8).reshape(-1, self.length)
@@ -162,18 +164,18 @@ def _distinct_words(
     skip_invalid: bool = False,
 ) -> WordList:
     """The words of a sequence. They have the `length`, or else the one that most of them have."""
-    read: dict[str, None] = {}
+    read = Counter[str]()
     for text in texts:
         if not isinstance(text, str):
             raise InputError(why_no_word(text, length or DEFAULT_LENGTH, any_letters))
-        read[text] = None
+        read[text] += 1
         if len(read) > 10 * MAX_WORDS:  # A general list holds many words of other lengths.
             raise InputError(_TOO_MANY)
     letters = "".join(read)
     lengths = Counter(map(len, read if letters.isascii() else map(lower_case, read)))
-    if skip_invalid and lengths[DEFAULT_LENGTH]:
-        length = length or DEFAULT_LENGTH
-    length, turkish = length or commonest_length(lengths), turkish or is_turkish(letters)
+    length = length or (usual_length if skip_invalid else commonest_length)(lengths)
+    if not (turkish or letters.isascii()):
+        turkish = is_turkish([text for text in read if normal_word(text, length, True)])
     spelled = {text: normal_word(text, length, any_letters, turkish) for text in read}
     words = tuple(dict.fromkeys(filter(None, spelled.values())))
     if len(words) > MAX_WORDS:
@@ -185,7 +187,7 @@ def _distinct_words(
         )
     if not words:
         raise InputError("the word list is empty")
-    return WordList(words, strays)
+    return WordList(words, strays, read.total() > len(read))
 
 
 WordSource = Dictionary | str | os.PathLike[str] | Iterable[str] | None
@@ -234,7 +236,7 @@ def load_dictionary(
     else:
         found = _distinct_words(cast(Any, source), any_letters, turkish, length, skip_invalid)
     if skip_invalid:
-        words, skipped = found
+        words, skipped, _ = found
         noun = "entries" if skipped[1:] else "entry"
         left = f"{len(skipped):,} other {noun}: {first_few(skipped)}" if skipped else "nothing"
         log.info(f"{path or 'the word list'}: kept {len(words):,} words, left out {left}")

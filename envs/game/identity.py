@@ -1,6 +1,7 @@
 """How a puzzle is identified in stored files, in headings and in an environment's spec."""
 
 import functools
+import itertools
 import re
 from collections.abc import Mapping
 from contextlib import suppress
@@ -90,17 +91,18 @@ def _load(identity: Identity) -> Puzzle:
     for path in filter(None, (name, identity.answers)):
         if not Path(path).is_file():
             raise InputError(f"the word list {shown_path(Path(path))} is gone")
-    # A list may have been read with `skip_invalid`, and then at any length.
-    for length in dict.fromkeys((None, DEFAULT_LENGTH, *LENGTHS)):
+    # A list may have been read with `skip_invalid`, and then at any length. Up to release 0.4, a
+    # single Turkish word made it Turkish.
+    for turkish, length in itertools.product((False, True), (None, *LENGTHS)):
         with suppress(InputError):
-            if found := _read(identity, length):
+            if found := _read(identity, length, turkish):
                 return found
     never_stored = not (name or identity.answers)
     cause = "were never in a file" if never_stored else "now have other words"
     raise InputError(f"its word lists {cause}")
 
 
-def _read(identity: Identity, length: int | None) -> Puzzle | None:
+def _read(identity: Identity, length: int | None, turkish: bool) -> Puzzle | None:
     """The puzzle in the identity's files, if it is the right one.
 
     With a `length`, entries that are not words of that length are skipped.
@@ -109,14 +111,13 @@ def _read(identity: Identity, length: int | None) -> Puzzle | None:
     def read(path: str, turkish: bool, own_length: int | None) -> Dictionary:
         any_letters = identity.rules.any_letters
         found = read_words(Path(path), length is not None, any_letters, turkish, own_length)
-        return Dictionary(found.words, any_letters, Path(path))
+        return Dictionary(found, any_letters, Path(path))
 
-    words = read(identity.dictionary, False, length) if identity.dictionary else None
+    words = read(identity.dictionary, turkish, length) if identity.dictionary else None
     answers = None
     if identity.answers:
-        answers = read(
-            identity.answers, bool(words and words.turkish), words.length if words else length
-        )
+        turkish = turkish or bool(words and words.turkish)
+        answers = read(identity.answers, turkish, words.length if words else length)
     puzzle = load_puzzle(words, identity.rules, answers)
     # Also try the hashes of the files as they are spelled. A file may list one word both with and
     # without a final form, and `Dictionary` merges the two.

@@ -6,6 +6,7 @@ A guess's marks are one *code*: base 3, with the first position as the lowest di
 import functools
 import itertools
 
+from wordguess.envs.game.errors import InputError, quoted
 from wordguess.envs.game.words import LENGTHS
 
 BLANK, SILVER, GOLD = SYMBOLS = ("-", "s", "g")
@@ -33,9 +34,24 @@ def all_codes(length: int) -> dict[str, int]:
     return {marks: code for code, marks in enumerate(all_marks(length))}
 
 
+def is_marks(text: str, length: int) -> bool:
+    """Whether `text` is a row of marks, typed as letters or emoji."""
+    signs = _signs(text)
+    return len(signs) == length and _MARK_OF.keys() >= set(signs)
+
+
 def typed_marks(text: str, length: int) -> str | None:
-    """Read a row of marks, typed as letters or emoji, into the form `g-s--`; else `None`."""
-    signs = [sign for sign in text.lower() if not sign.isspace() and sign not in _SELECTORS]
-    if len(signs) != length or not _MARK_OF.keys() >= set(signs):
+    """Read a row of marks into the form `g-s--`, or return `None` if `text` is none."""
+    if not is_marks(text, length):
         return None
-    return "".join(_MARK_OF[sign] for sign in signs)
+    blanks = {sign for sign in _signs(text) if _MARK_OF[sign] == BLANK}
+    if "x" in blanks and len(blanks) > 1:
+        raise InputError(
+            f"{quoted(text)} spells grey both as x and as {min(blanks - {'x'})}, and some tools "
+            "mean yellow by one of them: write g for green, y for yellow and - for grey"
+        )
+    return "".join(_MARK_OF[sign] for sign in _signs(text))
+
+
+def _signs(text: str) -> list[str]:
+    return [sign for sign in text.lower() if not sign.isspace() and sign not in _SELECTORS]

@@ -11,13 +11,13 @@ from typing import Any, Self, TypedDict
 import numpy as np
 
 from wordguess.envs.game.dictionary import Dictionary, WordSource, built_in, load_dictionary
-from wordguess.envs.game.errors import InputError, first_few, quoted, shown_path
+from wordguess.envs.game.errors import InputError, first_few, log, quoted, shown_path
 from wordguess.envs.game.lists import BUILT_IN, PUBLISHED, fetch
 from wordguess.envs.game.marks import BLANK, GOLD, all_codes, all_marks
 from wordguess.envs.game.rules import Rules, RulesSource, load_rules
 from wordguess.envs.game.words import IN_WORDS, checked_length, usual_shapes
 from wordguess.envs.kernels.feedback import Spec, letter_sets, mark_targets
-from wordguess.envs.kernels.hints import field_bits, hint_after, legal_words
+from wordguess.envs.kernels.hints import hint_after, hint_sets, legal_words, most_letters
 from wordguess.envs.kernels.jit import Array
 
 TRAIN, TEST = SPLITS = ("train", "test")
@@ -67,10 +67,12 @@ class Puzzle:
     def __init__(
         self, rules: Rules, dictionary: Dictionary, answers: Dictionary, files: Files = (None, None)
     ) -> None:
-        most_letters = 2 ** (field_bits(dictionary.length) - 1) - 1
-        if rules.hard and len(dictionary.alphabet) > most_letters:
+        most, used = most_letters(dictionary.length), dictionary.columns
+        if rules.hard and (count := int(used.max()) - int(used.min()) + 1) > most:
+            latin = ", as a-z count for up to 26" if used.min() < 26 else ""
             raise InputError(
-                f"hard mode allows {most_letters} different letters at this word length"
+                f"hard mode allows {most} different letters at this word length, "
+                f"and the list has {count}{latin}"
             )
         indices = np.arange(len(dictionary), dtype=np.int32)
         if answers != dictionary:
@@ -126,8 +128,8 @@ class Puzzle:
 
     @functools.cached_property
     def word_sets(self) -> Array:
-        """The `letter_sets` of the whole dictionary, which hard mode needs."""
-        return letter_sets(self.dictionary.columns.copy(), len(self.dictionary.alphabet))
+        """The `hint_sets` of the whole dictionary, which hard mode needs."""
+        return hint_sets(self.dictionary.columns.copy())
 
     def hint(self, guesses: Sequence[str], marks: Sequence[str]) -> int:
         """Hard mode's constraint on the next guess (see `kernels.hints`); 0 under other rules."""
@@ -150,7 +152,7 @@ class Puzzle:
             return ""
         words, last = self.dictionary, guesses[-1]
         letters = np.frombuffer(words.numbers(word + last), np.uint8).reshape(2, -1)
-        places = letter_sets(letters.T.copy(), int(letters.max()) + 1)
+        places = hint_sets(letters.T.copy())
         if 0 in legal_words(places, hint, 0, 1):
             return ""
         # Add the marks one at a time, to find the first that rules the word out.
@@ -347,9 +349,13 @@ def published(name: str, rules: RulesSource = None) -> Puzzle:
 
 def _load_beside(words: Dictionary, source: WordSource, rules: Rules, skip: bool) -> Dictionary:
     """Load answers or targets, which have the length and the language of the dictionary `words`."""
-    return load_dictionary(
+    found = load_dictionary(
         source, rules.any_letters, skip_invalid=skip, turkish=words.turkish, length=words.length
     )
+    if found.had_counts and found is not source:
+        name = shown_path(found.path) if found.path else "The list"
+        log.warning(f"{name} has figures or repeats, but every word in it is still equally likely")
+    return found
 
 
 def _under_rules(puzzle: Puzzle, rules: Rules, answers: WordSource, length: int | None) -> Puzzle:

@@ -1,8 +1,9 @@
 """What counts as a word, and as one letter."""
 
+import re
 import unicodedata
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from numbers import Integral
 
 from wordguess.envs.game.errors import InputError, quoted
@@ -18,7 +19,7 @@ _USUAL_SHAPES = str.maketrans(
 """Maps each *final form*, a letter's shape at a word's end, to its usual shape (Greek, Hebrew)."""
 
 _DOTLESS, _DOTTED_CAPITAL = "\u0131", "\u0130"
-_TURKISH = (_DOTLESS, _DOTTED_CAPITAL, "ğ", "Ğ")
+_TURKISH = {_DOTLESS, _DOTTED_CAPITAL, "ğ", "Ğ"}
 
 
 def normal_word(
@@ -45,6 +46,12 @@ def commonest_length(counts: Mapping[int, int]) -> int:
     return max(LENGTHS, key=lambda length: (counts.get(length, 0), length == DEFAULT_LENGTH))
 
 
+def usual_length(counts: Mapping[int, int]) -> int:
+    """The length to keep of a list that has others too: five, unless such words are only strays."""
+    commonest, five = commonest_length(counts), counts.get(DEFAULT_LENGTH, 0)
+    return DEFAULT_LENGTH if five > max(1, counts.get(commonest, 0) / 10) else commonest
+
+
 def lower_case(text: str, turkish: bool = False) -> str:
     """`text` in lower case and in Unicode's NFC form. In Turkish, I becomes the dotless i."""
     if text.isascii() and not turkish:
@@ -60,10 +67,14 @@ def capitals(text: str, turkish: bool = False) -> str:
     return "".join(c.upper() if len(c.upper()) == 1 else c for c in text)
 
 
-def is_turkish(letters: str) -> bool:
-    """Whether a list's words, run together, have a letter that marks them as Turkish."""
-    composed = unicodedata.normalize("NFC", letters)
-    return any(letter in composed for letter in _TURKISH)
+def is_turkish(words: Collection[str]) -> bool:
+    """Whether a list is Turkish, and not just one that has a few Turkish names in it.
+
+    At least a tenth of Turkish words have a letter that few other languages use.
+    """
+    composed = (unicodedata.normalize("NFC", word) for word in words if not word.isascii())
+    marked = sum(not _TURKISH.isdisjoint(word) for word in composed)
+    return marked > 1 + len(words) / 20 or 2 * marked >= len(words) > 0
 
 
 def usual_shapes(text: str) -> str:
@@ -84,7 +95,10 @@ def why_no_word(text: object, length: int, any_letters: bool) -> str:
             f"{shown} is written in Hangul syllables, which count as one letter each; "
             "spell each word with separate jamo, such as ㅎㅏㄴㅡㄹ"
         )
-    return f"{shown} is not {number} letters{'' if any_letters else ' a-z'}"
+    signs = ": digits and signs cannot be played" * bool(re.search(r"[^\w\s]|[\d_]", letters))
+    if signs and not any(map(str.isalpha, letters)):
+        return f"{shown} is no word{signs}"
+    return f"{shown} is not {number} letters{'' if any_letters else ' a-z'}{signs}"
 
 
 def way_forward(strays: Sequence[object], words: int) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from wordguess.envs.kernels.feedback import GOLD, SILVER
+from wordguess.envs.kernels.feedback import GOLD, SILVER, letter_sets
 from wordguess.envs.kernels.jit import (
     Array,
     as_int,
@@ -27,12 +27,30 @@ def field_bits(length: int) -> int:
     return 8 if length == 8 else 9
 
 
+@shared
+def most_letters(length: int) -> int:
+    """How many letters a field tells apart. It holds a letter's number modulo this."""
+    return (1 << field_bits(length) - 1) - 1
+
+
+@kernel
+def hint_sets(columns: Array) -> Array:
+    """The `letter_sets` of some words, by the numbers that their letters have in a hint."""
+    most, numbers, letters = most_letters(len(columns)), np.empty(columns.shape, np.uint8), 0
+    for place in range(len(columns)):
+        for word in range(columns.shape[1]):
+            numbers[place, word] = columns[place, word] % most
+            letters = max(letters, as_int(numbers[place, word]) + 1)
+    return letter_sets(numbers, letters)
+
+
 @inlined_kernel
 def hint_after(guess: Any, code: int) -> int:
     """The hint after `guess`, a tuple or an array of letter numbers, got the marks `code`."""
     bits, hint, yellows = field_bits(len(guess)), as_int(0), as_int(0)
     for place in range(len(guess)):
-        letter, mark, code = as_int(guess[place]) + 1, code % 3, code // 3
+        letter = as_int(guess[place]) % most_letters(len(guess)) + 1
+        mark, code = code % 3, code // 3
         if mark == GOLD:
             hint |= (2 * letter + 1) << bits * place
         elif mark == SILVER:  # Insert the letter among the bytes of `yellows`, largest first.
@@ -55,7 +73,7 @@ def _field(hint: int, place: int, length: int) -> int:
 def legal_blocks(sets: Array, hint: int, first: int, legal: Array) -> None:
     """Fill `legal` with bit sets of the words that obey the hint, starting at block `first`.
 
-    `sets` are the words' `letter_sets`.
+    `sets` are the words' `hint_sets`.
     """
     legal[:], length = -1, sets.shape[1] // 2
     for place in range(length):

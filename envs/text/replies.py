@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from wordguess.envs.game.dictionary import Dictionary, built_in
-from wordguess.envs.game.marks import typed_marks
+from wordguess.envs.game.marks import is_marks
 from wordguess.envs.game.words import DEFAULT_LENGTH, lower_case, normal_word
 
 _THOUGHT = r"(?:\w+:)?(?:think|thinking|thoughts?|reasoning|reflection|analysis|scratchpad)"
@@ -27,6 +27,7 @@ _TAG = re.compile(r"[<\[](/?)(\w++)[>\]]")
 _TAGGED = "[\1"
 """Replaces an opening guess tag: a bracket, marked to tell it from the reply's own brackets."""
 _NAMING_TAGS = ("guess", "answer", "final_answer", "action", "word")
+_FINAL_TAG = re.compile(rf"<({'|'.join(_NAMING_TAGS)})>[^<]{{1,80}}+</\1>(?=\W{{0,20}}+\Z)", re.I)
 _MARKUP = re.compile(r"<\|\w+\|>|\\[a-z]+(?=\{)|```\w+\n|[*_`\"'\u2018\u2019“”«»$\\]")
 
 # Every repeat that could start anywhere is bounded or possessive, so that time stays linear.
@@ -65,7 +66,8 @@ def read_reply(reply: Content, dictionary: Dictionary | None = None) -> str:
     2. a word in square brackets, a guess tag or a LaTeX box, or after a label such as `Guess:`
        that begins its line;
     3. a word after such a label anywhere;
-    4. a word alone on the last line.
+    4. a word alone on the last line;
+    5. a word in a guess tag that ends the reply, if the model forgot to close its reasoning.
 
     A word of another length than the dictionary's counts only if there is no other.
 
@@ -86,8 +88,8 @@ def read_reply(reply: Content, dictionary: Dictionary | None = None) -> str:
         word = letters[0][::2]
         return word if known.spelled(word) in known else letters[0]
 
-    said = without_reasoning(unicodedata.normalize("NFC", text_of(reply)))
-    said = _SPELLED_OUT.sub(joined, said)
+    whole = unicodedata.normalize("NFC", text_of(reply))
+    said = _SPELLED_OUT.sub(joined, without_reasoning(whole))
     text = _plain(said, length)
     words = [
         *_lone_word(text, length),
@@ -95,12 +97,11 @@ def read_reply(reply: Content, dictionary: Dictionary | None = None) -> str:
         *_explicit(text, length),
         *_FIELD.findall(said),
     ]
-    words = [
-        word for word in words if not typed_marks(word, length) or known.spelled(word) in known
-    ]
+    words = [word for word in words if not is_marks(word, length) or known.spelled(word) in known]
     fitting = [word for word in words if normal_word(word, length, any_letters=True)] or words
     if not fitting:
-        return ""
+        tag = _FINAL_TAG.search(whole)
+        return read_reply(tag[0], known) if tag and tag[0] not in without_reasoning(whole) else ""
     return known.spelled(fitting[-1]) or lower_case(fitting[-1])
 
 
@@ -150,10 +151,12 @@ def without_reasoning(reply: str) -> str:
 def _plain(text: str, length: int) -> str:
     """Strip markup. Guess tags become square brackets, and a LaTeX box's start becomes NUL."""
     closed = {tag[2].lower() for tag in _TAG.finditer(text) if tag[1]}
+    angled = {tag[2].lower() for tag in _TAG.finditer(text) if tag[0][0] == "<" and not tag[1]}
 
     def untag(tag: re.Match[str]) -> str:
         name = tag[2].lower()
-        if tag[0][0] == "[" and name not in closed:
+        # In `<guess>[guess]</guess>`, the closing tag is not that of the word in brackets.
+        if tag[0][0] == "[" and (name not in closed or (name in angled and not tag[1])):
             return tag[0]
         if name in _NAMING_TAGS:
             return "]" if tag[1] else _TAGGED

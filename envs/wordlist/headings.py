@@ -5,7 +5,15 @@ import unicodedata
 from collections.abc import Iterable
 
 from wordguess.envs.game.errors import quoted
-from wordguess.envs.wordlist.entries import Entry, ListError, has_letters, is_word, most, tokens
+from wordguess.envs.wordlist.entries import (
+    Entry,
+    ListError,
+    has_letters,
+    is_word,
+    most,
+    tokens,
+    unquoted,
+)
 
 
 def terms(text: str) -> list[str]:
@@ -41,13 +49,23 @@ def stands_out(text: str, others: Iterable[str]) -> bool:
 
 
 def count_titles(lines: list[Entry], separator: str) -> int:
-    """How many lines at the top of a file with that `separator` are titles."""
+    """How many lines at the top of a file with that `separator` are titles, up to any header."""
     for i, (number, line) in enumerate(lines[:-1]):
         after = [n for n, _ in lines[i + 1 : i + 3]]
         set_apart = after[0] > number + 1 and after[1:] == [after[0] + 1]
         if not _is_title(line.rstrip(",;\t"), separator, set_apart):
             return i
-    return len(lines) - 1
+        if _is_header(line) and not _is_header(lines[i + 1][1]) and not set_apart:
+            return i + 1
+    return len(lines) - 1 if has_letters(lines[-1][1]) else 0
+
+
+def _is_header(line: str) -> bool:
+    """Whether a line names a table's columns, or is the usual heading of a single one."""
+    cells = [unquoted(cell).lower() for cell in re.split("[,;\t|]", line) if cell.strip()]
+    if len(cells) < 2:
+        return not _USUAL_HEADINGS.isdisjoint(cells)
+    return not NAMES.isdisjoint(cells) or LABELS.issuperset(cells)
 
 
 def _is_title(line: str, separator: str, set_apart: bool) -> bool:

@@ -145,7 +145,8 @@ def test_a_win_with_a_missing_word_has_to_fit(session):
     [
         "g-s--",
         "GBYBB",
-        "gxy..",
+        "gxyxx",
+        "g.y-b",
         "g - s - -",
         "🟩⬛🟨⬛⬛",
         "🟩 ⬜\ufe0f 🟨 ⬜\ufe0f ⬜\ufe0e",
@@ -201,3 +202,10 @@ def test_more_never_repeats_a_guess_although_its_prices_are_estimates():
     assistant.enter("h")
     offered = [word for _ in range(6) for word in assistant.more(5)]
     assert len({assistant.guess, *offered}) == 31 and assistant.offered == 30
+
+
+@pytest.mark.parametrize("row", ["gx--x", "gx..x", "GXBBY"])
+def test_a_row_that_spells_grey_in_two_ways_is_refused(row):
+    for enter in (Assistant(rules="wordle").enter, lambda row: State.parse(f"c tares {row}")):
+        with pytest.raises(InputError, match="spells grey both as x and as"):
+            enter(row)

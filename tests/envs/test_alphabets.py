@@ -15,9 +15,11 @@ from wordguess.envs import (
     WordGuessEnv,
     WordGuessTextEnv,
     WordGuessVectorEnv,
+    load_dictionary,
     load_puzzle,
     mark,
 )
+from wordguess.envs.game.identity import Identity
 
 ALPHABETS = reference.DATA / "alphabets"
 TURKISH = ("kalıp", "sinir", "sınır", "çiçek")
@@ -106,3 +108,17 @@ def test_a_script_that_cannot_be_played_is_refused_for_its_real_cause(name, caus
 
 def test_korean_is_played_as_separate_jamo():
     assert mark("ㅎㅏㄴㅡㄹ", "ㅂㅏㄹㅏㅁ", "wordle") == "-g--s"
+
+
+def test_one_turkish_name_changes_no_other_word():
+    path = reference.DATA / "lists/one-turkish-name.txt"
+    for source in (path, path.read_text("utf-8").split()):
+        words = load_puzzle(source, "wordle").dictionary
+        assert {"igloo", "index", "irony", "boğaz"} < {*words.words}
+        assert words.spelled("IGLOO") == "igloo"
+
+
+def test_what_was_stored_while_that_name_made_a_list_turkish_still_opens():
+    path = reference.DATA / "lists/one-turkish-name.txt"
+    misread = load_puzzle(load_dictionary(path, True, turkish=True), "wordle")
+    assert "ıgloo" in misread.dictionary and Identity.of(misread).load() == misread

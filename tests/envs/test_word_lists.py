@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import unicodedata
+from collections import namedtuple
 from pathlib import Path
 
 import list_files
@@ -10,16 +11,17 @@ import reference
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from wordguess.envs import InputError, load_dictionary
+from wordguess.envs import InputError, load_dictionary, load_puzzle
 from wordguess.envs.wordlist import read_words
 
 LISTS = reference.DATA / "lists"
 FOUR = ("cobra", "apple", "panic", "bills")
+Read = namedtuple("Read", "words skipped")
 
 
 def read(text, **options):
     Path("list.txt").write_text(text, "utf-8")
-    return read_words(Path("list.txt"), **options)
+    return Read(*read_words(Path("list.txt"), **options)[:2])
 
 
 def refusal(text, **options):
@@ -55,7 +57,7 @@ def rows(form, words=FOUR):
     ],
 )
 def test_stored_lists(name, skip):
-    words, skipped = read_words(LISTS / name, skip)
+    words, skipped, _ = read_words(LISTS / name, skip)
     assert sorted(words) == sorted(FOUR) and not skipped
 
 
@@ -273,7 +275,7 @@ def test_a_sorted_list_keeps_its_first_word():
 
 
 def test_a_hunspell_dictionary_loses_its_count_and_flags():
-    words, skipped = read_words(LISTS / "hunspell.dic", skip_invalid=True)
+    words, skipped, _ = read_words(LISTS / "hunspell.dic", skip_invalid=True)
     assert (words, skipped) == (("apple", "cobra", "panic", "those"), ("banana", "tree"))
 
 
@@ -326,3 +328,45 @@ def test_years_dates_and_turns_can_head_columns(heads):
 def test_a_first_row_like_the_others_is_no_header():
     assert read("guess;2021\n" + rows("{w};19{n:02}")).words == ("guess", *FOUR)
     assert read("noise;2021\n" + rows("{w};{n}")).words == ("noise", *FOUR)
+
+
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [
+        ("stray-first-row.csv", "line 2: 'San José' is not six letters;"),
+        ("six-letters-one-bad.csv", "line 2: 'marine!' is not six letters: digits and signs"),
+        ("equations.txt", "line 1: '12+35=47' is no word: digits and signs cannot be played"),
+    ],
+)
+def test_a_refusal_names_the_first_bad_line_the_length_and_the_cause(name, said):
+    with pytest.raises(InputError) as caught:
+        load_puzzle(LISTS / name, "wordle")
+    assert said in str(caught.value)
+
+
+@pytest.mark.parametrize("stray", ["San José", "New Delhi", "1234", "Note:"])
+@pytest.mark.parametrize("header", ["word,count", "Word;Count", "name\tfreq", "word"])
+@pytest.mark.parametrize(
+    "words", [["cat", "dog", "eel", "fox"], FOUR, ["planet", "silver", "golden"]]
+)
+def test_a_row_below_a_header_is_never_a_title(header, stray, words):
+    separator = "".join(sign for sign in header if not sign.isalpha())
+    text = f"{header}\n" + rows("{w}" + (separator and separator + "{n}"), [stray, *words])
+    assert f"line 2: {stray!r}" in refusal(text, any_letters=True)
+    assert read(text, skip_invalid=True, any_letters=True) == (tuple(words), (stray,))
+
+
+def test_one_five_letter_stray_does_not_decide_the_length():
+    words = ["planet", "silver", "golden", "cobra"]
+    assert load_dictionary(words, skip_invalid=True).length == 6
+    assert read("\n".join(words), skip_invalid=True).skipped == ("cobra",)
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [("cobra,9\napple,1", True), ('{"cobra": 9}', True), ("cobra cobra", True), ("cobra", False)],
+)
+def test_counts_and_repeats_among_targets_are_said_to_have_no_effect(text, said, caplog):
+    Path("targets.txt").write_text(text)
+    load_puzzle().select(load_puzzle().read_targets("targets.txt"))
+    assert caplog.text.count("targets.txt has figures or repeats, but every word") == said

@@ -9,7 +9,6 @@ from wordguess.agents.features.shortlist import Shortlister
 from wordguess.agents.policy.network import Weights, choose, hidden_of
 from wordguess.agents.policy.run_files import files_of_run, find_list
 from wordguess.agents.protocol import BuiltIn, Player, agreed_mask
-from wordguess.envs.game.dictionary import Dictionary
 from wordguess.envs.game.errors import InputError, shown_path
 from wordguess.envs.game.identity import Identity
 from wordguess.envs.game.puzzle import Puzzle
@@ -51,14 +50,13 @@ class Policy(BuiltIn):
             threaded=True,
         )
 
-    def seen(self, puzzle: Puzzle) -> Dictionary | None:
-        """The words that were answers in the policy's training, if they can be found."""
-        return find_list(self.seen_hash, self.path.parent, puzzle) if self.path else None
+    def seen(self, puzzle: Puzzle) -> tuple[str, ...]:
+        """The words of any length that were answers in training, or none if they are unknown."""
+        return find_list(self.seen_hash, self.path.parent, puzzle) if self.path else ()
 
     def trained_on(self, targets: Sequence[str], puzzle: Puzzle) -> str:
         """Whether `targets` were answers in training: "yes", "partly", "no" or "unknown"."""
-        seen = self.seen(puzzle)
-        if seen is None:
+        if not (seen := set(self.seen(puzzle))):
             return "unknown"
         known = [target in seen for target in targets]
         return "yes" if all(known) else "partly" if any(known) else "no"

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from wordguess.envs.game.dictionary import Dictionary, built_in_path, hash_of_words
+from wordguess.envs.game.dictionary import built_in_path, hash_of_words
 from wordguess.envs.game.identity import Identity
 from wordguess.envs.game.puzzle import SPLITS, Puzzle, split_of
 from wordguess.envs.game.rules import Rules
@@ -36,8 +36,8 @@ def stored_lists(folder: Path, rules: Rules, stored: Mapping[str, Any]) -> tuple
     return identity, stored.get("seen_hash", "" if (folder / START).exists() else answers)
 
 
-def find_list(wanted_hash: str, folder: Path, puzzle: Puzzle | None = None) -> Dictionary | None:
-    """The word list with this hash: a built-in one, a run's copy, or a split of the puzzle's."""
+def find_list(wanted_hash: str, folder: Path, puzzle: Puzzle | None = None) -> tuple[str, ...]:
+    """The words with this hash, if a built-in list, a run's copy or a puzzle's split has them."""
     paths = [built_in_path(wanted_hash), *(folder / n for n in (SEEN, TARGETS, ANSWERS, WORDS))]
     copies = [path for path in paths if path and path.is_file()]
     answers = puzzle.answer_list.words if puzzle else ()
@@ -46,8 +46,7 @@ def find_list(wanted_hash: str, folder: Path, puzzle: Puzzle | None = None) -> D
         [answers],
         ([word for word in answers if split_of(word) == split] for split in SPLITS),
     )
-    found = next((words for words in lists if words and hash_of_words(words) == wanted_hash), None)
-    return Dictionary(found, any_letters=True) if found else None
+    return tuple(next((words for words in lists if hash_of_words(words) == wanted_hash), ()))
 
 
 def checkpoints_of_run(folder: Path) -> list[Path]:

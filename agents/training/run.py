@@ -27,7 +27,7 @@ from wordguess.agents.policy.run_files import (
 from wordguess.agents.support.files import PARTIAL, sole_writer, write_atomically
 from wordguess.agents.support.tensors import check_version
 from wordguess.agents.training.settings import Settings
-from wordguess.envs.game.dictionary import Dictionary
+from wordguess.envs.game.dictionary import Dictionary, hash_of_words, text_of_words
 from wordguess.envs.game.errors import InputError
 from wordguess.envs.game.puzzle import Puzzle, load_puzzle
 from wordguess.envs.game.rules import load_rules
@@ -45,8 +45,8 @@ class Run:
     """The policy to start from, in place of random weights."""
     targets: Dictionary | None = None
     """The only answers in training, if the others are held out."""
-    seen: Dictionary | None = None
-    """Every word that is an answer in this run or was one for `init`; `None` if that is unknown."""
+    seen: tuple[str, ...] = ()
+    """Every word that is an answer in this run or was one for `init`; none if that is unknown."""
 
     @cached_property
     def training_puzzle(self) -> Puzzle:
@@ -59,19 +59,24 @@ class Run:
     def files(self) -> tuple[Path, ...]:
         return files_of_run(self.folder)
 
+    @cached_property
+    def seen_hash(self) -> str:
+        return hash_of_words(self.seen) if self.seen else ""
+
     @property
-    def lists(self) -> dict[str, Dictionary]:
+    def lists(self) -> dict[str, tuple[str, ...]]:
         """The word lists that the folder keeps copies of, by file name."""
         words, answers = self.puzzle.dictionary, self.puzzle.answer_list
-        implied = load_puzzle(words, self.puzzle.rules) == self.puzzle
-        lists = {WORDS: words} if implied and answers == words else {WORDS: words, ANSWERS: answers}
-        lists |= {TARGETS: self.targets} if self.targets else {}
+        lists = {WORDS: words.words}
+        if answers != words or load_puzzle(words, self.puzzle.rules) != self.puzzle:
+            lists[ANSWERS] = answers.words
+        lists |= {TARGETS: self.targets.words} if self.targets else {}
         return lists | {SEEN: self.seen} if self.seen and self.seen not in lists.values() else lists
 
     def create(self) -> None:
         """Write the files needed to resume. The config is last, and marks the folder as a run."""
         for name, words in self.lists.items():
-            write_atomically(self.folder / name, words.text().encode())
+            write_atomically(self.folder / name, text_of_words(words).encode())
         if self.init is not None:
             self.save_weights(START, self.init.weights, 0, self.init.shortlister.fallback)
         config = {
@@ -81,7 +86,7 @@ class Run:
             "dictionary_hash": self.puzzle.dictionary.hash,
             "answers_hash": self.puzzle.answer_list.hash if ANSWERS in self.lists else None,
             "targets_hash": self.targets.hash if self.targets else None,
-            "seen_hash": self.seen.hash if self.seen else "",
+            "seen_hash": self.seen_hash,
             "init": self.init is not None,
         }
         self._write_config(config)
@@ -118,21 +123,15 @@ class Run:
         if targets_hash and not targets:
             raise changed
         init = load_checkpoint(folder / START) if has_init else None
-        return cls(folder, settings, puzzle, init, targets, find_list(seen_hash, folder, puzzle))
+        chosen = Dictionary(targets, any_letters=True) if targets else None
+        return cls(folder, settings, puzzle, init, chosen, find_list(seen_hash, folder, puzzle))
 
     def save_weights(
         self, name: str, weights: Weights, step: int, fallback: int | None = None
     ) -> None:
         """Save a checkpoint in the folder. `fallback` overrides the run's setting in it."""
         settings = asdict(self.settings) | ({} if fallback is None else {"fallback": fallback})
-        save_checkpoint(
-            self.folder / name,
-            weights,
-            settings,
-            self.puzzle,
-            self.seen.hash if self.seen else "",
-            step,
-        )
+        save_checkpoint(self.folder / name, weights, settings, self.puzzle, self.seen_hash, step)
 
 
 def holds_run(folder: Path) -> bool:
@@ -147,7 +146,7 @@ def require_unused(run: Run) -> None:
         )
     for path in sorted(run.folder.glob("*")):
         if path.name in run.lists:
-            ours = path.read_bytes() == run.lists[path.name].text().encode()
+            ours = path.read_bytes() == text_of_words(run.lists[path.name]).encode()
         elif path.name == START:
             ours = same_weights(load_checkpoint(path), run.init)
         else:

@@ -19,7 +19,6 @@ from wordguess.envs.game.errors import InputError, log
 from wordguess.envs.game.identity import describe
 from wordguess.envs.game.puzzle import Puzzle, PuzzleOptions, PuzzleSource, load_puzzle
 from wordguess.envs.game.rules import load_rules
-from wordguess.envs.wordlist import MAX_WORDS
 
 Start = Policy | FilePath | None
 
@@ -119,11 +118,10 @@ def _hold_out(
         if chosen not in (None, run.targets):
             raise InputError(f"the run in {run.folder} trains on other targets")
         return run
-    seen: Dictionary | None = chosen or puzzle.answer_list
-    if seen and run.init:
+    seen = (chosen or puzzle.answer_list).words
+    if run.init:
         before = run.init.seen(puzzle)
-        both = {*seen.words, *before.words} if before else set()
-        seen = Dictionary(both, any_letters=True) if 0 < len(both) <= MAX_WORDS else None
+        seen = tuple(sorted({*seen, *before})) if before else ()
     return replace(run, targets=chosen, seen=seen)
 
 

@@ -100,10 +100,6 @@ class Dictionary:
     def files(self) -> tuple[Path | None]:
         return (self.path,)
 
-    def text(self) -> str:
-        """The sorted words as a file's text, one a line."""
-        return "\n".join(self.words) + "\n"
-
     def numbers(self, letters: str) -> bytes:
         """Encode lower-case letters as their positions in `alphabet`, one byte each."""
         usual = letters if letters.isascii() else self._usual(letters)
@@ -151,9 +147,13 @@ class Dictionary:
         return self
 
 
+def text_of_words(words: Iterable[str]) -> str:
+    """The sorted words, each followed by a line feed."""
+    return "\n".join([*sorted(words), ""])
+
+
 def hash_of_words(words: Iterable[str]) -> str:
-    """The SHA-256 of the sorted words in UTF-8, each followed by a line feed."""
-    return hashlib.sha256("\n".join([*sorted(words), ""]).encode()).hexdigest()
+    return hashlib.sha256(text_of_words(words).encode()).hexdigest()
 
 
 def _distinct_words(

@@ -75,3 +75,9 @@ def test_a_history_and_several_runs_as_one_curve(runs):
         plot_curves([runs / "held"], runs / "held/curve.png", force=True)
     with pytest.raises(InputError, match="holds no run"):
         history("nowhere")
+
+
+def test_fine_tuning_at_another_length_remembers_the_answers_of_both():
+    train("short", ["bat", "cat", "hat"], init="policy", rounds=1, fit_steps=1)
+    assert evaluate("short", targets=["bat"]).trained == "yes"
+    assert evaluate("short", WORDS, split="test").trained == "yes"

@@ -23,16 +23,18 @@ from wordguess.agents.evaluation.records import GameRecord
 from wordguess.agents.evaluation.rescoring import is_same
 from wordguess.agents.games import Game, Record, as_lines
 from wordguess.agents.support.files import holds_replies, sole_writer, write_atomically
-from wordguess.agents.support.progress import Progress
+from wordguess.agents.support.progress import Advance, Progress, track
 from wordguess.envs.game.errors import InputError, log, quoted
 from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.game.puzzle import Puzzle
-from wordguess.envs.text.prompts import PROMPT_VERSION
+from wordguess.envs.text.prompts import OVERFLOW, PROMPT_VERSION
 
 PROMPT = "prompt_version"
 """The one condition that a resumed run takes from its earlier games."""
 Transcript = tuple[Game, list[Record]]
 """A game and its replies. A reply has the fields of `Reply`, and `guess` and `invalid`."""
+Served = dict[tuple[str, str], str | None]
+"""For a host and a name that it gave its model, the name that was asked for."""
 
 
 class Model(ABC):
@@ -48,15 +50,10 @@ class Model(ABC):
         """All the settings that the model's games depend on."""
 
     @abstractmethod
-    def identify(self, games: "ModelGames", served: dict[tuple[str, str], str]) -> None:
-        """Play one game alone, and raise at its first reply if the server has the wrong model.
-
-        `served` maps a host and the name that it reports to the name that was asked for.
-        """
-
-    @abstractmethod
-    def play_all(self, games: "ModelGames", progress: Progress) -> GameRecord:
-        """Play the games that are missing, and add each one."""
+    def play(
+        self, games: "ModelGames", numbers: list[int], served: Served, advance: Advance
+    ) -> None:
+        """Play the games with these numbers, and add each one as it ends."""
 
 
 class ModelGames:
@@ -181,12 +178,25 @@ def open_logs(
 
 
 def ask_models(logs: dict[Model, ModelGames], progress: Progress) -> dict[Model, GameRecord]:
-    """Have the models play their missing games, once it is clear that each is who it should be."""
-    served: dict[tuple[str, str], str] = {}
+    """Have the models play their missing games.
+
+    Where the server may turn out to have the wrong model, each first plays one game alone.
+    """
+    served, records = Served(), {}
     for model, games in logs.items():
         if len(logs) > 1 or games.log.earlier:
-            model.identify(games, served)
-    return {model: model.play_all(games, progress) for model, games in logs.items()}
+            model.play(games, games.missing[:1], served, lambda share: None)
+    for model, games in logs.items():
+        count = len(games.match.targets)
+        with track(progress, model.name) as advance:
+            advance(len(games.games) / count)
+            model.play(games, games.missing, served, advance)
+        records[model] = games.record(range(1, count + 1))
+        if records[model].reply_figures()["invalid"][OVERFLOW] == count:
+            log.warning(
+                f"Every game of {model.name} overflowed its context: is `max_tokens=` too high?"
+            )
+    return records
 
 
 def has_games_of(match: Match, models: Sequence[Model], games_out: Path | None) -> bool:

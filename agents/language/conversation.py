@@ -1,7 +1,7 @@
 """A chat model as the agent of one game."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 from wordguess.agents.evaluation.model_logs import Transcript
 from wordguess.agents.evaluation.playing import play_game
@@ -35,7 +35,7 @@ class Reply:
     completion_tokens: int = 0
     reasoning_tokens: int = 0
     fault: str = ""
-    """`FILTERED`, `OVERFLOW` or `CONTEXT_FULL`, if the server's answer shows it."""
+    """One of `FAULTS`, if the server's answer shows it."""
     model: str = ""
     """The name that the server gave for the model, which need not be the one asked for."""
 
@@ -109,6 +109,8 @@ class _Conversation:
         reply = self._chat(list(sent))
         if not isinstance(reply, Reply):
             reply = Reply(None if reply is None else text_of(reply))
+        if self._form.observation != BOARD and self.turns and _has_shrunk(reply, self.turns[-1]):
+            reply = replace(reply, fault=OVERFLOW)
         said = "" if reply.unusable else reply.text or ""
         if self._form.observation != BOARD:
             # Some servers refuse a chat with an empty message in it.
@@ -117,6 +119,13 @@ class _Conversation:
         guess = read_reply(said, self._dictionary)
         invalid = self._dialogue.judge(guess)
         return asdict(reply) | {"guess": guess, "invalid": reply.unusable or invalid}
+
+
+def _has_shrunk(reply: Reply, before: Record) -> bool:
+    """Whether a chat that grew got shorter, as when Ollama drops its start to fit the context."""
+    return bool(
+        reply.model == before["model"] and 0 < reply.prompt_tokens < before["prompt_tokens"]
+    )
 
 
 def _system_messages(system: str | None) -> list[Message]:

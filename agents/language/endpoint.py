@@ -11,24 +11,29 @@ from wordguess.agents.language.conversation import Message, Reply
 from wordguess.agents.language.crowding import Gate
 from wordguess.agents.protocol import AgentError
 from wordguess.envs.game.errors import InputError, require_between
-from wordguess.envs.text.prompts import CONTEXT_FULL, FILTERED, OVERFLOW
+from wordguess.envs.text.prompts import CONTEXT_FULL, CUT_OFF, FILTERED, OVERFLOW
 from wordguess.envs.text.replies import text_of
 
 _KEY = "OPENAI_API_KEY"
 _PLACEHOLDER_LETTERS = 7
 """A key up to this long is not redacted from replies. Local servers take keys such as `dummy` or
 `EMPTY`, which a reply may hold by chance."""
-_CUT_OFF = ("length", "model_length", "max_tokens", "repetition")
+_AT_A_LIMIT = ("length", "model_length", "max_tokens", "repetition")
 _FAILED = ("error", "abort", "insufficient_system_resource")
 _USUAL_LIMIT, _OPENAI_LIMIT = "max_tokens", "max_completion_tokens"
 _RESERVED_FIELDS = {"model", "messages", "stream", "temperature", _USUAL_LIMIT, _OPENAI_LIMIT}
 _REFUSALS = {
+    CUT_OFF: re.compile(r"output limit was reached"),
     OVERFLOW: re.compile(
         r"context[ _](length|window|size)|(prompt|input) is too long|maximum number of tokens", re.I
     ),
-    FILTERED: re.compile(r"content_filter"),
+    FILTERED: re.compile(r"content_filter|invalid_prompt"),
 }
-"""For each fault, the error messages of a server that will never answer this chat."""
+"""For each fault, the error messages of a server that will not answer this chat."""
+_MODERATED = re.compile(r'"reasons"\s*:|moderation')
+"""What tells OpenRouter's refusal of a prompt from the other causes of status 403."""
+_TOKENS_SHORT = 16
+"""Gemini stops a few tokens before the limit."""
 _SHARED_CONTEXT_FULL = b"Context size has been exceeded"
 """llama.cpp's message, with status 500, to every request under way when their context fills."""
 _UNREADABLE = "x-wordguess-unreadable"
@@ -120,10 +125,10 @@ class Endpoint:
                     "context (in llama.cpp, --ctx-size), or give a lower `max_tokens=`"
                 ) from None
             refused = status in (400, 413, 422)
-            for fault in (
-                fault for fault, pattern in _REFUSALS.items() if refused and pattern.search(text)
-            ):
-                return Reply(None, fault=fault)
+            faults = _REFUSALS if refused else {FILTERED: _MODERATED} if status == 403 else {}
+            for fault, pattern in faults.items():
+                if pattern.search(text):
+                    return Reply(None, cut_off=fault == CUT_OFF, fault=fault)
             # Most servers know only max_tokens. OpenAI's reasoning models ask for the other name.
             if refused and field in options and field == _USUAL_LIMIT and _OPENAI_LIMIT in text:
                 self._limit_field = _OPENAI_LIMIT
@@ -167,14 +172,14 @@ class Endpoint:
         )
         # Gemini counts its thinking only in the total.
         thought = (usage.get("completion_tokens_details") or {}).get("reasoning_tokens")
-        # A reply that ends for its length, but short of the limit, has filled the context.
-        written = max(total - prompt, completion)
-        early = finish == "length" and 0 < written < (self.settings["max_tokens"] or 0)
+        # A reply that ends for its length, but well short of the limit, has filled the context.
+        written, limit = max(total - prompt, completion), self.settings["max_tokens"] or 0
+        early = finish == "length" and 0 < written < limit - _TOKENS_SHORT
         fault = CONTEXT_FULL if early or finish == "model_length" else ""
         return Reply(
             self._storable(text),
             self._storable(message.get("reasoning_content") or message.get("reasoning")),
-            finish in _CUT_OFF,
+            finish in _AT_A_LIMIT,
             prompt,
             completion,
             int(thought or max(total - prompt - completion, 0)),

@@ -7,17 +7,18 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from wordguess.agents.evaluation.comparing import evaluate
-from wordguess.agents.evaluation.model_logs import Model, ModelGames
-from wordguess.agents.evaluation.records import GameRecord, served_names
+from wordguess.agents.evaluation.model_logs import Model, ModelGames, Served
+from wordguess.agents.evaluation.records import served_names
 from wordguess.agents.evaluation.results import Evaluation
 from wordguess.agents.games import Record
 from wordguess.agents.language.conversation import Chat, Message, Reply, converse
 from wordguess.agents.language.endpoint import Endpoint
 from wordguess.agents.protocol import AgentError
-from wordguess.agents.support.progress import Progress, track
-from wordguess.envs.game.errors import first_few, log, quoted, require_between
+from wordguess.agents.support.progress import Advance
+from wordguess.envs.game.errors import first_few, quoted, require_between
 from wordguess.envs.game.puzzle import Puzzle, PuzzleSource
-from wordguess.envs.text.prompts import BOARD, OVERFLOW, Form
+from wordguess.envs.text.prompts import BOARD, Form
+from wordguess.envs.text.replies import Content
 
 CONCURRENCY = 8
 _MODEL_OPTIONS = (
@@ -28,6 +29,7 @@ _MODEL_OPTIONS = (
     "brief",
     "show_candidates",
     "concurrency",
+    "any_served_name",
 )
 
 
@@ -40,6 +42,7 @@ class ChatModel(Model):
         system: a system prompt.
         observation, retries, brief, show_candidates: as for `WordGuessTextEnv`.
         concurrency: how many games are played at once: by default 8, or 1 for a function.
+        any_served_name: accept replies whichever model the server says they are from.
 
     Example:
         >>> model = ChatModel(lambda messages: "[cobra]", "snake")
@@ -58,9 +61,10 @@ class ChatModel(Model):
         brief: bool = False,
         show_candidates: int = 0,
         concurrency: int | None = None,
+        any_served_name: bool = False,
     ) -> None:
         self.served = isinstance(chat, Endpoint)
-        self._chat, self._system = chat, system
+        self._chat, self._system, self._any_served_name = chat, system, any_served_name
         self._form = Form(observation, retries, brief, show_candidates)
         self._settings = chat.settings if isinstance(chat, Endpoint) else {}
         self.name = name or str(self._settings.get("model", getattr(chat, "__name__", "model")))
@@ -76,58 +80,41 @@ class ChatModel(Model):
             del conditions["show_candidates"]
         return conditions
 
-    def identify(self, games: ModelGames, served: dict[tuple[str, str], str]) -> None:
-        endpoint = self._chat
-        if not isinstance(endpoint, Endpoint):
-            return
-        asked = endpoint.settings["model"]
-        earlier = served_names(replies for _, replies in games.games.values())
-
-        def claim(name: str) -> None:
-            if (other := served.setdefault((endpoint.host, name), asked)) != asked:
-                raise AgentError(
-                    f"{quoted(other)} and {quoted(asked)} are one model: "
-                    f"{endpoint.host} answers for both as {quoted(name)}"
-                )
-
-        def checked(messages: list[Message]) -> Reply:
-            if (reply := endpoint(messages)).model:
-                if earlier and reply.model not in earlier:
-                    raise AgentError(
-                        f"cannot resume from {games.log.path}: its games are by "
-                        f"{first_few(earlier)}, but {endpoint.host} now answers as "
-                        f"{quoted(reply.model)}"
-                    )
-                claim(reply.model)
-            return reply
-
-        for name in earlier:
-            claim(name)
-        for number in games.missing[:1]:
-            self._play(checked, games, number)
-
-    def play_all(self, games: ModelGames, progress: Progress) -> GameRecord:
-        count = len(games.match.targets)
-
-        def play(number: int) -> None:
-            self._play(self._chat, games, number)
-            advance(1 / count)
-
-        with track(progress, self.name) as advance:
-            advance(len(games.games) / count)
-            _play_concurrently(play, games.missing, self._concurrency)
-        record = games.record(range(1, count + 1))
-        if record.reply_figures()["invalid"][OVERFLOW] == count:
-            log.warning(
-                f"Every game of {self.name} overflowed its context: is `max_tokens=` too high?"
-            )
-        return record
-
-    def _play(self, chat: Chat, games: ModelGames, number: int) -> None:
-        """Play the game with this number, and save it."""
+    def play(self, games: ModelGames, numbers: list[int], served: Served, advance: Advance) -> None:
         form, match = replace(self._form, prompt_version=games.prompt_version), games.match
-        target = match.targets[number - 1]
-        games.add(number, converse(chat, match.puzzle, target, form, self._system, match.given))
+        chat = self._chat if self._any_served_name else self._checking(games, served)
+
+        def play_one(number: int) -> None:
+            target = match.targets[number - 1]
+            games.add(number, converse(chat, match.puzzle, target, form, self._system, match.given))
+            advance(1 / len(match.targets))
+
+        _play_concurrently(play_one, numbers, self._concurrency)
+
+    def _checking(self, games: ModelGames, served: Served) -> Chat:
+        """The chat, which raises at any reply that the server says is from another model."""
+        host, asked = getattr(self._chat, "host", self.name), self._settings.get("model")
+        known = served_names(replies for _, replies in games.games.values())
+
+        def checked(messages: list[Message]) -> Reply | Content:
+            reply = self._chat(messages)
+            if not (isinstance(reply, Reply) and (name := reply.model)):
+                return reply
+            known.extend([] if known else [name])
+            if name not in known:
+                cause = (
+                    f"the games of {self.name} are by {first_few(known)}, but {host} now answers"
+                )
+            elif (other := served.setdefault((host, name), asked)) != asked:
+                cause = (
+                    f"{quoted(other)} and {quoted(asked)} are one model: {host} answers for both"
+                )
+            else:
+                return reply
+            advice = "for a router or an adapter, add `any_served_name=True`"
+            raise AgentError(f"{cause} as {quoted(name)}; {advice}")
+
+        return checked
 
 
 def evaluate_model(chat: Chat, dictionary: PuzzleSource = None, **options: Any) -> Evaluation:

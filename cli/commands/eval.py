@@ -13,7 +13,15 @@ from wordguess.envs import InputError
 from wordguess.envs.text.prompts import OBSERVATIONS
 
 _ENDPOINT = ("base_url", "temperature", "max_tokens", "extra_body", "timeout", "request_retries")
-_PLAYER = ("system", "brief", "show_candidates", "observation", "retries", "concurrency")
+_PLAYER = (
+    "system",
+    "brief",
+    "show_candidates",
+    "observation",
+    "retries",
+    "concurrency",
+    "any_served_name",
+)
 
 
 def json_object(text: str) -> dict[str, Any]:
@@ -57,6 +65,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--concurrency", type=int, metavar="N", help="games at once (default: 8)")
     add("--timeout", type=float, metavar="S", help="seconds for a request (default: 600)")
     add("--request-retries", type=int, metavar="N", help="after a failure (default: 5)")
+    text = "accept whichever model the server says that it is, as for a router or an adapter"
+    add("--any-served-name", action="store_true", default=None, help=text)
     add("--resume", action="store_true", help="play only the games that an earlier run did not")
 
 

@@ -73,8 +73,8 @@ class GameTaskset(vf.Taskset[GameTask, GameTasksetConfig]):
 
     def load(self) -> Iterator[GameTask]:
         config = self.config
-        # The train split has the targets of `wordguess dataset`, so no evaluation replays them.
-        stream = TRAINING if config.split == "train" else EVALUATION
+        # Only the test split has the targets of `wordguess eval`, so no training replays those.
+        stream = EVALUATION if config.split == "test" else TRAINING
         chosen = {"targets": config.targets, "split": config.split, "stream": stream}
         for target in Match.drawn(self.puzzle, config.games, config.seed, **chosen).targets:
             yield GameTask(GameData(target=target), config.task)

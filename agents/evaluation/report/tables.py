@@ -9,7 +9,7 @@ from wordguess.agents.evaluation.standings import gap_span, ranked, verdict
 from wordguess.agents.support.tables import Table
 from wordguess.envs.game.errors import printable
 from wordguess.envs.game.identity import describe
-from wordguess.envs.text.prompts import CONTEXT_FULL, CUT_OFF, FAULTS
+from wordguess.envs.text.prompts import CONTEXT_FULL, CUT_OFF, FAULTS, OVERFLOW
 
 _INTERVAL = "95% interval"
 _IDLE = {_INTERVAL: "exact", "of which forfeited": 0, "trained on these": "-"}
@@ -113,8 +113,8 @@ def _advice(model: Scores, figures: dict[str, Any]) -> Iterator[str]:
     conditions, faults = model.conditions or {}, figures["invalid"]
     if figures["served_as"] not in ([], [conditions.get("model")]):
         yield f"{model.agent}: its server calls it {', '.join(figures['served_as'])}"
-    if faults[CONTEXT_FULL]:
-        yield f"{model.agent}: some replies filled the context, so give the server a larger one"
+    if faults[CONTEXT_FULL] or faults[OVERFLOW]:
+        yield f"{model.agent}: some chats filled the context, so give the server a larger one"
     if faults[CUT_OFF] and conditions.get("max_tokens"):
         yield f"{model.agent}: some replies were cut off, so raise --max-tokens"
     elif faults[CUT_OFF] and "max_tokens" in conditions:

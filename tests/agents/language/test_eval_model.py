@@ -168,6 +168,7 @@ def test_without_a_file_every_runs_replies_are_kept_and_named(stub, capsys):
     [
         ((500, {"error": "overloaded"}), "answered 500.*overloaded"),
         ((401, {}), "OPENAI_API_KEY is not set"),
+        ((403, {"error": "key limit exceeded"}), "answered 403"),
         ((307, {}), "answered 307"),
         ((200, "<html>Sign in</html>"), "sent no chat completion: <html>"),
         ((200, {"choices": []}), "sent no chat completion"),
@@ -359,6 +360,9 @@ def test_each_kind_of_server_gets_the_policys_total_within_the_limit(stub, run, 
     [
         ((200, {"choices": [{"finish_reason": "content_filter: RECITATION"}]}), "filtered"),
         ((400, {"error": {"code": "content_filter"}}), "filtered"),
+        ((400, {"error": {"code": "invalid_prompt"}}), "filtered"),
+        ((403, {"error": {"metadata": {"reasons": ["violence"]}}}), "filtered"),
+        ((400, {"error": "max_tokens or model output limit was reached"}), "cut_off"),
         (completion("[crane]", "repetition"), "cut_off"),
         (
             (200, {"choices": [{"message": {"content": "", "reasoning_content": "[crane]"}}]}),
@@ -459,6 +463,35 @@ def test_a_resume_on_another_model_is_refused_at_the_first_reply(stub, run):
     assert len(stub.requests) == 1 and GAMES.read_text() == before
 
 
+def test_a_model_that_is_swapped_later_stops_the_run_unless_any_name_will_do(stub, run):
+    stub.mishap = lambda n: setattr(stub, "only_model", "first" if n < 9 else "second")
+    flags = ["--games-out", GAMES, "--concurrency", 1]
+    with pytest.raises(InputError, match=r"by 'first', .* as 'second'; .* add --any-served-name"):
+        run(*flags)
+    assert {reply["model"] for game in saved() for reply in game["replies"]} == {"first"}
+    assert run(*flags, "--resume", "--any-served-name")[0]["served_as"] == ["first", "second"]
+
+
+def test_adapters_of_one_model_can_be_played_and_their_finished_run_resumed(stub, run):
+    stub.only_model, flags = "base", ["--model", "other", "--games-out", GAMES]
+    played, asked = run(*flags, "--any-served-name"), len(stub.requests)
+    assert run(*flags, "--resume") == played and len(stub.requests) == asked
+
+
+@pytest.mark.parametrize(("form", "overflows"), [("feedback", 1), ("board", 0)])
+def test_a_chat_whose_start_the_server_dropped_is_an_overflow(stub, run, form, overflows):
+    answer = stub.answer
+
+    def dropping(request, key):
+        status, body = answer(request, key)
+        body["usage"]["prompt_tokens"] = 40 if len(stub.requests) == 2 else 100
+        return status, body
+
+    stub.answer = dropping
+    (model,) = run("--observation", form, "--retries", 3, games=1)
+    assert model["invalid"]["overflow"] == model["forfeits"] == overflows
+
+
 CROWDED = 500, {"error": {"code": 500, "message": "Context size has been exceeded."}}
 
 
@@ -492,6 +525,7 @@ def test_a_context_too_small_for_one_request_says_what_to_change(stub, run, conc
     ("flags", "fault", "advice"),
     [
         (["--max-tokens", 3], "cut_off", "raise --max-tokens"),
+        (["--max-tokens", 8], "cut_off", "raise --max-tokens"),
         (["--max-tokens", 500], "context_full", "give the server a larger one"),
         ([], "cut_off", "the server's context or its own limit"),
     ],

@@ -146,7 +146,7 @@ def test_the_targets_are_those_of_eval_or_for_training_of_a_dataset(rules, split
     taskset = load_environment(configure({"lists": "built-in", "rules": rules, **draw}).env).taskset
     played = evaluate("random", load_puzzle(rules=rules), **draw).played
     expected = [game.target for game in played]
-    if split == "train":
+    if split != "test":
         write_dataset("rows.jsonl", rules=rules, tools=True, **draw)
         expected = [
             json.loads(row)["target"] for row in Path("rows.jsonl").read_text().splitlines()

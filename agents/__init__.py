@@ -6,6 +6,4 @@ lists the names.
 
 import lazy_loader
 
-import wordguess.registry  # noqa: F401
-
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,6 +12,11 @@ from typing import NoReturn, cast
 from wordguess.cli.interrupts import Interrupts
 
 _notes: list[str] = []
+_NO_MEMORY = re.compile(
+    r"failed to map|can't start new thread|can(no|')t allocate memory|not enough memory|bad_alloc",
+    re.IGNORECASE,
+)
+"""How the loader, Python, torch and C++ say that memory has run out."""
 
 
 def printable(text: str) -> str:
@@ -55,6 +61,7 @@ def clean_exits() -> Iterator[None]:
     interrupts = Interrupts(lambda: _print_exit_message("interrupted", _notes))
     try:
         try:
+            interrupts.watch()
             yield
         finally:
             sys.stdout.flush()
@@ -69,7 +76,7 @@ def clean_exits() -> Iterator[None]:
 
 def _explain(error: BaseException) -> None:
     # Check this first, as the import below could run out of memory too.
-    if isinstance(error, MemoryError) or _failed_to_map(error):
+    if _is_out_of_memory(error):
         _exit_now(1, "out of memory", error)
     from wordguess.envs.game.errors import InputError  # At the top it would slow `--help`.
 
@@ -82,11 +89,11 @@ def _explain(error: BaseException) -> None:
             _exit_now(1, f"{name}: {cause}" if name else cause, error)
 
 
-def _failed_to_map(error: BaseException | None) -> bool:
-    """Whether a library could not be loaded for lack of memory, as under `ulimit -v`."""
-    return error is not None and (
-        "failed to map" in str(error) or _failed_to_map(error.__context__)
-    )
+def _is_out_of_memory(error: BaseException | None) -> bool:
+    if error is None:
+        return False
+    said = isinstance(error, ImportError | OSError | RuntimeError) and _NO_MEMORY.search(str(error))
+    return isinstance(error, MemoryError) or bool(said) or _is_out_of_memory(error.__context__)
 
 
 def _exit_now(status: int, message: str, error: BaseException) -> NoReturn:

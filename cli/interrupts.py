@@ -48,6 +48,9 @@ class Interrupts:
         signal.set_wakeup_fd(self._writer.fileno())
         for number in self._numbers:
             signal.signal(number, self._interrupt)
+
+    def watch(self) -> None:
+        """Start the thread that ends a process which lingers after a signal."""
         threading.Thread(target=self._watch, daemon=True).start()
 
     def _interrupt(self, number: int, frame: object) -> None:

@@ -1,6 +1,5 @@
-"""The game: its rules, dictionaries and Gymnasium environments. Importing registers them."""
+"""The game: its rules, dictionaries and Gymnasium environments."""
 
-import wordguess.registry  # noqa: F401
 from wordguess.envs.env import WordGuessEnv
 from wordguess.envs.game.dictionary import Dictionary, load_dictionary
 from wordguess.envs.game.errors import InputError

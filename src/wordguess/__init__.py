@@ -11,17 +11,10 @@ Each name is imported when it is first used, so importing this package loads no 
 `__init__.pyi` lists the names.
 """
 
-import sys
-from pathlib import Path
-
 import lazy_loader
+
+from wordguess import registry  # noqa: F401
 
 __version__ = "0.4.0"
 
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
-
-# The `wordguess` command has to handle Ctrl-C and a lack of memory before it loads any library.
-# It registers the environments later, by importing `wordguess.envs`.
-_program = Path(sys.argv[0]).name if sys.argv else ""
-if _program != "wordguess" and not (_program == "-m" and "wordguess.cli" in sys.orig_argv):
-    from wordguess import registry  # noqa: F401

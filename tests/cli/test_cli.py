@@ -79,7 +79,7 @@ def test_a_users_agent_may_print_and_is_named_when_it_raises(cli):
 def test_help_imports_nothing_heavy():
     command = [sys.executable, "-X", "importtime", "-m", "wordguess.cli", "--help"]
     done = subprocess.run(command, capture_output=True, text=True)
-    assert "judge" in done.stdout and "numpy" not in done.stderr
+    assert "judge" in done.stdout and "numba" not in done.stderr
 
 
 @reference.needs_linux("the error of a closed pipe")
@@ -113,14 +113,34 @@ def test_a_person_plays_and_is_reviewed(cli):
     assert "bills g-ggg bolls bulls 2 15.000" in " ".join(done.stdout.split())
 
 
-@reference.needs_linux("limits on memory")
-def test_too_little_memory_for_the_libraries_gets_one_line(cli):
-    import resource
+@pytest.mark.parametrize(
+    "cause",
+    [
+        "import torch; torch.empty(2**50)",
+        "raise ImportError('libLLVM.so: failed to map segment from shared object')",
+        'raise RuntimeError("can\'t start new thread")',
+    ],
+)
+def test_a_lack_of_memory_gets_one_line(cause):
+    code = f"from wordguess.cli.exits import clean_exits\nwith clean_exits(): {cause}"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (1, "wordguess: out of memory\n")
 
-    def limit():
-        resource.setrlimit(resource.RLIMIT_AS, (40 * 2**20, 40 * 2**20))
 
-    assert "out of memory" in cli.refuses("judge", "word.cpp", preexec_fn=limit)
+def test_a_spawned_worker_finds_the_environments(cli):
+    Path("spawner.py").write_text("""
+import multiprocessing, gymnasium, wordguess
+def spec(name):
+    return gymnasium.spec(name).id
+class Agent:
+    def guess(self, state):
+        with multiprocessing.get_context("spawn").Pool(1) as pool:
+            return pool.apply(spec, ["WordGuess-v0"]) and state.candidates[0]
+""")
+    Path("words.txt").write_text("cobra")
+    command = Path(sys.executable).with_name("wordguess")
+    line = [command, "eval", "spawner:Agent", "--dictionary", "words.txt", "--games", "1", "--json"]
+    assert json.loads(subprocess.check_output(line, timeout=120))[0]["mean"] == 150
 
 
 def test_the_version(cli):

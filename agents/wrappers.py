@@ -1,16 +1,15 @@
 """`RegretReward`, a wrapper that pays each move minus its regret."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import gymnasium
 import numpy as np
 from gymnasium.utils import RecordConstructorArgs
-from gymnasium.vector import AutoresetMode, VectorEnv, VectorWrapper
+from gymnasium.vector import VectorEnv, VectorWrapper
 
 from wordguess.agents.features.env import ShortlistFeatures
 from wordguess.agents.features.game import FeaturesGame
-from wordguess.agents.features.vector import FeaturesVectorEnv
 from wordguess.agents.solver.moves import Decision
 from wordguess.agents.solver.prices import QUICK_BEAM, pricer
 from wordguess.agents.solver.search import require_searchable
@@ -26,6 +25,10 @@ from wordguess.envs.vector import Info, WordGuessVectorEnv
 
 NO_ACTION = -1
 """The `best_action` of a game that is over."""
+_WHERE = (
+    "RegretReward goes around a wordguess environment or its native vector form, "
+    "inside any wrapper that changes the observations or actions"
+)
 
 
 class RegretReward(gymnasium.Wrapper[Any, Any, Any, Any], RecordConstructorArgs):
@@ -73,112 +76,138 @@ class RegretReward(gymnasium.Wrapper[Any, Any, Any, Any], RecordConstructorArgs)
         RecordConstructorArgs.__init__(self, beam=beam, mask=mask)
         super().__init__(env)
         self._text = isinstance(game, WordGuessTextEnv)
-        features = [game.game] if isinstance(game, ShortlistFeatures) else []
+        self._features = game.game if isinstance(game, ShortlistFeatures) else None
         own_mask = DICTIONARY if self._text else env.unwrapped.mask
-        self._judge = _Judge(env.unwrapped.puzzle, mask or own_mask, beam, features)
+        self._judge = _Judge(env.unwrapped.puzzle, mask or own_mask, beam)
+        self._finished = False
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Any, Info]:
         observation, info = self.env.reset(seed=seed, options=options)
-        self._follow(observation, info)
+        _require_type(observation, str | np.ndarray)
+        self._view, self._finished = self._seen(observation, info, None), False
         return observation, info | {"points": 0.0, "exact": True, "best_action": self._label(False)}
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, Info]:
         observation, points, over, truncated, info = self.env.step(action)
-        if self._text:
-            (before,) = self._judge.states
-            self._follow(observation, info)
-            guess = next(iter(self._judge.states[0].guesses[before.turn :]), None)
-            decision = (before, guess) if guess or over else None
+        before, self._view = self._view, self._seen(observation, info, self._view)
+        # Gymnasium's `Autoreset` spends the step after a game's end on beginning the next game.
+        only_reset, self._finished = self._finished and not truncated, over or truncated
+        if only_reset:
+            decision = None
+        elif self._text:
+            guess = next(iter(self._view.state.guesses[before.state.turn :]), None)
+            decision = (before.state, guess) if guess or over else None
         else:
-            decision = self._judge.decision(0, action)
-            self._follow(observation, info)
+            decision = before.decision(action)
         rewards, exact = self._judge.rewards([decision])
         added = {"points": points, "exact": bool(exact[0]), "best_action": self._label(over)}
         return observation, float(rewards[0]), over, truncated, info | added
 
-    def _follow(self, observation: Any, info: Info) -> None:
+    def _seen(self, observation: Any, info: Info, before: "_View | None") -> "_View":
         if self._text:
-            self._judge.states = [State.parse(info["state"], self._judge.puzzle)]
-        else:
-            self._judge.follow([observation])
+            return _View(State.parse(info["state"], self._judge.puzzle))
+        return self._judge.view(observation, self._features, before)
 
     def _label(self, over: bool) -> int | str:
-        action = int(self._judge.best_actions([over])[0])
+        action = int(self._judge.best_actions([None if over else self._view])[0])
         if self._text:
             return "" if over else self._judge.puzzle.dictionary.words[action]
         return action
 
 
 class _VectorRegretReward(VectorWrapper):
+    """It returns what a `SyncVectorEnv` of single environments in `RegretReward` would."""
+
     def __init__(self, env: VectorEnv[Any, Any, Any], beam: int | None, mask: str | None) -> None:
         game: Any = env.unwrapped
         _require_unchanged(env, game, WordGuessVectorEnv)
         super().__init__(env)
-        features = game.games if isinstance(game, FeaturesVectorEnv) else []
-        self._judge = _Judge(game.puzzle, mask or game.mask, beam, features)
-        self._resets_at_once = game.autoreset_mode is AutoresetMode.SAME_STEP
-        self._over = self._finished = np.zeros(self.num_envs, np.bool_)
+        self._game: Any = game
+        self._judge = _Judge(game.puzzle, mask or game.mask, beam)
+        self._views: list[Any] = [None] * self.num_envs
+        self._finished = np.zeros(self.num_envs, np.bool_)
+
+    def action_masks(self) -> Array:
+        masks: Array = self._game.action_masks()
+        return masks
 
     def reset(self, *, seed: Any = None, options: Info | None = None) -> tuple[Array, Info]:
         observations, info = self.env.reset(seed=seed, options=options)
-        goes_on = ~info["_action_mask"]  # Only the slots that were reset have a mask.
-        self._over, self._finished = self._over & goes_on, self._finished & goes_on
-        self._judge.follow(observations)
-        points, exact = np.zeros(self.num_envs), np.ones(self.num_envs, np.bool_)
-        return observations, info | self._info(points, exact)
+        _require_type(observations, np.ndarray)
+        begun = info["_action_mask"]  # Only the slots that were reset have a mask.
+        self._follow(observations)
+        self._finished &= ~begun
+        return observations, info | self._info(begun, self._views, ~begun, 0.0, True)
 
     def step(self, actions: Any) -> tuple[Array, Array, Array, Array, Info]:
         observations, points, over, truncated, info = self.env.step(actions)
-        decisions = [
-            None if finished else self._judge.decision(slot, actions[slot])
-            for slot, finished in enumerate(self._finished)
-        ]
-        if not self._resets_at_once:
-            self._over, self._finished = over.copy(), over | truncated
-        self._judge.follow(observations)
+        slots = zip(self._views, actions, self._finished, strict=True)
+        decisions = [None if idle else view.decision(action) for view, action, idle in slots]
         rewards, exact = self._judge.rewards(decisions)
-        return observations, rewards, over, truncated, info | self._info(points, exact)
+        self._follow(observations)
+        begun, every = info.get("_final_info"), np.ones(self.num_envs, np.bool_)
+        if begun is None:
+            self._finished = over | truncated
+            info |= self._info(every, self._views, over, points, exact)
+        else:  # The finished games' steps go in `final_info`, as their slots have begun new ones.
+            ended = getattr(self._game, "ended", {})
+            last: list[_View | None] = [None] * self.num_envs
+            for slot in np.flatnonzero(begun & ~over).tolist():
+                last[slot] = self._judge.view(info["final_obs"][slot], ended.get(slot), None)
+            info["final_info"] |= self._info(begun, last, over, points, exact)
+            info |= self._info(every, self._views, ~every, points * ~begun, exact | begun)
+        return observations, rewards, over, truncated, info
 
-    def _info(self, points: Array, exact: Array) -> Info:
-        labels = self._judge.best_actions(self._over.tolist())
-        every = np.ones(self.num_envs, np.bool_)
-        flags = {"_points": every, "_exact": every.copy(), "_best_action": ~self._over}
-        return {"points": points, "exact": exact, "best_action": labels} | flags
+    def _follow(self, observations: Array) -> None:
+        features = getattr(self._game, "games", [None] * self.num_envs)
+        self._views = list(map(self._judge.view, observations, features, self._views))
+
+    def _info(self, given: Array, views: list[Any], over: Array, points: Any, exact: Any) -> Info:
+        """The wrapper's keys for the `given` slots, with zeros in the others."""
+        playing = [None if end else view for view, end in zip(views, over | ~given, strict=True)]
+        values = {
+            "points": points,
+            "exact": exact,
+            "best_action": self._judge.best_actions(playing),
+        }
+        info = {key: value * given for key, value in values.items()}
+        return info | {f"_{key}": given.copy() for key in values}
+
+
+class _View(NamedTuple):
+    """One game as its player sees it."""
+
+    state: State
+    shortlist: Sequence[str] = ()
+    """In a features environment, the guess that each action stands for."""
+
+    def decision(self, action: Any) -> Decision:
+        words = self.shortlist or self.state.dictionary.words
+        guess = words[int(action) % len(words)]
+        return self.state, guess if self.state.allows(guess) else None
 
 
 class _Judge:
-    """Follows the game in each slot, prices its moves and finds its best action.
+    """Reads games from their observations, prices their moves and finds their best actions."""
 
-    `features` has the games of a features environment, and is empty for any other.
-    """
-
-    def __init__(
-        self, puzzle: Puzzle, mask: str, beam: int | None, features: Sequence[FeaturesGame]
-    ) -> None:
+    def __init__(self, puzzle: Puzzle, mask: str, beam: int | None) -> None:
         require_searchable(puzzle.rules, beam)
-        self.puzzle, self._features = puzzle, features
+        self.puzzle = puzzle
         self._rule = checked_mask(mask), beam  # Not the pricer, whose cache a copy would copy.
-        self.states: list[State] = []
-        self._shortlists: list[list[str]] = []
 
-    def follow(self, observations: Any) -> None:
-        """Take each slot's state from its observation."""
-        words = self.puzzle.dictionary.words
-        if self._features:
-            self.states = [game.state for game in self._features]
-            self._shortlists = [[words[i] for i in g.shortlist.guesses] for g in self._features]
-        else:
-            before: Sequence[State | None] = self.states or [None] * len(observations)
-            self.states = list(map(self._state_on, np.asarray(observations), before))
-
-    def decision(self, slot: int, action: Any) -> Decision | None:
-        """The decision that an action makes in the slot's state, or `None` if its game is over."""
-        state = self.states[slot]
-        words = self._shortlists[slot] if self._features else self.puzzle.dictionary.words
-        if state.over or not words:
-            return None
-        guess = words[int(action) % len(words)]
-        return state, guess if state.allows(guess) else None
+    def view(self, board: Array, features: FeaturesGame | None, before: _View | None) -> _View:
+        """A features game, or else the game on a board. That builds on `before` if it led there."""
+        puzzle = self.puzzle
+        if features:
+            words = puzzle.dictionary.words
+            return _View(features.state, [words[i] for i in features.shortlist.guesses])
+        initial, guesses, marks = read_board(board, puzzle)
+        state = before.state if before else State.start(initial, puzzle)
+        if state.board != (initial, tuple(guesses[: state.turn]), tuple(marks[: state.turn])):
+            state = State.start(initial, puzzle)
+        for guess, row in zip(guesses[state.turn :], marks[state.turn :], strict=True):
+            state = state.refereed(puzzle.dictionary.index[guess], puzzle.code_of(row))
+        return _View(state)
 
     def rewards(self, decisions: Sequence[Decision | None]) -> tuple[Array, Array]:
         """Each slot's reward, and whether it is exact. A slot that decided nothing gets 0."""
@@ -188,40 +217,32 @@ class _Judge:
         exact = [not made or moves[made].exact for made in decisions]
         return 0.0 - np.array(regrets), np.array(exact)
 
-    def best_actions(self, over: Sequence[bool]) -> Array:
-        playing = {slot: state for slot, state in enumerate(self.states) if not over[slot]}
-        price, actions = pricer(*self._rule).price, np.full(len(over), NO_ACTION)
-        if not self._features:
-            moves = price((state, None) for state in playing.values())
-            for slot, state in playing.items():
-                actions[slot] = state.dictionary.index[moves[state, None].best]
-            return actions
+    def best_actions(self, views: Sequence[_View | None]) -> Array:
+        """A best action in each game, or `NO_ACTION` for `None`."""
+        playing = {slot: view for slot, view in enumerate(views) if view}
+        price, actions = pricer(*self._rule).price, np.full(len(views), NO_ACTION)
         # The first guess of a shortlist is usually a best one, which spares pricing the others.
-        moves = price((state, self._shortlists[slot][0]) for slot, state in playing.items())
-        tried = {}
-        for slot, state in playing.items():
-            words = self._shortlists[slot]
-            tried[slot] = words if moves[state, words[0]].regret > 0 else words[:1]
-        moves = price((playing[slot], word) for slot, words in tried.items() for word in words)
-        for slot, words in tried.items():
-            actions[slot] = np.argmin([moves[playing[slot], word].regret for word in words])
+        firsts = {slot: (s, words[0] if words else None) for slot, (s, words) in playing.items()}
+        moves = price(firsts.values())
+        doubtful = [playing[slot] for slot, first in firsts.items() if moves[first].regret > 0]
+        moves |= price((state, word) for state, words in doubtful for word in words)
+        for slot, (state, words) in playing.items():
+            if not words:
+                actions[slot] = state.dictionary.index[moves[state, None].best]
+            elif moves[firsts[slot]].regret > 0:
+                actions[slot] = np.argmin([moves[state, word].regret for word in words])
+            else:
+                actions[slot] = 0
         return actions
-
-    def _state_on(self, observation: Array, before: State | None) -> State:
-        """The state that a board shows. It builds on the state `before` if that led to it."""
-        puzzle, (initial, guesses, marks) = self.puzzle, read_board(observation, self.puzzle)
-        state = before or State.start(initial, puzzle)
-        if state.board != (initial, tuple(guesses[: state.turn]), tuple(marks[: state.turn])):
-            state = State.start(initial, puzzle)
-        for guess, row in zip(guesses[state.turn :], marks[state.turn :], strict=True):
-            state = state.refereed(puzzle.dictionary.index[guess], puzzle.code_of(row))
-        return state
 
 
 def _require_unchanged(env: Any, game: Any, kinds: Any) -> None:
     spaces = env.observation_space, env.action_space
     if not isinstance(game, kinds) or spaces != (game.observation_space, game.action_space):
-        raise InputError(
-            "RegretReward goes around a wordguess environment or its native vector form, "
-            "inside any wrapper that changes the observations or actions"
-        )
+        raise InputError(_WHERE)
+
+
+def _require_type(observation: object, kinds: Any) -> None:
+    """Refuse to go around a wrapper such as `NumpyToTorch`, which leaves the spaces as they are."""
+    if not isinstance(observation, kinds):
+        raise InputError(f"{_WHERE}, but its observation is a {type(observation).__name__}")

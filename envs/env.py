@@ -86,6 +86,8 @@ class WordGuessEnv(JsonSpec, gymnasium.Env[Array, Any]):
     """
 
     metadata = {"render_modes": list(render.MODES), "render_fps": 2}  # noqa: RUF012
+    shortlist_options: dict[str, Any] | None = None
+    """How the shortlist is made, in a features environment."""
 
     def __init__(
         self,

@@ -32,6 +32,12 @@ def checked_start(
 
     Raises `InputError` if no game can begin so.
     """
+    for name, value in (("target", target), ("state", state)):
+        if isinstance(value, list | tuple | np.ndarray):
+            raise InputError(
+                f"one game takes one {name}, not {len(value)}; only the native vector environment "
+                f'takes one for each slot, so leave out `vectorization_mode="sync"`'
+            )
     if target is not None:
         pool = np.array([puzzle.find_target(target)])
     if state is None:

@@ -53,6 +53,8 @@ class WordGuessVectorEnv(JsonSpec, VectorEnv[Array, Array, Array]):
     """
 
     metadata = WordGuessEnv.metadata | {"autoreset_mode": AutoresetMode.NEXT_STEP}
+    shortlist_options: dict[str, Any] | None = None
+    """How the shortlist is made, in a features environment."""
 
     def __init__(
         self,

@@ -83,6 +83,9 @@ class _VectorMaskInObservation(VectorWrapper):
         self.observation_space = batch_space(self._packer.space, self.num_envs)
         self._masks = np.empty(0)
 
+    def action_masks(self) -> Array:
+        return self._masks.astype(np.bool_)
+
     def reset(self, *, seed: Any = None, options: Info | None = None) -> tuple[Packed, Info]:
         observations, info = self.env.reset(seed=seed, options=options)
         masks, given = info["action_mask"], info["_action_mask"]

@@ -28,7 +28,6 @@ from wordguess.envs import Puzzle
 from wordguess.envs.wrappers import MaskInObservation
 
 SIGNALS = "points", "regret", "imitation"
-TRAITS = 7  # Flags for each letter: one for each position, one if it occurs, one if it repeats.
 HIDDEN = 64
 BARRED = -1e9  # The score of a masked-out word. With -inf, the entropy would be NaN.
 
@@ -38,6 +37,7 @@ class Settings:
     mask: str = "consistent"  # or "dictionary", for any word
     rules: str = "contest"  # or "wordle"
     dictionary: str = ""  # a file of words, in place of the built-in list
+    length: int = 0  # 3 to 8 letters; by default that of the list, or five
     signal: str = "points"  # or "regret" as the reward, or "imitation" of the best guesses
     steps: int = 200_000  # guesses to learn from; 0 scores the untrained network
     seed: int = 0
@@ -80,15 +80,17 @@ class Network(nn.Module):
     def __init__(self, puzzle: Puzzle) -> None:
         super().__init__()
         self.spellings, self.points = spell(puzzle.dictionary.words), puzzle.rules.points
-        inputs = TRAITS + len(self.points) + 3
-        self.letter = layers(inputs, 2 * TRAITS)  # One network serves every letter.
+        # Flags for each letter: one for each position, one if it occurs, and one if it repeats.
+        self.traits = puzzle.length + 2
+        inputs = self.traits + len(self.points) + 3
+        self.letter = layers(inputs, 2 * self.traits)  # One network serves every letter.
         self.game = layers(inputs, 2)
 
     def see(self, observation: dict[str, np.ndarray], info: dict[str, np.ndarray]) -> Seen:
         left = torch.from_numpy(observation["observation"][:, 1]).long()
         candidates = torch.from_numpy(observation["candidates"]).float()
         count = candidates.sum(1, keepdim=True)
-        shares = (candidates @ self.spellings / count).unflatten(1, (-1, TRAITS))
+        shares = (candidates @ self.spellings / count).unflatten(1, (-1, self.traits))
         context = torch.cat([one_hot(left, len(self.points) + 1), count.log() / 3, 1 / count], 1)
         allowed = torch.from_numpy(observation["action_mask"])
         best = torch.from_numpy(info.get("best_action", np.zeros(len(left), int)))
@@ -98,7 +100,7 @@ class Network(nn.Module):
         """Each word's log-probability, and the value as a share of the top score."""
         shares, context, candidates, allowed, _ = seen
         each = torch.cat([4 * shares, context[:, None].expand(-1, shares.shape[1], -1)], 2)
-        weights, summary = self.letter(each).split(TRAITS, 2)
+        weights, summary = self.letter(each).split(self.traits, 2)
         bonus, value = self.game(torch.cat([summary.mean(1), context], 1)).split(1, 1)
         # A random word almost never wins, so the candidates start with half of the probability.
         bonus = 4 * bonus - candidates.mean(1, keepdim=True).log()
@@ -113,6 +115,7 @@ def make(settings: Settings, num_envs: int, priced: bool = False) -> VectorEnv:
         mask=settings.mask,
         rules=settings.rules,
         dictionary=settings.dictionary or None,
+        length=settings.length or None,
         autoreset_mode=AutoresetMode.SAME_STEP,  # so that every step is a real guess
     )
     return MaskInObservation(
@@ -138,7 +141,7 @@ def collect(
         observation, reward, over, _, info = envs.step(action[:, 0].numpy())
         outcome = torch.from_numpy(reward / max(network.points)).float(), torch.from_numpy(~over)
         steps.append((seen, action, log_probs.gather(1, action)[:, 0], value, *outcome))
-        points.extend(info.get("points", reward)[over])
+        points.extend(info.get("final_info", {}).get("points", reward)[over])
         seen = network.see(observation, info)
 
     samples, advantage, next_value = [], 0, network(seen)[1]
@@ -210,7 +213,7 @@ def main(settings: Settings) -> None:
     optimizer = torch.optim.Adam(network.parameters(), settings.rate)
     seen = network.see(*envs.reset(seed=settings.seed * settings.num_envs))
     batch, began = settings.num_envs * settings.rollout, time.perf_counter()
-    name = f"{settings.rules}-{settings.mask}-{settings.signal}-{settings.seed}"
+    name = f"{settings.rules}-{puzzle.length}-{settings.mask}-{settings.signal}-{settings.seed}"
     name += time.strftime("-%Y%m%d-%H%M%S")
     with SummaryWriter(f"{settings.logs}/{name}") as writer:
         for done in range(0, settings.steps, batch):

@@ -161,7 +161,7 @@ def evaluate(
 
     Example:
         >>> wordguess.evaluate("entropy", ["bills", "bolls", "cobra"], all_targets=True)
-        <Evaluation of entropy: mean 140.000 over 3 games>
+        <Evaluation of entropy: mean 140.000 over 3 games, mask dictionary>
     """
     agents = {name: agent} if name else [agent]
     options.setdefault("replay", False)

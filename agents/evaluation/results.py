@@ -63,7 +63,9 @@ class Evaluation(Scores):
         mean = (
             self.rules.show_mean(self.mean) if self.rules.unit == "guesses" else f"{self.mean:.3f}"
         )
-        return f"<Evaluation of {self.agent}: mean {mean} over {self.games:,} games>"
+        return (
+            f"<Evaluation of {self.agent}: mean {mean} over {self.games:,} games, mask {self.mask}>"
+        )
 
 
 class Comparison(tuple[Evaluation, ...]):

@@ -49,6 +49,7 @@ class ShortlistFeatures(gymnasium.Wrapper[Array, Any, Array, Any], RecordConstru
         super().__init__(env)
         self._puzzle = env.get_wrapper_attr("puzzle")
         self.shortlister = Shortlister(**shortlist)
+        self.shortlist_options = asdict(self.shortlister)
         self.game = FeaturesGame(self.shortlister, reward, baseline)
         self.action_space = Discrete(SHORTLIST)
         self.observation_space = Box(-LIMIT, LIMIT, (SHORTLIST, FEATURES), np.float32)

@@ -1,6 +1,8 @@
 """Many games of `WordGuessFeatures-v0`, whose shortlists are made on all cores."""
 
+import copy
 from collections.abc import Iterable
+from dataclasses import asdict
 from itertools import compress
 from typing import Any
 
@@ -43,11 +45,15 @@ class FeaturesVectorEnv(WordGuessVectorEnv):
     ) -> None:
         super().__init__(num_envs, mask=mask, **arguments)
         self._set_spaces(Box(-LIMIT, LIMIT, (SHORTLIST, FEATURES), np.float32), SHORTLIST)
-        self._shortlister = Shortlister(mask, fallback, lookahead, playout, finalists)
-        self.games = [FeaturesGame(self._shortlister, reward, baseline) for _ in range(num_envs)]
+        self.shortlister = Shortlister(mask, fallback, lookahead, playout, finalists)
+        self.shortlist_options = asdict(self.shortlister)
+        self.games = [FeaturesGame(self.shortlister, reward, baseline) for _ in range(num_envs)]
+        self.ended: dict[int, FeaturesGame] = {}
+        """The games that were last replaced by new ones, by their slots."""
 
     def _begin(self, flags: Array) -> None:
         super()._begin(flags)
+        self.ended = {slot: copy.copy(self.games[slot]) for slot in np.flatnonzero(flags).tolist()}
         puzzle = self.puzzle
         letters = self._referee.boards[flags, INITIAL].tolist()
         alphabet = puzzle.dictionary.alphabet
@@ -61,7 +67,7 @@ class FeaturesVectorEnv(WordGuessVectorEnv):
 
     def _offer(self, games: Iterable[FeaturesGame], states: list[State]) -> None:
         for game, state, shortlist in zip(
-            games, states, self._shortlister.many(states), strict=True
+            games, states, self.shortlister.many(states), strict=True
         ):
             game.state, game.shortlist = state, shortlist
 

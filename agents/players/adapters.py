@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
+import gymnasium
 import numpy as np
 
 from wordguess.agents.features.encoding import FEATURES
@@ -14,6 +15,7 @@ from wordguess.agents.features.shortlist import NO_GUESSES, Shortlister
 from wordguess.agents.measures.funnel import SHORTLIST
 from wordguess.agents.protocol import AgentError, BuiltIn, Player, agreed_mask
 from wordguess.envs.game.board import write_boards
+from wordguess.envs.game.errors import InputError
 from wordguess.envs.game.identity import describe
 from wordguess.envs.game.masks import CONSISTENT, DICTIONARY, allows_probes, checked_mask
 from wordguess.envs.game.puzzle import Puzzle, PuzzleSource, load_puzzle
@@ -75,15 +77,17 @@ class FunctionAgent(_Adapter):
     Args:
         function: gets an observation and its action mask, bool (words,). An action outside the
             space is an illegal guess.
-        mask: the mask of the environment that the function was made for. By default it is the one
-            that the evaluation names, or else `"consistent"`.
         batched: whether the function takes an array of observations and one of masks.
-        puzzle: the puzzle that the function was made for. The agent then plays it by default, and
-            refuses any other dictionary, in which its actions would mean other words.
+        env: the environment that the function learned in, single or vector. The agent gets its
+            mask, plays its puzzle by default, and refuses any other dictionary, in which its
+            actions would mean other words.
+        mask, puzzle: in place of `env`, that environment's. By default the mask is the one that
+            the evaluation names, or else `"consistent"`.
 
     Example:
-        >>> agent = FunctionAgent(lambda observation, mask: mask.argmax())
-        >>> agent.guess(wordguess.State.start("c", ["bills", "bolls", "cobra"]))
+        >>> env = gymnasium.make("wordguess:WordGuess-v0", dictionary=["bills", "bolls", "cobra"])
+        >>> agent = FunctionAgent(lambda observation, mask: mask.argmax(), env=env)
+        >>> agent.guess(wordguess.State.start("c", env.unwrapped.puzzle))
         'cobra'
     """
 
@@ -95,8 +99,12 @@ class FunctionAgent(_Adapter):
         mask: str | None = None,
         batched: bool = False,
         *,
+        env: Any = None,
         puzzle: PuzzleSource = None,
     ) -> None:
+        if env is not None:
+            settings = _settings_of(env, False, {"mask": mask, "puzzle": puzzle})
+            mask, puzzle = settings["mask"], settings["puzzle"]
         super().__init__(function, batched, mask)
         if puzzle is not None:
             self._puzzle = load_puzzle(puzzle)
@@ -126,19 +134,24 @@ class FeaturesAgent(_Adapter):
     Args:
         function: gets the shortlist's features, float32 (24, 64), and its mask, bool (24,).
         batched: whether the function takes an array of observations and one of masks.
-        **options: the keywords that the environment was made with. If they name a puzzle or word
-            lists, the agent plays those by default.
+        env: the environment that the function learned in, single or vector. The agent gets its
+            shortlists, and plays its puzzle by default.
+        **options: in place of `env`, the keywords that it was made with.
 
     Example:
         >>> words = ["audio", "balls", "bells", "bills", "bolls", "bulls"]
-        >>> agent = FeaturesAgent(lambda features, mask: 0, dictionary=words)
+        >>> env = gymnasium.make("wordguess:WordGuessFeatures-v0", dictionary=words)
+        >>> agent = FeaturesAgent(lambda features, mask: 0, env=env)
         >>> agent.guess(wordguess.State.start("b", words))
         'audio'
     """
 
     _DEFAULT_MASK = DICTIONARY
 
-    def __init__(self, function: Function, batched: bool = False, **options: Any) -> None:
+    def __init__(
+        self, function: Function, batched: bool = False, *, env: Any = None, **options: Any
+    ) -> None:
+        options = options if env is None else _settings_of(env, True, options)
         super().__init__(function, batched, options.get("mask"))
         env = make_features_env(**options)
         self._shortlister: Shortlister = env.get_wrapper_attr("shortlister")
@@ -167,3 +180,23 @@ class FeaturesAgent(_Adapter):
             words[guesses[action % len(guesses)]] if 0 <= action < SHORTLIST else ""
             for guesses, action in zip(offered, chosen, strict=True)
         ]
+
+
+def _settings_of(env: Any, features: bool, others: dict[str, Any]) -> dict[str, Any]:
+    """The keywords that make an environment again. It has `features`, or else is a raw one."""
+    for name in (name for name, value in others.items() if value is not None):
+        raise InputError(f"`env=` brings its own settings, so give no `{name}=` beside it")
+
+    def attribute(name: str) -> Any:
+        if isinstance(env, gymnasium.Env):
+            return env.get_wrapper_attr(name)
+        vector = getattr(env, "unwrapped", env)  # Gymnasium's own, and SB3's, have `get_attr`.
+        return vector.get_attr(name)[0] if hasattr(vector, "get_attr") else getattr(vector, name)
+
+    try:
+        shortlist, mask, puzzle = map(attribute, ("shortlist_options", "mask", "puzzle"))
+    except AttributeError:
+        raise InputError("`env=` must be a raw or a features environment of wordguess") from None
+    if features != bool(shortlist):
+        raise InputError(f"this environment needs a {'Function' if features else 'Features'}Agent")
+    return {"mask": mask, "puzzle": puzzle} | (shortlist or {})

@@ -23,8 +23,11 @@ class EventLog:
             earlier.write_bytes(b"")
         # A restart at step 0 makes a TensorBoard that is already open drop the old points.
         events = [Event(file_version="brain.Event:2"), Event(session_log={"status": "START"})]
-        plain = {k: v if isinstance(v, int | float) else str(v) for k, v in settings.items()}
-        events.append(Event(summary=hparams_pb(plain, trial_id=folder.name)))
+        # HParams cannot sort a column that mixes text and numbers, so `None` is left out. With an
+        # empty `trial_id`, it tells runs apart by their paths.
+        given = {name: value for name, value in settings.items() if value is not None}
+        plain = {k: v if isinstance(v, int | float) else str(v) for k, v in given.items()}
+        events.append(Event(summary=hparams_pb(plain, trial_id="")))
         events += [event for entry in history for event in self._events(entry)]
         write_atomically(self._path, _records(events))
 

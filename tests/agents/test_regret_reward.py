@@ -74,22 +74,18 @@ def test_a_shortlists_guesses_are_priced_and_its_best_is_the_label(mask):
         (vectors.ID, {"max_episode_steps": 3}),
         ("wordguess:WordleHard-v0", {"mask": "dictionary"}),
         (FEATURES, {}),
+        (FEATURES, {"max_episode_steps": 1, "lookahead": False}),
     ],
 )
 def test_a_vector_environment_pays_what_single_ones_do(mode, name, options):
     ours, theirs = vectors.twins(mode, "sync", [RegretReward], name, dictionary=WORDS, **options)
-
-    def compare(own, expected):
-        vectors.assert_same(own[:-1], expected[:-1])
-        own, expected = own[-1], expected[-1]
-        ended, given = expected.get("final_info", {}), expected["_best_action"]
-        assert (own["best_action"] == expected["best_action"])[given].all()
-        assert (own["_best_action"] == (own["best_action"] >= 0)).all()
-        for key in ("points", "exact"):
-            values = np.where(ended.get(f"_{key}", False), ended.get(key, 0), expected[key])
-            assert (own[key] == values)[given].all()
-
-    vectors.play_both(RegretReward(ours), theirs, 60, compare)
+    ours = RegretReward(ours)
+    vectors.play_both(ours, theirs, 60)
+    outer = MaskInObservation(ours)
+    masks = outer.reset(seed=0)[1]["action_mask"]
+    assert np.array_equal(ours.action_masks(), masks) and np.array_equal(
+        outer.action_masks(), masks
+    )
 
 
 def test_playing_the_labels_gives_nothing_away_and_reaches_the_optimum():
@@ -117,12 +113,29 @@ def test_changed_spaces_and_other_environments_are_refused():
             RegretReward(env)
 
 
-@pytest.mark.parametrize("name", [vectors.ID, FEATURES])
-def test_the_step_of_an_inner_autoreset_is_free(name):
-    env = gymnasium.make(name, dictionary=["bills", "bolls"])
-    env, over = RegretReward(gymnasium.wrappers.Autoreset(env)), False
-    _, info = env.reset(seed=0)
-    while not over:
-        _, _, over, _, info = env.step(info["best_action"])
-    _, reward, over, _, info = env.step(0)
-    assert (reward, over, info["best_action"]) == (0, False, 0)
+@pytest.mark.parametrize(
+    ("name", "options", "actions"),
+    [
+        (vectors.ID, {}, [2]),
+        (FEATURES, {}, [0]),
+        (vectors.ID, {"max_episode_steps": 1}, [0]),
+        ("wordguess:WordleHard-v0", {}, [0, 3]),
+        ("wordguess:WordGuessText-v0", {}, ["no guess"]),
+    ],
+)
+def test_the_step_of_an_inner_autoreset_is_free(name, options, actions):
+    env = gymnasium.make(name, dictionary=["bills", "bolls", "bulls", "cobra"], **options)
+    env = RegretReward(gymnasium.wrappers.Autoreset(env))
+    env.reset(seed=0, options={"target": "bulls"})
+    for action in actions:
+        _, _, over, truncated, _ = env.step(action)
+    assert over or truncated
+    _, reward, over, _, info = env.step(actions[-1])
+    assert (reward, over) == (0, False) and info["best_action"] not in (-1, "")
+
+
+def test_observations_of_another_type_are_refused():
+    inner = WordGuessEnv(WORDS)
+    inner = gymnasium.wrappers.TransformObservation(inner, list, inner.observation_space)
+    with pytest.raises(InputError, match=r"inside any wrapper .* is a list"):
+        RegretReward(inner).reset()

@@ -223,3 +223,10 @@ def test_the_features_wrapper_passes_on_an_inner_truncation():
         assert (reward, terminated) in [(150, True), (0, False)]
         assert observation.any() != terminated
         assert ("target" in info) == terminated
+
+
+@pytest.mark.parametrize("option", [{"target": ["cobra", "bills"]}, {"state": ["c", "b"]}])
+def test_gymnasiums_own_vector_form_is_told_that_it_takes_one_start_for_all(option):
+    envs = gymnasium.make_vec(ID, 2, "sync")
+    with pytest.raises(InputError, match=r"one game takes one .*only the native vector"):
+        envs.reset(options=option)

@@ -4,9 +4,11 @@ import pickle
 from functools import partial
 from pathlib import Path
 
+import gymnasium
 import numpy as np
 import pytest
 import reference
+from stable_baselines3.common.vec_env import DummyVecEnv
 
 from wordguess.agents import (
     AgentError,
@@ -22,6 +24,7 @@ from wordguess.agents.players.loading import NAMES
 from wordguess.agents.solver import rank
 from wordguess.contest.judge import judge
 from wordguess.envs import InputError, WordGuessEnv, load_puzzle
+from wordguess.envs.wrappers import MaskInObservation
 
 WORDS = reference.small(3)
 CONSISTENT_RUN = reference.DATA / "release-0.2/contest-consistent.safetensors"
@@ -79,6 +82,36 @@ def test_an_adapter_brings_its_puzzle(adapter):
     puzzle = load_puzzle(WORDS, "wordle", WORDS[::2])
     own, named = compare([adapter(first_allowed, puzzle=puzzle), "parts"], games=5)
     assert own.puzzle == named.puzzle == puzzle and own.agent == "first_allowed"
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        gymnasium.make,
+        gymnasium.make_vec,
+        partial(gymnasium.make_vec, vectorization_mode="sync"),
+        lambda *args, **options: MaskInObservation(gymnasium.make_vec(*args, **options)),
+        lambda *args, **options: DummyVecEnv([lambda: gymnasium.make(*args, **options)]),
+    ],
+)
+def test_an_adapter_takes_its_settings_from_the_environment(make):
+    puzzle = load_puzzle(WORDS, "wordle")
+    raw = make("WordGuess-v0", puzzle=puzzle, mask="dictionary")
+    result = evaluate(FunctionAgent(first_allowed, env=raw), all_targets=True)
+    assert (result.puzzle, result.total) == (puzzle, 6) and "mask dictionary" in repr(result)
+    options = {"puzzle": puzzle, "mask": "consistent", "playout": False, "fallback": 4}
+    features = make("WordGuessFeatures-v0", **options)
+    agents = [FeaturesAgent(first_allowed, **given) for given in ({"env": features}, options)]
+    by_env, by_options = compare(agents, games=40)
+    assert (by_env.mask, by_env.played) == ("consistent", by_options.played)
+    for adapter, arguments, said in [
+        (FunctionAgent, {"env": features}, "needs a FeaturesAgent"),
+        (FeaturesAgent, {"env": raw}, "needs a FunctionAgent"),
+        (FunctionAgent, {"env": raw, "mask": "consistent"}, "no `mask=` beside"),
+        (FunctionAgent, {"env": make("CartPole-v1") if make is gymnasium.make else 7}, "must be"),
+    ]:
+        with pytest.raises(InputError, match=said):
+            adapter(first_allowed, **arguments)
 
 
 def test_a_function_refuses_a_dictionary_in_which_its_actions_are_other_words():

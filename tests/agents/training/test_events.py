@@ -1,6 +1,7 @@
 from pathlib import Path
 
 from tensorboard.backend.event_processing.plugin_event_accumulator import EventAccumulator
+from tensorboard.plugins.hparams import metadata
 
 from wordguess.agents.training.events import EventLog
 
@@ -23,3 +24,10 @@ def test_an_open_tensorboard_follows_a_resumed_run():
         saved.append(entry(step, 90 + step))
         expected = [(done, 90 + done) for done in range(step + 1)]
         assert curve(board) == curve(EventAccumulator(".")) == expected
+
+
+def test_hparams_tell_runs_by_their_paths_and_keep_numbers_sortable():
+    EventLog(Path(), {"seed": 0, "rounds": None, "mask": "consistent"}, [])
+    (content,) = EventAccumulator(".").Reload().PluginTagToContent("hparams").values()
+    session = metadata.parse_session_start_info_plugin_data(content)
+    assert session.group_name == "" and set(session.hparams) == {"seed", "mask"}

@@ -1,6 +1,7 @@
 """The picture of `wordguess eval --plot`."""
 
 import io
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -47,7 +48,9 @@ def draw_results(results: Sequence[Scores], file_format: str) -> bytes:
     means.set(ylim=(len(results) - 0.5, -0.7), xlabel=label, title=title)
     for axes in (wins, means):
         axes.spines[["top", "right"]].set_visible(False)
-    figure.suptitle(heading(results[0])[-130:], parse_math=False)
+    # The font has no glyphs for most scripts, so the title leaves out a state's words.
+    title = re.sub("from '.*'", "from a given state", heading(results[0]))
+    figure.suptitle(title[-130:], parse_math=False)
     picture = io.BytesIO()
     figure.savefig(picture, format=file_format)
     return picture.getvalue()

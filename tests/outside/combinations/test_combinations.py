@@ -46,11 +46,13 @@ CUSTOM = Rules((40, 9, 9, 2), silver_uses_up=True, any_letters=True, hard=True)
 class Drawn:
     """A game that a seed draws, and the reference's answers about it."""
 
-    def __init__(self, seed):
-        draw = random.Random(seed)
+    def __init__(self, seed, rules=None):
+        self.seed, draw = seed, random.Random(seed)
         # The length and the rules take turns, so that a few seeds reach their extremes.
         self.length = [3, 8, 5, 4, 6, 7][seed % 6]
-        self.rules = rules = [WORDLE, WORDLE_HARD, CONTEST, CUSTOM][(seed + seed // 12) % 4]
+        self.rules = rules = (
+            rules or [WORDLE, WORDLE_HARD, CONTEST, CUSTOM][(seed + seed // 12) % 4]
+        )
         if rules.unit == "guesses":
             self.rules = rules = rules.with_max_guesses(draw.choice([1, 2, 3, 6, 9]))
         letters = ALPHABETS[-seed % 5 if rules.any_letters else 0]
@@ -282,7 +284,7 @@ def test_training(game):
 
 def test_commands(game, capsys, monkeypatch):
     if game.rules == CUSTOM:  # The commands get rules of one's own only from a file.
-        game.rules = WORDLE
+        game = Drawn(game.seed, WORDLE)
 
     def run(*args, typed=""):
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(typed.encode())))

@@ -16,7 +16,7 @@ from wordguess.envs.kernels.feedback import (
     mark_code,
     word_at,
 )
-from wordguess.envs.kernels.hints import hint_after, hint_sets, legal_words
+from wordguess.envs.kernels.hints import hint_after, hint_sets, legal_words, letters_in
 from wordguess.envs.kernels.jit import (
     Array,
     as_bool,
@@ -115,6 +115,14 @@ def hint_of(table: Array, spelling: Spelling, row: int, guess: int) -> int:
         return 0
     letters, _ = spelling
     return hint_after(letters[:, guess], as_int(table[row, guess]))
+
+
+@inlined
+def hinted_letters(spelling: Spelling, hint: int) -> int:
+    """How many letters a hint makes the next guess keep."""
+    if spelling is None:
+        return 0
+    return letters_in(hint, len(spelling[0]))
 
 
 @inner
@@ -258,6 +266,52 @@ def most_candidate_parts(table: Array, rows: Array, tried: int) -> int:
             return count
         most = count if count > most else most
     return most
+
+
+@inlined
+def a_candidate_tells_apart(table: Array, rows: Array, seen_by: Array) -> bool:
+    """Whether one of `rows` gives each its own marks. The tally `seen_by` must be new to them."""
+    for guess in rows:
+        zero_codes(table, rows, guess, seen_by)
+        apart = 0
+        while apart < len(rows):
+            code = table[np.uint64(rows[apart]), np.uint64(guess)]
+            if seen_by[code] == ~guess:
+                break
+            seen_by[code], apart = ~guess, apart + 1
+        if apart == len(rows):
+            return True
+    return False
+
+
+@inner
+def count_crowded(table: Array, rows: Array, room: int, counts: Array) -> None:
+    """Fill `counts` with how many rows each guess leaves beyond the first `room` of their parts."""
+    rank = np.empty(len(counts), table.dtype)
+    for k in range(len(counts)):
+        counts[k] = 0
+    for i in range(room, len(rows)):
+        row = np.uint64(rows[i])
+        for k in range(len(counts)):
+            rank[k] = 0
+        for j in range(i):
+            other = np.uint64(rows[j])
+            for k in range(len(counts)):
+                rank[k] += table[row, k] == table[other, k]
+        for k in range(len(counts)):
+            counts[k] += rank[k] >= table.dtype.type(room)
+
+
+@lean
+def crowded_by(table: Array, rows: Array, guess: int, room: int) -> int:
+    """`count_crowded` for one guess."""
+    sizes, crowded = code_tally(table), 0
+    zero_codes(table, rows, guess, sizes)
+    for i in range(len(rows)):
+        code = table[np.uint64(rows[i]), np.uint64(guess)]
+        crowded += sizes[code] >= room
+        sizes[code] += 1
+    return crowded
 
 
 @lean

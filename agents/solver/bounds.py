@@ -9,22 +9,28 @@ from wordguess.agents.measures.arrays import descending, largest, taken
 from wordguess.agents.measures.counting import (
     BLOCK,
     Spelling,
+    a_candidate_tells_apart,
     count_candidate_parts,
+    count_crowded,
     count_legal_parts,
     count_pairs,
+    crowded_by,
     hint_of,
     most_candidate_parts,
     partition,
 )
 from wordguess.agents.measures.subsets import Numbered
-from wordguess.envs.kernels.jit import Array, as_int, inlined, inner, kernel, lean
+from wordguess.envs.kernels.jit import Array, as_int, code_tally, inlined, inner, kernel, lean
 from wordguess.envs.kernels.points import is_settled, settled_points, split_points
 
 UNKNOWN, BOUND, EXACT = 0, 1, 2
+FIELDS = 6
 _TIES_COMPARED = 256
 _HINT_MIXER = 0x5851F42D4C957F2D
 NO_LIMIT = 2**62
 _SMALL_PART, _WORK_PER_CALL = 48, 300
+_MOST_CROWDED = 256
+"""Crowded parts are counted in bytes, so only in states of fewer candidates than this."""
 
 
 class Problem(NamedTuple):
@@ -84,35 +90,39 @@ def _probe_work(size: int, probes: int, hint: int) -> int:
 
 
 @inlined
-def _slot(problem: Problem, rows: Array, turn: int, hint: int) -> tuple[int, int, int]:
+def _key(problem: Problem, rows: Array, turn: int, hint: int) -> tuple[int, int]:
+    """The two halves of a state's hash. The low one also picks its slot in the memo."""
     keys = problem.keys
     low, high = keys[-1 - turn, 0], keys[-1 - turn, 1]
     # The hint goes into `high` as it is, so two hints never give one subset the same key.
     low, high = low ^ hint * _HINT_MIXER ^ hint * _HINT_MIXER >> 32, high ^ hint
-    for row in rows:
-        low ^= keys[row, 0]
-        high ^= keys[row, 1]
-    return low & (len(problem.memo) - 1), low, high
+    for i in range(len(rows)):
+        low ^= keys[np.uint64(rows[i]), 0]
+        high ^= keys[np.uint64(rows[i]), 1]
+    return low, high
+
+
+@inlined
+def _look_up(problem: Problem, low: int, high: int) -> tuple[int, int]:
+    """The bound in the memo under this key and its kind, which is UNKNOWN if there is none."""
+    slot = np.uint64(low & (len(problem.memo) - 1))
+    entry = problem.memo[slot, 2]
+    entry *= (problem.memo[slot, 0] ^ entry == low) & (problem.memo[slot, 1] ^ entry == high)
+    return entry >> 2, entry & 3
 
 
 @lean
 def recall(problem: Problem, rows: Array, turn: int, hint: int) -> tuple[int, int]:
-    """The best bound that is known without searching, and its kind: UNKNOWN, BOUND or EXACT."""
-    size, points = len(rows), problem.points
-    if is_settled(points, turn, size):
-        return settled_points(points, turn, size), EXACT
-    slot, low, high = _slot(problem, rows, turn, hint)
-    entry = problem.memo[slot, 2]
-    if problem.memo[slot, 0] ^ entry == low and problem.memo[slot, 1] ^ entry == high:
-        return entry >> 2, entry & 3
-    return split_points(points, turn, size, min(size, problem.ceilings[0]), True), UNKNOWN
+    """The bound that is remembered for these rows, and its kind: UNKNOWN, BOUND or EXACT."""
+    low, high = _key(problem, rows, turn, hint)
+    return _look_up(problem, low, high)
 
 
 @lean
 def remember(problem: Problem, rows: Array, turn: int, hint: int, value: int, kind: int) -> None:
     """The key is stored XOR the entry, so that a slot torn by two threads matches nothing."""
-    slot, low, high = _slot(problem, rows, turn, hint)
-    entry = value << 2 | kind
+    low, high = _key(problem, rows, turn, hint)
+    slot, entry = low & (len(problem.memo) - 1), value << 2 | kind
     problem.memo[slot, 0] = low ^ entry
     problem.memo[slot, 1] = high ^ entry
     problem.memo[slot, 2] = entry
@@ -120,22 +130,54 @@ def remember(problem: Problem, rows: Array, turn: int, hint: int, value: int, ki
 
 @lean
 def recall_parts(
-    problem: Problem, rows: Array, turn: int, guess: int, grouped: Array, offsets: Array, out: Array
+    problem: Problem, rows: Array, turn: int, guess: int, floor: int, grouped: Array, out: Array
 ) -> tuple[int, int]:
     """`partition` the rows by a guess. Returns the number of parts and the sum of their bounds.
 
-    The first three rows of `out` get each part's bound, the kind of that bound, and its hint.
+    `out`, int64 (FIELDS, rows + 1), gets each part's offset in `grouped`, its bound, the kind of
+    that bound, and its hint. The bounds are those that need no search, and they stop improving
+    once their sum has fallen to `floor`.
     """
-    parts, total = partition(problem.table, rows, guess, grouped, offsets), 0
+    offsets, values, kinds, hints, lows, highs = out[0], out[1], out[2], out[3], out[4], out[5]
+    table, points = problem.table, problem.points
+    parts, total = partition(table, rows, guess, grouped, offsets), 0
     spend(problem, 8 * len(rows))
     for p in range(parts):
         part = grouped[offsets[p] : offsets[p + 1]]
-        if problem.table[part[0], guess] == problem.win:
-            out[0, p], out[1, p] = problem.points[turn], EXACT
+        size, kinds[p] = len(part), EXACT
+        if table[part[0], guess] == problem.win:
+            values[p] = points[turn]
+        elif is_settled(points, turn + 1, size):
+            values[p] = settled_points(points, turn + 1, size)
         else:
-            out[2, p] = hint_of(problem.table, problem.spelling, part[0], guess)
-            out[0, p], out[1, p] = recall(problem, part, turn + 1, out[2, p])
-        total += out[0, p]
+            most = min(size, problem.ceilings[0])
+            values[p], kinds[p] = split_points(points, turn + 1, size, most, True), UNKNOWN
+        total += values[p]
+    # A part's first bound is only reached if one of its own words tells all the others apart.
+    seen_by = code_tally(table)
+    for p in range(parts):
+        size = offsets[p + 1] - offsets[p]
+        if total > floor and kinds[p] == UNKNOWN and size <= problem.ceilings[0]:
+            if a_candidate_tells_apart(table, grouped[offsets[p] : offsets[p + 1]], seen_by):
+                kinds[p] = EXACT
+            else:
+                value, _ = bound_from_parts(
+                    problem, turn + 1, size, size - 1, size * problem.probes
+                )
+                total, values[p] = total + value - values[p], value
+    if total <= floor:
+        return parts, total
+    for p in range(parts):
+        if kinds[p] == UNKNOWN:
+            part = grouped[offsets[p] : offsets[p + 1]]
+            hints[p] = hint_of(table, problem.spelling, part[0], guess)
+            lows[p], highs[p] = _key(problem, part, turn + 1, hints[p])
+    # The memo is read in a loop of its own, so that the waits for main memory overlap.
+    for p in range(parts):
+        if kinds[p] == UNKNOWN:
+            value, kinds[p] = _look_up(problem, lows[p], highs[p])
+            change = (value - values[p]) * (kinds[p] != UNKNOWN)
+            total, values[p] = total + change, values[p] + change
     return parts, total
 
 
@@ -158,7 +200,12 @@ def bound_from_parts(
         split_points(points, turn, size, by_candidate, True),
         split_points(points, turn, size, by_probe, False),
     )
-    return bound, EXACT if by_candidate == size or points[turn + 2] == 0 else BOUND
+    # These guesses leave parts of at most two words, for which `split_points` is exact.
+    reached = max(
+        split_points(points, turn, size, by_candidate, True) * (by_candidate >= size - 1),
+        split_points(points, turn, size, by_probe, False) * (by_probe >= size - 1),
+    )
+    return bound, EXACT if reached == bound or points[turn + 2] == 0 else BOUND
 
 
 @inner
@@ -185,45 +232,85 @@ def ranked_guesses(
     problem: Problem, rows: Array, turn: int, hint: int, floor: int
 ) -> tuple[Array, Array]:
     """The guesses whose bound is above `floor`, best first, and their bounds."""
-    size, width, points = len(rows), problem.table.shape[1], problem.points
-    guesses = np.empty(size + width * problem.probes, np.int64)
+    size, points, fewest = len(rows), problem.points, 2  # A probe that splits nothing is useless.
+    while fewest <= size and split_points(points, turn, size, fewest, False) <= floor:
+        fewest += 1
+    by_candidate, by_probe = _count_parts(problem, rows, hint, fewest)
+    guesses, kept = np.empty(size + len(by_probe), np.int64), 0
     bounds = np.empty_like(guesses)
-    kept = 0
-    candidate_parts = np.empty(size, np.int32)
-    count_candidate_parts(problem.table, rows, candidate_parts)
-    spend(problem, 2 * size * size)
     for i in range(size):
         guesses[kept] = rows[i]
-        bounds[kept] = split_points(points, turn, size, as_int(candidate_parts[i]), True)
+        bounds[kept] = split_points(points, turn, size, as_int(by_candidate[i]), True)
         kept += bounds[kept] > floor
-    if problem.probes and largest(candidate_parts) < size:
-        fewest = 2  # A probe that splits nothing only wastes a turn.
-        while fewest <= size and split_points(points, turn, size, fewest, False) <= floor:
-            fewest += 1
-        last = 0
-        for guess in range(width * (fewest <= size)):
-            last += problem.ceilings[guess] >= fewest
-        parts = np.empty(last, problem.table.dtype)
-        if size == len(problem.table) and not hint:  # At the root, the ceilings are the counts.
-            for guess in range(last):
-                parts[guess] = problem.ceilings[guess]
-        else:
-            count_legal_parts(problem.table, problem.spelling, hint, rows, as_int(0), parts)
-            spend(problem, _probe_work(size, last, hint))
-        for row in rows:
-            if row < last:
-                parts[row] = 0
-        for guess in range(last):
-            if parts[guess] >= fewest:
-                guesses[kept] = guess
-                bounds[kept] = split_points(points, turn, size, as_int(parts[guess]), False)
-                kept += 1
+    for guess in range(len(by_probe)):
+        if by_probe[guess] >= fewest:
+            guesses[kept] = guess
+            bounds[kept] = split_points(points, turn, size, as_int(by_probe[guess]), False)
+            kept += 1
+    most = max(largest(by_candidate), largest(by_probe), (fewest - 1) * problem.probes)
+    if kept and 3 * most < 2 * size < 2 * _MOST_CROWDED:
+        kept = _charge_crowded(problem, rows, turn, most, floor, guesses[:kept], bounds)
     order = descending(bounds[:kept])
     spend(problem, 8 * kept)
     if kept > problem.beam:
         last = _most_even_first(problem, rows, guesses, bounds, order)
         order = order[: min(last, 2 * problem.beam)]
     return taken(guesses, order), taken(bounds, order)
+
+
+@inner
+def _count_parts(problem: Problem, rows: Array, hint: int, fewest: int) -> tuple[Array, Array]:
+    """How many parts each of `rows` makes, and each probe as far as any can make `fewest`."""
+    table, size = problem.table, len(rows)
+    at_root = size == len(table) and not hint
+    # In a large state it is quicker to count the candidates along with the probes.
+    together = problem.probes and size > _SMALL_PART and not at_root
+    by_candidate = np.zeros(size, np.int32)
+    if not together:
+        count_candidate_parts(table, rows, by_candidate)
+        spend(problem, 2 * size * size)
+    if not problem.probes or largest(by_candidate) == size:
+        return by_candidate, np.empty(0, table.dtype)
+    last, end = len(table) * together, table.shape[1] * (fewest <= size)
+    while last < end:  # A binary search, as the ceilings never rise.
+        middle = (last + end) // 2
+        last, end = (middle + 1, end) if problem.ceilings[middle] >= fewest else (last, middle)
+    by_probe = np.empty(last, table.dtype)
+    if at_root:  # There the ceilings are the counts.
+        for guess in range(last):
+            by_probe[guess] = problem.ceilings[guess]
+    else:
+        count_legal_parts(table, problem.spelling, hint, rows, as_int(0), by_probe)
+        spend(problem, _probe_work(size, last, hint))
+    for i in range(size):
+        if together:
+            by_candidate[i] = by_probe[rows[i]]
+        if rows[i] < last:
+            by_probe[rows[i]] = 0
+    return by_candidate, by_probe
+
+
+@inner
+def _charge_crowded(
+    problem: Problem, rows: Array, turn: int, most: int, floor: int, guesses: Array, bounds: Array
+) -> int:
+    """Lower the bounds for crowded parts, and move those still above `floor` to the front.
+
+    No guess makes more than `most` parts here, and so none does in any part. A part's words beyond
+    that number are won a turn later than `split_points` assumes. Returns how many guesses are kept.
+    """
+    table, size, kept = problem.table, len(rows), 0
+    one_by_one, in_simd = 2 * size * len(guesses), size * size * table.shape[1] // 64
+    crowded = np.empty(table.shape[1] * (in_simd < one_by_one), table.dtype)
+    if len(crowded):
+        count_crowded(table, rows, most, crowded)
+    spend(problem, min(in_simd, one_by_one))
+    for i, guess in enumerate(guesses):
+        late = as_int(crowded[guess]) if len(crowded) else crowded_by(table, rows, guess, most)
+        guesses[kept] = guess
+        bounds[kept] = bounds[i] - late * (problem.points[turn + 2] - problem.points[turn + 3])
+        kept += bounds[kept] > floor
+    return kept
 
 
 @inner

@@ -3,9 +3,11 @@
 import numpy as np
 
 from wordguess.agents.measures.arrays import descending
+from wordguess.agents.measures.counting import hinted_letters
 from wordguess.agents.solver.bounds import (
     BOUND,
     EXACT,
+    FIELDS,
     UNKNOWN,
     Problem,
     halted,
@@ -15,10 +17,12 @@ from wordguess.agents.solver.bounds import (
     remember,
 )
 from wordguess.agents.solver.bulk import GUESSES_TOGETHER, tighten
-from wordguess.envs.kernels.jit import Array, kernel
+from wordguess.envs.kernels.jit import Array, inlined, kernel
 
 _TRIED_ALONE = 8
-"""So many guesses raise the floor before the rest are bounded in bulk, which a low floor wastes."""
+"""This many guesses are searched first, because pruning in bulk needs a good total to beat."""
+_SHARE_FROM = 32
+"""In a smaller state, the largest part alone drops a guess soonest."""
 
 
 @kernel
@@ -34,18 +38,12 @@ def best_total(
     The bounds on a guess's parts are tightened in passes, and the guess is dropped as soon as their
     sum no longer beats the best so far. There must be two turns left. A search that is `halted`
     returns the best of the guesses that it has finished.
-
-    With probes the first bounds are close, and the largest part drops a guess soonest. Without them
-    nearly every part has to be searched, so the largest goes last: the others' losses then give it
-    a high floor, which is far cheaper to refute than its value is to find. The same goes for the
-    opening in hard mode.
     """
     best, choice, no_top = floor, -1, top[:0]
     tightened = 0 if len(top) else _TRIED_ALONE
-    largest_first = problem.probes and (turn > 0 or problem.spelling is None)
-    buffer, per_part = np.empty((2, len(rows) + 1), np.int32), np.empty((4, len(rows)), np.int64)
-    grouped, offsets = buffer[0], buffer[1]
-    values, kinds, hints, keys = per_part[0], per_part[1], per_part[2], per_part[3]
+    grouped, per_part = np.empty(len(rows), np.int32), np.empty((FIELDS, len(rows) + 1), np.int64)
+    offsets, values, kinds, hints = per_part[0], per_part[1], per_part[2], per_part[3]
+    weights = per_part[4]
     for i in range(len(guesses)):
         if i >= tightened and bounds[i] > best >= 0:
             tightened = i + GUESSES_TOGETHER
@@ -56,36 +54,47 @@ def best_total(
             bounds[i] = -1
         if bound <= best or halted(problem):
             continue
-        parts, total = recall_parts(problem, rows, turn, guess, grouped, offsets, per_part)
+        parts, total = recall_parts(problem, rows, turn, guess, best, grouped, per_part)
         if total <= best:
             continue
 
         for p in range(parts):
-            keys[p] = (offsets[p + 1] - offsets[p]) * (1 if largest_first else -1)
-        order = descending(keys[:parts])
-        for stage in (UNKNOWN, BOUND):
-            for p in order:
-                if total <= best:
-                    break
-                if kinds[p] != stage:
-                    continue
+            weights[p] = offsets[p + 1] - offsets[p]
+        order = descending(weights[:parts])
+        for p in order:
+            if total > best and kinds[p] == UNKNOWN and not halted(problem):
                 part = grouped[offsets[p] : offsets[p + 1]]
-                if stage == UNKNOWN:
-                    value, kind = one_guess_bound(problem, part, turn + 1, hints[p])
-                else:
-                    needed = max(best - (total - values[p]), -1)
-                    follow_ups, limits = ranked_guesses(problem, part, turn + 1, hints[p], needed)
-                    value, found = best_total(
-                        problem, part, turn + 1, follow_ups, limits, needed, no_top
-                    )
-                    kind = EXACT if found >= 0 else BOUND
+                value, kinds[p] = one_guess_bound(problem, part, turn + 1, hints[p])
+                remember(problem, part, turn + 1, hints[p], value, kinds[p])
+                total, values[p] = total + value - values[p], value
+
+        # The guess falls once its parts' bounds have fallen by its margin over the best. Asking a
+        # part for a small share of that is far cheaper than finding its value, so each is asked
+        # for one, from the smallest up. Without probes the first bounds are far too high, and the
+        # small parts give most of the margin if each is asked for all of it.
+        shares = problem.probes and len(rows) >= _SHARE_FROM
+        largest_first = problem.probes and not shares
+        while total > best:
+            weight = _weigh(problem, turn, per_part, parts)
+            if not weight:
+                break
+            for j in range(parts):
+                p = order[j if largest_first else parts - 1 - j]
+                if total <= best or not weights[p]:
+                    continue
+                share = -((best - total) * weights[p] // weight) if shares else total - best
+                part, needed = grouped[offsets[p] : offsets[p + 1]], max(values[p] - share, -1)
+                follow_ups, limits = ranked_guesses(problem, part, turn + 1, hints[p], needed)
+                value, found = best_total(
+                    problem, part, turn + 1, follow_ups, limits, needed, no_top
+                )
                 if halted(problem):
                     total = -1
                     break
-                remember(problem, part, turn + 1, hints[p], value, kind)
-                total += value - values[p]
-                values[p], kinds[p] = value, kind
-        if total > best:
+                kinds[p], weight = EXACT if found >= 0 else BOUND, weight - weights[p]
+                remember(problem, part, turn + 1, hints[p], value, kinds[p])
+                total, values[p] = total + value - values[p], value
+        if total > best and not halted(problem):
             best, choice = total, guess
             if len(top):
                 place = len(top) - 1
@@ -94,3 +103,21 @@ def best_total(
                 top[place] = bounds[i] = total
                 best = top[-1]
     return best, choice
+
+
+@inlined
+def _weigh(problem: Problem, turn: int, per_part: Array, parts: int) -> int:
+    """Give each part that has only a bound a weight for its share, and return their sum.
+
+    A larger part has more to give. In hard mode, a part that has to keep more letters is both
+    cheaper to search and further below its bound, and at the opening that matters more than size.
+    """
+    offsets, kinds, hints, weights = per_part[0], per_part[2], per_part[3], per_part[4]
+    power, total = 0.5 if turn == 0 and problem.spelling is not None else 1.25, 0
+    for p in range(parts):
+        weights[p] = 0
+        if kinds[p] == BOUND:
+            weight = int(4 * (offsets[p + 1] - offsets[p]) ** power)
+            weights[p] = weight << hinted_letters(problem.spelling, hints[p])
+        total += weights[p]
+    return total

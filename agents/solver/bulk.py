@@ -4,6 +4,8 @@ Most of a proof goes into `one_guess_bound` for the large parts of poor guesses.
 same bounds for the cost of about ten, and remembers them for the search that follows.
 """
 
+import math
+
 import numpy as np
 
 from wordguess.agents.measures.arrays import descending
@@ -16,6 +18,7 @@ from wordguess.agents.measures.subsets import (
     no_subsets,
 )
 from wordguess.agents.solver.bounds import (
+    FIELDS,
     UNKNOWN,
     Problem,
     bound_from_parts,
@@ -32,8 +35,9 @@ _FEWEST_ROWS = 48
 _SMALLEST_PART = 12
 _PASS_OVERHEAD = 400
 """A pass costs about as much as single parts whose sizes add up to this, plus the state's size."""
-_GUESS, _START, _SIZE, _HINT, _BOUND = range(5)
-"""The fields of the waiting parts: whose each is, where it is in `grouped`, and its bound."""
+_HINT_KEYS = 2**56
+_GUESS, _START, _SIZE, _HINT, _BOUND, _RANK = range(6)
+"""The fields of a waiting part: whose it is, its place in `grouped`, its bound and its priority."""
 
 
 @inner
@@ -55,23 +59,30 @@ def tighten(
     if len(rows) < _FEWEST_ROWS:
         return
     grouped = np.empty(len(guesses) * len(rows), np.int32)
-    waiting = np.empty((5, len(grouped) // _SMALLEST_PART), np.int64)
-    offsets, per_part = np.empty(len(rows) + 1, np.int32), np.empty((3, len(rows)), np.int64)
-    values, kinds, hints, count = per_part[0], per_part[1], per_part[2], 0
+    waiting = np.empty((6, len(grouped) // _SMALLEST_PART), np.int64)
+    per_part, count = np.empty((FIELDS, len(rows) + 1), np.int64), 0
+    offsets, values, kinds, hints = per_part[0], per_part[1], per_part[2], per_part[3]
     for i in range(len(guesses)):
         if bounds[i] <= floor:
             continue
         own = grouped[i * len(rows) : (i + 1) * len(rows)]
-        parts, bounds[i] = recall_parts(problem, rows, turn, guesses[i], own, offsets, per_part)
+        parts, bounds[i] = recall_parts(problem, rows, turn, guesses[i], floor, own, per_part)
         for p in range(parts):
             start, size = i * len(rows) + offsets[p], as_int(offsets[p + 1] - offsets[p])
             if kinds[p] == UNKNOWN and size >= _SMALLEST_PART:
-                for field, value in enumerate((i, start, size, hints[p], values[p])):
+                # Large parts go first. In hard mode, those of about one size are grouped by hint,
+                # as they share their rows and their legal guesses, and a pass skips all others.
+                rank = (
+                    size
+                    if problem.spelling is None
+                    else int(math.log2(size)) << 56 | hints[p] % _HINT_KEYS
+                )
+                for field, value in enumerate((i, start, size, hints[p], values[p], rank)):
                     waiting[field, count] = value
                 count += 1
 
     batch, taken, cells = np.empty(SUBSETS, np.int64), 0, 0
-    for done, index in enumerate(descending(waiting[_SIZE, :count])):
+    for done, index in enumerate(descending(waiting[_RANK, :count])):
         p = as_int(index)
         if bounds[waiting[_GUESS, p]] > floor:
             value, kind = recall(problem, _rows(grouped, waiting, p), turn + 1, waiting[_HINT, p])

@@ -17,7 +17,6 @@ from wordguess.envs.game.rules import Score
 from wordguess.envs.state import State
 
 _SAVE_AFTER_SECONDS, _WARN_AFTER_SECONDS = 2, 20
-_FAR_FROM_DONE = 0.25
 _RANKING = "-top-"
 
 
@@ -97,24 +96,27 @@ def run_ranking(
     """Find the root's best `n` guesses. With a `file`, resume from it and save progress to it."""
     count, top = (file.read() if file else {}).get("so far", (0, []))
     start = PartialRanking(count, [(total, guess) for total, guess in top])
-    done, saved = 0.0, time.monotonic()
+    shares, saved = list[float](), time.monotonic()
 
-    def warn_if_far() -> None:
-        if search.exact and done < _FAR_FROM_DONE:
+    def say_how_long() -> None:
+        gained = shares[-1] - shares[0] if shares else 0
+        minutes = _WARN_AFTER_SECONDS / 60 * (1 - shares[-1]) / gained if gained else math.inf
+        if search.exact and minutes > 0.25:
+            count = max(round(minutes), 1) if gained else 0
+            wait = f"about {count:,} more minute{'s' * (count > 1)}" if count else "hours"
             kept = " Its progress is saved, so it can be stopped and run again." if file else ""
             log.warning(
-                f"{task.capitalize()} may take many minutes, or be out of reach.{kept} "
-                "`beam=20` finds nearly the best play in seconds."
+                f"{task.capitalize()} will take {wait}.{kept} "
+                "`beam=20` finds nearly the best play much sooner."
             )
 
-    with track(progress, task) as advance, _after(_WARN_AFTER_SECONDS, warn_if_far):
+    with track(progress, task) as advance, _after(_WARN_AFTER_SECONDS, say_how_long):
         for ranking, tried in search.rankings(n, start, threads):
-            share = math.sqrt(tried)  # The best guesses come first, and take the longest.
             if file and time.monotonic() - saved > _SAVE_AFTER_SECONDS:
                 file.write({"so far": ranking})
                 saved = time.monotonic()
-            advance(share - done)
-            done = share
+            shares.append(math.cbrt(tried))  # The best guesses come first, and take the longest.
+            advance(shares[-1] - (shares[-2] if shares[1:] else 0))
     return ranking.top
 
 

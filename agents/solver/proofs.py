@@ -10,7 +10,7 @@ from platformdirs import user_cache_path
 from wordguess.agents.support.files import write_atomically
 from wordguess.envs.state import State
 
-SOLVER_VERSION = 2
+SOLVER_VERSION = 3
 """Any change to what is stored, or to the order in which openings are tried, needs a new one."""
 
 

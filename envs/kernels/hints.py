@@ -69,6 +69,14 @@ def _field(hint: int, place: int, length: int) -> int:
     return hint >> field_bits(length) * place & (1 << field_bits(length)) - 1
 
 
+@inlined
+def letters_in(hint: int, length: int) -> int:
+    count = 0
+    for place in range(length):
+        count += _field(hint, place, length) != 0
+    return count
+
+
 @kernel
 def legal_blocks(sets: Array, hint: int, first: int, legal: Array) -> None:
     """Fill `legal` with bit sets of the words that obey the hint, starting at block `first`.

@@ -1,7 +1,6 @@
-import functools
-import queue
 from contextlib import nullcontext
 from pathlib import Path
+from random import Random
 from types import SimpleNamespace
 
 import pytest
@@ -152,13 +151,33 @@ def test_bounds_in_bulk_change_no_total(rules, monkeypatch):
     assert searched() == in_bulk
 
 
-def test_a_proof_that_is_far_from_done_points_to_the_beam(monkeypatch):
-    root = State.start(dictionary=reference.small(3), rules="wordle")
-    monkeypatch.setattr(openings, "_WARN_AFTER_SECONDS", 0)
-    said = queue.Queue()
-    monkeypatch.setattr(openings, "log", SimpleNamespace(warning=said.put))
-    # The proof waits at its first report of progress until the warning has come.
-    first = functools.cache(lambda: said.get(timeout=60))
-    solve_opening(root, progress=lambda _: nullcontext(lambda share: first()))
-    assert first().startswith("Proving the opening may take many minutes")
-    assert "`beam=20`" in first()
+def test_a_long_proof_says_how_long_it_will_take(monkeypatch):
+    root, shares, said = State.start(dictionary=reference.small(3), rules="wordle"), [], []
+
+    def advance(share):
+        shares.append(share)
+        if len(shares) == 2:  # The timer's moment comes after the first opening.
+            timers[0]()
+
+    timers = []
+    monkeypatch.setattr(
+        openings, "_after", lambda _, function: nullcontext(timers.append(function))
+    )
+    monkeypatch.setattr(openings, "_WARN_AFTER_SECONDS", 600)
+    monkeypatch.setattr(openings, "log", SimpleNamespace(warning=said.append))
+    monkeypatch.setattr(search, "_CELLS_FOR_THREADS", 0)
+    solve_opening(root, progress=lambda _: nullcontext(advance))
+    minutes = 10 * (1 - shares[1]) / shares[1]
+    assert said[0].startswith(f"Proving the opening will take about {minutes:.0f} more minutes.")
+    assert "`beam=20`" in said[0]
+
+
+@pytest.mark.parametrize("rules", [CONTEST, WORDLE.with_max_guesses(4), Rules((9, 5, 2))])
+@pytest.mark.parametrize("seed", range(2))
+def test_shared_margins_and_crowded_parts_match_plain_recursion(rules, seed):
+    """Families of look-alikes in a state that is large enough for both."""
+    family = [f"b{a}{b}ly" for a in "acdefghi" for b in "kmnopqrs"]
+    words = sorted(Random(seed).sample(family, 36))
+    best, _ = reference.exhaustive(words, "dictionary", rules.points, rules.silver_uses_up)
+    root = State.start("b" * rules.tells_initial, words, rules)
+    assert solve_opening(root, cache=False).total == best(tuple(words), 0)

@@ -118,7 +118,7 @@ class WordGuessEnv(JsonSpec, gymnasium.Env[Array, Any]):
         self.render_mode = render.checked_mode(render_mode)
         self.action_space = Discrete(len(self.words))
         self.observation_space = board.board_space(self.puzzle)
-        self._targets = self.puzzle.select(targets, split)
+        self._usual_start = Start(None, self.puzzle.select(targets, split))
         self._referee = Referee(self.puzzle, probes=allows_probes(mask))
         self._target = -1
         self._over = True
@@ -126,11 +126,11 @@ class WordGuessEnv(JsonSpec, gymnasium.Env[Array, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Array, dict[str, Any]]:
-        start = self.start_of(options)
+        start = self.start_of(options) if options else self._usual_start
         super().reset(seed=seed)
         self._target, self._over = int(draw(start.targets, self.np_random)), False
         self._referee.begin(self._target)
-        for guess in start.guesses:
+        for guess in start.guesses if start.state else ():
             self._referee.play(self._target, guess)
         return self._observe()
 
@@ -138,7 +138,7 @@ class WordGuessEnv(JsonSpec, gymnasium.Env[Array, Any]):
         """Check the options of `reset`, and return where they would begin a game."""
         options = check_options(options, "target", "state")
         return checked_start(
-            self.puzzle, self._targets, options.get("state"), options.get("target")
+            self.puzzle, self._usual_start.targets, options.get("state"), options.get("target")
         )
 
     def step(self, action: Any) -> tuple[Array, float, bool, bool, dict[str, Any]]:

@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wordguess.envs.game.errors import InputError, quoted
-from wordguess.envs.game.puzzle import Puzzle
-from wordguess.envs.kernels.jit import Array
+from wordguess.envs.game.puzzle import Pool, Puzzle
 from wordguess.envs.state import State, parse_board
 
 StateSource = State | str | None
@@ -15,7 +14,7 @@ StateSource = State | str | None
 class Start(NamedTuple):
     state: State | None
     """The state in which the game begins, or `None` for its target's opening."""
-    targets: Array
+    targets: Pool
     """The dictionary indices of the words that the target is drawn from."""
 
     @property
@@ -26,20 +25,14 @@ class Start(NamedTuple):
 
 
 def checked_start(
-    puzzle: Puzzle, pool: Array, state: StateSource, target: str | None = None
+    puzzle: Puzzle, pool: Pool, state: StateSource, target: str | None = None
 ) -> Start:
     """The start of a game whose target is `target`, or else a word of `pool` that fits the state.
 
     Raises `InputError` if no game can begin so.
     """
-    for name, value in (("target", target), ("state", state)):
-        if isinstance(value, list | tuple | np.ndarray):
-            raise InputError(
-                f"one game takes one {name}, not {len(value)}; only the native vector environment "
-                f'takes one for each slot, so leave out `vectorization_mode="sync"`'
-            )
     if target is not None:
-        pool = np.array([puzzle.find_target(target)])
+        pool = [checked_target(puzzle, target)]
     if state is None:
         return Start(None, pool)
     state = playable_state(state, puzzle)
@@ -53,6 +46,7 @@ def checked_start(
 def playable_state(source: State | str, puzzle: Puzzle) -> State:
     """The state that `source` describes, if legal guesses lead to it and the game goes on."""
     if not isinstance(source, State | str):
+        _refuse_several("state", source)
         raise InputError(
             f"a state is a State or a text such as 'c tares -ss--', not {quoted(source)}"
         )
@@ -69,3 +63,17 @@ def playable_state(source: State | str, puzzle: Puzzle) -> State:
         except InputError as error:
             raise InputError(f"guess {number} of the state, {quoted(guess)}: {error}") from None
     return state
+
+
+def checked_target(puzzle: Puzzle, target: str) -> int:
+    if not isinstance(target, str):
+        _refuse_several("target", target)
+    return puzzle.find_target(target)
+
+
+def _refuse_several(name: str, value: object) -> None:
+    if isinstance(value, list | tuple | np.ndarray):
+        raise InputError(
+            f"one game takes one {name}, not {len(value)}; only the native vector environment "
+            'takes one for each slot, so leave out `vectorization_mode="sync"`'
+        )

@@ -22,7 +22,7 @@ from wordguess.envs.kernels.referee import Referee, all_legal
 from wordguess.envs.kernels.streams import TargetStreams
 from wordguess.envs.objects import Objects, at_slots
 from wordguess.envs.specs import JsonSpec
-from wordguess.envs.starts import Start, checked_start
+from wordguess.envs.starts import Start, checked_start, checked_target
 
 _LARGE_BLOCK = 31 * 2**20
 
@@ -131,18 +131,22 @@ class WordGuessVectorEnv(JsonSpec, VectorEnv[Array, Array, Array]):
             seed = range(seed, seed + self.num_envs)
         seeds = {
             slot: _at_least(0, slot_seed, "a seed")
-            for slot, slot_seed in zip(slots, self._for_slots(slots, seed, "seeds"), strict=True)
+            for slot, slot_seed in zip(
+                slots.tolist(), self._for_slots(slots, seed, "seeds"), strict=True
+            )
             if slot_seed is not None
         }
-        starts = self._starts(slots, options.get("state"), options.get("target"))
+        chosen, starts = self._starts(slots, options.get("state"), options.get("target"))
         for slot, slot_seed in seeds.items():
-            self._streams.seed(int(slot), slot_seed)
+            self._streams.seed(slot, slot_seed)
         plain = flags.copy()
+        if chosen:
+            self._targets[[*chosen]], plain[[*chosen]] = [*chosen.values()], False
         for at, start in starts.items():
             self._targets[at], plain[at] = self._streams.draw_from(start.targets, at), False
         self._streams.draw(plain, self._targets)
         self._begin(flags)
-        self._enter({slot: start for slot, start in starts.items() if start.state})
+        self._enter(starts)
         self._finished[flags] = False
         return self._observe(), self._info(None if flags.all() else flags)
 
@@ -188,17 +192,23 @@ class WordGuessVectorEnv(JsonSpec, VectorEnv[Array, Array, Array]):
         self.observation_space = batch_space(observations, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
 
-    def _starts(self, slots: Array, states: Any, words: Any) -> dict[int, Start]:
-        """The start of each slot that is given a state or a target."""
+    def _starts(
+        self, slots: Array, states: Any, words: Any
+    ) -> tuple[dict[int, int], dict[int, Start]]:
+        """The target of each slot that is given only that, and the start of each given a state."""
+        chosen, starts, known = dict[int, int](), dict[int, Start](), dict[tuple[int, int], Start]()
         if states is None and words is None:
-            return {}
+            return chosen, starts
         given = self._for_slots(slots, states, "states"), self._for_slots(slots, words, "targets")
-        starts, known = {}, dict[tuple[int, int], Start]()
         for slot, state, word in zip(slots.tolist(), *given, strict=True):
-            if (key := (id(state), id(word))) not in known:  # One value for all is checked once.
-                known[key] = checked_start(self.puzzle, self._pool, state, word)
-            starts[slot] = known[key]
-        return starts
+            if state is not None:
+                key = id(state), id(word)  # One value for all slots is checked once.
+                if key not in known:
+                    known[key] = checked_start(self.puzzle, self._pool, state, word)
+                starts[slot] = known[key]
+            elif word is not None:
+                chosen[slot] = checked_target(self.puzzle, word)
+        return chosen, starts
 
     def _begin(self, flags: Array) -> None:
         self._referee.begin_all(flags, self._targets)
@@ -237,7 +247,7 @@ class WordGuessVectorEnv(JsonSpec, VectorEnv[Array, Array, Array]):
             return [values] * len(slots)
         if len(values) != self.num_envs:
             raise InputError(f"expected {self.num_envs} {name}, not {len(values)}")
-        return [values[slot] for slot in slots]
+        return [values[slot] for slot in slots.tolist()]
 
     def _checked_actions(self, actions: Any) -> Array:
         """The actions as int64 (num_envs,). A finished slot's action may be anything."""

@@ -118,7 +118,7 @@ class Dictionary:
 
     def find(self, word: str) -> int:
         """The index of a word in any letter case. Raises `InputError` if it is not listed."""
-        index = self.index.get(self.spelled(word) or "")
+        index = self.index.get(word if word in self else self.spelled(word) or "")
         if index is None:
             raise InputError(f"{quoted(word)} is not in the dictionary")
         return index

@@ -25,6 +25,8 @@ _TURNS_AHEAD = 4
 """The zeros appended to `Spec.points`, so that estimates may index past the last turn."""
 
 Files = tuple[Path | None, Path | None]
+Pool = Array | list[int]
+"""The dictionary indices of the words that a target is drawn from."""
 
 
 class Puzzle:
@@ -206,7 +208,7 @@ class Puzzle:
     def find_target(self, word: str) -> int:
         """The dictionary index of an answer. Raises `InputError` for any other word."""
         index = self.dictionary.find(word)
-        if self.dictionary.words[index] not in self.answer_list:
+        if self.dictionary.words[index] not in self.answer_list.index:
             raise InputError(f"{quoted(word)} is not among the answers")
         return index
 
@@ -395,8 +397,10 @@ def hash_of_lists(dictionary_hash: str, answers_hash: str) -> str:
     return hashlib.sha256(f"{dictionary_hash} {answers_hash}".encode()).hexdigest()[:12]
 
 
-def draw(pool: Array, generator: np.random.Generator, size: int | None = None) -> Any:
+def draw(pool: Pool, generator: np.random.Generator, size: int | None = None) -> Any:
     """Draw a target from `pool`, or `size` of them. All callers share it, so that seeds agree."""
+    if len(pool) == 1 and size is None:  # NumPy would take nothing from the generator either.
+        return pool[0]
     return pool[generator.integers(len(pool), size=size)]
 
 

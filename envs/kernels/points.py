@@ -21,7 +21,7 @@ def is_settled(points: Array, turn: int, size: int) -> bool:
     return size <= 2 or bool(points[turn + 1] == 0)
 
 
-@inlined
+@shared
 def settled_points(points: Array, turn: int, size: int) -> int:
     """The total points over `size` candidates in a state for which `is_settled` holds."""
     total: int = points[turn] + (size - 1) * points[turn + 1]

@@ -35,11 +35,12 @@ class Referee:
         self._alive = None if probes else new_alive(puzzle, slots)
         spec, sets = puzzle.spec, None if probes else puzzle.answer_sets
         self._tables = spec.columns, spec.blank, spec.uses_up, sets
+        self._opening_tables = spec.columns, spec.blank, puzzle.starts
         self._hard = (puzzle.word_sets, spec.blank) if puzzle.rules.hard else None
 
     def begin(self, target: int, slot: int = 0) -> None:
         """Begin a game in one slot."""
-        _begin_slot(*self._tables[:2], self._puzzle.starts, self.boards, self._alive, slot, target)
+        _begin_slot(*self._opening_tables, self.boards, self._alive, slot, target)
 
     def play(self, target: int, guess: int, slot: int = 0) -> tuple[int, bool, int]:
         """Play a guess in one slot. Returns the points, whether the game is over, and the code.

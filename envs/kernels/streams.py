@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from gymnasium.utils import seeding
 
-from wordguess.envs.game.puzzle import draw
+from wordguess.envs.game.puzzle import Pool, draw
 from wordguess.envs.kernels.jit import Array, kernel
 
 _DRAWN_AHEAD = 1000
@@ -40,9 +40,9 @@ class TargetStreams:
             self._drawn[:, slot] = draw(self._pool, generator, _DRAWN_AHEAD)
             targets[slot], self._used[slot] = self._drawn[0, slot], 1
 
-    def draw_from(self, pool: Array, slot: int) -> int:
+    def draw_from(self, pool: Pool, slot: int) -> int:
         """Draw a slot's next target from another pool. Those drawn ahead are given back first."""
-        if len(pool) == 1:  # NumPy takes nothing from a generator for such a draw either.
+        if len(pool) == 1:  # Such a draw takes nothing from the generator.
             return int(pool[0])
         generator = self.stream(slot)[0]
         if self._used[slot] < _DRAWN_AHEAD:

@@ -28,7 +28,7 @@ from wordguess.agents.measures.measures import (
 )
 from wordguess.agents.measures.pool import Pool, build_pool, count_guessable, measure_in_parallel
 from wordguess.envs.kernels.feedback import Spec
-from wordguess.envs.kernels.jit import Array, as_bool, as_int, kernel, lean
+from wordguess.envs.kernels.jit import Array, as_bool, as_int, inlined, kernel, lean
 from wordguess.envs.kernels.points import is_settled, settled_points, split_points
 
 FINALISTS = 96
@@ -36,6 +36,7 @@ FINALISTS = 96
 _WIDTH, _LATER_WIDTH = 32, 4
 _SCREENED_WITH_PROBES = 128
 """Where probes are legal, at most this many candidates and this many probes are played out."""
+_MIXER, _MEMO_BITS = 0x5851F42D4C957F2D, 13
 _SCREENED_CELLS = 2**22
 """Caps candidates times guesses played out in one state. The contest's list stays below it."""
 
@@ -69,50 +70,23 @@ def _play_out(
             lost += (size - 1) * (points[turn + 2] == 0)
             continue
         part = grouped[offsets[p] : offsets[p + 1]]
-        counts = pool.buffer[turn, 2, : count_guessable(part, pool.candidate_count)]
-        count_candidate_parts(pool.table, part, counts)
-        most = largest(counts) if len(counts) else 2
-        bound = split_points(points, turn + 1, size, most, True)
-        probes = pool.counts[turn, :1]  # The parts that each legal probe makes, if one could help.
-        probes[0] = 0
-        perfect_bound = split_points(points, turn + 1, size, size, False)
-        if (
-            len(pool.guesses) > pool.candidate_count
-            and most < size
-            and (width > 1 or perfect_bound > bound)
-        ):
-            hint = hint_of(pool.table, pool.spelling, part[0], guess)
-            probes = pool.counts[turn]
-            count_legal_parts(pool.table, pool.spelling, hint, part, as_int(0), probes)
-            for row in part[: len(counts)]:
-                probes[row] = 0
-        probe = largest_at(probes)
-        if most == size or points[turn + 3] == 0 or not len(counts):
-            probe_bound = split_points(points, turn + 1, size, as_int(probes[probe]), False)
-            if probes[probe] and probe_bound > bound:
-                most, bound = as_int(probes[probe]), probe_bound
-            total += bound
-            lost += (size - most) * (points[turn + 3] == 0)
-            continue
-        best, best_lost, tried, summed = -1, 0, 0, 0
-        while tried < width:
-            i = largest_at(counts)
-            candidate_bound = (
-                split_points(points, turn + 1, size, as_int(counts[i]), True) if counts[i] else -1
-            )
-            parts = as_int(probes[probe])
-            probe_bound = split_points(points, turn + 1, size, parts, False) if parts > 1 else -1
-            if max(candidate_bound, probe_bound) <= best:
-                break
-            if candidate_bound >= probe_bound:
-                word, counts[i] = as_int(part[i]), 0
-            else:
-                word, probes[probe] = as_int(probe), 0
-                probe = largest_at(probes)
-            found = _play_out(pool, part, word, turn + 1, later_width, as_int(1))
-            if found[0] > best:
-                best, best_lost = found[0], found[1]
-            tried, summed = tried + 1, summed + found[0]
+        hint = hint_of(pool.table, pool.spelling, part[0], guess)
+        key = _hash(part, hint, (turn * 64 + width) * 64 + later_width)
+        entry = pool.memo[(key >> 32) & (len(pool.memo) - 1)]
+        best, best_lost, tried, summed = entry[1], entry[2], entry[3], entry[4]
+        if entry[0] != key:
+            counts, probes = _count_parts(pool, part, hint, turn, width)
+            best, best_lost = _without_tries(points, turn + 1, size, counts, probes)
+            tried, summed, tries = 0, 0, width * (best < 0)
+            while tried < tries:
+                word = _next_try(points, turn + 1, part, counts, probes, best)
+                if word < 0:
+                    break
+                found = _play_out(pool, part, word, turn + 1, later_width, as_int(1))
+                if found[0] > best:
+                    best, best_lost = found[0], found[1]
+                tried, summed = tried + 1, summed + found[0]
+            entry[0], entry[1], entry[2], entry[3], entry[4] = key, best, best_lost, tried, summed
         total, lost = total + best, lost + best_lost
         if size > tried == width > 1:
             at_risk += best_lost * math.log(size / width)
@@ -120,11 +94,71 @@ def _play_out(
     return total, lost, at_risk, lead
 
 
+@inlined
+def _hash(rows: Array, hint: int, rest: int) -> int:
+    """A part's key in the memo. In a family of look-alikes, the same parts come up very often."""
+    key = ((hint * _MIXER ^ hint * _MIXER >> 32) + rest) * _MIXER
+    for i in range(len(rows)):
+        key = ((key ^ key >> 29) + rows[i] + 1) * _MIXER
+    return key
+
+
+@inlined
+def _count_parts(pool: Pool, part: Array, hint: int, turn: int, width: int) -> tuple[Array, Array]:
+    """The parts that each of the part's words makes, and each legal probe if one could help."""
+    points, size = pool.points, len(part)
+    counts = pool.buffer[turn, 2, : count_guessable(part, pool.candidate_count)]
+    count_candidate_parts(pool.table, part, counts)
+    most = largest(counts) if len(counts) else 2
+    bound = split_points(points, turn + 1, size, most, True)
+    could_help = width > 1 or split_points(points, turn + 1, size, size, False) > bound
+    if len(pool.guesses) == pool.candidate_count or most == size or not could_help:
+        pool.counts[turn, 0] = 0
+        return counts, pool.counts[turn, :1]
+    probes = pool.counts[turn, :]
+    count_legal_parts(pool.table, pool.spelling, hint, part, as_int(0), probes)
+    for row in part[: len(counts)]:
+        probes[row] = 0
+    return counts, probes
+
+
+@inlined
+def _without_tries(
+    points: Array, turn: int, size: int, counts: Array, probes: Array
+) -> tuple[int, int]:
+    """A part's total and its lost words if the counts of parts settle them, and otherwise -1."""
+    most = largest(counts) if len(counts) else 2
+    if most < size and points[turn + 2] and len(counts):
+        return -1, 0
+    total, by_probe = split_points(points, turn, size, most, True), as_int(largest(probes))
+    if by_probe and split_points(points, turn, size, by_probe, False) > total:
+        most, total = by_probe, split_points(points, turn, size, by_probe, False)
+    return total, (size - most) * (points[turn + 2] == 0)
+
+
+@inlined
+def _next_try(
+    points: Array, turn: int, part: Array, counts: Array, probes: Array, best: int
+) -> int:
+    """Take the guess with the highest bound out of the counts, or -1 if none could beat `best`."""
+    i, probe, size = largest_at(counts), largest_at(probes), len(part)
+    own = split_points(points, turn, size, as_int(counts[i]), True) if counts[i] else -1
+    parts = as_int(probes[probe])
+    other = split_points(points, turn, size, parts, False) if parts > 1 else -1
+    if max(own, other) <= best:
+        return -1
+    if own >= other:
+        counts[i] = 0
+        return as_int(part[i])
+    probes[probe] = 0
+    return as_int(probe)
+
+
 def play_out_funnel(
     spec: Spec, candidates: Array, turn: int, allowed: Array, finalists: int = FINALISTS
 ) -> tuple[Array, Array]:
     """Like `funnel`, but ranked by play-outs: narrow ones to screen, wide ones of the best."""
-    pool = build_pool(spec, candidates, allowed)
+    pool = _with_memo(build_pool(spec, candidates, allowed))
     guesses = _finalists(pool, turn, finalists)
     measures = np.empty((len(guesses), MEASURES), np.int64)
     measure_in_parallel(_measure_widely, pool, guesses, turn, measures)
@@ -135,9 +169,14 @@ def play_out_totals(
     spec: Spec, candidates: Array, turn: int, allowed: Array, count: int
 ) -> tuple[Array, Array]:
     """The totals of wide play-outs of the `count` best guesses, and their dictionary indices."""
-    pool = build_pool(spec, candidates, allowed)
+    pool = _with_memo(build_pool(spec, candidates, allowed))
     guesses = _finalists(pool, turn, count)
     return _totals(pool, guesses, turn, _WIDTH, _LATER_WIDTH), pool.guesses[guesses]
+
+
+def _with_memo(pool: Pool) -> Pool:
+    slots = 1 << min(2 * len(pool.table).bit_length() + 1, _MEMO_BITS)
+    return pool._replace(memo=np.zeros((slots, 5), np.int64))
 
 
 def _finalists(pool: Pool, turn: int, count: int) -> Array:

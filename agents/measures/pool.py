@@ -43,6 +43,8 @@ class Pool(NamedTuple):
     """int32 (turns, 3, candidates + 1), scratch space: grouped rows, offsets and part counts."""
     counts: Array
     """(turns, guesses), scratch space for the probes' part counts."""
+    memo: Array
+    """int64 (a power of two, 5), where play-outs remember their parts. Others leave it empty."""
 
 
 @lean
@@ -103,9 +105,8 @@ def build_pool(spec: Spec, candidates: Array, allowed: Array) -> Pool:
     table = marks_table(spec, rows, guesses)
     spelling, turns = spelling_of(spec, guesses, spec.hard), len(spec.points)
     buffer, counts = np.empty((turns, 3, size + 1), np.int32), np.empty((turns, kept), table.dtype)
-    return Pool(
-        guesses, parts, table, candidate_count, spec.points, spec.win, spelling, buffer, counts
-    )
+    scratch = buffer, counts, np.empty((0, 5), np.int64)
+    return Pool(guesses, parts, table, candidate_count, spec.points, spec.win, spelling, *scratch)
 
 
 @inlined
@@ -130,9 +131,8 @@ def measure_in_parallel(
         return
 
     def measure_one(i: int) -> None:
-        private = pool._replace(
-            buffer=np.empty_like(pool.buffer), counts=np.empty_like(pool.counts)
-        )
+        buffer, counts = np.empty_like(pool.buffer), np.empty_like(pool.counts)
+        private = pool._replace(buffer=buffer, counts=counts, memo=np.zeros_like(pool.memo))
         measure(private, guesses[i : i + 1], turn, out[i : i + 1])
 
     thread_list(measure_one, range(len(guesses)))

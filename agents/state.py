@@ -1,9 +1,8 @@
 """Where an agent gets its `State`, and a cache of what it works out for each."""
 
-import weakref
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from functools import lru_cache
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -14,7 +13,6 @@ from wordguess.envs.kernels.jit import Array
 from wordguess.envs.state import State as State
 from wordguess.envs.state import StateKey
 
-Owner = TypeVar("Owner", bound=Hashable)
 Result = TypeVar("Result")
 
 
@@ -54,15 +52,16 @@ def state_from_observation(observation: Array, puzzle: Puzzle) -> State:
     return State.start(initial, puzzle).replay(guesses, marks)[-1]
 
 
-def remembered(
-    function: Callable[[Owner, StateKey], Result], states: int
-) -> Callable[[Owner, StateKey], Result]:
-    """Wrap `function` in an LRU cache of `states` results, which refers to puzzles only weakly."""
+class StateCache:
+    """Results by a state and an extra key. It keeps the latest `capacity`, and holds no puzzle."""
 
-    @lru_cache(states)
-    def cached(
-        owner: Owner, puzzle: weakref.ref[Any], packed: bytes, turn: int, hint: int
-    ) -> Result:
-        return function(owner, StateKey(cast(Puzzle, puzzle()), packed, turn, hint))
+    def __init__(self, capacity: int) -> None:
+        # Each entry is a box that is filled later, so that the standard cache can do the rest.
+        self._box = lru_cache(capacity)(lambda *name: [None])
 
-    return lambda owner, key: cached(owner, weakref.ref(key.puzzle), key.packed, key.turn, key.hint)
+    def find(self, key: StateKey, extra: Hashable) -> Any:
+        return self._box(key.puzzle.fingerprint, *key[1:], extra)[0]
+
+    def put(self, key: StateKey, extra: Hashable, value: Result) -> Result:
+        self._box(key.puzzle.fingerprint, *key[1:], extra)[0] = value
+        return value

@@ -10,8 +10,9 @@ from gymnasium.vector import VectorEnv, VectorWrapper
 
 from wordguess.agents.features.env import ShortlistFeatures
 from wordguess.agents.features.game import FeaturesGame
+from wordguess.agents.solver.estimates import QUICK_BEAM
 from wordguess.agents.solver.moves import Decision
-from wordguess.agents.solver.prices import QUICK_BEAM, pricer
+from wordguess.agents.solver.prices import pricer
 from wordguess.agents.solver.search import require_searchable
 from wordguess.envs.env import WordGuessEnv
 from wordguess.envs.game.board import read_board

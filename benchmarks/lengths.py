@@ -1,14 +1,11 @@
-"""Scores and costs at each word length, on the built-in lists: python lengths.py [LENGTH...]
-
-A proof that takes over two minutes is replaced by a beam's result, marked with ~.
-"""
+"""Scores and costs at each word length, on the built-in lists: python lengths.py [LENGTH...]"""
 
 import sys
 import time
 
 import gymnasium
 import numpy as np
-from measured import WORDGUESS, measure, wordguess
+from measured import wordguess
 
 UNLEARNED = ("entropy", "parts", "lookahead", "deep", "playout")
 
@@ -28,11 +25,8 @@ def mask_cells_per_second(length: int, rules: str, mask: str) -> float:
 
 def optimum(flags: list[object], figure: str) -> str:
     wordguess("solve", *flags, "--beam", 1)
-    try:
-        done, sign = measure(*WORDGUESS, "solve", *flags, "--no-cache", limit=120), ""
-    except TimeoutError:
-        done, sign = wordguess("solve", *flags, "--beam", 20), "~"
-    return f"{sign}{done.json()[figure]:.3f} ({done.json()['total']:,}; {done})"
+    done = wordguess("solve", *flags, "--no-cache")
+    return f"{done.json()[figure]:.3f} ({done.json()['total']:,}; {done})"
 
 
 print("rules | mask | letters | best unlearned | policy | optimum | vector rate, of five letters'")

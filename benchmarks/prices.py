@@ -11,7 +11,8 @@ from wordguess.agents.wrappers import RegretReward
 
 SLOTS = 256
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("--id", default="WordGuess-v0")
+parser.add_argument("--rules", default="contest")
+parser.add_argument("--length", type=int, default=5)
 parser.add_argument("--mask", default="consistent")
 parser.add_argument("--steps", type=int, help="default: 200,000, or 20,000 with any word")
 args = parser.parse_args()
@@ -32,9 +33,8 @@ def play(envs, steps):
 
 
 def make(slots, **options):
-    return RegretReward(
-        gymnasium.make_vec(f"wordguess:{args.id}", slots, mask=args.mask), **options
-    )
+    game = {"rules": args.rules, "length": args.length, "mask": args.mask}
+    return RegretReward(gymnasium.make_vec("wordguess:WordGuess-v0", slots, **game), **options)
 
 
 play(make(16, beam=2), 32)  # Compiles the kernels. Another beam has another cache.

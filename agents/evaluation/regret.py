@@ -10,7 +10,7 @@ from wordguess.agents.games import Game, Record
 from wordguess.agents.solver.moves import Move, decisions_of, lucks, widened_decisions
 from wordguess.agents.solver.prices import pricer
 from wordguess.agents.solver.search import require_searchable, require_within_limit
-from wordguess.agents.support.progress import Progress, track
+from wordguess.agents.support.progress import Progress, scaled, track
 from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.game.puzzle import Puzzle, load_puzzle
 
@@ -86,9 +86,9 @@ def price_games(
     decisions = [decision for steps in games.values() for decision in steps]
     starts = [(start, None) for start in record.match.starts]
     with track(progress, f"regret of {record.agent}") as advance:
-        tops = prices.price(starts, 1, lambda share: advance(share / 10), progress).values()
-        moves = prices.price(decisions, shown, lambda share: advance(share * 7 / 10), progress)
-        outcomes = prices.mean_outcomes(decisions, lambda share: advance(share / 5))
+        tops = prices.price(starts, 1, scaled(advance, 0.1), progress).values()
+        moves = prices.price(decisions, shown, scaled(advance, 0.7), progress)
+        outcomes = prices.mean_outcomes(decisions, scaled(advance, 0.2))
     par = sum(top.top_totals[0].total for top in tops) / len(record.match.possible_targets)
 
     def luck(game: Game) -> float:

@@ -14,8 +14,9 @@ from wordguess.agents.evaluation.regret import Prices
 from wordguess.agents.evaluation.report.page import review_page
 from wordguess.agents.evaluation.results import Evaluation
 from wordguess.agents.games import Game
+from wordguess.agents.solver.estimates import QUICK_BEAM
 from wordguess.agents.solver.moves import Decision, Move, lucks, widened_decisions
-from wordguess.agents.solver.prices import ALTERNATIVES, QUICK_BEAM, pricer
+from wordguess.agents.solver.prices import ALTERNATIVES, pricer
 from wordguess.agents.solver.search import require_searchable
 from wordguess.agents.support.outputs import FilePath, Outputs
 from wordguess.agents.support.tables import Table
@@ -183,7 +184,7 @@ def reviewed_games(
         target = puzzle.dictionary.words[draw(puzzle.answers, generator)]
         # While the player thinks, compile the search and price the opening.
         opening = State.start(puzzle.initial_of(target), puzzle)
-        in_background(partial(pricer(mask, QUICK_BEAM).top, opening, ALTERNATIVES))
+        in_background(partial(pricer(mask, QUICK_BEAM).price, [(opening, None)], ALTERNATIVES))
         game = play_game(guess, puzzle, target)
         yield review(game.guesses, puzzle, target=target, mask=mask)
 

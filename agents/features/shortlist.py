@@ -10,7 +10,7 @@ from wordguess.agents.features.encoding import FEATURES, encode
 from wordguess.agents.measures.funnel import funnel
 from wordguess.agents.measures.greedy import most_information
 from wordguess.agents.measures.playouts import FINALISTS, play_out_funnel
-from wordguess.agents.state import remembered
+from wordguess.agents.state import StateCache
 from wordguess.agents.support.threads import thread_list
 from wordguess.envs.game.errors import InputError, require_between
 from wordguess.envs.game.masks import CONSISTENT, DICTIONARY, allows_probes, checked_mask
@@ -22,8 +22,8 @@ LEAST_FALLBACK = 2
 """With two candidates either one is a best guess, so a lower fallback would change nothing."""
 EARLIER_SETTINGS: dict[str, Any] = {"playout": False, "finalists": 40}
 """How shortlists were made before these settings existed, for stored files that lack them."""
-_CACHED_STATES = 20_000
-"""The size of the shortlist cache, which then takes about 70 MiB."""
+_cache = StateCache(20_000)
+"""The latest shortlists, which take about 70 MiB."""
 
 
 class Shortlist(NamedTuple):
@@ -71,7 +71,7 @@ class Shortlister:
         return [made[key] for key in keys]
 
     def cached(self, key: StateKey) -> Shortlist:
-        return _cached(self, key)
+        return _cache.find(key, self) or _cache.put(key, self, self.build(key))
 
     def build(self, key: StateKey) -> Shortlist:
         """Compute a shortlist, bypassing the cache."""
@@ -91,6 +91,3 @@ class Shortlister:
         features = encode(measures, len(offered), turn, rules.typical_points, rules.typical_step)
         guesses.flags.writeable = features.flags.writeable = False
         return Shortlist(guesses, features)
-
-
-_cached = remembered(Shortlister.build, _CACHED_STATES)

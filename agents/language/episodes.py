@@ -4,7 +4,7 @@ from typing import Any
 from unicodedata import normalize
 
 from wordguess.agents.language.dataset import state_of
-from wordguess.agents.solver.prices import QUICK_BEAM
+from wordguess.agents.solver.estimates import QUICK_BEAM
 from wordguess.agents.wrappers import RegretReward
 from wordguess.envs.game.errors import InputError, quoted
 from wordguess.envs.game.masks import DICTIONARY

@@ -4,7 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from wordguess.agents.language.dataset import STATE_COLUMNS, state_of
-from wordguess.agents.solver.prices import QUICK_BEAM, pricer
+from wordguess.agents.solver.estimates import QUICK_BEAM
+from wordguess.agents.solver.prices import pricer
 from wordguess.envs.game.errors import InputError
 from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.game.puzzle import Puzzle

@@ -57,6 +57,27 @@ def marks_table(spec: Spec, targets: Array, guesses: Array) -> Array:
     return table
 
 
+@kernel
+def subtable(table: Array, rows: Array, guesses: Array) -> Array:
+    """Copy these rows and columns. Four rows at a time share the reading of each column's index."""
+    copy, last = np.empty((len(rows), len(guesses)), table.dtype), len(rows) - 1
+    for i in range(0, len(rows), 4):
+        j, k, m = min(i + 1, last), min(i + 2, last), min(i + 3, last)
+        a, b, c, d = table[rows[i]], table[rows[j]], table[rows[k]], table[rows[m]]
+        for to in range(len(guesses)):
+            at = np.uint64(guesses[to])
+            copy[i, to], copy[j, to], copy[k, to], copy[m, to] = a[at], b[at], c[at], d[at]
+    return copy
+
+
+@kernel
+def parts_in_table(table: Array, rows: Array) -> Array:
+    """How many parts each of the table's guesses splits `rows` into."""
+    counts = np.empty(table.shape[1], table.dtype)
+    count_parts(table, rows, as_int(0), counts)
+    return counts
+
+
 @inlined
 def count_parts(table: Array, rows: Array, first: int, counts: Array) -> None:
     """Fill `counts` with how many parts the guesses from `first` on split `rows` into."""
@@ -90,10 +111,7 @@ def _count_for_hint(
         for k in range(len(legal)):
             found[k] = found[legal[k] - first]
     else:
-        narrow = np.empty((len(rows), len(legal)), table.dtype)
-        for i in range(len(rows)):
-            for k in range(len(legal)):
-                narrow[i, k] = table[np.uint64(rows[i]), np.uint64(legal[k])]
+        narrow = subtable(table, rows, legal)
         count_parts(narrow, first_rows(len(rows)), as_int(0), found[: len(legal)])
     counts[:] = 0
     for k in range(len(legal)):

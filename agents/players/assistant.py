@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Unpack
 
 from wordguess.agents.players.loading import AgentSource, prepare
-from wordguess.agents.solver.prices import QUICK_BEAM, pricer
+from wordguess.agents.solver.estimates import QUICK_BEAM
+from wordguess.agents.solver.prices import pricer
 from wordguess.agents.state import widened_state
 from wordguess.agents.support.progress import Progress
 from wordguess.envs.game.board import Board
@@ -97,8 +98,8 @@ class Assistant:
     def more(self, n: int = 5) -> list[str]:
         """The next best guesses besides `guess` and those already offered."""
         step, prices = self._steps[-1], pricer(self._player.mask or DICTIONARY, QUICK_BEAM)
-        top = prices.top(self._begun(), self.offered + n + 1)
-        words = [word for _, word in top if word not in (self.guess, *step.offered)][:n]
+        (move,) = prices.price([(self._begun(), None)], self.offered + n + 1).values()
+        words = [word for _, word in move.top_totals if word not in (self.guess, *step.offered)][:n]
         step.offered += tuple(words)
         return words
 

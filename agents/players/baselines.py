@@ -8,16 +8,17 @@ from wordguess.agents.measures.funnel import best_by_estimate, funnel
 from wordguess.agents.measures.greedy import most_information, most_parts
 from wordguess.agents.measures.playouts import play_out_funnel
 from wordguess.agents.protocol import BuiltIn, Player, agreed_mask
-from wordguess.agents.state import remembered
+from wordguess.agents.state import StateCache
 from wordguess.envs.game.errors import require_between
 from wordguess.envs.game.masks import DICTIONARY, checked_mask
 from wordguess.envs.game.rules import Rules
 from wordguess.envs.kernels.feedback import Spec
 from wordguess.envs.kernels.jit import Array
-from wordguess.envs.state import State, StateKey
+from wordguess.envs.state import State
 
 Heuristic = Callable[[Spec, Array, int, Array], int]
 """A function from (spec, candidates, turn, allowed probes) to its guess's dictionary index."""
+_cache = StateCache(50_000)
 
 
 def _greedy(pick: Callable[[Spec, Array, Array], int]) -> Heuristic:
@@ -68,15 +69,13 @@ class Baseline(BuiltIn):
     def guess(self, state: State) -> str:
         if state.settled:
             return state.candidates[0]
-        return state.dictionary.words[_cached_guess((self.name, self.mask), state.key)]
-
-
-def _apply(baseline: tuple[str, str], key: StateKey) -> int:
-    name, mask = baseline
-    return BASELINES[name](key.puzzle.spec, key.candidates, key.turn, key.probes(mask))
-
-
-_cached_guess = remembered(_apply, 50_000)
+        key, player = state.key, (self.name, self.mask)
+        if (guess := _cache.find(key, player)) is None:
+            found = BASELINES[self.name](
+                key.puzzle.spec, key.candidates, key.turn, key.probes(self.mask)
+            )
+            guess = _cache.put(key, player, state.dictionary.words[found])
+        return str(guess)
 
 
 class RandomAgent(BuiltIn):

@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from wordguess.agents.games import Game
-from wordguess.agents.solver.values import Valued
 from wordguess.agents.state import widened_state
 from wordguess.envs.game.board import Board
 from wordguess.envs.game.errors import InputError, quoted
@@ -13,6 +13,13 @@ from wordguess.envs.state import State
 
 Decision = tuple[State, str | None]
 """A state and the guess made in it, `None` for an illegal one."""
+
+
+class Valued(NamedTuple):
+    """A guess, and the points that all the candidates total with the best play after it."""
+
+    total: int
+    guess: str
 
 
 @dataclass(frozen=True)

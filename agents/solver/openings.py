@@ -9,6 +9,7 @@ from dataclasses import asdict, dataclass
 
 from wordguess.agents.solver.proofs import ProofFile
 from wordguess.agents.solver.search import PartialRanking, Ranked, Search, require_searchable
+from wordguess.agents.state import StateCache
 from wordguess.agents.support.progress import Progress, track
 from wordguess.agents.trees import walk
 from wordguess.envs.game.errors import log
@@ -18,6 +19,7 @@ from wordguess.envs.state import State
 
 _SAVE_AFTER_SECONDS, _WARN_AFTER_SECONDS = 2, 20
 _RANKING = "-top-"
+_proofs = StateCache(256)
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ def solve_opening(
         return Solution(**known["solution"])
 
     search, words = Search(root.key, mask, beam), root.dictionary.words
-    ((_, opening),) = run_ranking(
+    ((_, opening),) = _run_ranking(
         search, 1, file, progress, _task("searching" if beam else "proving", root)
     )
 
@@ -64,19 +66,28 @@ def solve_opening(
     return solution
 
 
-def cached_ranking(root: State, mask: str, n: int) -> Ranked | None:
-    """The best `n` first guesses, if the disk cache has a finished ranking of `n` or more."""
-    for length in ProofFile(root, mask, _RANKING).other_suffixes():
-        top = ProofFile(root, mask, _RANKING + length).read().get("top")
-        if top and int(length) >= n:
-            return [(total, guess) for total, guess in top[:n]]
-    return None
+def known_proof(root: State, mask: str) -> Solution | None:
+    """The proof of an opening state, if this process has it in memory."""
+    known: Solution | None = _proofs.find(root.key, mask)
+    return known
 
 
-def rank_opening(root: State, mask: str, n: int, progress: Progress = False) -> Ranked:
-    """Prove the best `n` first guesses. The ranking is cached and resumed as a proof is."""
-    file = ProofFile(root, mask, f"{_RANKING}{n}")
-    top = run_ranking(Search(root.key, mask), n, file, progress, _task("ranking", root))
+def proof(root: State, mask: str, progress: Progress) -> Solution:
+    return known_proof(root, mask) or _proofs.put(
+        root.key, mask, solve_opening(root, mask, progress=progress)
+    )
+
+
+def exact_ranking(state: State, mask: str, n: int, progress: Progress) -> Ranked:
+    """Prove a state's best `n` guesses. An opening's are cached and resumed as its proof is."""
+    if state.turn or state.settled:
+        return _run_ranking(Search(state.key, mask), n, None, progress, "ranking guesses")
+    for length in ProofFile(state, mask, _RANKING).other_suffixes():
+        stored = ProofFile(state, mask, _RANKING + length).read().get("top")
+        if stored and int(length) >= n:
+            return [(total, guess) for total, guess in stored[:n]]
+    file = ProofFile(state, mask, f"{_RANKING}{n}")
+    top = _run_ranking(Search(state.key, mask), n, file, progress, _task("ranking", state))
     file.write({"top": top})
     return top
 
@@ -85,13 +96,8 @@ def _task(doing: str, root: State) -> str:
     return f"{doing} the first letter {root.initial}" if root.initial else f"{doing} the opening"
 
 
-def run_ranking(
-    search: Search,
-    n: int,
-    file: ProofFile | None,
-    progress: Progress,
-    task: str,
-    threads: bool = True,
+def _run_ranking(
+    search: Search, n: int, file: ProofFile | None, progress: Progress, task: str
 ) -> Ranked:
     """Find the root's best `n` guesses. With a `file`, resume from it and save progress to it."""
     count, top = (file.read() if file else {}).get("so far", (0, []))
@@ -111,7 +117,7 @@ def run_ranking(
             )
 
     with track(progress, task) as advance, _after(_WARN_AFTER_SECONDS, say_how_long):
-        for ranking, tried in search.rankings(n, start, threads):
+        for ranking, tried in search.rankings(n, start):
             if file and time.monotonic() - saved > _SAVE_AFTER_SECONDS:
                 file.write({"so far": ranking})
                 saved = time.monotonic()

@@ -1,63 +1,49 @@
-"""The one rule that prices a move, for rewards, reviews, regret and the report.
+"""The one engine that prices moves, for values, rankings, rewards, reviews and reports.
 
-A state is worth the total of its best guess. That is exact if the search ends within `EXACT_WORK`.
-Otherwise it is estimated: by a beam with any word, and by play-outs with consistent words.
-Any other guess is worth the sum of its parts, which are states in their turn.
-
-Each state is searched from scratch on one thread, and its work is counted, not timed. So a price
-depends neither on the machine nor on what was priced before.
+A state is worth the total of its best guess, which `estimates.py` finds. Any other guess is worth
+the sum of its parts, which are states in their turn. So a price depends on its move alone.
 """
 
 import functools
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
-from wordguess.agents.measures.counting import count_all_parts
-from wordguess.agents.measures.playouts import play_out_totals
-from wordguess.agents.solver.bounds import NO_LIMIT
-from wordguess.agents.solver.moves import Decision, Move
-from wordguess.agents.solver.parts import split
-from wordguess.agents.solver.search import (
-    MOST_TOLD_APART,
-    Ranked,
-    Search,
-    merged,
-    require_searchable,
-    within_limit,
+from wordguess.agents.solver.estimates import (
+    MOST_CANDIDATES,
+    Effort,
+    Found,
+    effort_for,
+    obvious,
+    promising,
+    search_state,
 )
-from wordguess.agents.solver.values import StateCache, Valued, proof
-from wordguess.agents.support.progress import Advance, Progress
+from wordguess.agents.solver.moves import Decision, Move, Valued
+from wordguess.agents.solver.openings import exact_ranking, proof
+from wordguess.agents.solver.parts import split
+from wordguess.agents.solver.search import Search, merged, require_searchable
+from wordguess.agents.state import StateCache
+from wordguess.agents.support.progress import Advance, Progress, scaled, track
 from wordguess.agents.support.threads import thread_map
 from wordguess.envs.game.masks import allows_probes, checked_mask
 from wordguess.envs.kernels.jit import Array
-from wordguess.envs.kernels.points import is_settled
 from wordguess.envs.state import State, StateKey
 
-QUICK_BEAM = 20
 ALTERNATIVES = 3
 """How many of the best guesses a review or a report shows beside a move."""
-EXACT_WORK = 10**7
-"""The work that an exact search gets in each state, in the unit of `bounds.spend`."""
-WORK_PER_BEAM = 5 * 10**7
-"""A beam gets this much work for each guess of its width. If that finds nothing, play-outs do."""
 _KEPT_STATES = 300_000
 _DECISIONS_TOGETHER = 256
 _CANDIDATES_PER_TASK = 256
 
-
-class Found(NamedTuple):
-    """What the search of one state found."""
-
-    top: Ranked
-    exact: bool
-
-
 Result = TypeVar("Result")
 Question = tuple[StateKey, int]
-"""A state, and how many of its best guesses to find."""
+"""A state with a guess's dictionary index, or with how many of its best guesses to find."""
+
+
+def _unseen(share: float) -> None:
+    """An `Advance` for work that no progress bar follows."""
 
 
 class Pricer:
@@ -74,7 +60,7 @@ class Pricer:
         self,
         decisions: Iterable[Decision],
         shown: int = 1,
-        advance: Advance = lambda share: None,
+        advance: Advance = _unseen,
         progress: Progress = False,
     ) -> dict[Decision, Move]:
         """Price the decisions on all cores. Each move lists up to `shown` of the best guesses.
@@ -88,12 +74,35 @@ class Pricer:
         for first in range(0, len(waiting), _DECISIONS_TOGETHER):
             some = waiting[first : first + _DECISIONS_TOGETHER]
             share = sum(len(state.packed) for state, _ in some) / size
-            moves |= self._price(some, shown, _scaled(advance, share), progress)
+            moves |= self._price(some, shown, scaled(advance, share), progress)
         return moves
 
-    def top(self, state: State, n: int) -> tuple[Valued, ...]:
-        """The best guess of a state, and up to `n - 1` more good ones, the better first."""
-        return self.price([(state, None)], n)[state, None].top_totals
+    def ranking(
+        self, state: State, n: int, progress: Progress = False
+    ) -> tuple[list[Valued], bool]:
+        """The best `n` of the guesses that the mask allows, and whether that is exact."""
+        state.require_unfinished()
+        require_searchable(state.rules, self.beam)
+        if n > 1 and (self.beam is None or state.settled):
+            top = exact_ranking(state, self.mask, n, progress)
+            return [Valued(total, state.dictionary.words[i]) for total, i in top], True
+        with track(n > 1 and progress, "ranking guesses") as advance:
+            move = self.price([(state, None)], n, advance, progress)[state, None]
+        return list(move.top_totals), move.exact and n == 1
+
+    def totals(self, state: State, words: Array, progress: Progress = False) -> Array:
+        """The total after each of these legal guesses, which are dictionary indices."""
+        state.require_unfinished()
+        require_searchable(state.rules, self.beam)
+        with track(progress, "valuing guesses") as advance:
+            if self.beam is None or self.ranking(state, 1)[1]:
+                # Exact totals are the same however they are found, and one search is quicker.
+                wide = self._probes or not np.isin(words, state.indices).all()
+                search = Search(state.key, self.mask, allowed=state.legal if wide else None)
+                return search.totals(words, advance)
+            decisions = [(state, state.dictionary.words[word]) for word in words.tolist()]
+            moves = self.price(decisions, advance=advance)
+        return np.array([moves[decision].total for decision in decisions])
 
     def mean_outcomes(
         self, decisions: Iterable[Decision], advance: Advance
@@ -107,30 +116,31 @@ class Pricer:
         totals = self._sum_parts(list(dict.fromkeys(asked.values())), advance)
         return {(s, guess): totals[key][0] / len(s.indices) for (s, guess), key in asked.items()}
 
+    def _effort(self, key: StateKey) -> Effort:
+        return effort_for(key.puzzle, self._probes, self.beam)
+
     def _price(
         self, decisions: list[Decision], shown: int, advance: Advance, progress: Progress
     ) -> dict[Decision, Move]:
         keys = {state: state.key for state, _ in decisions}
-        found = self._search_openings([state for state in keys if not state.turn], progress)
-        # An opening's search may have ranked enough guesses already.
-        found |= {(key, shown): one for (key, _), one in found.items() if len(one.top) >= shown}
-        questions = [(key, n) for key in keys.values() for n in (1, shown) if (key, n) not in found]
-        found |= self._search_all(questions, _scaled(advance, 1 / 4))
+        openings = self._openings([state for state in keys if not state.turn], progress)
+        listing = [key for key in keys.values() if key.turn or len(openings[key].top) < shown]
+        searched = self._search_all([(key, shown) for key in listing], scaled(advance, 1 / 4))
+        found = {key: one for (key, _), one in searched.items()} | openings
+        listed = {key: [word for _, word in one.top[:shown]] for key, one in found.items()}
+        for key in openings.keys() & listing:
+            listed[key] = list(
+                dict.fromkeys([*listed[key], *(w for _, w in searched[key, shown].top)])
+            )
 
-        listed = {}
-        for state, key in keys.items():
-            ranked = [found[key, 1].top[0], *found[key, shown].top[:shown]]
-            listed[state] = list(dict.fromkeys(word for _, word in ranked))[:shown]
-        played = [(state, state.dictionary.index[guess]) for state, guess in decisions if guess]
-        offered = [(state, word) for state, words in listed.items() for word in words]
-        others = [
-            (keys[state], word) for state, word in played + offered if word != listed[state][0]
-        ]
-        totals = self._sum_parts(others, _scaled(advance, 3 / 4))
+        asked = [(keys[s], s.dictionary.index[guess]) for s, guess in decisions if guess]
+        asked += [(key, word) for key, words in listed.items() for word in words]
+        others = [(key, word) for key, word in asked if word != listed[key][0]]
+        totals = self._sum_parts(others, scaled(advance, 3 / 4))
 
         def priced(state: State, word: int | None) -> tuple[int, bool]:
             """The total after a guess, or after giving up, and whether it is exact."""
-            top, exact = found[keys[state], 1]
+            top, exact = found[keys[state]]
             most, best = top[0]
             if word is None or word == best:
                 return (0 if word is None else most), exact
@@ -143,39 +153,51 @@ class Pricer:
         moves = {}
         for state, guess in decisions:
             words = state.dictionary
-            top = [Valued(priced(state, word)[0], words.words[word]) for word in listed[state]]
+            top = [
+                Valued(priced(state, word)[0], words.words[word]) for word in listed[keys[state]]
+            ]
             top.sort(key=lambda valued: -valued.total)
             total, exact = priced(state, words.index[guess] if guess else None)
-            moves[state, guess] = Move(state, guess, total, tuple(top), exact)
+            moves[state, guess] = Move(state, guess, total, tuple(top[:shown]), exact)
         return moves
 
-    def _search_openings(self, states: list[State], progress: Progress) -> dict[Question, Found]:
+    def _openings(self, states: list[State], progress: Progress) -> dict[StateKey, Found]:
         """The best guesses of openings, which get more care because every game begins in one."""
-        found = {(state.key, 1): self._known.find(state.key, "opening") for state in states}
-        missing = [state for state in states if not found[state.key, 1]]
+        found = {state.key: self._known.find(state.key, "opening") for state in states}
+        missing = [state for state in states if not found[state.key]]
         if self.beam is None:
             for state in missing:  # One proof at a time, as each needs every core and much memory.
                 solution = proof(state, self.mask, progress)
                 best = solution.total, state.dictionary.index[solution.opening]
-                found[state.key, 1] = Found([best], True)
+                found[state.key] = Found([best], True)
             return found
-        # An estimate is too low by more than its parts' are, so the contenders are added up anew.
-        n = ALTERNATIVES if self._probes else self.beam
-        for (key, _), (top, exact) in self._search_all([(s.key, n) for s in missing]).items():
-            totals = self._sum_parts([] if exact else [(key, word) for _, word in top])
-            anew = [(total, word) for (_, word), (total, _) in totals.items()]
-            found[key, 1] = self._known.put(key, "opening", Found(merged(top, anew, n), exact))
+        widths = [self._effort(state.key).beam for state in missing]
+        questions = [
+            (s.key, ALTERNATIVES if self._probes else n)
+            for s, n in zip(missing, widths, strict=True)
+        ]
+        for (key, n), (top, exact) in self._search_all(questions).items():
+            # Searching each part on its own is more accurate, so the best are priced again so.
+            again = self._summed(key, [] if exact else [word for _, word in top])
+            found[key] = self._known.put(key, "opening", Found(merged(top, again, n), exact))
         return found
 
+    def _summed(self, key: StateKey, words: list[int]) -> list[tuple[int, int]]:
+        totals = self._sum_parts([(key, word) for word in words])
+        return [(totals[key, word][0], word) for word in words]
+
     def _sum_parts(
-        self, guesses: list[tuple[StateKey, int]], advance: Advance = lambda share: None
-    ) -> dict[tuple[StateKey, int], tuple[int, bool]]:
+        self, guesses: list[Question], advance: Advance = _unseen
+    ) -> dict[Question, tuple[int, bool]]:
         """Each guess's total over its parts, and whether all of those are exact."""
         totals = {(key, word): self._known.find(key, ("after", word)) for key, word in guesses}
         missing = [guess for guess, total in totals.items() if total is None]
-        # An easy part gets far less work than a state, so its own search is sure to be exact too.
-        easy_parts = functools.partial(split, probes=self._probes, work=EXACT_WORK // 10)
-        splits = dict(self._on_all_cores(easy_parts, missing, lambda share: None))
+
+        def easy_parts(key: StateKey, word: int) -> tuple[int, list[StateKey]]:
+            # An easy part gets far less work than a state, so its own search is sure to end too.
+            return split(key, word, self._probes, self._effort(key).exact_work // 10)
+
+        splits = dict(self._on_all_cores(easy_parts, missing, _unseen))
         found = self._search_all([(p, 1) for _, parts in splits.values() for p in parts], advance)
         for (key, word), (easy, parts) in splits.items():
             results = [found[part, 1] for part in parts]
@@ -185,52 +207,34 @@ class Pricer:
         return totals
 
     def _search_all(
-        self, questions: list[Question], advance: Advance = lambda share: None
+        self, questions: list[Question], advance: Advance = _unseen
     ) -> dict[Question, Found]:
         """Answer the questions from memory, or else on all cores, the largest states first."""
         found, missing, stop = dict[Question, Found](), [], np.zeros(1, np.bool_)
-        for question in dict.fromkeys(questions):
-            if known := self._known.find(*question) or _obvious(*question):
-                found[question] = known
+        for key, n in dict.fromkeys(questions):
+            if known := self._known.find(key, n) or obvious(key, n):
+                found[key, n] = self._known.put(key, n, known)
+            elif self.beam and len(key.candidates) > MOST_CANDIDATES:
+                words = promising(key, max(n, ALTERNATIVES), self.mask)
+                best, *others = merged([], self._summed(key, words[:ALTERNATIVES]), ALTERNATIVES)
+                top = [best, *others, *self._summed(key, words[ALTERNATIVES:])]
+                found[key, n] = self._known.put(key, n, Found(top[:n], False))
             else:
-                missing.append(question)
+                missing.append((key, n))
+        search = functools.partial(search_state, mask=self.mask, beam=self.beam, stop=stop)
         try:
-            search = functools.partial(self._search, stop=stop)
-            for question, result in self._on_all_cores(search, missing, advance):
-                found[question] = self._known.put(*question, result)
+            for (key, n), result in self._on_all_cores(search, missing, advance):
+                found[key, n] = self._known.put(key, n, result)
+                self._known.put(key, 1, Found(result.top[:1], result.exact))
         finally:
             stop[0] = True  # After an interrupt, this ends the searches that are still running.
         return found
 
-    def _search(self, key: StateKey, n: int, stop: Array) -> Found:
-        """The rule itself: an exact search while its work lasts, and then an estimate."""
-        if self.beam is None and n == 1:
-            search = Search(key, self.mask, None, stop, only_best=True)
-            return Found(*search.within(NO_LIMIT, n, None, []))
-        beam, top = self.beam or QUICK_BEAM, Ranked()
-        size = len(key.candidates)
-        if within_limit(size, len(key.puzzle.dictionary) if self._probes else size):
-            search = Search(key, self.mask, beam, stop, only_best=n == 1)
-            top, ended = search.within(EXACT_WORK, n, None, top)
-            if ended:
-                return Found(top, True)
-            if self._probes:
-                top, _ = search.within(min(beam * WORK_PER_BEAM, NO_LIMIT), n, beam, top)
-                if top:
-                    return Found(top, False)
-        totals, words = play_out_totals(
-            key.puzzle.spec, key.candidates, key.turn, key.probes(self.mask), max(beam, n)
-        )
-        return Found(merged(top, zip(totals.tolist(), words.tolist(), strict=True), n), False)
-
     def _on_all_cores(
-        self,
-        function: Callable[[StateKey, int], Result],
-        items: list[tuple[StateKey, int]],
-        advance: Advance,
-    ) -> Iterator[tuple[tuple[StateKey, int], Result]]:
+        self, function: Callable[[StateKey, int], Result], items: list[Question], advance: Advance
+    ) -> Iterator[tuple[Question, Result]]:
         """Yield each item with its result, the largest states first. Small ones share a task."""
-        tasks, sizes = list[list[tuple[StateKey, int]]](), list[int]()
+        tasks, sizes = list[list[Question]](), list[int]()
         for item in sorted(items, key=lambda item: -len(item[0].packed)):
             if not tasks or sizes[-1] >= _CANDIDATES_PER_TASK:
                 tasks.append([])
@@ -242,7 +246,7 @@ class Pricer:
             return
         total = sum(sizes)
 
-        def run(task: list[tuple[StateKey, int]]) -> list[Result]:
+        def run(task: list[Question]) -> list[Result]:
             return [function(*item) for item in task]
 
         # A lone task gains nothing from a thread, unless it may keep Ctrl-C waiting for long.
@@ -256,21 +260,3 @@ class Pricer:
 
 pricer = functools.lru_cache(8)(Pricer)
 """The shared `Pricer` for a mask and a beam."""
-
-
-def _obvious(key: StateKey, n: int) -> Found | None:
-    """The answer if it needs no search: the state is settled, or a candidate tells all apart."""
-    spec, candidates = key.puzzle.spec, key.candidates
-    best = candidates[:n]
-    if not is_settled(spec.points, key.turn, len(candidates)):
-        if n > 1 or len(candidates) > MOST_TOLD_APART:
-            return None
-        candidates = candidates.copy()  # A read-only array would compile the kernel once more.
-        best = candidates[count_all_parts(spec, candidates, candidates, 1) == len(candidates)][:1]
-    now, then = spec.points[key.turn : key.turn + 2].tolist()
-    top = [(now + (len(candidates) - 1) * then, word) for word in best.tolist()]
-    return Found(top, True) if top else None
-
-
-def _scaled(advance: Advance, factor: float) -> Advance:
-    return lambda share: advance(share * factor)

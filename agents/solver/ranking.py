@@ -4,7 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Unpack
 
-from wordguess.agents.solver.values import Valued, legal_indices, shared_values
+import numpy as np
+
+from wordguess.agents.solver.moves import Valued
+from wordguess.agents.solver.prices import pricer
+from wordguess.agents.solver.values import legal_indices
 from wordguess.agents.state import widened_state
 from wordguess.agents.support.progress import Progress
 from wordguess.agents.support.tables import Table
@@ -103,16 +107,12 @@ def rank(
         for name, value in {"dictionary": dictionary, **lists}.items():
             if all(value is not same for same in (None, False, puzzle)):
                 raise InputError(f"a State has its own puzzle, so rank takes no {name}= beside it")
-    words, values = state.dictionary, shared_values(mask, beam)
-    asked = dict.fromkeys(words.words[i] for i in legal_indices(state, list(guesses)))
-    best = values.top(state, top, progress=progress)
-    others = [word for word in asked if word not in {guess for _, guess in best}]
-    totals = map(Valued, values.after(state, others, progress=progress), others)
+    prices, words = pricer(mask, beam), state.dictionary.words
+    asked = dict.fromkeys(legal_indices(state, guesses).tolist())
+    best, exact = prices.ranking(state, top, progress)
+    others = [word for word in asked if words[word] not in {guess for _, guess in best}]
+    totals = prices.totals(state, np.array(others), progress).tolist() if others else []
+    valued = sorted(zip(totals, others, strict=True), key=lambda pair: -pair[0])
     return Ranking(
-        puzzle,
-        state,
-        mask,
-        values.beam_at(state),
-        best,
-        sorted(totals, key=lambda valued: -valued.total),
+        puzzle, state, mask, None if exact else beam, best, [Valued(t, words[i]) for t, i in valued]
     )

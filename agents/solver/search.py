@@ -5,11 +5,17 @@ import threading
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import closing
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from wordguess.agents.measures.counting import count_all_parts, marks_table, spelling_of
+from wordguess.agents.measures.counting import (
+    count_all_parts,
+    marks_table,
+    parts_in_table,
+    spelling_of,
+    subtable,
+)
 from wordguess.agents.measures.subsets import part_numbers
 from wordguess.agents.solver.bounds import (
     NO_LIMIT,
@@ -20,12 +26,13 @@ from wordguess.agents.solver.bounds import (
 )
 from wordguess.agents.solver.branch import best_total
 from wordguess.agents.solver.bulk import GUESSES_TOGETHER
+from wordguess.agents.state import StateCache
 from wordguess.agents.support.progress import Advance
 from wordguess.agents.support.threads import thread_map
 from wordguess.envs.game.errors import InputError, require_between
 from wordguess.envs.game.masks import allows_probes
 from wordguess.envs.game.rules import Rules
-from wordguess.envs.kernels.feedback import Spec
+from wordguess.envs.kernels.feedback import code_type
 from wordguess.envs.kernels.jit import Array
 from wordguess.envs.state import StateKey
 
@@ -34,6 +41,8 @@ _MAX_MEMO_BITS = 23
 _BULK_ABOVE, _MAX_BULK_BYTES = 250, 10**9
 """Bounds in bulk need a second table, which only a proof for many candidates pays back."""
 _CELLS_FOR_THREADS = 20_000
+_COPY_ABOVE, _KEPT_BYTES = 12, 10**8
+_whole_tables = StateCache(2)
 MOST_TOLD_APART = 64
 """In a larger state, it is not worth looking for a guess that tells all the candidates apart."""
 
@@ -58,12 +67,8 @@ def require_searchable(rules: Rules, beam: int | None = None) -> None:
     require_between("the beam", beam, 1)
 
 
-def within_limit(candidates: int, guesses: int) -> bool:
-    return candidates * guesses <= MAX_TABLE_BYTES
-
-
 def require_within_limit(candidates: int, guesses: int) -> None:
-    if not within_limit(candidates, guesses):
+    if candidates * guesses > MAX_TABLE_BYTES:
         raise InputError(
             f"{candidates:,} candidates by {guesses:,} guesses are over the solver's limit of "
             f"{MAX_TABLE_BYTES:,} pairs"
@@ -78,28 +83,46 @@ def merged(known: Ranked, found: Iterable[tuple[int, int]], n: int) -> Ranked:
     return [(total, guess) for guess, total in best.items()][:n]
 
 
-def _in_order(
-    spec: Spec, candidates: Array, allowed: Array, one_will_do: bool
-) -> tuple[Array, Array]:
-    """The candidates, then the other `allowed` words by their parts, and how many each makes.
+def _whole_table(root: StateKey) -> Array:
+    """The marks of every word for every answer. Copying from it is quicker than marking again."""
+    puzzle, name = root.puzzle, StateKey(root.puzzle, b"", 0, 0)
+    if (table := _whole_tables.find(name, None)) is None:
+        words = np.arange(len(puzzle.dictionary), dtype=np.int32)
+        table = _whole_tables.put(
+            name, None, marks_table(puzzle.spec, puzzle.answers.copy(), words)
+        )
+    return cast(Array, table)
 
-    If `one_will_do`, the words end soon after the first that tells all the candidates apart.
+
+def _ordered_table(root: StateKey, allowed: Array, one_will_do: bool) -> tuple[Array, Array, Array]:
+    """The guesses, how many parts each makes, and the table of their marks.
+
+    The candidates come first, and then the other `allowed` words, most parts first. If
+    `one_will_do`, the words may end soon after the first that tells all the candidates apart.
     """
-    size = len(candidates)
-    if len(allowed) == size:
-        return candidates, count_all_parts(spec, candidates, candidates, size + 1)
-    others = np.delete(allowed, np.searchsorted(allowed, candidates))
-    guesses = np.concatenate([candidates, others])
-    parts = count_all_parts(spec, candidates, guesses, 1 if one_will_do else len(guesses))
+    puzzle, spec, candidates = root.puzzle, root.puzzle.spec, root.candidates.copy()
+    size, words = len(candidates), len(puzzle.dictionary)
+    guesses = np.concatenate([candidates, np.delete(allowed, allowed.searchsorted(candidates))])
+    whole_bytes = words * len(puzzle.answers) * np.dtype(code_type(spec.blank)).itemsize
+    # An opening is searched only once, so it would not pay the whole table back.
+    copies = root.turn and len(allowed) == words > size > _COPY_ABOVE and whole_bytes <= _KEPT_BYTES
+    if copies:
+        whole, rows = _whole_table(root), puzzle.answers.searchsorted(candidates).astype(np.int32)
+        parts = parts_in_table(whole, rows)[guesses]
+    else:
+        enough = 1 if one_will_do and len(guesses) > size else len(guesses) + 1
+        parts = count_all_parts(spec, candidates, guesses, enough)
     order = np.concatenate([np.arange(size), size + np.argsort(~parts[size:], kind="stable")])
-    return guesses[order], parts[order]
+    guesses = guesses[order]
+    table = subtable(whole, rows, guesses) if copies else marks_table(spec, candidates, guesses)
+    return guesses, parts[order], table
 
 
 class Search:
     """The best play in the state `root` and every state that can follow it, in total points.
 
     With a `beam`, a state tries only that many guesses and some ties, and nothing is proven.
-    A `wide` search can value any legal word at the root, whatever the mask.
+    `allowed` are the words that it can value at the root, by default those that the mask allows.
     With `only_best`, the search may leave out guesses that cannot beat the best one.
     Once the flag in `stop`, bool (1,), is set, the search ends with `CancelledError`.
     """
@@ -110,7 +133,7 @@ class Search:
         mask: str,
         beam: int | None = None,
         stop: Array | None = None,
-        wide: bool = False,
+        allowed: Array | None = None,
         only_best: bool = False,
     ) -> None:
         puzzle, spec = root.puzzle, root.puzzle.spec
@@ -118,15 +141,15 @@ class Search:
         self._root, self.exact = root, beam is None
         self._candidates = candidates = root.candidates.copy()
         size, probes = len(candidates), allows_probes(mask)
-        allowed = puzzle.legal(root.hint) if probes or wide else candidates
+        if allowed is None:
+            allowed = puzzle.legal(root.hint) if probes else candidates
         require_within_limit(size, len(allowed))
         # A probe that tells all candidates apart does so in every part too, if it stays legal.
         one_will_do = only_best and not spec.hard and size <= MOST_TOLD_APART
-        self._guesses, parts = _in_order(spec, candidates, allowed, one_will_do)
+        self._guesses, parts, table = _ordered_table(root, allowed, one_will_do)
         self._bounds = first_bounds(spec.points, root.turn, size, parts)
         parts[size:] *= probes
         bits = min(size.bit_length() + min(size, beam or size).bit_length() + 3, _MAX_MEMO_BITS)
-        table = marks_table(spec, candidates, self._guesses)
         in_bulk = probes and not beam and size > _BULK_ABOVE and table.nbytes <= _MAX_BULK_BYTES
         self._problem = Problem(
             table=table,
@@ -167,12 +190,12 @@ class Search:
         found = zip(totals[totals >= 0].tolist(), words, strict=True)
         return merged(known, found, n), bool(self._problem.work[0] >= 0)
 
-    def totals(self, words: Array, threads: bool, advance: Advance = lambda share: None) -> Array:
+    def totals(self, words: Array, advance: Advance = lambda share: None) -> Array:
         """The root's total after each of `words`, which are dictionary indices."""
         columns = np.empty(len(self._root.puzzle.dictionary), np.int64)
         columns[self._guesses] = np.arange(len(self._guesses))
         guesses, found = columns[words], np.empty(len(words), np.int64)
-        tasks = self._tasks(0, len(guesses), threads)
+        tasks = self._tasks(0, len(guesses))
 
         def attempt(task: slice) -> Array:
             return self._top_totals(guesses[task], -1, task.stop - task.start)
@@ -184,7 +207,7 @@ class Search:
         return found
 
     def rankings(
-        self, n: int, start: PartialRanking | None = None, threads: bool = True
+        self, n: int, start: PartialRanking | None = None
     ) -> Iterator[tuple[PartialRanking, float]]:
         """Find the root's best `n` guesses, resuming from `start`.
 
@@ -206,7 +229,7 @@ class Search:
                 zip(totals[kept].tolist(), self._guesses[guesses[task][kept]].tolist(), strict=True)
             )
 
-        tasks = self._tasks(tried, len(guesses), threads)
+        tasks = self._tasks(tried, len(guesses))
         yield PartialRanking(tried, top), tried / len(guesses)
         with closing(self._map(attempt, tasks)) as results:
             for task, better in zip(tasks, results, strict=True):
@@ -222,9 +245,9 @@ class Search:
         order = np.argsort(-self._bounds[: None if problem.probes else len(rows)], kind="stable")
         return order[(np.arange(len(order)) < problem.beam + 2 * n) | np.isin(order, guesses)]
 
-    def _tasks(self, first: int, count: int, threads: bool) -> list[slice]:
+    def _tasks(self, first: int, count: int) -> list[slice]:
         """Cut the guesses into tasks. The first are small, as good guesses take the longest."""
-        threads = threads and self._problem.table.size >= _CELLS_FOR_THREADS
+        threads = self._problem.table.size >= _CELLS_FOR_THREADS
         cuts = [first]
         while cuts[-1] < count:
             size = min(1 + cuts[-1] // 4, GUESSES_TOGETHER) if threads else count

@@ -23,6 +23,11 @@ def track(progress: Progress, task: str) -> AbstractContextManager[Advance]:
     return bar(task) if progress else nullcontext(lambda share: None)
 
 
+def scaled(advance: Advance, share: float) -> Advance:
+    """The `Advance` of a step that is this `share` of a task."""
+    return lambda done: advance(done * share)
+
+
 @contextmanager
 def bar(task: str, guard: Guard = nullcontext) -> Iterator[Advance]:
     """Show a bar in a terminal or notebook. `guard` gets the cleanup that restores the cursor."""

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from unittest import mock
 
 import numpy as np
 
@@ -39,8 +40,9 @@ def searching(moves: Iterable[Decision], beam: int | None, top: int = 1) -> floa
         for key, words in guesses.items():
             search = Search(key, "dictionary", beam)
             if top:
-                list(search.rankings(top, threads=False))
+                list(search.rankings(top))
             if words:
-                search.totals(np.array(list(words)), threads=False)
+                search.totals(np.array(list(words)))
 
-    return timed(search_all)
+    with mock.patch("wordguess.agents.solver.search._CELLS_FOR_THREADS", 2**62):  # One thread.
+        return timed(search_all)

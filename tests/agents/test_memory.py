@@ -6,9 +6,8 @@ import weakref
 import gymnasium
 import reference
 
-from wordguess.agents import State, evaluate, load
-from wordguess.agents.solver import values
-from wordguess.agents.state import remembered
+from wordguess.agents import evaluate, load
+from wordguess.agents.state import StateCache
 from wordguess.envs import load_puzzle
 from wordguess.envs.state import StateKey
 
@@ -30,16 +29,11 @@ def test_no_cache_keeps_an_old_puzzle():
 
 
 def test_the_latest_states_are_remembered_by_value():
-    asked = []
-    lookup = remembered(lambda player, key: asked.append(key[2]) or key[2], 2)
-    one, equal = load_puzzle(WORDS), load_puzzle(WORDS, answers=WORDS)
-    turns = [lookup(None, StateKey(p, b"", turn, 0)) for p in (one, equal) for turn in (0, 1)]
-    assert turns == [0, 1, 0, 1] and asked == [0, 1]
-    assert [lookup(None, StateKey(one, b"", turn, 0)) for turn in (2, 0)] == asked[2:] == [2, 0]
-
-
-def test_values_forget_the_oldest(monkeypatch):
-    monkeypatch.setattr(values, "_KEPT_STATES", 3)
-    few, state = values.Values(), State.start(WORDS[0][0], WORDS)
-    assert few.after(state, WORDS[:9]) == few.after(state, WORDS[:9])
-    assert [few._totals.find(state.key, word) is None for word in range(9)].count(False) == 3
+    cache, one, equal = StateCache(2), load_puzzle(WORDS), load_puzzle(WORDS, answers=WORDS)
+    for turn in range(3):
+        cache.put(StateKey(one, b"", turn, 0), "extra", turn)
+    assert [cache.find(StateKey(equal, b"", turn, 0), "extra") for turn in (2, 1, 0)] == [
+        2,
+        1,
+        None,
+    ]

@@ -10,7 +10,7 @@ from hypothesis import given, strategies
 
 from wordguess import Rules, compare, evaluate, load_puzzle
 from wordguess.agents.evaluation.statistics import interval
-from wordguess.agents.solver import prices
+from wordguess.agents.solver import estimates, prices
 from wordguess.envs import CONTEST, WORDLE, WORDLE_HARD
 
 WORDS = reference.small(1)
@@ -46,8 +46,8 @@ def test_luck_is_what_plain_recursion_says(mask, targets):
 def test_over_all_targets_luck_cancels_however_poor_the_estimates(words, rules, mask, work, agent):
     options = {"rules": rules, "mask": mask, "all_targets": True, "regret": True, "beam": 1}
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(prices, "EXACT_WORK", work)
-        patch.setattr(prices, "WORK_PER_BEAM", work)
+        patch.setattr(estimates, "EXACT_WORK", work)
+        patch.setattr(estimates, "WORK_PER_BEAM", work)
         patch.setattr("wordguess.agents.evaluation.regret.pricer", prices.Pricer)
         result = evaluate(agent, words, **options)
     assert result.expected == result.mean and result.expected_ci95 == (result.mean,) * 2

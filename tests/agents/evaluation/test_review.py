@@ -13,7 +13,7 @@ from wordguess.agents import Assistant, State, compare, evaluate
 from wordguess.agents.evaluation.report import page as report
 from wordguess.agents.evaluation.reviews import review
 from wordguess.agents.language import evaluate_model
-from wordguess.agents.solver import rank, search
+from wordguess.agents.solver import prices, rank, search
 from wordguess.envs import CONTEST, WORDLE, InputError, Rules, load_puzzle
 
 WORDS = reference.small(1)
@@ -148,6 +148,7 @@ def test_moves_after_no_word_fits_are_not_charged():
 
 def test_a_state_over_the_solvers_limit_is_estimated(monkeypatch):
     monkeypatch.setattr(search, "MAX_TABLE_BYTES", 10)
+    monkeypatch.setattr(prices, "MOST_CANDIDATES", 2)
     words = ["audio", "bills", "bolls", "bulls"]
     first = review("audio bulls", words).moves[0]
     assert (first.regret, first.best, first.exact) == (10 / 3, "bills", False)

@@ -8,7 +8,7 @@ import reference
 from hypothesis import given, strategies
 
 from wordguess import Rules, State, evaluate, load_puzzle, review
-from wordguess.agents.solver import prices
+from wordguess.agents.solver import action_values, best_guesses, estimates, prices, search
 from wordguess.agents.solver.moves import decisions_of
 from wordguess.agents.solver.prices import Pricer
 from wordguess.agents.wrappers import RegretReward
@@ -26,8 +26,8 @@ def test_work_that_runs_out_never_overvalues_or_claims_to_be_exact(words, rules,
     best, after = reference.exhaustive(words, mask, rules.points, rules.silver_uses_up)
     state = State.start(words[0][0] * rules.tells_initial, words, rules)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(prices, "EXACT_WORK", work)
-        patch.setattr(prices, "WORK_PER_BEAM", more)
+        patch.setattr(estimates, "EXACT_WORK", work)
+        patch.setattr(estimates, "WORK_PER_BEAM", more)
         moves = Pricer(mask, 2).price([(state, word) for word in words], 3)
     for (_, word), move in moves.items():
         found = move.top_totals[0].total, move.total
@@ -61,7 +61,7 @@ def test_a_price_depends_on_nothing_but_its_move(mask, monkeypatch):
 
 
 @reference.needs_linux("signals")
-def test_an_interrupt_ends_the_searches_and_spoils_no_price(request):
+def test_an_interrupt_ends_the_searches_and_spoils_no_price(request, monkeypatch):
     # A test run that was started in the background ignores SIGINT.
     handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     request.addfinalizer(lambda: signal.signal(signal.SIGINT, handler))
@@ -69,12 +69,12 @@ def test_an_interrupt_ends_the_searches_and_spoils_no_price(request):
     main = threading.get_ident()
     pricer, before = Pricer("dictionary", None), set(threading.enumerate())
 
-    def interrupted(key, n, stop, search=pricer._search):
+    def interrupted(key, n, **options):
         if key == state.key:  # This search would take minutes.
             threading.Timer(0.2, signal.pthread_kill, (main, signal.SIGINT)).start()
-        return search(key, n, stop)
+        return estimates.search_state(key, n, **options)
 
-    pricer._search = interrupted
+    monkeypatch.setattr(prices, "search_state", interrupted)
     with pytest.raises(KeyboardInterrupt):
         pricer.price([(state, None)])
     for thread in set(threading.enumerate()) - before:
@@ -87,3 +87,40 @@ def test_progress_moves_in_small_steps_and_adds_up():
     state, shares = State.start("h"), []
     Pricer("consistent", 20).price([(state, word) for word in state.candidates], 3, shares.append)
     assert sum(shares) == pytest.approx(1) and max(shares) < 0.25 and len(shares) > 100
+
+
+@pytest.mark.parametrize("mask", reference.MASKS)
+def test_rankings_values_and_reviews_give_a_move_one_price(mask):
+    move = review("hater hobby", mask=mask).moves[0]
+    top = best_guesses(move.state, 3, mask, beam=20)
+    values = action_values(move.state, mask, 20, guesses=[*dict(top), "hater"])
+    index = move.state.dictionary.index
+    assert top == list(move.top) == [(word, values[index[word]]) for word, _ in top]
+    assert values[index["hater"]] == move.value
+
+
+def test_with_three_letters_a_proven_best_opening_costs_nothing():
+    move = review("asp hat", length=3).moves[0]
+    assert move.regret == 0 and move.top[0][1] == best_guesses(move.state, 1)[0][1]
+
+
+@pytest.mark.parametrize("rules", ["contest", "wordle"])
+def test_copying_from_the_whole_table_changes_no_ranking(rules, monkeypatch):
+    words = load_puzzle().dictionary.words[::5]
+    root = State.start("s" * (rules == "contest"), words, rules, answers=words[::2])
+    state = max(root.parts(words[0]), key=lambda part: len(part.indices))
+    copied = best_guesses(state, 30)
+    monkeypatch.setattr(search, "_KEPT_BYTES", 0)
+    assert len(state.indices) > search._COPY_ABOVE and best_guesses(state, 30) == copied
+
+
+@pytest.mark.parametrize("mask", reference.MASKS)
+def test_a_huge_state_is_valued_by_play_that_can_be_reached(mask, monkeypatch):
+    state = State.start("", load_puzzle().dictionary.words[::40], "wordle")
+    exact = Pricer(mask, None).totals(state, state.indices[:3])
+    for name, value in {"_HUGE_PAIRS": 0, "_PAIRS_IF_HUGE": 500}.items():
+        monkeypatch.setattr(estimates, name, value)
+    monkeypatch.setattr(prices, "MOST_CANDIDATES", 50)
+    moves = Pricer(mask, 20).price([(state, word) for word in state.candidates[:3]], 3).values()
+    for move, total in zip(moves, exact, strict=True):
+        assert 0.97 * total <= move.total <= total and not move.exact

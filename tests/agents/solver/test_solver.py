@@ -144,7 +144,7 @@ def test_bounds_in_bulk_change_no_total(rules, monkeypatch):
 
     def searched():
         *_, (ranking, _) = Search(root.key, "dictionary").rankings(80)
-        return ranking, Search(root.key, "dictionary").totals(root.legal[:9], False).tolist()
+        return ranking, Search(root.key, "dictionary").totals(root.legal[:9]).tolist()
 
     in_bulk = searched()
     monkeypatch.setattr(search, "_BULK_ABOVE", len(words))

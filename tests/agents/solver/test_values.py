@@ -90,9 +90,8 @@ def test_an_openings_ranking_is_resumed_and_cached(monkeypatch):
     top = best_guesses(root, 8, progress=lambda _: nullcontext(shares.append))
     assert shares[0] > 0.5 and [v for _, v in top] == sorted(action_values(root))[:-9:-1]
     monkeypatch.setattr(openings, "Search", None)
-    assert [best_guesses(root, n) for n in (1, 5)] == [top[:1], top[:5]] and len(
-        list(Path().rglob("*-top-*"))
-    ) == 1
+    assert [best_guesses(root, n) for n in (2, 5)] == [top[:2], top[:5]]
+    assert len(list(Path().rglob("*-top-*"))) == 1
 
 
 def test_an_interrupt_spoils_no_later_call():

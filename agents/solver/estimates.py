@@ -1,0 +1,119 @@
+"""The rule that values one state: an exact search while its work lasts, and then an estimate.
+
+Each state is searched from scratch on one thread, and its work is counted, not timed. So its value
+depends neither on the machine nor on what was searched before.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from wordguess.agents.measures.counting import count_all_parts
+from wordguess.agents.measures.playouts import play_out_totals
+from wordguess.agents.solver.bounds import NO_LIMIT
+from wordguess.agents.solver.search import MOST_TOLD_APART, Ranked, Search, merged
+from wordguess.envs.game.masks import allows_probes
+from wordguess.envs.game.puzzle import Puzzle
+from wordguess.envs.kernels.jit import Array
+from wordguess.envs.kernels.points import is_settled, settled_points
+from wordguess.envs.state import StateKey
+
+QUICK_BEAM = 20
+EXACT_WORK = 10**7
+"""The work that an exact search gets in each state, in the unit of `bounds.spend`."""
+WORK_PER_BEAM = 5 * 10**7
+"""A beam gets this much work for each guess of its width. If that finds nothing, play-outs do."""
+MOST_CANDIDATES = 8192
+"""A larger state is too large to search, and is valued by the parts of its `promising` guesses."""
+_USUAL_WORDS, _SMALL_OPENING = 8000, 100
+_HUGE_PAIRS, _PAIRS_IF_HUGE = 2**27, 2**22
+_SAMPLE, _FEWEST_PASSES = 1000, 8
+
+
+class Found(NamedTuple):
+    """The guess that gives a state its value, and then any other good ones."""
+
+    top: Ranked
+    exact: bool
+
+
+class Effort(NamedTuple):
+    """How hard each state of a puzzle is searched."""
+
+    exact_work: int
+    beam: int
+    beam_work: int
+    pairs: int
+    """The most pairs of a candidate and a probe. Past it, only a sample of the probes is tried."""
+
+
+def effort_for(puzzle: Puzzle, probes: bool, beam: int | None) -> Effort:
+    """Fit the effort to the lists, so that one `beam` is about as accurate on all of them.
+
+    Among look-alikes the best guess often does not make the most parts, so a narrow beam misses it.
+    Short words have many, but their dictionaries are small and so cheap to search harder. Where few
+    of many words are answers, look-alikes rarely matter, unless hard mode bars the probes that tell
+    them apart. A huge dictionary can only afford less.
+    """
+    words, answers = len(puzzle.dictionary), len(puzzle.answers)
+    opening, scale, pairs = answers / len(puzzle.initials), 1, NO_LIMIT
+    if beam is None:
+        beam = QUICK_BEAM
+    elif words * opening > _HUGE_PAIRS:
+        beam, pairs = max(beam // 2, 1), _PAIRS_IF_HUGE
+    elif words < _USUAL_WORDS:
+        scale = min(math.ceil(_USUAL_WORDS / words), 10 if opening <= _SMALL_OPENING else 3)
+    elif probes:
+        beam = max(beam // 2, 1) if 3 * answers < words and not puzzle.rules.hard else 2 * beam
+    work = min(beam * scale**2 * WORK_PER_BEAM, NO_LIMIT)
+    return Effort(EXACT_WORK * scale, beam * scale, work, pairs)
+
+
+def obvious(key: StateKey, n: int) -> Found | None:
+    """The answer if it needs no search: the state is settled, or a candidate tells all apart."""
+    spec, candidates = key.puzzle.spec, key.candidates
+    best = candidates[:n]
+    if not is_settled(spec.points, key.turn, len(candidates)):
+        if n > 1 or len(candidates) > MOST_TOLD_APART:
+            return None
+        candidates = candidates.copy()  # A read-only array would compile the kernel once more.
+        best = candidates[count_all_parts(spec, candidates, candidates, 1) == len(candidates)][:1]
+    total = int(settled_points(spec.points, key.turn, len(candidates)))
+    return Found([(total, word) for word in best.tolist()], True) if len(best) else None
+
+
+def search_state(key: StateKey, n: int, mask: str, beam: int | None, stop: Array) -> Found:
+    """A state's value, and up to `n` of its best guesses. With no `beam`, the value is exact."""
+    probes, size = allows_probes(mask), len(key.candidates)
+    effort = effort_for(key.puzzle, probes, beam)
+    allowed = key.puzzle.legal(key.hint) if probes else key.candidates
+    step = -(-size * len(allowed) // effort.pairs) if probes else 1
+    if step > 1:
+        allowed = np.union1d(allowed[::step], key.candidates)
+    search = Search(key, mask, beam and effort.beam, stop, allowed, only_best=n == 1)
+    # An exact search that has work for only a few passes over its table never ends.
+    affordable = not probes or size * len(allowed) * _FEWEST_PASSES <= effort.exact_work
+    tries_exact = affordable and step == 1
+
+    def best(count: int, work: int) -> Found:
+        top, ended = search.within(work, count, None, []) if work else ([], False)
+        if not ended and probes:
+            top, _ = search.within(effort.beam_work, count, effort.beam, top)
+        if ended or (probes and top):
+            return Found(top, ended)
+        spec, tried = key.puzzle.spec, max(effort.beam, count)
+        totals, words = play_out_totals(spec, key.candidates, key.turn, key.probes(mask), tried)
+        return Found(merged(top, zip(totals.tolist(), words.tolist(), strict=True), tried), False)
+
+    top, exact = best(1, NO_LIMIT if beam is None else effort.exact_work * tries_exact)
+    others = top if len(top) >= n else best(n, effort.exact_work * exact).top
+    return Found([top[0], *(other for other in others if other[1] != top[0][1])][:n], exact)
+
+
+def promising(key: StateKey, n: int, mask: str) -> list[int]:
+    """The `n` guesses that make the most parts of a sample of the candidates."""
+    some = key.candidates[:: len(key.candidates) // _SAMPLE + 1].copy()
+    allowed = key.puzzle.legal(key.hint) if allows_probes(mask) else key.candidates.copy()
+    parts = count_all_parts(key.puzzle.spec, some, allowed, len(allowed))
+    return list(allowed[np.argsort(~parts, kind="stable")[:n]].tolist())

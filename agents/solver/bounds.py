@@ -248,7 +248,8 @@ def ranked_guesses(
             bounds[kept] = split_points(points, turn, size, as_int(by_probe[guess]), False)
             kept += 1
     most = max(largest(by_candidate), largest(by_probe), (fewest - 1) * problem.probes)
-    if kept and 3 * most < 2 * size < 2 * _MOST_CROWDED:
+    # A beam that has to choose does better by the plain bounds.
+    if 0 < kept <= problem.beam and 3 * most < 2 * size < 2 * _MOST_CROWDED:
         kept = _charge_crowded(problem, rows, turn, most, floor, guesses[:kept], bounds)
     order = descending(bounds[:kept])
     spend(problem, 8 * kept)

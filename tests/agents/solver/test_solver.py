@@ -8,7 +8,7 @@ import reference
 from hypothesis import given, strategies
 
 from wordguess.agents import State, evaluate, load
-from wordguess.agents.solver import best_play, openings, optimal_value, search
+from wordguess.agents.solver import best_play, openings, optimal_value, search, solve
 from wordguess.agents.solver.openings import solve_opening
 from wordguess.agents.solver.search import Search
 from wordguess.envs import (
@@ -181,3 +181,7 @@ def test_shared_margins_and_crowded_parts_match_plain_recursion(rules, seed):
     best, _ = reference.exhaustive(words, "dictionary", rules.points, rules.silver_uses_up)
     root = State.start("b" * rules.tells_initial, words, rules)
     assert solve_opening(root, cache=False).total == best(tuple(words), 0)
+
+
+def test_a_beam_of_20_nearly_solves_three_letters():
+    assert solve(length=3, beam=20).total == 76_690

@@ -7,7 +7,7 @@ import gymnasium
 import numpy as np
 from measured import wordguess
 
-UNLEARNED = ("entropy", "parts", "lookahead", "deep", "playout")
+HEURISTICS = ("entropy", "parts", "lookahead", "deep", "playout")
 
 
 def mask_cells_per_second(length: int, rules: str, mask: str) -> float:
@@ -29,13 +29,13 @@ def optimum(flags: list[object], figure: str) -> str:
     return f"{done.json()[figure]:.3f} ({done.json()['total']:,}; {done})"
 
 
-print("rules | mask | letters | best unlearned | policy | optimum | vector rate, of five letters'")
+print("rules | mask | letters | best heuristic | policy | optimum | vector rate, of five letters'")
 for rules, figure, better in [("contest", "mean", max), ("wordle", "mean_guesses", min)]:
     for mask in ("dictionary", "consistent"):
         for length in map(int, sys.argv[1:] or range(3, 9)):
             flags = ["--length", length, "--rules", rules, "--mask", mask, "--json"]
-            others = wordguess("eval", *UNLEARNED, "--all", *flags).json()
-            score, name = better(zip((row[figure] for row in others), UNLEARNED, strict=True))
+            others = wordguess("eval", *HEURISTICS, "--all", *flags).json()
+            score, name = better(zip((row[figure] for row in others), HEURISTICS, strict=True))
             wordguess("eval", "--games", 1, *flags)
             policy = wordguess("eval", "--all", *flags)
             rate, usual = (mask_cells_per_second(n, rules, mask) for n in (length, 5))

@@ -124,6 +124,7 @@ def compare(
             if isinstance(player.agent, Policy) and (chosen or match.split):
                 trained = player.agent.trained_on(match.targets, puzzle)
                 records[name] = replace(records[name], trained=trained)
+        records |= {name: replace(records[name], group=to) for name, to in lineup.groups.items()}
         # Models go last, so that an agent fails before any game is paid for.
         asked = ask_models(logs, progress)
         records |= {name: asked[model] for name, model in lineup.models.items()}

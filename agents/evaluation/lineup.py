@@ -11,7 +11,9 @@ from wordguess.agents.evaluation.model_logs import Model
 from wordguess.agents.evaluation.saved import SavedGames, read_players
 from wordguess.agents.players.loading import NAMES, GamesFile, load
 from wordguess.agents.players.puzzles import named_rules, puzzle_for
+from wordguess.agents.policy.agent import Policy
 from wordguess.agents.policy.run_files import checkpoints_of_run
+from wordguess.agents.policy.seeds import seed_groups
 from wordguess.agents.protocol import Player, as_player, unique_names
 from wordguess.agents.support.progress import Progress
 from wordguess.envs.game.errors import InputError
@@ -34,6 +36,13 @@ class Lineup:
     agents: dict[str, Player]
     models: dict[str, Model]
     saved: dict[str, SavedGames]
+
+    @property
+    def groups(self) -> dict[str, str]:
+        """The label of each checkpoint that differs from another only in its seed."""
+        policies = {n: p.agent for n, p in self.agents.items() if isinstance(p.agent, Policy)}
+        groups = seed_groups({name: one.recipe for name, one in policies.items() if one.recipe})
+        return {name: label for label, names in groups.items() if names[1:] for name in names}
 
 
 def labelled(agents: Sequence[Any] | Mapping[str, Any], checkpoints: bool) -> Labelled:

@@ -37,6 +37,8 @@ class GameRecord:
     trained: str = ""
     """For a checkpoint on a split or on chosen targets, whether it was trained on them: `"yes"`,
     `"partly"`, `"no"` or `"unknown"`."""
+    group: str = ""
+    """For a checkpoint, the label that it shares with the players that differ only in the seed."""
 
     @property
     def puzzle(self) -> Puzzle:

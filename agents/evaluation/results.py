@@ -8,7 +8,7 @@ from typing import Any, Self
 from wordguess.agents.evaluation.report.html import tables_html
 from wordguess.agents.evaluation.report.tables import sections
 from wordguess.agents.evaluation.scores import Scores
-from wordguess.agents.evaluation.standings import places, ranked
+from wordguess.agents.evaluation.standings import over_seeds, places, ranked
 from wordguess.agents.games import Record
 from wordguess.envs.game.identity import name_of
 
@@ -87,8 +87,9 @@ class Comparison(tuple[Evaluation, ...]):
     def summary(self) -> list[dict[str, Any]]:
         """What `--json` prints."""
         found, first, best = [result.summary() for result in self], self[0], ranked(self)[0]
-        by = "expected" if best.prices else "points"
+        by, groups = "expected" if best.prices else "points", over_seeds(self)
         for summary, result in zip(found, self, strict=True):
+            summary |= {"seeds": groups[result.group]} if result.group else {}
             if result is not first:
                 mean, span = result.difference(first)
                 summary["difference"] = {"from": first.agent, "mean": mean, "ci95": span}

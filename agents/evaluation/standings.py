@@ -1,9 +1,12 @@
 """Who is best: the players' places, and the verdict in words."""
 
 import itertools
+from collections import defaultdict
 from collections.abc import Sequence
+from statistics import mean, stdev
 
 from wordguess.agents.evaluation.scores import Scores
+from wordguess.agents.games import Record
 from wordguess.envs.game.errors import printable
 
 
@@ -20,6 +23,18 @@ def places(results: Sequence[Scores]) -> list[int]:
         rivals = range(len(order) - 1, max(i, tied_until), -1)
         tied_until = next((j for j in rivals if not _is_ahead(result, order[j])), tied_until)
     return [found[id(result)] for result in results]
+
+
+def over_seeds(results: Sequence[Scores]) -> dict[str, Record]:
+    """The figures of each group of runs that differ only in their seed, the best group first."""
+    scores = defaultdict[str, list[float]](list)
+    for result in (result for result in results if result.group):
+        scores[result.group].append(result.expected)
+    return {
+        group: {"group": group, "runs": len(found), "mean": mean(found), "std": stdev(found)}
+        | {"range": (min(found), max(found))}
+        for group, found in sorted(scores.items(), key=lambda item: -mean(item[1]))
+    }
 
 
 def gap_span(best: Scores, other: Scores) -> str:

@@ -10,13 +10,10 @@ from gymnasium.spaces import Box, Discrete
 from gymnasium.utils import RecordConstructorArgs
 
 from wordguess.agents.features.encoding import FEATURES, LIMIT
-from wordguess.agents.features.game import MASKS, SAMPLED, FeaturesGame, Verdict, step_games
-from wordguess.agents.features.shortlist import LEAST_FALLBACK, Shortlister
-from wordguess.agents.measures.funnel import SHORTLIST
-from wordguess.agents.measures.playouts import FINALISTS
+from wordguess.agents.features.game import SAMPLED, FeaturesGame, Verdict, action_masks, step_games
+from wordguess.agents.features.shortlist import Shortlister
 from wordguess.agents.state import state_from_observation
 from wordguess.envs.env import WordGuessEnv, checked_action
-from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.kernels.jit import Array
 from wordguess.envs.kernels.rows import last_code
 
@@ -28,31 +25,32 @@ class ShortlistFeatures(gymnasium.Wrapper[Array, Any, Array, Any], RecordConstru
     """Shows a shortlist's features and takes a position in it.
 
     ## Actions
-    `Discrete(24)`. A position past the shortlist's end wraps around.
+    `Discrete(shortlist)`, by default 24. A position past the shortlist's end wraps around.
 
     ## Observations
-    float32 (24, features), a row for each guess, then rows of zeros. All zeros at the end.
+    float32 (shortlist, features), a row for each guess, then rows of zeros. All zeros at the end.
 
     ## Steps
     A step goes on through every state whose shortlist is one guess, and sums the rewards.
     It stops where the inner environment is truncated, and passes that on.
 
     ## Info
-    `action_mask`, int8 (24,); `words`, each row's guess or `""`; `target` once the game is over.
+    `action_mask`, int8 (shortlist,); `words`, each row's guess or `""`; `target` at the end.
     """
 
     def __init__(
-        self, env: Env, reward: str = SAMPLED, baseline: float = 0, **shortlist: Any
+        self, env: Env, reward: str = SAMPLED, baseline: float = 0, **options: Any
     ) -> None:
-        """`shortlist` holds the keyword arguments of `Shortlister`."""
-        RecordConstructorArgs.__init__(self, reward=reward, baseline=baseline, **shortlist)
+        """`options` holds the keyword arguments of `Shortlister`."""
+        RecordConstructorArgs.__init__(self, reward=reward, baseline=baseline, **options)
         super().__init__(env)
         self._puzzle = env.get_wrapper_attr("puzzle")
-        self.shortlister = Shortlister(**shortlist)
+        self.shortlister = Shortlister(**options)
         self.shortlist_options = asdict(self.shortlister)
         self.game = FeaturesGame(self.shortlister, reward, baseline)
-        self.action_space = Discrete(SHORTLIST)
-        self.observation_space = Box(-LIMIT, LIMIT, (SHORTLIST, FEATURES), np.float32)
+        self._rows = self.shortlister.shortlist
+        self.action_space = Discrete(self._rows)
+        self.observation_space = Box(-LIMIT, LIMIT, (self._rows, FEATURES), np.float32)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -77,17 +75,17 @@ class ShortlistFeatures(gymnasium.Wrapper[Array, Any, Array, Any], RecordConstru
                 truncated,
             )
 
-        (reward,) = step_games([self.game], [checked_action(action, SHORTLIST)], play)
+        (reward,) = step_games([self.game], [checked_action(action, self._rows)], play)
         *_, over, truncated, info = steps[-1]
         observation, info = self._observe(info)
         return observation, reward, over, truncated, info
 
     def action_masks(self) -> Array:
-        """The action mask for MaskablePPO: bool (24,). After the end, only action 0 is set."""
-        return np.array(MASKS[len(self.game.shortlist.guesses)], np.bool_)
+        """The action mask for MaskablePPO, as bools. After the end, only action 0 is set."""
+        return np.asarray(action_masks([self.game])[0])
 
     def _observe(self, info: dict[str, Any]) -> tuple[Array, dict[str, Any]]:
-        observation = np.zeros((SHORTLIST, FEATURES), np.float32)
+        observation = np.zeros((self._rows, FEATURES), np.float32)
         words = self.game.show(observation)
         return observation, info | {
             "action_mask": self.action_masks().view(np.int8),
@@ -95,20 +93,11 @@ class ShortlistFeatures(gymnasium.Wrapper[Array, Any, Array, Any], RecordConstru
         }
 
 
-def make_features_env(
-    *,
-    mask: str = DICTIONARY,
-    reward: str = SAMPLED,
-    baseline: float = 0,
-    fallback: int = LEAST_FALLBACK,
-    lookahead: bool = True,
-    playout: bool = True,
-    finalists: int = FINALISTS,
-    **arguments: Any,
-) -> Env:
-    """Make `WordGuessFeatures-v0`. The other `arguments` are those of `WordGuessEnv`."""
-    shortlist = asdict(Shortlister(mask, fallback, lookahead, playout, finalists))
-    return ShortlistFeatures(WordGuessEnv(mask=mask, **arguments), reward, baseline, **shortlist)
+def make_features_env(*, reward: str = SAMPLED, baseline: float = 0, **arguments: Any) -> Env:
+    """Make `WordGuessFeatures-v0`. `arguments` are those of `Shortlister` and `WordGuessEnv`."""
+    shortlister = Shortlister.taken_from(arguments)
+    env = WordGuessEnv(mask=shortlister.mask, **arguments)
+    return ShortlistFeatures(env, reward, baseline, **asdict(shortlister))
 
 
 make_features_env.metadata = WordGuessEnv.metadata  # type: ignore[attr-defined]  # `make` reads it.

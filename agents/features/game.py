@@ -5,14 +5,11 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from wordguess.agents.features.shortlist import NO_GUESSES, Shortlist, Shortlister
-from wordguess.agents.measures.funnel import SHORTLIST
 from wordguess.envs.game.errors import InputError, quoted
 from wordguess.envs.kernels.jit import Array
 from wordguess.envs.state import State
 
 SAMPLED, EXPECTED = REWARDS = ("sampled", "expected")
-MASKS = (np.arange(SHORTLIST) < np.maximum(np.arange(SHORTLIST + 1), 1)[:, None]).view(np.int8)
-"""`MASKS[n]` is the action mask of a shortlist of `n` guesses. For none, action 0 is still set."""
 
 Verdict = tuple[float, bool, int, bool]
 """A guess's points, whether the game is over, its marks' code, and whether it is truncated."""
@@ -69,7 +66,16 @@ class FeaturesGame:
         """Write the features into a zeroed `observation`, and return each row's word."""
         (guesses, features), words = self.shortlist, self.state.dictionary.words
         observation[: len(guesses)] = features
-        return (*[words[guess] for guess in guesses.tolist()], *[""] * (SHORTLIST - len(guesses)))
+        return (
+            *[words[guess] for guess in guesses.tolist()],
+            *[""] * (len(observation) - len(guesses)),
+        )
+
+
+def action_masks(games: Sequence[FeaturesGame]) -> Array:
+    """Each game's action mask, bool (games, rows). Once a game is over, action 0 is still set."""
+    offered = np.array([len(game.shortlist.guesses) or 1 for game in games])
+    return np.arange(games[0].shortlister.shortlist) < offered[:, None]
 
 
 def step_games(

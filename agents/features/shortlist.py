@@ -1,13 +1,13 @@
 """The guesses that the network chooses among."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, fields
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from wordguess.agents.features.encoding import FEATURES, encode
-from wordguess.agents.measures.funnel import funnel
+from wordguess.agents.measures.funnel import SHORTLIST, funnel
 from wordguess.agents.measures.greedy import most_information
 from wordguess.agents.measures.playouts import FINALISTS, play_out_funnel
 from wordguess.agents.state import StateCache
@@ -18,12 +18,13 @@ from wordguess.envs.kernels.jit import Array
 from wordguess.envs.kernels.points import is_settled
 from wordguess.envs.state import State, StateKey
 
+MOST_ROWS = 384
 LEAST_FALLBACK = 2
 """With two candidates either one is a best guess, so a lower fallback would change nothing."""
-EARLIER_SETTINGS: dict[str, Any] = {"playout": False, "finalists": 40}
+EARLIER_SETTINGS: dict[str, Any] = {"playout": False, "finalists": 40, "shortlist": 24}
 """How shortlists were made before these settings existed, for stored files that lack them."""
-_cache = StateCache(20_000)
-"""The latest shortlists, which take about 70 MiB."""
+_cache = StateCache(30_000)
+"""The latest shortlists, which take about 100 MiB at the usual width."""
 
 
 class Shortlist(NamedTuple):
@@ -47,13 +48,21 @@ class Shortlister:
     playout: bool = True
     """Whether play-outs take the deep estimate's place, with consistent words or in hard mode."""
     finalists: int = FINALISTS
-    """How many guesses get a wide play-out, and so can reach the shortlist."""
+    """How many guesses get a wide play-out, and so can reach a shortlist of the usual width."""
+    shortlist: int = SHORTLIST
+    """The most guesses on a shortlist."""
 
     def __post_init__(self) -> None:
         checked_mask(self.mask)
         if self.fallback < 0:
             raise InputError(f"fallback must be at least 0, not {self.fallback}")
         require_between("`finalists=`", self.finalists, 1)
+        require_between("`shortlist=`", self.shortlist, 1, MOST_ROWS)
+
+    @classmethod
+    def taken_from(cls, arguments: dict[str, Any]) -> Self:
+        """Make one from those keyword arguments that are its own, and remove them."""
+        return cls(**{f.name: arguments.pop(f.name) for f in fields(cls) if f.name in arguments})
 
     def guesses(self, state: State) -> Array:
         """The shortlist's guesses. In a settled state, no features are computed."""
@@ -71,7 +80,13 @@ class Shortlister:
         return [made[key] for key in keys]
 
     def cached(self, key: StateKey) -> Shortlist:
-        return _cache.find(key, self) or _cache.put(key, self, self.build(key))
+        name = self.mask, self.fallback, self.lookahead, self.shortlist, self._finalists_in(key)
+        return _cache.find(key, name) or _cache.put(key, name, self.build(key))
+
+    def _finalists_in(self, key: StateKey) -> int:
+        """How many guesses get a wide play-out, or 0 where no play-outs are made."""
+        scarce_probes = key.puzzle.rules.hard or not allows_probes(self.mask)
+        return self.finalists if self.playout and self.lookahead and scarce_probes else 0
 
     def build(self, key: StateKey) -> Shortlist:
         """Compute a shortlist, bypassing the cache."""
@@ -84,10 +99,12 @@ class Shortlister:
             at = np.searchsorted(indices, most_information(spec, indices, indices))
             offered = indices[at : at + 1]
         allowed = key.probes(self.mask if len(offered) > 1 else CONSISTENT)
-        if self.playout and self.lookahead and (rules.hard or not allows_probes(self.mask)):
-            guesses, measures = play_out_funnel(spec, offered, turn, allowed, self.finalists)
+        if self._finalists_in(key):
+            guesses, measures = play_out_funnel(
+                spec, offered, turn, allowed, self.finalists, self.shortlist
+            )
         else:
-            guesses, measures = funnel(spec, offered, turn, allowed, self.lookahead)
+            guesses, measures = funnel(spec, offered, turn, allowed, self.lookahead, self.shortlist)
         features = encode(measures, len(offered), turn, rules.typical_points, rules.typical_step)
         guesses.flags.writeable = features.flags.writeable = False
         return Shortlist(guesses, features)

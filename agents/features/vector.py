@@ -10,12 +10,9 @@ import numpy as np
 from gymnasium.spaces import Box
 
 from wordguess.agents.features.encoding import FEATURES, LIMIT
-from wordguess.agents.features.game import MASKS, SAMPLED, FeaturesGame, Verdict, step_games
-from wordguess.agents.features.shortlist import LEAST_FALLBACK, Shortlister
-from wordguess.agents.measures.funnel import SHORTLIST
-from wordguess.agents.measures.playouts import FINALISTS
+from wordguess.agents.features.game import SAMPLED, FeaturesGame, Verdict, action_masks, step_games
+from wordguess.agents.features.shortlist import Shortlister
 from wordguess.envs.game.board import INITIAL
-from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.kernels.jit import Array
 from wordguess.envs.objects import at_slots
 from wordguess.envs.starts import Start
@@ -31,21 +28,12 @@ class FeaturesVectorEnv(WordGuessVectorEnv):
     """
 
     def __init__(
-        self,
-        num_envs: int = 1,
-        *,
-        mask: str = DICTIONARY,
-        reward: str = SAMPLED,
-        baseline: float = 0,
-        fallback: int = LEAST_FALLBACK,
-        lookahead: bool = True,
-        playout: bool = True,
-        finalists: int = FINALISTS,
-        **arguments: Any,
+        self, num_envs: int = 1, *, reward: str = SAMPLED, baseline: float = 0, **arguments: Any
     ) -> None:
-        super().__init__(num_envs, mask=mask, **arguments)
-        self._set_spaces(Box(-LIMIT, LIMIT, (SHORTLIST, FEATURES), np.float32), SHORTLIST)
-        self.shortlister = Shortlister(mask, fallback, lookahead, playout, finalists)
+        self.shortlister = Shortlister.taken_from(arguments)
+        super().__init__(num_envs, mask=self.shortlister.mask, **arguments)
+        rows = self.shortlister.shortlist
+        self._set_spaces(Box(-LIMIT, LIMIT, (rows, FEATURES), np.float32), rows)
         self.shortlist_options = asdict(self.shortlister)
         self.games = [FeaturesGame(self.shortlister, reward, baseline) for _ in range(num_envs)]
         self.ended: dict[int, FeaturesGame] = {}
@@ -86,13 +74,13 @@ class FeaturesVectorEnv(WordGuessVectorEnv):
 
     def _observe(self) -> Array:
         super()._observe()
-        observations = np.zeros((self.num_envs, SHORTLIST, FEATURES), np.float32)
+        observations = np.zeros((self.num_envs, self.shortlister.shortlist, FEATURES), np.float32)
         self._shown = list(map(FeaturesGame.show, self.games, observations))
         return observations
 
     def _info(self, flags: Array | None = None) -> Info:
         given = self._every if flags is None else flags
-        masks = MASKS[[len(game.shortlist.guesses) for game in self.games]] * given[:, None]
+        masks = (action_masks(self.games) & given[:, None]).view(np.int8)
         words = at_slots(given, [self._shown[slot] for slot in np.flatnonzero(given)])
         return {
             "action_mask": masks,

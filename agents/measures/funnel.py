@@ -12,43 +12,52 @@ from wordguess.agents.measures.measures import (
 )
 from wordguess.agents.measures.pool import MEASURED_PROBES, Pool, build_pool, measure_in_parallel
 from wordguess.envs.kernels.feedback import Spec
-from wordguess.envs.kernels.jit import Array, as_int, inner, kernel, lean
+from wordguess.envs.kernels.jit import Array, as_int, inner, kernel, lean, shared
 
 SHORTLIST = 24
+"""The usual rows of a shortlist. For more rows, every step keeps more guesses in proportion."""
 _MEASURED_CANDIDATES = 32
 _FOLLOWED_UP = 32
 _TWINS_FOLLOWED_UP = 24
 
 
+@shared
+def widened(count: int, rows: int) -> int:
+    """How many guesses a step keeps for a shortlist of `rows`, if it usually keeps `count`."""
+    return count * max(rows, SHORTLIST) // SHORTLIST
+
+
 def funnel(
-    spec: Spec, candidates: Array, turn: int, allowed: Array, lookahead: bool
+    spec: Spec, candidates: Array, turn: int, allowed: Array, lookahead: bool, rows: int = SHORTLIST
 ) -> tuple[Array, Array]:
-    """The shortlist, best first: up to `SHORTLIST` dictionary indices, and their measures."""
+    """The shortlist, best first: up to `rows` dictionary indices, and their measures."""
     pool = build_pool(spec, candidates, allowed)
-    guesses, measures = _measure_splits(pool, turn, lookahead)
+    guesses, measures = _measure_splits(pool, turn, lookahead, rows)
     if lookahead:
         measure_in_parallel(measure_follow_ups, pool, guesses, turn, measures)
-    return distinct_best(pool.guesses, guesses, measures, DEEP_ESTIMATE if lookahead else ESTIMATE)
+    column = DEEP_ESTIMATE if lookahead else ESTIMATE
+    return distinct_best(pool.guesses, guesses, measures, column, rows)
 
 
 def best_by_estimate(spec: Spec, candidates: Array, turn: int, allowed: Array) -> int:
     """The dictionary index of the guess with the highest `ESTIMATE`."""
     pool = build_pool(spec, candidates, allowed)
-    return int(pool.guesses[_measure_splits(pool, turn, True)[0][0]])
+    return int(pool.guesses[_measure_splits(pool, turn, True, SHORTLIST)[0][0]])
 
 
 @kernel
-def _measure_splits(pool: Pool, turn: int, lookahead: bool) -> tuple[Array, Array]:
+def _measure_splits(pool: Pool, turn: int, lookahead: bool, width: int) -> tuple[Array, Array]:
     """Measure the guesses with the most parts, and return those to follow up, best first."""
-    probes = min(len(pool.guesses) - pool.candidate_count, MEASURED_PROBES)
-    count = min(pool.candidate_count + probes, _MEASURED_CANDIDATES + MEASURED_PROBES)
+    probes = min(len(pool.guesses) - pool.candidate_count, widened(MEASURED_PROBES, width))
+    most = widened(_MEASURED_CANDIDATES + MEASURED_PROBES, width)
+    count = min(pool.candidate_count + probes, most)
     guesses, rows = first_rows(count), first_rows(len(pool.table))
     measures, groupings = np.empty((count, MEASURES), np.int64), np.empty(count, np.int64)
     for i in range(count):
         if i >= count - probes:
             guesses[i] = pool.candidate_count + i - (count - probes)
         groupings[i] = measure_split(pool, rows, guesses[i], turn, lookahead, measures[i])
-    order = _worth_following_up(measures, groupings, _best_first(measures, as_int(ESTIMATE)))
+    order = _worth_following_up(measures, groupings, _best_first(measures, as_int(ESTIMATE)), width)
     return taken(guesses, order), _taken_rows(measures, order)
 
 
@@ -82,7 +91,7 @@ def _is_new(measures: Array, order: Array, place: int) -> bool:
 
 
 @inner
-def _worth_following_up(measures: Array, groupings: Array, order: Array) -> Array:
+def _worth_following_up(measures: Array, groupings: Array, order: Array, width: int) -> Array:
     """The first `_FOLLOWED_UP` rows of `order` that have distinct measures, and some twins.
 
     A twin has the measures of an earlier guess but groups the candidates differently. Twins have a
@@ -90,12 +99,12 @@ def _worth_following_up(measures: Array, groupings: Array, order: Array) -> Arra
     """
     kept, distinct, twins = np.empty(len(order), np.int32), 0, 0
     for place in range(len(order)):
-        if distinct == _FOLLOWED_UP:
+        if distinct == widened(_FOLLOWED_UP, width):
             break
         kept[distinct + twins] = row = order[place]
         if _is_new(measures, order, place):
             distinct += 1
-        elif twins < _TWINS_FOLLOWED_UP:
+        elif twins < widened(_TWINS_FOLLOWED_UP, width):
             earlier = 0
             while groupings[order[earlier]] != groupings[row]:
                 earlier += 1
@@ -105,14 +114,14 @@ def _worth_following_up(measures: Array, groupings: Array, order: Array) -> Arra
 
 @kernel
 def distinct_best(
-    words: Array, guesses: Array, measures: Array, column: int
+    words: Array, guesses: Array, measures: Array, column: int, rows: int
 ) -> tuple[Array, Array]:
-    """Keep the best `SHORTLIST` guesses by `column` whose measures differ.
+    """Keep the best `rows` guesses by `column` whose measures differ.
 
     Returns their dictionary indices, looked up in `words`, and their measures.
     """
     order, kept, count = _best_first(measures, column), first_rows(len(guesses)), 0
     for place in range(len(order)):
-        if count < SHORTLIST and _is_new(measures, order, place):
+        if count < rows and _is_new(measures, order, place):
             kept[count], count = order[place], count + 1
     return taken(words, taken(guesses, kept[:count])), _taken_rows(measures, kept[:count])

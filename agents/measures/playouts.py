@@ -16,7 +16,7 @@ from wordguess.agents.measures.counting import (
     hint_of,
     partition,
 )
-from wordguess.agents.measures.funnel import distinct_best
+from wordguess.agents.measures.funnel import SHORTLIST, distinct_best, widened
 from wordguess.agents.measures.measures import (
     DEEP_ESTIMATE,
     LARGEST_PIECE,
@@ -155,14 +155,19 @@ def _next_try(
 
 
 def play_out_funnel(
-    spec: Spec, candidates: Array, turn: int, allowed: Array, finalists: int = FINALISTS
+    spec: Spec,
+    candidates: Array,
+    turn: int,
+    allowed: Array,
+    finalists: int = FINALISTS,
+    rows: int = SHORTLIST,
 ) -> tuple[Array, Array]:
     """Like `funnel`, but ranked by play-outs: narrow ones to screen, wide ones of the best."""
     pool = _with_memo(build_pool(spec, candidates, allowed))
-    guesses = _finalists(pool, turn, finalists)
+    guesses = _finalists(pool, turn, widened(finalists, rows), rows)
     measures = np.empty((len(guesses), MEASURES), np.int64)
     measure_in_parallel(_measure_widely, pool, guesses, turn, measures)
-    return distinct_best(pool.guesses, guesses, measures, REPLACED[0])
+    return distinct_best(pool.guesses, guesses, measures, REPLACED[0], rows)
 
 
 def play_out_totals(
@@ -170,7 +175,7 @@ def play_out_totals(
 ) -> tuple[Array, Array]:
     """The totals of wide play-outs of the `count` best guesses, and their dictionary indices."""
     pool = _with_memo(build_pool(spec, candidates, allowed))
-    guesses = _finalists(pool, turn, count)
+    guesses = _finalists(pool, turn, count, SHORTLIST)
     return _totals(pool, guesses, turn, _WIDTH, _LATER_WIDTH), pool.guesses[guesses]
 
 
@@ -179,13 +184,12 @@ def _with_memo(pool: Pool) -> Pool:
     return pool._replace(memo=np.zeros((slots, 5), np.int64))
 
 
-def _finalists(pool: Pool, turn: int, count: int) -> Array:
+def _finalists(pool: Pool, turn: int, count: int, rows: int) -> Array:
     """The `count` guesses of the pool that do best in narrow play-outs."""
     most = max(_SCREENED_CELLS // len(pool.table), count)
-    probes = min(len(pool.guesses) - pool.candidate_count, _SCREENED_WITH_PROBES)
-    candidate_count = min(
-        pool.candidate_count, min(most, _SCREENED_WITH_PROBES) if probes else most
-    )
+    screened = widened(_SCREENED_WITH_PROBES, rows)
+    probes = min(len(pool.guesses) - pool.candidate_count, screened)
+    candidate_count = min(pool.candidate_count, min(most, screened) if probes else most)
     guesses = np.array(
         [*range(candidate_count), *range(pool.candidate_count, pool.candidate_count + probes)],
         np.int32,

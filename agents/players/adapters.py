@@ -12,7 +12,6 @@ import numpy as np
 from wordguess.agents.features.encoding import FEATURES
 from wordguess.agents.features.env import make_features_env
 from wordguess.agents.features.shortlist import NO_GUESSES, Shortlister
-from wordguess.agents.measures.funnel import SHORTLIST
 from wordguess.agents.protocol import AgentError, BuiltIn, Player, agreed_mask
 from wordguess.envs.game.board import write_boards
 from wordguess.envs.game.errors import InputError
@@ -132,7 +131,7 @@ class FeaturesAgent(_Adapter):
     action past the shortlist's end wraps around.
 
     Args:
-        function: gets the shortlist's features, float32 (24, 64), and its mask, bool (24,).
+        function: gets the shortlist's features, float32 (rows, 64), and its mask, bool (rows,).
         batched: whether the function takes an array of observations and one of masks.
         env: the environment that the function learned in, single or vector. The agent gets its
             shortlists, and plays its puzzle by default.
@@ -169,15 +168,16 @@ class FeaturesAgent(_Adapter):
             s.indices[:1] if s.settled else shortlists[i].guesses for i, s in enumerate(states)
         ]
         asked = [i for i, guesses in enumerate(offered) if len(guesses) > 1]
-        observations = np.zeros((len(asked), SHORTLIST, FEATURES), np.float32)
-        masks = np.zeros((len(asked), SHORTLIST), np.bool_)
+        rows = self._shortlister.shortlist
+        observations = np.zeros((len(asked), rows, FEATURES), np.float32)
+        masks = np.zeros((len(asked), rows), np.bool_)
         for row, i in enumerate(asked):
             observations[row, : len(offered[i])] = shortlists[i].features
             masks[row, : len(offered[i])] = True
         actions = dict(zip(asked, self._actions(observations, masks) if asked else [], strict=True))
         words, chosen = states[0].dictionary.words, (actions.get(i, 0) for i in range(len(states)))
         return [
-            words[guesses[action % len(guesses)]] if 0 <= action < SHORTLIST else ""
+            words[guesses[action % len(guesses)]] if 0 <= action < rows else ""
             for guesses, action in zip(offered, chosen, strict=True)
         ]
 

@@ -1,46 +1,50 @@
-"""Agents that learn nothing."""
+"""The heuristics, and the random agent."""
 
 from collections.abc import Callable
 
 import numpy as np
 
-from wordguess.agents.measures.funnel import best_by_estimate, funnel
+from wordguess.agents.features.shortlist import Shortlister
+from wordguess.agents.measures.funnel import best_by_estimate
 from wordguess.agents.measures.greedy import most_information, most_parts
-from wordguess.agents.measures.playouts import play_out_funnel
 from wordguess.agents.protocol import BuiltIn, Player, agreed_mask
 from wordguess.agents.state import StateCache
 from wordguess.envs.game.errors import require_between
-from wordguess.envs.game.masks import DICTIONARY, checked_mask
+from wordguess.envs.game.masks import CONSISTENT, DICTIONARY, checked_mask
 from wordguess.envs.game.rules import Rules
 from wordguess.envs.kernels.feedback import Spec
 from wordguess.envs.kernels.jit import Array
-from wordguess.envs.state import State
+from wordguess.envs.state import State, StateKey
 
-Heuristic = Callable[[Spec, Array, int, Array], int]
-"""A function from (spec, candidates, turn, allowed probes) to its guess's dictionary index."""
+Heuristic = Callable[[StateKey, str], int]
+"""A function from a state and a mask to its guess's dictionary index."""
 _cache = StateCache(50_000)
 
 
 def _greedy(pick: Callable[[Spec, Array, Array], int]) -> Heuristic:
-    def heuristic(spec: Spec, candidates: Array, turn: int, allowed: Array) -> int:
-        # The candidates come first, so that they win ties.
-        return pick(spec, candidates, np.concatenate([candidates, allowed]))
+    def heuristic(key: StateKey, mask: str) -> int:
+        guesses = np.concatenate([key.candidates, key.probes(mask)])  # The candidates win ties.
+        return pick(key.puzzle.spec, key.candidates, guesses)
 
     return heuristic
 
 
-def _best_by_deep_estimate(spec: Spec, candidates: Array, turn: int, allowed: Array) -> int:
-    return int(funnel(spec, candidates, turn, allowed, True)[0][0])
+def _best_by_estimate(key: StateKey, mask: str) -> int:
+    return best_by_estimate(key.puzzle.spec, key.candidates, key.turn, key.probes(mask))
 
 
-def _best_by_play_out(spec: Spec, candidates: Array, turn: int, allowed: Array) -> int:
-    return int(play_out_funnel(spec, candidates, turn, allowed if spec.hard else allowed[:0])[0][0])
+def _best_by_deep_estimate(key: StateKey, mask: str) -> int:
+    return int(Shortlister(mask, playout=False).cached(key).guesses[0])
+
+
+def _best_by_play_out(key: StateKey, mask: str) -> int:
+    return int(Shortlister(mask if key.puzzle.rules.hard else CONSISTENT).cached(key).guesses[0])
 
 
 BASELINES: dict[str, Heuristic] = {
     "entropy": _greedy(most_information),
     "parts": _greedy(most_parts),
-    "lookahead": best_by_estimate,
+    "lookahead": _best_by_estimate,
     "deep": _best_by_deep_estimate,
     "playout": _best_by_play_out,
 }
@@ -71,9 +75,7 @@ class Baseline(BuiltIn):
             return state.candidates[0]
         key, player = state.key, (self.name, self.mask)
         if (guess := _cache.find(key, player)) is None:
-            found = BASELINES[self.name](
-                key.puzzle.spec, key.candidates, key.turn, key.probes(self.mask)
-            )
+            found = BASELINES[self.name](key, self.mask)
             guess = _cache.put(key, player, state.dictionary.words[found])
         return str(guess)
 

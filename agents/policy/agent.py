@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from wordguess.agents.features.shortlist import Shortlister
 from wordguess.agents.policy.network import Weights, choose, hidden_of
 from wordguess.agents.policy.run_files import files_of_run, find_list
+from wordguess.agents.policy.seeds import Recipe
 from wordguess.agents.protocol import BuiltIn, Player, agreed_mask
 from wordguess.envs.game.errors import InputError, shown_path
 from wordguess.envs.game.identity import Identity
@@ -34,6 +35,7 @@ class Policy(BuiltIn):
     none."""
     seen_hash: str = ""
     """The hash of all the words that were answers in training, or empty if they are unknown."""
+    recipe: Recipe | None = None
     deterministic = True
 
     def as_player(self, mask: str | None) -> Player:

@@ -13,7 +13,8 @@ from wordguess.agents.features.encoding import FEATURE_VERSION
 from wordguess.agents.features.shortlist import EARLIER_SETTINGS, Shortlister
 from wordguess.agents.policy.agent import Policy
 from wordguess.agents.policy.network import HIDDEN, Weights, hidden_of, shapes
-from wordguess.agents.policy.run_files import BEST, stored_lists
+from wordguess.agents.policy.run_files import BEST, LAST, START, STEP, stored_lists
+from wordguess.agents.policy.seeds import Recipe
 from wordguess.agents.support.files import write_atomically
 from wordguess.agents.support.tensors import check_version, read_tensors
 from wordguess.checkpoints import is_shipped, shipped
@@ -63,9 +64,9 @@ def load_checkpoint(path: Path) -> Policy:
     _check_weights(path, weights)
     shortlister, rules, path = _shortlister(path, metadata), _rules(path, metadata), path.absolute()
     identity, seen_hash = stored_lists(path.parent, rules, metadata)
-    return Policy(
-        weights, shortlister, rules, path, None if is_shipped(path) else identity, seen_hash
-    )
+    if is_shipped(path):
+        return Policy(weights, shortlister, rules, path, None, seen_hash)
+    return Policy(weights, shortlister, rules, path, identity, seen_hash, _recipe(path, metadata))
 
 
 def load_policy(
@@ -87,6 +88,15 @@ def load_policy(
     if mask not in (None, policy.mask):
         raise InputError(f"{source} was trained with the mask {policy.mask}, not {mask}")
     return replace(policy, rules=asked)
+
+
+def _recipe(path: Path, metadata: dict[str, str]) -> Recipe:
+    settings, start = EARLIER_SETTINGS | json.loads(metadata["settings"]), path.parent / START
+    source = [metadata.get(f"{name}_hash", "") for name in ("dictionary", "answers", "seen")]
+    source += [metadata.get("rules", ""), path.name * any(map(path.match, (START, LAST, STEP)))]
+    if start.is_file():  # The file begins with the run's own seed, and ends with the weights.
+        source += [start.read_bytes()[-256:].hex()]
+    return Recipe.of(settings, *source)
 
 
 def _check_weights(path: Path, weights: Weights) -> None:
@@ -121,8 +131,9 @@ def _shortlister(path: Path, metadata: dict[str, str]) -> Shortlister:
                 "lookahead": bool(lookahead),
                 "playout": bool(playout),
                 "finalists": int(finalists),
+                "shortlist": int(rows),
             }:
-                return Shortlister(metadata["mask"], fallback, lookahead, playout, finalists)
+                return Shortlister(metadata["mask"], fallback, lookahead, playout, finalists, rows)
     except (KeyError, TypeError, ValueError, RecursionError):
         pass
     raise InputError(f"{path} has no valid mask and settings in its metadata")

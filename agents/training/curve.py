@@ -6,16 +6,24 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from wordguess.agents.evaluation.matches import Match
 from wordguess.agents.evaluation.playing import play_games
 from wordguess.agents.players.baselines import Baseline, best_baseline
 from wordguess.agents.policy.run_files import STATE
+from wordguess.agents.policy.seeds import seed_groups
 from wordguess.agents.support.outputs import FilePath, Outputs, picture_format
 from wordguess.agents.training.run import Run
 from wordguess.agents.training.run_state import load_state
 from wordguess.envs.game.errors import InputError, printable
 from wordguess.envs.game.identity import describe
+from wordguess.envs.game.puzzle import Puzzle
+from wordguess.envs.game.rules import Rules
+from wordguess.envs.kernels.jit import Array
 
+WHOLE_MEAN = "eval/whole_mean"
+_LINE_STYLES = ":", "-.", "--", "-", (0, (8, 2, 1, 2, 1, 2))
 _MARKERS = {"start": "s", "PPO": "o", "iteration": "^"}
 
 
@@ -42,72 +50,117 @@ def history(run: FilePath) -> list[dict[str, Any]]:
     ]
 
 
-def plot_curves(runs: Sequence[FilePath], out: FilePath, force: bool = False) -> None:
+def plot_curves(
+    runs: Sequence[FilePath], out: FilePath, force: bool = False, beside: Sequence[Any] = ()
+) -> None:
     """Draw the learning curves of several runs in one picture, as `wordguess curve` does.
 
+    Runs that differ only in their seed are drawn as one: their mean, and a band for their range.
+
     Args:
-        runs: the runs' folders. They must have the same rules, lists, targets and mask.
+        runs: the runs' folders. They must have the same rules, lists and mask.
         out: a `.png`, `.svg` or `.pdf` file.
         force: as for `compare`.
+        beside: more agents, as for `compare`, whose means over all targets are drawn as lines.
 
     Example:
-        >>> plot_curves(["runs/first", "runs/second"], "curves.png")  # doctest: +SKIP
+        >>> plot_curves(["runs/a", "runs/b"], "curves.png", beside=["optimal"])  # doctest: +SKIP
     """
-    outputs = Outputs([out], force, *(Run.open(Path(run)) for run in runs if history(run)))
-    outputs.write(out, draw_curves(runs, picture_format(out)))
+    beside = [beside] if isinstance(beside, str) else beside
+    opened = [Run.open(Path(run)) for run in runs if history(run)]
+    outputs, file_format = Outputs([out], force, *opened), picture_format(out)
+    outputs.write(out, draw_curves(opened, file_format, beside))
 
 
-def draw_curves(runs: Sequence[FilePath], file_format: str = "png") -> bytes:
-    """A picture with two panels: the runs' whole curves, and a close view of their best scores."""
+def draw_curves(runs: Sequence[Run], file_format: str = "png", beside: Sequence[Any] = ()) -> bytes:
+    """A picture of the runs' curves, with a close view of the best scores if they crowd."""
     from matplotlib.figure import Figure  # Slow to import.
 
-    histories = {str(run): history(run) for run in runs}
-    first, *others = (Run.open(Path(run)) for run in runs)
-    for run in others:
-        if (run.training_puzzle, run.settings.mask) != (first.training_puzzle, first.settings.mask):
-            names = f"{first.folder} and {run.folder}"
-            raise InputError(f"{names} differ in their rules, lists, targets or mask")
-    rules, baselines = first.puzzle.rules, _baselines(first)
+    histories = {str(run.folder): history(run.folder) for run in runs}
+    games = [(_drawn_puzzle(run, histories[str(run.folder)]), run.settings.mask) for run in runs]
+    for run, game in zip(runs, games, strict=True):
+        if game != games[0]:
+            raise InputError(
+                f"{runs[0].folder} and {run.folder} differ in their rules, lists or mask"
+            )
+    puzzle, mask = games[0]
+    rules, lines = puzzle.rules, _reference_means(puzzle, mask, beside)
+    groups = seed_groups({str(run.folder): run.recipe for run in runs})
+    curves = {
+        label: _means([histories[n] for n in names], rules) for label, names in groups.items()
+    }
 
-    figure = Figure(figsize=(10, 4), dpi=110, layout="constrained")
-    whole, close = figure.subplots(1, 2)
-    for axes in (whole, close):
-        for i, (name, rows) in enumerate(histories.items()):
-            means = [rules.in_unit(row["eval/mean"]) for row in rows]
-            axes.plot(means, color=f"C{i}", label=f" {printable(name)[-40:]}")
-            for update, row in enumerate(rows):
-                axes.plot(
-                    update, means[update], _MARKERS[row["stage"]], color=f"C{i}", markersize=5
-                )
+    best = [max(map(shown_mean, rows)) for rows in histories.values()]
+    low, *_, high = sorted(map(rules.in_unit, [*sorted(lines.values())[1:], *best]))
+    margin = max(high - low, 0.01) / 4
+    drawn = np.concatenate([*curves.values(), [*map(rules.in_unit, lines.values())]], axis=None)
+    crowded = high - low + 2 * margin < np.ptp(drawn) / 4
+
+    figure = Figure(figsize=(10 if crowded else 8, 4.5), dpi=110, layout="constrained")
+    panels = figure.subplots(1, 1 + crowded, squeeze=False)[0]
+    for axes in panels:
+        for i, (label, names) in enumerate(groups.items()):
+            stages = [row["stage"] for row in max((histories[n] for n in names), key=len)]
+            _draw_group(axes, curves[label], stages, f"C{i}", label)
         for stage in dict.fromkeys(row["stage"] for rows in histories.values() for row in rows):
             axes.plot([], [], _MARKERS[stage], color="0.35", label=stage)
-        for (name, mean), style in zip(baselines.items(), itertools.cycle([":", "-.", "--"])):
-            axes.axhline(
-                rules.in_unit(mean), color="0.35", linestyle=style, linewidth=1, label=name
-            )
+        for (name, mean), style in zip(lines.items(), itertools.cycle(_LINE_STYLES)):
+            axes.axhline(rules.in_unit(mean), c="0.35", ls=style, lw=1, label=_short(name))
         axes.set_xlabel("update")
         axes.ticklabel_format(useOffset=False)
         axes.xaxis.get_major_locator().set_params(integer=True)
         axes.spines[["top", "right"]].set_visible(False)
-    best = [max(row["eval/mean"] for row in rows) for rows in histories.values()]
-    low, *_, high = sorted(map(rules.in_unit, [*sorted(baselines.values())[1:], *best]))
-    margin = max(high - low, 0.01) / 4
-    close.set(ylim=(low - margin, high + margin), title="close view")
-    whole.set(ylabel=f"mean {rules.unit} over the training targets")
-    title = f"{describe(first.puzzle)}, mask {first.settings.mask}"
-    title += f", {len(first.targets):,} answers in training" if first.targets else ""
-    figure.suptitle(printable(title)[-120:], parse_math=False)
-    legend = figure.legend(*whole.get_legend_handles_labels(), loc="outside lower center", ncols=7)
-    for text in legend.get_texts():
+    if crowded:
+        panels[1].set(ylim=(low - margin, high + margin), title="close view")
+    panels[0].set(ylabel=f"mean {rules.unit} over all {len(puzzle.answers):,} targets")
+    figure.suptitle(printable(f"{describe(puzzle)}, mask {mask}")[-120:], parse_math=False)
+    handles = panels[0].get_legend_handles_labels()
+    for text in figure.legend(*handles, loc="outside lower center", ncols=4).get_texts():
         text.set_parse_math(False)
     picture = io.BytesIO()
     figure.savefig(picture, format=file_format)
     return picture.getvalue()
 
 
-def _baselines(run: Run) -> dict[str, float]:
-    """The exact means of the classic rule, and of the best player that learns nothing."""
-    puzzle, mask = run.training_puzzle, run.settings.mask
+def _reference_means(puzzle: Puzzle, mask: str, beside: Sequence[Any]) -> dict[str, float]:
+    """The means over all targets of the classic rule, the best heuristic and the other agents."""
     names = "entropy", best_baseline(puzzle.rules, mask)
     match = Match.drawn(puzzle, all_targets=True)
-    return {name: play_games(Baseline(name).as_player(mask), match).mean for name in names}
+    means = {name: play_games(Baseline(name).as_player(mask), match).mean for name in names}
+    if not beside:
+        return means
+    # This loads the solver, which a run that draws its own curve never does.
+    from wordguess.agents.evaluation.comparing import compare
+
+    others = compare(beside, puzzle, mask=mask, all_targets=True, replay=False)
+    return means | {result.agent: result.mean for result in others}
+
+
+def _drawn_puzzle(run: Run, rows: list[dict[str, Any]]) -> Puzzle:
+    """The whole game, unless an earlier release logged only the game without held-out answers."""
+    return run.puzzle if all(WHOLE_MEAN in row for row in rows) else run.training_puzzle
+
+
+def shown_mean(row: dict[str, Any]) -> float:
+    """An update's mean over the whole game, so that runs with held-out answers compare too."""
+    return float(row.get(WHOLE_MEAN, row["eval/mean"]))
+
+
+def _means(histories: list[list[dict[str, Any]]], rules: Rules) -> Array:
+    """(runs, updates), in the rules' unit. A run that ended sooner keeps its last mean."""
+    updates = max(map(len, histories))
+    curves = [[rules.in_unit(shown_mean(row)) for row in rows] for rows in histories]
+    return np.array([np.pad(curve, (0, updates - len(curve)), "edge") for curve in curves])
+
+
+def _draw_group(axes: Any, means: Array, stages: list[str], color: str, label: str) -> None:
+    label = _short(label) + f" ({len(means)} seeds)" * (len(means) > 1)
+    axes.plot(means.mean(0), color=color, label=label)
+    axes.fill_between(range(len(stages)), means.min(0), means.max(0), color=color, alpha=0.2, lw=0)
+    for update, stage in enumerate(stages):
+        axes.plot(update, means[:, update].mean(), _MARKERS[stage], color=color, markersize=5)
+
+
+def _short(name: str) -> str:
+    """A label for the legend. The space keeps Matplotlib from hiding one that begins with `_`."""
+    return f" {printable(name)[-40:]}"

@@ -7,7 +7,6 @@ import torch
 from torch import Tensor
 
 from wordguess.agents.features.encoding import FEATURES, PRESENT
-from wordguess.agents.measures.funnel import SHORTLIST
 from wordguess.agents.policy.network import Weights
 from wordguess.agents.policy.scorer import Scorer, arrays_of
 from wordguess.agents.training.tree import Lesson
@@ -25,9 +24,9 @@ distort the scores on other lists."""
 _REDRAW_EVERY = 100
 
 
-def stack(decisions: Sequence[Lesson], dtype: type = np.float32) -> Examples:
-    features: Array = np.zeros((len(decisions), SHORTLIST, FEATURES), dtype)
-    shortfalls = np.zeros((len(decisions), SHORTLIST), np.float32)
+def stack(decisions: Sequence[Lesson], rows: int, dtype: type = np.float32) -> Examples:
+    features: Array = np.zeros((len(decisions), rows, FEATURES), dtype)
+    shortfalls = np.zeros((len(decisions), rows), np.float32)
     for i, decision in enumerate(decisions):
         features[i, : len(decision.features)] = decision.features
         shortfalls[i, : len(decision.features)] = decision.shortfalls

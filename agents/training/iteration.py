@@ -13,8 +13,8 @@ from wordguess.agents.training.variations import vary
 
 MISTAKES = "iteration/mistakes"
 """The log's count of the decisions on the run's list in which a better guess is known."""
-LEAST_ROUNDS = 3
-"""The varied lists need this many rounds, even if the run's own list is learned sooner."""
+GENERAL_ROUNDS = 3
+"""The first rounds, which teach what holds on any list. Later ones insist on the run's own."""
 _PATIENCE = 8
 _RIVALS = (3, 6, 12, 24)
 _WIDEN_BELOW = 20_000
@@ -27,12 +27,13 @@ _OWN_WEIGHT, _MOST_OWN_WEIGHT = 0.3, 10
 _LOGGED_LOSSES = 10
 
 
-def has_converged(rounds: Sequence[Saved]) -> bool:
+def has_converged(rounds: Sequence[Saved], least: int) -> bool:
     """Whether the stage is done, given the scalars of its rounds so far.
 
-    It is once no mistake is left, or after `_PATIENCE` rounds without a better mean.
+    After the `least` rounds, it is once no mistake is left, or after `_PATIENCE` rounds without
+    a better mean.
     """
-    if len(rounds) < LEAST_ROUNDS:
+    if len(rounds) < least:
         return False
     since_best = len(rounds) - 1 - int(np.argmax([scalars["eval/mean"] for scalars in rounds]))
     return not rounds[-1][MISTAKES] or since_best >= _PATIENCE or len(rounds) >= MAX_ROUNDS
@@ -48,7 +49,8 @@ class IterationStage:
 
     def __init__(self, settings: Settings, tree: GameTree, weights: Weights) -> None:
         self._settings, self._tree, self._weights = settings, tree, weights
-        self._varied: Examples = stack([], np.float16)
+        self._rows = settings.shortlister.shortlist
+        self._varied: Examples = stack([], self._rows, np.float16)
         self._own: list[Lesson] | None = None
 
     def update(self, number: int) -> Update:
@@ -58,19 +60,13 @@ class IterationStage:
         new = self._learn_variations(generator)
         scalars, traces = {}, {}
         if reached := [lesson for lesson in own if lesson.reached]:
-            every = joined(self._varied, stack(own, np.float16))
-            # The first rounds teach what holds on any list. Later ones insist on the run's own.
-            late = max(number + 1 - LEAST_ROUNDS, 0)
+            every = joined(self._varied, stack(own, self._rows, np.float16))
+            late = max(number + 1 - GENERAL_ROUNDS, 0)
             own_weight = min(_OWN_WEIGHT * 2**late, _MOST_OWN_WEIGHT)
-            rate = settings.fit_rate / min(number + 1, LEAST_ROUNDS)
+            rate = settings.fit_rate / min(number + 1, GENERAL_ROUNDS)
+            examples = stack(reached, self._rows), every
             self._weights, losses = fit(
-                self._weights,
-                stack(reached),
-                every,
-                settings.fit_steps,
-                rate,
-                own_weight,
-                generator,
+                self._weights, *examples, settings.fit_steps, rate, own_weight, generator
             )
             scalars["iteration/loss"] = float(np.mean(losses))
             spans = np.array_split(losses, min(_LOGGED_LOSSES, len(losses)))
@@ -94,7 +90,7 @@ class IterationStage:
                 break
             tree = GameTree(vary(self._tree.puzzle, generator, shorter), self._settings.shortlister)
             new += tree.lessons(self._weights, width=_VARIED_WIDTH)
-        every = joined(self._varied, stack(new, np.float16))
+        every = joined(self._varied, stack(new, self._rows, np.float16))
         self._varied = {name: array[-_KEPT_DECISIONS:] for name, array in every.items()}
         return len(new)
 

@@ -14,20 +14,26 @@ from wordguess.agents.policy.scorer import random_weights
 from wordguess.agents.state import openings
 from wordguess.agents.support.files import write_atomically
 from wordguess.agents.support.progress import Progress, track
-from wordguess.agents.training.curve import draw_curves
+from wordguess.agents.training.curve import WHOLE_MEAN, draw_curves, shown_mean
 from wordguess.agents.training.events import EventLog
-from wordguess.agents.training.iteration import LEAST_ROUNDS, IterationStage, has_converged
+from wordguess.agents.training.iteration import (
+    GENERAL_ROUNDS,
+    IterationStage,
+    has_converged,
+)
 from wordguess.agents.training.ppo import PPOStage
 from wordguess.agents.training.run import Run
 from wordguess.agents.training.run_state import load_state, save_state
 from wordguess.agents.training.settings import PPO
 from wordguess.agents.training.stage import Saved, Stage
 from wordguess.agents.training.tree import GameTree
-from wordguess.agents.training.variations import vary
+from wordguess.agents.training.variations import validation_puzzle
 from wordguess.envs.game.errors import log
 from wordguess.envs.game.identity import describe
 
 _SAVE_AFTER_SECONDS = 5
+_OWN = "fallback", "shortlist"
+"""The settings in which a starting policy may differ from its run."""
 
 
 @dataclass
@@ -40,8 +46,8 @@ class RunState:
     updates: int = 0
     step: int = 0
     best: Saved = field(default_factory=dict)
-    """The latest `weights` and `step` with the highest mean, which is first in `rank`. If they
-    are a starting policy's whose fallback differs from the run's, its `fallback` is here too."""
+    """The latest `weights` and `step` with the highest mean, which is first in `rank`, and their
+    mean in the `whole` game. A starting policy's may have its own `fallback` and `shortlist`."""
     history: list[Saved] = field(default_factory=list)
 
 
@@ -65,8 +71,11 @@ class Trainer:
         self._stage: Stage | None = None
         settings = run.settings
         self._tree = GameTree(run.training_puzzle, settings.shortlister, shared=True)
-        held_out = vary(run.training_puzzle, np.random.default_rng([settings.seed, 1]))
-        self._validation = GameTree(held_out, settings.shortlister)
+        varied = validation_puzzle(run.puzzle)
+        self._watched = {"eval/validation_mean": GameTree(varied, settings.shortlister)}
+        """The games whose means are logged, but have no part in training or in its choices."""
+        if run.targets:
+            self._watched[WHOLE_MEAN] = GameTree(run.puzzle, settings.shortlister, shared=True)
         if (run.folder / STATE).exists():
             saved = load_state(run.folder / STATE)
             self.state = RunState(**saved["progress"])
@@ -96,10 +105,10 @@ class Trainer:
         done = 0.0
         with track(progress, "training") as advance:
             for state in self.train():
-                latest, best = state.history[-1], show(state.best["rank"][0])
+                latest = state.history[-1]
                 log.info(
                     f"{state.updates}. {latest['stage']}, step {state.step:,}: "
-                    f"mean {show(latest['scalars']['eval/mean'])}, best {best}"
+                    f"mean {show(shown_mean(latest['scalars']))}, best {show(self._best_mean())}"
                 )
                 share = state.updates / max(state.updates + self._updates_left(), 1)
                 advance(share - done)
@@ -108,9 +117,13 @@ class Trainer:
             log.info(
                 "There is nothing to learn: the fallback or a one-guess shortlist plays it all"
             )
-        log.info(
-            f"The best mean over the training targets is {best}, at step {state.best['step']:,}"
-        )
+        step, best = state.best["step"], show(self._best_mean())
+        log.info(f"The best checkpoint is from step {step:,}, with a mean of {best}")
+
+    def _best_mean(self) -> float:
+        """The best checkpoint's mean over the whole game, whichever answers chose it."""
+        best = self.state.best
+        return float(best.get("whole", best["rank"][0]))
 
     def train(self) -> Iterator[RunState]:
         """Train to the end, yielding at the start and after each update."""
@@ -129,7 +142,7 @@ class Trainer:
                 self._save()
                 saved = time.monotonic()
             yield state
-        write_atomically(self._run.folder / CURVE, draw_curves([self._run.folder]))
+        write_atomically(self._run.folder / CURVE, draw_curves([self._run]))
 
     def _updates_left(self) -> int:
         """How many more updates are certain to run."""
@@ -137,7 +150,8 @@ class Trainer:
         rounds = 0 if settings.stages == PPO else settings.rounds
         if rounds is None:
             done = [entry["scalars"] for entry in state.history[1 + settings.ppo_updates :]]
-            rounds = len(done) if has_converged(done) else max(len(done) + 1, LEAST_ROUNDS)
+            least = GENERAL_ROUNDS if self._run.targets else 1  # Held-out answers gain from them.
+            rounds = len(done) if has_converged(done, least) else max(len(done) + 1, least)
         return settings.ppo_updates + rounds - state.updates
 
     def _stage_for(self, update: int) -> Stage:
@@ -148,12 +162,14 @@ class Trainer:
         return IterationStage(run.settings, self._tree, self.state.weights)
 
     def _score_starting_policy(self) -> None:
-        """Enter the starting policy as the best so far, scored with its own fallback."""
+        """Enter the starting policy as the best so far, scored with its own shortlists."""
         init = self._run.init
         if init and init.shortlister != self._run.settings.shortlister:
-            mean = GameTree(self._tree.puzzle, init.shortlister).score(init.weights)[0].mean
-            best = {"rank": [mean], "weights": init.weights, "step": 0}
-            self.state.best = best | {"fallback": init.shortlister.fallback}
+            games = self._tree.puzzle, self._run.puzzle
+            means = {p: GameTree(p, init.shortlister).score(init.weights)[0].mean for p in {*games}}
+            best = {"rank": [means[games[0]]], "whole": means[games[1]]}
+            best |= {"weights": init.weights, "step": 0}
+            self.state.best = best | {name: getattr(init.shortlister, name) for name in _OWN}
 
     def _update(self) -> None:
         state, settings = self.state, self._run.settings
@@ -177,17 +193,17 @@ class Trainer:
     def _record(self, stage: str, scalars: dict[str, float], traces: Mapping[str, object]) -> None:
         state = self.state
         score, fallback_share = self._tree.score(state.weights)
-        validation = self._validation.score(state.weights)[0].mean
-        if not state.best or score.mean >= state.best["rank"][0]:
-            state.best = {"rank": [score.mean], "weights": state.weights, "step": state.step}
         scalars = scalars | {
             "eval/mean": score.mean,
             "eval/mean_guesses": score.total_guesses / score.games,
-            "eval/validation_mean": validation,
+            **{name: tree.score(state.weights)[0].mean for name, tree in self._watched.items()},
             "eval/losses": score.losses,
             "eval/fallback_share": fallback_share,
             **{f"eval/wins_at_{turn}": count for turn, count in enumerate(score.wins, 1)},
         }
+        if not state.best or score.mean >= state.best["rank"][0]:
+            state.best = {"rank": [score.mean], "weights": state.weights, "step": state.step}
+            state.best["whole"] = shown_mean(scalars)
         entry = {"stage": stage, "step": state.step, "time": time.time(), "scalars": scalars}
         entry["traces"] = traces
         state.history.append(entry)
@@ -200,4 +216,5 @@ class Trainer:
         save_state(run.folder / STATE, {"progress": vars(state), "stage": stage})
         run.save_weights(LAST, state.weights, state.step)
         best = state.best
-        run.save_weights(BEST, best["weights"], best["step"], best.get("fallback"))
+        own = {name: best[name] for name in _OWN if name in best}
+        run.save_weights(BEST, best["weights"], best["step"], **own)

@@ -24,6 +24,7 @@ from wordguess.agents.policy.run_files import (
     find_list,
     stored_lists,
 )
+from wordguess.agents.policy.seeds import Recipe
 from wordguess.agents.support.files import PARTIAL, sole_writer, write_atomically
 from wordguess.agents.support.tensors import check_version
 from wordguess.agents.training.settings import Settings
@@ -32,7 +33,7 @@ from wordguess.envs.game.errors import InputError
 from wordguess.envs.game.puzzle import Puzzle, load_puzzle
 from wordguess.envs.game.rules import load_rules
 
-FORMAT_VERSION = 4
+FORMAT_VERSION = 5
 _LOCK = ".lock"
 
 
@@ -59,6 +60,11 @@ class Run:
     def files(self) -> tuple[Path, ...]:
         return files_of_run(self.folder)
 
+    @property
+    def recipe(self) -> Recipe:
+        start = self.init.weights["score.weight"].tobytes().hex() if self.init else ""
+        return Recipe.of(asdict(self.settings), self.training_puzzle.fingerprint, start)
+
     @cached_property
     def seen_hash(self) -> str:
         return hash_of_words(self.seen) if self.seen else ""
@@ -78,7 +84,7 @@ class Run:
         for name, words in self.lists.items():
             write_atomically(self.folder / name, text_of_words(words).encode())
         if self.init is not None:
-            self.save_weights(START, self.init.weights, 0, self.init.shortlister.fallback)
+            self.save_weights(START, self.init.weights, 0, **asdict(self.init.shortlister))
         config = {
             "format_version": FORMAT_VERSION,
             "settings": asdict(self.settings),
@@ -126,11 +132,9 @@ class Run:
         chosen = Dictionary(targets, any_letters=True) if targets else None
         return cls(folder, settings, puzzle, init, chosen, find_list(seen_hash, folder, puzzle))
 
-    def save_weights(
-        self, name: str, weights: Weights, step: int, fallback: int | None = None
-    ) -> None:
-        """Save a checkpoint in the folder. `fallback` overrides the run's setting in it."""
-        settings = asdict(self.settings) | ({} if fallback is None else {"fallback": fallback})
+    def save_weights(self, name: str, weights: Weights, step: int, **overrides: object) -> None:
+        """Save a checkpoint in the folder, with the run's settings or their `overrides`."""
+        settings = asdict(self.settings) | asdict(self.settings.shortlister) | overrides
         save_checkpoint(self.folder / name, weights, settings, self.puzzle, self.seen_hash, step)
 
 

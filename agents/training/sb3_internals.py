@@ -12,7 +12,6 @@ from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor, nn
 
 from wordguess.agents.features.encoding import FEATURES
-from wordguess.agents.measures.funnel import SHORTLIST
 from wordguess.agents.policy.scorer import Scorer
 from wordguess.envs.kernels.jit import Array
 
@@ -36,7 +35,7 @@ class _Heads(nn.Module):
         return self.forward_actor(flat), self.forward_critic(flat)
 
     def forward_actor(self, flat: Tensor) -> Tensor:
-        scores: Tensor = self.scorer(flat.reshape(-1, SHORTLIST, FEATURES))
+        scores: Tensor = self.scorer(flat.reshape(len(flat), -1, FEATURES))
         return scores
 
     def forward_critic(self, flat: Tensor) -> Tensor:

@@ -1,15 +1,22 @@
 """Everything that decides a run's weights, besides its dictionary and starting point."""
 
 import math
-from dataclasses import dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields
 from typing import Any, Self
 
 from wordguess.agents.features.game import EXPECTED, REWARDS
-from wordguess.agents.features.shortlist import EARLIER_SETTINGS, LEAST_FALLBACK, Shortlister
+from wordguess.agents.features.shortlist import (
+    EARLIER_SETTINGS,
+    LEAST_FALLBACK,
+    MOST_ROWS,
+    Shortlister,
+)
+from wordguess.agents.measures.funnel import SHORTLIST
 from wordguess.agents.measures.playouts import FINALISTS
 from wordguess.agents.policy.network import HIDDEN, LAYERS, shapes
 from wordguess.envs.game.errors import InputError, quoted, require_between
 from wordguess.envs.game.masks import DICTIONARY, MASKS
+from wordguess.envs.game.puzzle import Puzzle
 
 BOTH, PPO, ITERATION = STAGES = ("both", "ppo", "iteration")
 MAX_ROUNDS = 200
@@ -24,6 +31,18 @@ def _number(default: float | None, text: str, least: float, most: float = 10**9)
 
 def _choice(default: str, text: str, choices: tuple[str, ...]) -> Any:
     return field(default=default, metadata={"help": text, "choices": choices})
+
+
+def usual_rows(puzzle: Puzzle, mask: str) -> int:
+    """The default shortlist, which is wide where that is both needed and cheap.
+
+    In a small dictionary a best guess can rank low, and small openings make a wide search quick.
+    """
+    words, opening = len(puzzle.dictionary), len(puzzle.answers) / len(puzzle.initials)
+    if mask != DICTIONARY:
+        return 32 if 200 < words < 8000 and puzzle.rules.tells_initial else SHORTLIST
+    rows = 96 if opening <= 50 else 48 if opening <= 100 else SHORTLIST
+    return rows if 200 < words < 3000 else SHORTLIST
 
 
 @dataclass(frozen=True)
@@ -46,6 +65,12 @@ class Settings:
         metadata={"help": "with consistent words or in hard mode, use play-outs"},
     )
     finalists: int = _number(FINALISTS, "the guesses of a state that get a wide play-out", 1)
+    shortlist: int | None = _number(
+        None,
+        "the guesses that the network chooses among (default: 24 to 96, by the lists)",
+        1,
+        MOST_ROWS,
+    )
     fallback: int = _number(
         2, "the entropy rule plays with at most this many candidates", LEAST_FALLBACK
     )
@@ -77,8 +102,9 @@ class Settings:
                 raise InputError(f"{name} must be {' or '.join(choices)}, not {quoted(value)}")
         self._check_hidden()
         rollout = f"the rollout of {self.envs} envs x {self.rollout_steps} steps"
-        if self.rollout > _MAX_ROLLOUT:
-            raise InputError(f"{rollout} is over the limit of {_MAX_ROLLOUT:,}")
+        most = _MAX_ROLLOUT * SHORTLIST // max(self.shortlister.shortlist, SHORTLIST)
+        if self.rollout > most:
+            raise InputError(f"{rollout} is over the limit of {most:,}")
         if self.rollout % self.batch_size:
             raise InputError(f"`batch_size=` {self.batch_size} does not divide {rollout}")
 
@@ -113,4 +139,4 @@ class Settings:
 
     @property
     def shortlister(self) -> Shortlister:
-        return Shortlister(self.mask, self.fallback, self.lookahead, self.playout, self.finalists)
+        return Shortlister.taken_from(asdict(self) | {"shortlist": self.shortlist or SHORTLIST})

@@ -13,10 +13,11 @@ from wordguess.agents.support.outputs import FilePath
 from wordguess.agents.support.progress import Progress
 from wordguess.agents.training.run import Run, holds_run, locked, require_unused, same_weights
 from wordguess.agents.training.run_state import load_state
-from wordguess.agents.training.settings import ITERATION, PPO, Settings
+from wordguess.agents.training.settings import ITERATION, PPO, Settings, usual_rows
 from wordguess.envs.game.dictionary import Dictionary, WordSource
 from wordguess.envs.game.errors import InputError, log
 from wordguess.envs.game.identity import describe
+from wordguess.envs.game.masks import DICTIONARY
 from wordguess.envs.game.puzzle import Puzzle, PuzzleOptions, PuzzleSource, load_puzzle
 from wordguess.envs.game.rules import load_rules
 
@@ -60,6 +61,8 @@ def train(
     }
     for name in sorted(settings.keys() - asdict(Settings()).keys()):
         raise TypeError(f"train() got an unexpected keyword argument {name!r}")
+    if settings.get("shortlist") is None:
+        settings.pop("shortlist", None)
     resuming = resume and holds_run(Path(out))
     run = (_reopen if resuming else _plan)(Path(out), puzzle, init, settings, lists)
     run = _hold_out(run, split, targets, lists.get("skip_invalid", False), resuming)
@@ -99,11 +102,12 @@ def _plan(
     if policy:
         inherited = asdict(policy.shortlister) | {"hidden": policy.hidden}
         wanted = Settings(**given)
-        for name in sorted(inherited.keys() & given.keys() - {"fallback"}):
+        for name in sorted(inherited.keys() & given.keys() - {"fallback", "shortlist"}):
             if getattr(wanted, name) != inherited[name]:
                 raise InputError(f"`init=` was trained with the other `{name}=` setting")
         inherited["fallback"] = max(inherited["fallback"], LEAST_FALLBACK)
         given = {"stages": ITERATION} | inherited | given
+    given = {"shortlist": usual_rows(puzzle, mask or DICTIONARY)} | given
     return Run(out, Settings(**given), puzzle, policy)
 
 

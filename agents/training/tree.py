@@ -15,7 +15,6 @@ from wordguess.agents.measures.counting import (
     partition,
     spelling_of,
 )
-from wordguess.agents.measures.funnel import SHORTLIST
 from wordguess.agents.policy.network import Weights, choose_all, scores
 from wordguess.agents.state import openings
 from wordguess.agents.support.threads import thread_list
@@ -138,12 +137,12 @@ class GameTree:
         guesses_made = score.total_guesses - score.losses
         return score, 1 - asked / guesses_made
 
-    def lessons(self, weights: Weights, rivals: int = 1, width: int = SHORTLIST) -> list[Lesson]:
+    def lessons(self, weights: Weights, rivals: int = 1, width: int | None = None) -> list[Lesson]:
         """The real choices that the policy reaches, and those after the best other guesses.
 
         A guess that the policy follows up badly looks worse than it is, and would stay so if its
         states were never valued. So the `rivals` best openings are looked into, and a third as many
-        guesses at each later turn. A lesson has the `width` guesses that the policy likes most.
+        guesses at each later turn. A `width` keeps only so many of the policy's favourite guesses.
         """
         lessons, step = [], self.puzzle.rules.typical_step
         for level in self._roots():
@@ -161,7 +160,7 @@ class GameTree:
         return lessons
 
     def _value(
-        self, level: list[_Node], weights: Weights, rivals: int, width: int
+        self, level: list[_Node], weights: Weights, rivals: int, width: int | None
     ) -> dict[_Node, Totals]:
         """Value the guesses of the states that the policy's guesses and the best ones lead to.
 

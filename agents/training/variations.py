@@ -7,13 +7,21 @@ import numpy as np
 from wordguess.envs.game.dictionary import Dictionary
 from wordguess.envs.game.puzzle import Puzzle, joined
 
-_MAX_WORDS = {3: 1000, 4: 3000, 5: 9000}
-"""The most words of a variation, by their letters. Longer words have the limit of five."""
+_MAX_WORDS = {3: 1000, 4: 3000}
+"""The most words of a variation with short words, by their letters."""
+_VALIDATION_WORDS = 3000
 _MAX_PER_INITIAL, _MAX_WITHOUT_INITIAL = 900, 2000
 """The most answers in one opening state; a larger one would take most of a round's time."""
 
 
-def vary(puzzle: Puzzle, generator: np.random.Generator, shorter: bool = False) -> Puzzle:
+def validation_puzzle(puzzle: Puzzle) -> Puzzle:
+    """A variation that is never trained on. All runs on a puzzle share it, whatever their seeds."""
+    return vary(puzzle, np.random.default_rng([0, 1]), most_words=_VALIDATION_WORDS)
+
+
+def vary(
+    puzzle: Puzzle, generator: np.random.Generator, shorter: bool = False, most_words: int = 9000
+) -> Puzzle:
     """A new puzzle from a random subset of the words, with shuffled positions and merged letters.
 
     Moving another position to the front deals the words into new games, which still have the
@@ -25,7 +33,7 @@ def vary(puzzle: Puzzle, generator: np.random.Generator, shorter: bool = False) 
     """
     dictionary, alphabet = puzzle.dictionary, puzzle.dictionary.alphabet
     length = int(generator.integers(3, max(dictionary.length, 4))) if shorter else dictionary.length
-    size = min(len(dictionary), _MAX_WORDS[min(length, 5)])
+    size = min(len(dictionary), _MAX_WORDS.get(length, most_words), most_words)
     chosen = generator.permutation(len(dictionary))[: int(size * generator.uniform(0.4, 1)) + 1]
     order = generator.permutation(dictionary.length)
     if generator.random() < 1 / 3:

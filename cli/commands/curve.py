@@ -13,6 +13,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("runs", nargs="+", type=Path, metavar="RUN", help="folders of runs on the same lists")
     add("-o", "--out", type=Path, required=True, metavar="FILE", help=".png, .svg or .pdf")
+    add("--beside", nargs="+", metavar="AGENT", help="draw these agents too, such as `optimal`")
     shared.add_force(parser)
 
 

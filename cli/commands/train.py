@@ -52,7 +52,7 @@ def run(out: Path | None = None, **options: Any) -> None:
     ):
         policy = train(out, progress=shared.progress, **options)
         rival = best_baseline(policy.rules, policy.mask)
-        print(f"The whole game, beside {rival}, the best player that learns nothing:\n")
+        print(f"The whole game, beside {rival}, the best heuristic:\n")
         print(compare({BEST: policy, rival: rival}, all_targets=True))
         print("\nA sample of the game, which is partly luck:\n")
         print(compare({BEST: policy}))

@@ -1,17 +1,19 @@
 """Evaluations as text."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from wordguess.agents.evaluation.records import TOKENS
 from wordguess.agents.evaluation.scores import Scores
-from wordguess.agents.evaluation.standings import gap_span, ranked, verdict
+from wordguess.agents.evaluation.standings import gap_span, over_seeds, ranked, verdict
 from wordguess.agents.support.tables import Table
 from wordguess.envs.game.errors import printable
 from wordguess.envs.game.identity import describe
 from wordguess.envs.text.prompts import CONTEXT_FULL, CUT_OFF, FAULTS, OVERFLOW
 
 _INTERVAL = "95% interval"
+_OVERLAP = "The seeds of {} and {} overlap, so neither setting is clearly better."
 _IDLE = {_INTERVAL: "exact", "of which forfeited": 0, "trained on these": "-"}
 
 
@@ -51,6 +53,8 @@ def tables(results: Sequence[Scores]) -> Iterator[str | Table]:
                 for other in others
             ]
         )
+    if others and (groups := [*over_seeds(results).values()]):
+        yield from _seeds(best, groups)
     if models := [result for result in order if result.replies]:
         yield from _replies(models)
     for result in order:
@@ -88,6 +92,25 @@ def _scores(result: Scores, compared: bool) -> dict[str, object]:
         row["total"] = result.total_guesses if rules.unit == "guesses" else result.total
         row |= {f"reaches {cap}": f"{result.chance_of_100:.1%}"} if cap else {}
     return row | {"trained on these": result.trained or "-"}
+
+
+def _seeds(best: Scores, groups: list[dict[str, Any]]) -> Iterator[str | Table]:
+    """The runs that differ only in their seed, with a row for each setting."""
+    rules = best.rules
+    yield Table(
+        [
+            {"setting": group["group"], "seeds": group["runs"]}
+            | {f"mean {rules.unit}": in_unit(best, group["mean"])}
+            | {"standard deviation": f"{group['std']:.{rules.digits}f}"}
+            | {"worst": in_unit(best, group["range"][0]), "best": in_unit(best, group["range"][1])}
+            for group in groups
+        ]
+    )
+    for first, second in itertools.pairwise(groups):
+        names = f"[{first['group']}]", f"[{second['group']}]"
+        apart = first["range"][0] > second["range"][1]
+        text = "Every seed of {} beats every seed of {}." if apart else _OVERLAP
+        yield printable(text.format(*names))
 
 
 def _replies(models: Sequence[Scores]) -> Iterator[str | Table]:

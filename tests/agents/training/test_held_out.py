@@ -11,6 +11,7 @@ import reference
 
 from wordguess.agents import compare, evaluate
 from wordguess.agents.training import history, plot_curves, train
+from wordguess.agents.training.variations import validation_puzzle
 from wordguess.envs import InputError, load_dictionary, load_puzzle
 from wordguess.envs.game.puzzle import split_of
 
@@ -67,14 +68,32 @@ def test_a_history_and_several_runs_as_one_curve(runs):
     best = evaluate(runs / "whole", all_targets=True).mean
     assert max(row["eval/mean"] for row in rows) == pytest.approx(best)
     assert history(reference.DATA / "run-v1")[0]["step"] == 0
-    in_process.run("curve", runs / "held", runs / "other", "-o", "curve.svg")
-    assert all(name in Path("curve.svg").read_text("utf-8") for name in ("held", "other", "deep"))
+    in_process.run("curve", *sorted(runs.iterdir()), "--beside", "optimal", "-o", "curve.svg")
+    drawn = Path("curve.svg").read_text("utf-8")
+    assert all(name in drawn for name in ("held (2 seeds)", "whole", "deep", "optimal"))
+    assert "other" not in drawn
     with pytest.raises(InputError, match="differ in"):
-        plot_curves([runs / "held", runs / "whole"], "mixed.png")
+        plot_curves([runs / "held", reference.DATA / "run-v1"], "mixed.png")
     with pytest.raises(InputError, match="is an input"):
         plot_curves([runs / "held"], runs / "held/curve.png", force=True)
     with pytest.raises(InputError, match="holds no run"):
         history("nowhere")
+
+
+def test_a_held_out_run_logs_the_whole_game_but_chooses_by_its_own_answers(runs):
+    rows = history(runs / "held")
+    kept = compare([runs / "held"], checkpoints=True, all_targets=True)
+    assert [row["eval/whole_mean"] for row in rows] == [result.mean for result in kept]
+    best = evaluate(runs / "held", WORDS, answers=TRAIN, all_targets=True)
+    assert best.mean == max(row["eval/mean"] for row in rows)
+    assert "eval/whole_mean" not in history(runs / "whole")[0]
+
+
+def test_all_runs_on_a_puzzle_share_one_validation_list(runs):
+    varied = validation_puzzle(load_puzzle(WORDS))
+    for run in runs.iterdir():
+        last = evaluate(run / "last.safetensors", varied, all_targets=True)
+        assert history(run)[-1]["eval/validation_mean"] == last.mean
 
 
 def test_fine_tuning_at_another_length_remembers_the_answers_of_both():

@@ -129,6 +129,7 @@ def test_two_processes_cannot_write_to_one_run(cli):
         ("run-v1", "state-iteration.safetensors"),
         ("run-v2", "state.safetensors"),
         ("run-v3", "state.safetensors"),
+        ("run-v4", "state.safetensors"),
     ],
 )
 def test_stored_runs_go_on(folder, state):
@@ -141,7 +142,9 @@ def test_stored_runs_go_on(folder, state):
         and updates[-1] == run.settings.ppo_updates + run.settings.rounds > updates[0]
     )
     train("run", resume=True, rounds=run.settings.rounds + 1)
-    assert len(history("run")) == updates[-1] + 2 and load("run").shortlister.finalists == 40
+    assert len(history("run")) == updates[-1] + 2
+    shortlister = load("run").shortlister
+    assert (shortlister.finalists, shortlister.shortlist) == (96 if folder == "run-v4" else 40, 24)
 
 
 def test_the_shortfalls_of_format_1_are_migrated():

@@ -102,7 +102,7 @@ def test_a_default_run_goes_on_until_it_makes_no_mistake():
 
 def test_a_run_that_stops_improving_ends():
     rounds = [{"eval/mean": mean, "iteration/mistakes": 1} for mean in [1, 3, *[2, 3] * 4]]
-    assert [has_converged(rounds[:count]) for count in range(11)] == [False] * 10 + [True]
+    assert [has_converged(rounds[:count], 1) for count in range(11)] == [False] * 10 + [True]
 
 
 def test_a_run_never_loads_the_solver():

@@ -1,0 +1,72 @@
+"""Experiments: the shortlist's width as a setting, and runs that differ only in their seed."""
+
+import statistics
+from pathlib import Path
+
+import gymnasium
+import numpy as np
+import pytest
+
+from wordguess import InputError, State, compare, evaluate, load, load_puzzle, train
+from wordguess.agents import FeaturesAgent
+from wordguess.agents.features.shortlist import Shortlister
+from wordguess.agents.training import plot_curves
+from wordguess.agents.training.settings import usual_rows
+
+WORDS = [word for word in load_puzzle(length=3).dictionary.words if word[0] in "bh"]
+SHORT = {"steps": 32, "envs": 2, "rollout_steps": 16, "batch_size": 32, "rounds": 1, "fit_steps": 2}
+FEATURES = "wordguess:WordGuessFeatures-v0"
+
+
+@pytest.mark.parametrize("mask", ["dictionary", "consistent"])
+@pytest.mark.parametrize("rows", [5, 40])
+def test_the_environments_and_the_adapter_share_a_width(mask, rows):
+    options, start = {"length": 3, "mask": mask, "shortlist": rows}, {"target": "sky"}
+    env, envs = gymnasium.make(FEATURES, **options), gymnasium.make_vec(FEATURES, 2, **options)
+    (features, info), (batch, infos) = env.reset(options=start), envs.reset(options=start)
+    assert features.shape == (rows, 64) and env.action_space.n == rows
+    assert np.array_equal(batch[1], features) and infos["words"][1] == info["words"]
+    assert min(rows, 25) <= info["action_mask"].sum() == sum(map(bool, info["words"]))
+    agent = FeaturesAgent(lambda _, allowed: allowed.sum() - 1, env=env)
+    assert agent.guess(State.start("s", length=3)) == info["words"][info["action_mask"].sum() - 1]
+
+
+def test_a_narrow_shortlist_is_the_start_of_the_usual_one():
+    state = State.start("s", length=3)
+    assert Shortlister(shortlist=5)(state).guesses.tolist() == [*Shortlister()(state).guesses[:5]]
+    with pytest.raises(InputError, match="`shortlist=` must be from 1 to 384"):
+        Shortlister(shortlist=0)
+
+
+def test_training_chooses_a_wide_shortlist_only_for_a_small_dictionary():
+    puzzles = load_puzzle(length=3), load_puzzle(length=4), load_puzzle(rules="wordle", length=3)
+    assert [usual_rows(puzzle, "dictionary") for puzzle in puzzles] == [96, 24, 24]
+
+
+def test_a_run_keeps_its_width_and_a_starting_policy_its_own():
+    assert train("wide", WORDS, shortlist=30, **SHORT).shortlister.shortlist == 30
+    assert train("wide", resume=True, rounds=2).shortlister.shortlist == 30
+    with pytest.raises(InputError, match="has `shortlist=` 30, not 24"):
+        train("wide", resume=True, shortlist=24)
+    tuned = train("narrow", init="wide", shortlist=1, rounds=1)
+    assert load("narrow/last.safetensors").shortlister.shortlist == 1
+    assert evaluate(tuned, all_targets=True).total >= evaluate("wide", all_targets=True).total
+
+
+def test_seeds_are_grouped_by_their_settings():
+    runs = {f"w{units}-{seed}": (units, seed) for units in (4, 8) for seed in (0, 1)}
+    for name, (units, seed) in runs.items():
+        train(name, WORDS, hidden=(units,), seed=seed, stages="ppo", **SHORT | {"rounds": None})
+    results = compare([*runs, "deep"], all_targets=True)
+    *rows, deep = results.summary()
+    for units, pair in zip((4, 8), (rows[:2], rows[2:]), strict=True):
+        means = [row["mean"] for row in pair]
+        expected = {"group": f"hidden=[{units}]", "runs": 2, "range": (min(means), max(means))}
+        expected |= {"mean": statistics.mean(means), "std": statistics.stdev(means)}
+        assert pair[0]["seeds"] == pair[1]["seeds"] == expected
+    assert "seeds" not in deep and "standard deviation" in str(results)
+    for alone in (["w4-0", "w8-1"], ["w4-0", "w4-0/best.safetensors"], ["w4-0", "w4-1/step-0"]):
+        named = [f"{name}.safetensors" if "step" in name else name for name in alone]
+        assert not any("seeds" in row for row in compare(named, games=2).summary())
+    plot_curves([*runs], "curve.svg")
+    assert Path("curve.svg").read_text("utf-8").count("(2 seeds)") == 2

@@ -248,14 +248,14 @@ def ranked_guesses(
             bounds[kept] = split_points(points, turn, size, as_int(by_probe[guess]), False)
             kept += 1
     most = max(largest(by_candidate), largest(by_probe), (fewest - 1) * problem.probes)
-    # A beam that has to choose does better by the plain bounds.
-    if 0 < kept <= problem.beam and 3 * most < 2 * size < 2 * _MOST_CROWDED:
+    spend(problem, 8 * kept)
+    if kept > problem.beam:  # A beam chooses better before crowded parts are charged.
+        order = descending(bounds[:kept])
+        kept = min(_most_even_first(problem, rows, guesses, bounds, order), 2 * problem.beam)
+        guesses, bounds = taken(guesses, order[:kept]), taken(bounds, order[:kept])
+    if kept and 3 * most < 2 * size < 2 * _MOST_CROWDED:
         kept = _charge_crowded(problem, rows, turn, most, floor, guesses[:kept], bounds)
     order = descending(bounds[:kept])
-    spend(problem, 8 * kept)
-    if kept > problem.beam:
-        last = _most_even_first(problem, rows, guesses, bounds, order)
-        order = order[: min(last, 2 * problem.beam)]
     return taken(guesses, order), taken(bounds, order)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from wordguess.agents.evaluation.matches import Match
 from wordguess.agents.evaluation.playing import play_again, play_game
 from wordguess.agents.evaluation.regret import Prices
-from wordguess.agents.evaluation.report.page import review_page
+from wordguess.agents.evaluation.report.page import REVIEW_DIGITS, review_page, slight_regret
 from wordguess.agents.evaluation.results import Evaluation
 from wordguess.agents.games import Game
 from wordguess.agents.solver.estimates import QUICK_BEAM
@@ -75,7 +75,7 @@ class Review:
 
     @property
     def sentence(self) -> str:
-        """The game's result, and what skill and luck each had to do with it."""
+        """The costliest move, the game's result, and what skill and luck each had to do with it."""
         rules, points = self.puzzle.rules, self.game.points
         result = (
             f"The game {'took' if rules.unit == 'guesses' else 'scored'} {rules.show_game(points)}."
@@ -84,33 +84,45 @@ class Review:
             result = f"The game was lost, which counts as {rules.max_guesses + 1} guesses."
         if not self.moves:
             return result
+        first, exact = self.moves[0], all(move.exact for move in self.moves)
         regret = sum(move.regret for move in self.moves)
-        luck, about = sum(lucks(self.moves, self.game.points)), "~" * (not self.moves[0].exact)
-        gained = "saved" if rules.unit == "guesses" else "gained"
+        luck = sum(lucks(self.moves, points))
+        best = f"{_figure(rules.in_unit(first.worth), first.exact)} {rules.unit}"
+        skill = "gave away" if regret >= 0 else "beat it by"
+        fortune = "cost" if luck < 0 else "saved" if rules.unit == "guesses" else "gained"
         return (
-            f"{result} The best play averages "
-            f"{about}{rules.show_mean(self.moves[0].worth)}; the guesses gave away "
-            f"{regret:.{rules.digits}f}, and luck {gained if luck >= 0 else 'cost'} "
-            f"{abs(luck):.{rules.digits}f}."
+            f"{self._costliest()} {result} The best play averages {best}; the guesses {skill} "
+            f"{_figure(abs(regret), exact)}, and luck {fortune} {_figure(abs(luck), exact)}."
         )
+
+    def _costliest(self) -> str:
+        rules, move = self.puzzle.rules, max(self.moves, key=lambda move: move.regret)
+        if move.regret < slight_regret(rules):
+            return "No guess gave much away." if move.regret > 0 else "No guess gave anything away."
+        played = f"guess {move.state.turn + 1}, {move.guess}," if move.guess else "giving up,"
+        cost = f"{_figure(move.regret, move.exact)} {rules.unit}"
+        return f"The costliest move was {played} where {move.best} was better by {cost}."
 
     def __repr__(self) -> str:
         found, rules = self.summary(), self.puzzle.rules
-        digits, unit, rows = rules.digits, rules.unit, []
+        given_away, rows = f"{rules.unit} given away", []
         for move in found["moves"]:
             row = {"guess": move["guess"] or "(gave up)", "marks": move["marks"] or ""}
             row |= {"better guesses": " ".join(move["better"]), "candidates": move["candidates"]}
-            about = "" if move["exact"] else "~"
-            known = move["regret"] is not None
-            row[f"{unit} given away"] = (
-                f"{about}{move['regret']:.{digits}f}" if known else "unpriced"
-            )
-            rows.append(row | {"luck": f"{about}{move['luck']:+.{digits}f}" if known else ""})
+            row |= {given_away: "unpriced", "luck": ""}
+            if move["regret"] is not None:
+                row[given_away] = _figure(move["regret"], move["exact"])
+                row["luck"] = _figure(move["luck"], move["exact"], "+")
+            rows.append(row)
         lines = [self.sentence]
         if not all(move.exact for move in self.moves):
             lines.append("~ is an estimate: better play may exist.")
         notes = "\n".join(map(printable, [*lines, *self.notes]))
         return f"{printable(describe(self.puzzle))}\n\n{Table(rows, left=3)}\n\n{notes}"
+
+
+def _figure(value: float, exact: bool, sign: str = "") -> str:
+    return f"{'' if exact else '~'}{value:{sign}z.{REVIEW_DIGITS}f}"
 
 
 def review(

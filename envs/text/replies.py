@@ -135,17 +135,19 @@ def _is_mention(bracket: re.Match[str]) -> bool:
 
 
 def without_reasoning(reply: str) -> str:
-    kept: list[str] = []
-    start: int | None = 0
+    return split_reasoning(reply)[0]
+
+
+def split_reasoning(reply: str) -> tuple[str, str]:
+    """A reply's answer and its reasoning, both without the tags that mark the reasoning."""
+    answer, thought, start, inside = list[str](), list[str](), 0, False
     for tag in _REASONING.finditer(reply):
-        if tag[1]:
-            kept += [] if start is None else [reply[start : tag.start()]]
-            start = None
-        else:
-            # A chat template may have opened the reasoning before the reply began.
-            kept = kept if start is None else []
-            start = tag.end()
-    return "\n".join(kept if start is None else [*kept, reply[start:]])
+        (thought if inside else answer).append(reply[start : tag.start()])
+        if not inside and not tag[1]:  # A chat template opened it before the reply began.
+            answer, thought = [], thought + answer
+        start, inside = tag.end(), bool(tag[1])
+    (thought if inside else answer).append(reply[start:])
+    return "\n".join(answer), "\n".join(thought)
 
 
 def _plain(text: str, length: int) -> str:

@@ -110,7 +110,7 @@ def test_a_person_plays_and_is_reviewed(cli):
     assert "'bilsl' is not in the dictionary" in done.stderr
     assert "[B]  I  [L] [L] [S]" in done.stdout and "Score after game 1: 100" in done.stdout
     # Repeating a guess with two candidates left gives up (120 + 100) / 2 for (100 + 90) / 2.
-    assert "bills g-ggg bolls bulls 2 15.000" in " ".join(done.stdout.split())
+    assert "bills g-ggg bolls bulls 2 15.00" in " ".join(done.stdout.split())
 
 
 @pytest.mark.parametrize(

@@ -18,19 +18,12 @@ _FAULTS = {
 }
 
 
-def outcome(game: Game, replies: list[Record]) -> str:
-    """`won at N`, `lost`, `forfeited` for a refused guess or reply, or `given up` for none."""
-    if game.points:
-        return f"won at {len(game.guesses)}"
-    if game.illegal is None:
-        return "lost"
-    return "given up" if game.illegal == quoted("") and not replies else "forfeited"
-
-
 def why_forfeited(game: Game, replies: list[Record], puzzle: Puzzle) -> str:
     """Which word was refused and why, or `""` if the game was not forfeited."""
-    if outcome(game, replies) != "forfeited":
+    if game.illegal is None:
         return ""
+    if game.illegal == quoted("") and not replies:
+        return "the player gave up"
     word = str(game.illegal).strip("'")
     if word in puzzle.dictionary and (broken := puzzle.broken_hint(game.guesses, game.marks, word)):
         return f"{game.illegal} {broken}"

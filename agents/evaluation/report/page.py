@@ -1,12 +1,13 @@
 """The report: one HTML page that needs no server."""
 
+import itertools
 import secrets
 from collections.abc import Sequence
 
 import numpy as np
 
 from wordguess.agents.evaluation.report import tables
-from wordguess.agents.evaluation.report.endings import outcome, why_forfeited, why_invalid
+from wordguess.agents.evaluation.report.endings import why_forfeited, why_invalid
 from wordguess.agents.evaluation.report.html import render
 from wordguess.agents.evaluation.scores import Scores
 from wordguess.agents.evaluation.standings import gap_span, ranked, verdict
@@ -14,12 +15,15 @@ from wordguess.agents.games import Game, Record
 from wordguess.agents.solver.moves import Move, lucks
 from wordguess.envs.game.errors import printable
 from wordguess.envs.game.identity import describe
+from wordguess.envs.game.rules import Rules
 from wordguess.envs.render import TILES_CSS
-from wordguess.envs.text.replies import without_reasoning
+from wordguess.envs.text.replies import split_reasoning
 
 MAX_GAMES = 20_000
 MAX_TEXT = 30_000_000
 """The most characters of replies and reasoning on a page. The longest are shortened to fit."""
+REVIEW_DIGITS = 2
+_MENU_PREFIX = 8
 _ESTIMATES = "A figure with ~ is an estimate: better play may exist."
 
 
@@ -41,9 +45,10 @@ def page(results: Sequence[Scores]) -> str:
         "verdict": verdict(results),
         "standings": [_standing(result, order[0]) for result in order],
         "sections": tables.tables(results),
+        "menu": _told_apart([printable(result.agent) for result in results]),
         "notes": notes,
     }
-    return _render("comparison.html", context, _data(results, most))
+    return _render("comparison.html", context, _data(results, most, first.rules.digits))
 
 
 def review_page(result: Scores, sentence: str, notes: list[str]) -> str:
@@ -55,7 +60,22 @@ def review_page(result: Scores, sentence: str, notes: list[str]) -> str:
         "sentence": sentence,
         "notes": [*[_ESTIMATES] * result.estimated, *notes],
     }
-    return _render("review.html", context, _data([result], 1))
+    return _render("review.html", context, _data([result], 1, REVIEW_DIGITS))
+
+
+def slight_regret(rules: Rules) -> float:
+    """A move that gives away less than this is never singled out as a game's costliest."""
+    return rules.typical_step / 20
+
+
+def _told_apart(names: list[str]) -> list[str]:
+    """The names for a narrow menu. Each loses a long start that it shares with another."""
+
+    def shared(name: str, other: str) -> int:
+        return len([*itertools.takewhile(bool, map(str.__eq__, name, other))]) * (name != other)
+
+    cuts = [max(shared(name, other) for other in names) - _MENU_PREFIX for name in names]
+    return [f"…{name[cut:]}" if cut > 1 else name for name, cut in zip(names, cuts, strict=True)]
 
 
 def _render(template: str, context: Record, data: Record) -> str:
@@ -67,19 +87,30 @@ def _standing(result: Scores, best: Scores) -> Record:
     counts = {f"won at {turn}": count for turn, count in enumerate(result.wins, 1)}
     counts["lost"] = result.losses
     counts |= {"of which forfeited": result.forfeits} if result.forfeits else {}
-    span = gap_span(best, result)
+    span, gap = gap_span(best, result), round(best.lead(result)[0], best.rules.digits)
     return {
         "name": printable(result.agent),
         "place": result.place,
         "expected": tables.in_unit(result, result.expected),
         "mean": tables.in_unit(result, result.mean),
-        "behind": "" if result is best else f"{best.lead(result)[0]:.{best.rules.digits}f}",
+        "behind": f"{gap:.{best.rules.digits}f}" if gap else "",
+        "luck": _luck(result),
         "span": span if span == "exact" else f"95% interval {span}",
         "shares": {name: 100 * count / result.games for name, count in counts.items()},
     }
 
 
-def _data(results: Sequence[Scores], most: int) -> Record:
+def _luck(result: Scores) -> str:
+    """In words, why the mean as played is not the expected score. Empty if they are the same."""
+    rules = result.rules
+    if not (luck := round(result.mean - result.expected, rules.digits)):
+        return ""
+    good = "Good luck saved" if rules.unit == "guesses" else "Good luck added"
+    amount = f"{abs(luck):.{rules.digits}f} {rules.unit} a game"
+    return f"{good if luck > 0 else 'Bad luck cost'} {amount}."
+
+
+def _data(results: Sequence[Scores], most: int, digits: int) -> Record:
     """What the page's script reads: the `most` costliest games of each agent, and their moves."""
     kept = [
         (agent, number, result.replies[number] if result.replies else [])
@@ -93,10 +124,7 @@ def _data(results: Sequence[Scores], most: int) -> Record:
         game = result.played[number]
         games.append(
             {"agent": agent, "number": number + 1, "regret": result.regrets[number]}
-            | {
-                "outcome": outcome(game, replies),
-                "why": why_forfeited(game, replies, result.puzzle),
-            }
+            | {"forfeit": why_forfeited(game, replies, result.puzzle)}
             | {"initial": result.puzzle.initial_of(game.target)}
             | {"replies": [_reply(reply, longest) for reply in replies]}
             | _game(game, result.prices.moves[game] if result.prices else [], moves)
@@ -105,7 +133,9 @@ def _data(results: Sequence[Scores], most: int) -> Record:
     return {
         "agents": [printable(result.agent) for result in results],
         "rules": {"colours": rules.colours, "guesses": rules.max_guesses, "unit": rules.unit},
-        "digits": rules.digits,
+        "digits": digits,
+        "letters": results[0].puzzle.length,
+        "slight": slight_regret(rules),
         "locale": "tr" if results[0].puzzle.dictionary.turkish else "en",
         "moves": [_move(move) for move in moves],
         "games": games,
@@ -146,10 +176,9 @@ def _longest_text(replies: Sequence[Record]) -> int:
 
 def _reply(reply: Record, longest: int) -> Record:
     """A reply's answer and its reasoning, whether that came apart or in tags such as `<think>`."""
-    whole, thought = (str(reply.get(key) or "") for key in ("text", "reasoning"))
-    answer = without_reasoning(whole)
-    if answer != whole:
-        thought = f"{thought}\n{whole.removesuffix(answer)}"
+    answer, tagged = split_reasoning(str(reply.get("text") or ""))
+    apart = str(reply.get("reasoning") or "")
+    thought = apart if tagged.strip() in apart else f"{apart}\n{tagged}"  # Some servers send both.
     shown = {"why": why_invalid(reply)}
     for key, text in (("text", answer.strip()), ("reasoning", thought.strip())):
         cut = len(text) - longest

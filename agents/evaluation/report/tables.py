@@ -10,11 +10,13 @@ from wordguess.agents.evaluation.standings import gap_span, over_seeds, ranked, 
 from wordguess.agents.support.tables import Table
 from wordguess.envs.game.errors import printable
 from wordguess.envs.game.identity import describe
+from wordguess.envs.game.masks import CONSISTENT, DICTIONARY
 from wordguess.envs.text.prompts import CONTEXT_FULL, CUT_OFF, FAULTS, OVERFLOW
 
 _INTERVAL = "95% interval"
 _OVERLAP = "The seeds of {} and {} overlap, so neither setting is clearly better."
-_IDLE = {_INTERVAL: "exact", "of which forfeited": 0, "trained on these": "-"}
+_IDLE = {_INTERVAL: "exact", "of which forfeited": 0, "trained on the targets": "-"}
+_MAY_GUESS = {DICTIONARY: "any word", CONSISTENT: "consistent words"}
 
 
 def heading(result: Scores) -> str:
@@ -74,7 +76,7 @@ def _without_idle_columns(rows: list[dict[str, object]], left: int = 1) -> Table
 
 def _scores(result: Scores, compared: bool) -> dict[str, object]:
     rules, cap = result.rules, result.match.cap
-    row: dict[str, object] = {"agent": result.agent, "mask": result.mask}
+    row: dict[str, object] = {"agent": result.agent, "may guess": _MAY_GUESS[result.mask]}
     row |= {"place": result.place} if compared else {}
     row[f"{'expected' if result.prices else 'mean'} {rules.unit}"] = in_unit(
         result, result.expected
@@ -85,13 +87,14 @@ def _scores(result: Scores, compared: bool) -> dict[str, object]:
     )
     row[_INTERVAL] = "exact" if result.exact else " to ".join(f"{end:.{digits}f}" for end in ends)
     row[f"mean {rules.unit}"] = in_unit(result, result.mean)
-    row |= {"contest": f"{result.contest_score:.2f}"} if cap else {}
+    row |= {f"capped at {cap}": f"{result.contest_score:.2f}"} if cap else {}
     row |= {f"{'won ' * (turn == 1)}at {turn}": n for turn, n in enumerate(result.wins, 1)}
     row |= {"lost": result.losses, "of which forfeited": result.forfeits}
     if result.match.all_targets:
-        row["total"] = result.total_guesses if rules.unit == "guesses" else result.total
-        row |= {f"reaches {cap}": f"{result.chance_of_100:.1%}"} if cap else {}
-    return row | {"trained on these": result.trained or "-"}
+        total = result.total_guesses if rules.unit == "guesses" else result.total
+        row[f"total {rules.unit}"] = total
+        row |= {f"runs that reach {cap}": f"{result.chance_of_100:.1%}"} if cap else {}
+    return row | {"trained on the targets": result.trained or "-"}
 
 
 def _seeds(best: Scores, groups: list[dict[str, Any]]) -> Iterator[str | Table]:
@@ -173,11 +176,11 @@ def _regret(result: Scores, report: dict[str, Any]) -> Iterator[str | Table]:
         by_turn = {f"turn {n}": _points(cost) for n, cost in enumerate(report["by_turn"], 1)}
         yield Table([{"by turn": f"{unit} given away"} | by_turn])
     rows = [
-        {"state": move["state"] or "(start)"}
+        {"game so far": move["state"] or "(start)"}
         | {"guess": move["guess"].replace("(illegal)", "(no legal guess)")}
-        | {key: move[key] for key in ("better", "candidates")}
-        | {"a visit costs": f"{move['per_visit']:.{digits}f}", "visits": move["visits"]}
-        | {"in all": _points(move["regret"])}
+        | {"better guess": move["better"], "candidates": move["candidates"]}
+        | {"cost each time": f"{move['per_visit']:.{digits}f}", "times played": move["visits"]}
+        | {"cost in all": _points(move["regret"])}
         for move in report["costliest"]
     ]
     if rows:

@@ -35,7 +35,7 @@ def test_prices_rank_a_lucky_agent_behind_and_call_it_luck():
     assert shown[3] == ["First got a better mean than optimal in these games, but that was luck."]
     assert shown[5][:6] == [
         "agent",
-        "mask",
+        "may guess",
         "place",
         "expected points",
         "95% interval",
@@ -127,7 +127,7 @@ def test_a_verdict_on_a_split_counts_its_different_targets():
 )
 def test_the_contests_figures_are_for_its_own_game(options, shown):
     head = lines(compare(["random"], games=5, **options))[2]
-    assert ("contest" in head) == shown
+    assert any(name.startswith("capped at") for name in head) == shown
 
 
 def test_wordle_is_told_in_guesses_alone():

@@ -42,7 +42,7 @@ def test_a_result_on_a_split_says_what_was_trained_on(runs, capsys):
     in_process.run("eval", *agents, "--split", "test", "--games", 20)
     heading, *rows = capsys.readouterr().out.splitlines()
     assert "test split" in heading
-    said = {row.split()[0]: row.split()[-1] for row in rows if " dictionary " in row}
+    said = {row.split()[0]: row.split()[-1] for row in rows if " any word " in row}
     assert [said[str(agent)] for agent in agents] == ["no", "yes", "yes", "-"]
     in_process.run("eval", *agents, "--split", "test", "--games", 20, "--json")
     found = [result["trained_on_targets"] for result in json.loads(capsys.readouterr().out)]

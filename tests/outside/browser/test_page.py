@@ -7,10 +7,11 @@ from pathlib import Path
 
 import pytest
 import reference
+from chat_stub import Stub, completion
 from playwright.sync_api import expect, sync_playwright
 
-from wordguess import compare, review
-from wordguess.agents.language import ChatModel
+from wordguess import compare, load_puzzle, review
+from wordguess.agents.language import ChatModel, Endpoint
 from wordguess.agents.language.conversation import Reply
 
 WORDS = reference.small(3)
@@ -99,24 +100,26 @@ def test_filters_and_sorting(page, report):
     expect(page.get_by_label("won at 1", exact=True)).not_to_be_checked()
 
 
-def test_a_search_puts_targets_first(page, report):
+def test_a_search_keeps_the_order_and_finds_a_number(page, report):
     games = [game for result in report[1] for game in result.played]
     word = next(g.target for g in games if any(g.target in other.guesses[:-1] for other in games))
-    page.get_by_label("Word", exact=True).fill(word.upper())
-    own = sum(game.target == word for game in games)
-    assert targets(page)[:own] == [word] * own and word not in targets(page)[own:] != []
+    page.get_by_label("Word or number").fill(word.upper())
+    assert {word} < set(targets(page)) and regrets(page) == sorted(regrets(page), reverse=True)
+    for typed in ("12", "#12"):
+        page.get_by_label("Word or number").fill(typed)
+        assert targets(page) == [games[11].target] * 3
 
 
-def test_least_regret_compares_with_the_figure_shown(page):
+def test_the_regret_filter_compares_with_the_figure_shown(page):
     page.locator("[name=agent]").select_option("random")
     shown = regrets(page)
     for least in set(shown) - {0}:
-        page.get_by_label("Least regret").fill(str(least))
+        page.get_by_label("Regret at least").fill(str(least))
         assert regrets(page) == [regret for regret in shown if regret >= least]
 
 
 def test_the_controls_stay_put_while_one_types(page):
-    field = page.get_by_label("Word", exact=True)
+    field = page.get_by_label("Word or number")
     field.evaluate("field => field.scrollIntoView()")
     field.focus()
     before = field.bounding_box()
@@ -134,7 +137,7 @@ def test_a_link_a_reload_back_and_forward_keep_the_game_and_the_filters(page):
     for act in (
         lambda: page.locator("[name=agent]").select_option("random"),
         lambda: page.get_by_label("won at 2", exact=True).check(),
-        lambda: page.get_by_label("Least regret").press_sequentially("0.01"),
+        lambda: page.get_by_label("Regret at least").press_sequentially("0.01"),
         lambda: page.locator("#games button").first.click(),
     ):
         act()
@@ -160,7 +163,7 @@ def test_a_link_a_reload_back_and_forward_keep_the_game_and_the_filters(page):
 
 
 def test_a_game_opens_by_keyboard_beside_the_others_with_replies_as_text(page):
-    page.get_by_label("given up", exact=True).focus()
+    page.get_by_label("lost by a forfeit").focus()
     for key in ("Tab", "Enter"):
         page.keyboard.press(key)
     sides = page.locator("dialog section")
@@ -201,15 +204,16 @@ def test_a_forfeit_says_why_and_reasoning_is_folded(page):
     visit(page, "r.html")
     page.locator("[name=sort]").select_option("agent")
     assert [card.splitlines()[3] for card in cards(page)[:4]] == [
-        "forfeited: 'zzzzz' is not in the dictionary",
-        "forfeited: 'cobra' does not keep the green b in place 1",
-        "given up",
-        "forfeited: 'qqqqq' is not in the dictionary",
+        "lost by a forfeit: 'zzzzz' is not in the dictionary",
+        "lost by a forfeit: 'cobra' does not keep the green b in place 1",
+        "lost by a forfeit: the player gave up",
+        "lost by a forfeit: 'qqqqq' is not in the dictionary",
     ]
     page.locator("#games button").nth(3).click()
     assert "'qqqqq' is not in the dictionary" in page.locator("h3").first.inner_text()
     expect(page.get_by_text("It is [qqqqq].", exact=True)).to_be_visible()
     expect(page.get_by_text("Perhaps")).to_be_hidden()
+    assert page.locator("dialog details pre").first.text_content() == "Perhaps [bolls]?"
 
 
 def test_a_review_opens_with_the_board_and_lists_only_better_guesses(page):
@@ -223,7 +227,7 @@ def test_a_review_opens_with_the_board_and_lists_only_better_guesses(page):
     assert "bulls" in page.locator("h1").inner_text() and not page.locator("form, table").count()
     assert page.locator("#board").inner_text().startswith("First letter: B")
     first, *others = page.locator(".move").all_inner_texts()
-    assert "costliest" in first and "Gave away 10.000 points. Better: audio." in first
+    assert "costliest" in first and "Gave away 10.00 points. Better: audio." in first
     assert all("No guess was better" in move and "costliest" not in move for move in others)
 
 
@@ -241,6 +245,14 @@ def test_it_fits_a_phone_and_long_names_show_whole(page, width):
     fits = "boxes => boxes.every(box => box.scrollWidth <= box.clientWidth)"
     assert page.locator("html, h1, #standings li, #standings h2, #games button").evaluate_all(fits)
     assert sorted(page.locator("#standings h2").all_inner_texts()) == names
+    assert page.locator("[name=agent] option").all_inner_texts()[1:] == [
+        "…delName-q4",
+        "…delName-q8",
+    ]
+    page.get_by_text("All figures").click()
+    for name in names:
+        box = page.get_by_role("cell", name=name).first.bounding_box()
+        assert box["x"] + box["width"] <= width
     page.locator("#games button").first.click()
     assert page.locator("dialog, #sides").evaluate_all(fits)
 
@@ -270,3 +282,113 @@ def test_past_the_limit_each_agent_keeps_its_own_costliest_games(page):
     expect(page.locator("#count")).to_have_text("Showing 48 of 20,000 games")
     kept = page.evaluate("data.games.filter(game => game.agent).map(game => game.regret)")
     assert sum(kept) == pytest.approx(sum(results[1].regrets)) != 0
+    number = page.evaluate(
+        "data.games.find(a => data.games.every(b => a === b || a.number !== b.number))"
+    )
+    page.goto(f"{page.url}#game={number['number']}-{number['agent']}")
+    assert "only this agent's costliest games" in page.locator("dialog section").last.inner_text()
+
+
+def test_agents_that_tie_share_their_place_and_the_frame(page):
+    compare({"one": "parts", "two": "parts"}, WORDS, games=9, report="r.html")
+    visit(page, "r.html")
+    assert page.locator("#standings .first [data-place='1']").count() == 2
+    assert "behind" not in page.locator("#standings").inner_text()
+
+
+def test_the_large_figure_ranks_and_luck_is_named(page, report):
+    best = report[1][1]
+    figures = [float(text) for text in page.locator("dl div:first-child dd").all_inner_texts()]
+    assert figures == sorted(figures, reverse=True) and figures[0] == round(best.expected, 3)
+    luck = "Good luck added" if best.mean > best.expected else "Bad luck cost"
+    said = page.locator(".luck").first.inner_text()
+    assert said == f"{luck} {abs(best.mean - best.expected):.3f} points a game."
+
+
+def test_lost_and_forfeited_count_the_same_games_everywhere(page):
+    games = [["zzzzz"], ["bills"], ["bills"] * 5, ["bolls"]]
+    lines = (json.dumps({"target": "bolls", "guesses": guesses}) for guesses in games)
+    Path("games.jsonl").write_text("\n".join(lines))
+    (result,) = compare(["games.jsonl"], ["bills", "bolls"], report="r.html")
+    visit(page, "r.html")
+    assert (result.losses, result.forfeits) == (3, 2)
+    assert page.locator(".bars").inner_text().split("lost")[1].split() == [
+        *("75.0%", "of", "which", "forfeited", "50.0%")
+    ]
+    for label, count in (("lost by a forfeit", 2), ("lost", 3)):
+        page.get_by_label(label, exact=True).check()
+        assert len(cards(page)) == count
+
+
+def test_a_servers_reasoning_and_its_cut_off_and_filtered_replies(page):
+    apart, both = completion("[bills]"), completion("<think>Twice.</think>[bills]")
+    apart[1]["choices"][0]["message"]["reasoning_content"] = "Kept apart."
+    both[1]["choices"][0]["message"]["reasoning"] = "Twice."
+    replies = [apart, both, completion("<think>So far", "length"), completion("", "content_filter")]
+    stub = Stub()
+    stub.mishap = lambda number: replies[number - 1]
+    model = ChatModel(Endpoint("model", base_url=stub.url), retries=1)
+    compare([model], ["bills", "bolls"], targets=["bolls"], games=1, report="r.html")
+    stub.stop()
+    visit(page, "r.html")
+    page.locator("#games button").click()
+    assert page.locator("details pre").all_text_contents() == ["Kept apart.", "Twice.", "So far"]
+    assert page.locator(".move > div > pre").all_text_contents() == ["[bills]"] * 2
+    shown = page.locator("dialog").inner_text()
+    assert "as the reply was cut off" in shown and "as the server withheld the reply" in shown
+
+
+def test_a_review_names_a_costly_move_but_not_a_slight_one(page):
+    review("balls bulls", ["audio", "balls", "bells", "bills", "bolls", "bulls"], report="a.html")
+    visit(page, "a.html")
+    opening = "The costliest move was guess 1, balls, where audio was better by 10.00 points."
+    assert page.locator("#sentence").inner_text().startswith(opening)
+    slight = review("stern", mask="consistent", report="b.html").moves[0]
+    visit(page, "b.html")
+    assert 0 < slight.regret < 0.1 and not page.locator(".costly").count()
+    assert re.search(r"gave away ~0\.02, and luck gained ~", page.locator("#sentence").inner_text())
+
+
+def test_a_gain_over_the_best_play_is_shown_at_its_move(page):
+    words = ["audio", "balls", "bells", "bills", "bolls", "bulls"]
+    review("audio bulls", words, mask="consistent", report="r.html")
+    visit(page, "r.html")
+    assert "the guesses beat it by 11.00" in page.locator("#sentence").inner_text()
+    assert "beats every consistent word, by 11.00" in page.locator(".move").first.inner_text()
+
+
+@pytest.mark.parametrize("length", [3, 8])
+def test_boards_fit_their_boxes_at_every_width(page, length):
+    words = load_puzzle(length=length).dictionary.words[:60]
+    (result,) = compare(["random"], words, games=20, report="r.html")
+    review(max(result.played, key=lambda game: len(game.guesses)).guesses, words, report="v.html")
+    inside = """boxes => boxes.every(box => [...box.querySelectorAll(".row *")].every(
+        part => part.getBoundingClientRect().right <= box.getBoundingClientRect().right))"""
+    square = "tiles => tiles.every(tile => Math.abs(tile.offsetWidth - tile.offsetHeight) <= 1)"
+    for address in ("r.html", "r.html#game=1-0", "v.html"):
+        page.goto(f"{Path.cwd().as_uri()}/{address}")
+        for width in [*range(320, 500, 12), *range(500, 1100, 37)]:
+            page.set_viewport_size({"width": width, "height": 800})
+            assert page.locator("body, #games button, .move").evaluate_all(inside), width
+            assert page.locator(".wordguess-row span").evaluate_all(square), width
+
+
+def test_a_link_to_no_game_says_so(page):
+    page.goto(f"{page.url}#game=999-0")
+    expect(page.get_by_role("alert")).to_be_in_viewport()
+    expect(page.get_by_role("alert")).to_have_text("The game in this link is not on this page.")
+    page.locator("#games button").first.click()
+    expect(page.locator("#missing")).to_be_hidden()
+
+
+def test_the_dialog_shows_its_focus_closes_outside_and_gives_the_focus_back(page):
+    page.get_by_text("Show more").click()
+    page.locator("#games button").nth(60).press("Enter")
+    page.reload()
+    expect(page.locator("#sides")).to_be_focused()
+    assert style(page.locator("#sides"), "outlineStyle") == ["solid"]
+    page.locator("#title").click()
+    expect(page.locator("dialog")).to_be_visible()
+    page.mouse.click(2, 2)
+    expect(page.locator("dialog")).to_be_hidden()
+    expect(page.locator("#games button").nth(60)).to_be_focused()

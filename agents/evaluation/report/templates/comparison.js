@@ -1,16 +1,18 @@
 // Finding games. The address holds the filters and the open game, and the page is drawn from it.
-const [filters, list, more, count, sides] = ["filters", "games", "more", "count", "sides"].map(
-  (id) => document.getElementById(id),
-);
+const IDS = ["filters", "games", "more", "count", "missing", "sides"];
+const [filters, list, more, count, missing, sides] = IDS.map((id) => document.getElementById(id));
 const dialog = document.querySelector("dialog");
 const CARDS_AT_A_TIME = 48;
 const FIELDS = ["agent", "word", "regret", "sort"];
 let chosen = [];
 let listedFor = null;
 let typingIn = null;
+let opened = null;
 
 const idOf = (game) => `${game.number}-${game.agent}`;
 const turns = (game) => (game.points ? game.guesses.length : data.rules.guesses + 1);
+const outcome = (game) => (game.points ? `won at ${game.guesses.length}` : "lost");
+const hasOutcome = (game, name) => (name === "forfeited" ? game.forfeit : name === outcome(game));
 const byText = (a, b) => (a < b ? -1 : Number(a > b));
 const ORDERS = new Map([
   ["", (a, b) => b.regret - a.regret],
@@ -22,7 +24,7 @@ const ORDERS = new Map([
 
 function facts(game) {
   const exact = pricesOf(game).every((price) => price?.exact ?? true);
-  const ending = game.why ? `${game.outcome}: ${game.why}` : game.outcome;
+  const ending = game.forfeit ? `lost by a forfeit: ${game.forfeit}` : outcome(game);
   return [ending, `regret ${figure(game.regret, exact)}`];
 }
 
@@ -42,6 +44,11 @@ function side(game) {
   return make("section", "", head, scores, ...toldLetter(game), ...moves(game));
 }
 
+function absentSide(name) {
+  const why = "The page holds only this agent's costliest games, and this is not one of them.";
+  return make("section", "", make("h3", "", name), make("p", "quiet", why));
+}
+
 function showMore() {
   const shown = list.children.length;
   const cards = chosen.slice(shown, shown + CARDS_AT_A_TIME).map(card);
@@ -56,27 +63,45 @@ function showList() {
   const [agent, typed, least, sort] = FIELDS.map((name) => wanted.get(name) ?? "");
   const outcomes = wanted.getAll("outcome");
   const word = typed.trim().toLocaleLowerCase(data.locale);
-  const isTarget = (game) => Number(game.target.includes(word));
+  const isNumber = (game) => word.replace(/^#/, "") === String(game.number);
   chosen = data.games.filter(
     (game) =>
       (!agent || game.agent === Number(agent)) &&
-      (!outcomes.length || outcomes.includes(game.outcome)) &&
+      (!outcomes.length || outcomes.some((name) => hasOutcome(game, name))) &&
       (!least || rounded(game.regret) >= Number(least)) &&
-      [game.target, ...game.guesses].some((each) => each.includes(word)),
+      (isNumber(game) || [game.target, ...game.guesses].some((each) => each.includes(word))),
   );
-  chosen.sort((a, b) => isTarget(b) - isTarget(a) || ORDERS.get(sort)(a, b));
+  chosen.sort(ORDERS.get(sort));
   list.replaceChildren();
   showMore();
 }
 
 function showGame(id) {
   const game = data.games.find((each) => idOf(each) === id);
+  missing.hidden = !id || Boolean(game);
+  if (!missing.hidden) {
+    missing.textContent = "The game in this link is not on this page.";
+    missing.focus();
+  }
   if (!game) return dialog.close();
-  const others = data.games.filter((other) => other.number === game.number && other !== game);
+  opened = game;
+  const played = data.games.filter((each) => each.number === game.number);
+  const others = data.agents.flatMap((name, agent) => {
+    const other = played.find((each) => each.agent === agent);
+    if (other === game) return [];
+    return other ? side(other) : absentSide(name);
+  });
   document.getElementById("title").textContent = `Game ${game.number}: ${game.target}`;
-  sides.replaceChildren(...[game, ...others].map(side));
+  sides.replaceChildren(side(game), ...others);
   if (!dialog.open) dialog.showModal();
   sides.scrollTop = 0;
+}
+
+// After a reload the browser does not know which card opened the dialog, and it may not be shown.
+function focusCard(game) {
+  const place = chosen.indexOf(game);
+  while (list.children.length <= place) showMore();
+  (list.children[place] ?? count).focus();
 }
 
 const address = () => new URLSearchParams(location.hash.slice(1));
@@ -128,7 +153,13 @@ document.getElementById("clear").addEventListener("click", () => {
   go(new URLSearchParams());
 });
 more.addEventListener("click", () => showMore().focus());
-dialog.addEventListener("close", () => dialog.open || goToGame(null));
+dialog.addEventListener("close", () => {
+  if (dialog.open || !missing.hidden) return;
+  goToGame(null);
+  focusCard(opened);
+});
+// The dialog's children fill it, so only a click on the backdrop has the dialog as its target.
+dialog.addEventListener("click", ({ target }) => target === dialog && dialog.close());
 addEventListener("popstate", () => {
   typingIn = null;
   draw();

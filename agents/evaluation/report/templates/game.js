@@ -20,11 +20,11 @@ function capital(letter) {
   return upper.length === letter.length ? upper : letter;
 }
 
-// The turn whose guess gave away the most, or -1 if none gave anything away.
+// The turn whose guess gave away the most, or -1 if none gave away more than a little.
 function costliestTurn(game) {
-  const regrets = pricesOf(game).map((price) => rounded(price?.regret ?? 0));
+  const regrets = pricesOf(game).map((price) => price?.regret ?? 0);
   const most = Math.max(...regrets);
-  return most > 0 ? regrets.indexOf(most) : -1;
+  return most >= data.slight ? regrets.indexOf(most) : -1;
 }
 
 function tiles(guess, marks) {
@@ -39,7 +39,7 @@ function tiles(guess, marks) {
 // One turn's tiles, or how the game ended without any. The costliest turn gets the `flag`.
 function row(game, turn, flag) {
   const guess = game.guesses[turn];
-  const shown = guess ? tiles(guess, game.marks[turn]) : make("small", "", game.outcome);
+  const shown = guess ? tiles(guess, game.marks[turn]) : make("small", "", "forfeited");
   const flags = turn === costliestTurn(game) ? [make("b", "costly", flag)] : [];
   return make("span", "row", shown, ...flags);
 }
@@ -58,8 +58,11 @@ function remarks(game, turn) {
   const { candidates, regret, exact, better } = data.moves[game.moves[turn]];
   const luck = rounded(game.lucks[turn]);
   const amount = (value) => `${figure(Math.abs(value), exact)} ${unit}`;
-  const best = exact ? "No guess was better." : "No better guess was found.";
-  const skill = better.length ? `Gave away ${amount(regret)}. Better: ${better.join(", ")}.` : best;
+  let skill = exact ? "No guess was better." : "No better guess was found.";
+  if (regret < 0) skill = `This probe beats every consistent word, by ${amount(regret)}.`;
+  if (better.length) {
+    skill = `Gave away ${rounded(regret) ? amount(regret) : "very little"}. Better: ${better.join(", ")}.`;
+  }
   const gain = unit === "guesses" ? "saved" : "gained";
   const fortune = luck ? ` Luck ${luck < 0 ? "cost" : gain} ${amount(luck)}.` : "";
   return [skill, `${counted(candidates, "possible answer")} before it.${fortune}`];

@@ -2,7 +2,7 @@
 
 import io
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,7 @@ from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.game.rules import Rules
 from wordguess.envs.kernels.jit import Array
 
+Lines = Callable[[Puzzle, str], dict[str, float]]
 WHOLE_MEAN = "eval/whole_mean"
 _LINE_STYLES = ":", "-.", "--", "-", (0, (8, 2, 1, 2, 1, 2))
 _MARKERS = {"start": "s", "PPO": "o", "iteration": "^"}
@@ -51,28 +52,23 @@ def history(run: FilePath) -> list[dict[str, Any]]:
 
 
 def plot_curves(
-    runs: Sequence[FilePath], out: FilePath, force: bool = False, beside: Sequence[Any] = ()
+    runs: Sequence[FilePath], out: FilePath, force: bool = False, more: Lines | None = None
 ) -> None:
-    """Draw the learning curves of several runs in one picture, as `wordguess curve` does.
-
-    Runs that differ only in their seed are drawn as one: their mean, and a band for their range.
+    """Write the runs' curves to a file. `wordguess.agents.plot_curves` can add any agent's line.
 
     Args:
-        runs: the runs' folders. They must have the same rules, lists and mask.
-        out: a `.png`, `.svg` or `.pdf` file.
-        force: as for `compare`.
-        beside: more agents, as for `compare`, whose means over all targets are drawn as lines.
+        runs, out, force: as for that call.
+        more: a function from the runs' puzzle and mask to more lines, as mean points by name.
 
     Example:
-        >>> plot_curves(["runs/a", "runs/b"], "curves.png", beside=["optimal"])  # doctest: +SKIP
+        >>> plot_curves(["runs/first", "runs/second"], "curves.png")  # doctest: +SKIP
     """
-    beside = [beside] if isinstance(beside, str) else beside
     opened = [Run.open(Path(run)) for run in runs if history(run)]
     outputs, file_format = Outputs([out], force, *opened), picture_format(out)
-    outputs.write(out, draw_curves(opened, file_format, beside))
+    outputs.write(out, draw_curves(opened, file_format, more))
 
 
-def draw_curves(runs: Sequence[Run], file_format: str = "png", beside: Sequence[Any] = ()) -> bytes:
+def draw_curves(runs: Sequence[Run], file_format: str = "png", more: Lines | None = None) -> bytes:
     """A picture of the runs' curves, with a close view of the best scores if they crowd."""
     from matplotlib.figure import Figure  # Slow to import.
 
@@ -84,7 +80,7 @@ def draw_curves(runs: Sequence[Run], file_format: str = "png", beside: Sequence[
                 f"{runs[0].folder} and {run.folder} differ in their rules, lists or mask"
             )
     puzzle, mask = games[0]
-    rules, lines = puzzle.rules, _reference_means(puzzle, mask, beside)
+    rules, lines = puzzle.rules, _heuristics(puzzle, mask) | (more(puzzle, mask) if more else {})
     groups = seed_groups({str(run.folder): run.recipe for run in runs})
     curves = {
         label: _means([histories[n] for n in names], rules) for label, names in groups.items()
@@ -122,18 +118,11 @@ def draw_curves(runs: Sequence[Run], file_format: str = "png", beside: Sequence[
     return picture.getvalue()
 
 
-def _reference_means(puzzle: Puzzle, mask: str, beside: Sequence[Any]) -> dict[str, float]:
-    """The means over all targets of the classic rule, the best heuristic and the other agents."""
+def _heuristics(puzzle: Puzzle, mask: str) -> dict[str, float]:
+    """The exact means of the classic rule and of the best heuristic."""
     names = "entropy", best_baseline(puzzle.rules, mask)
     match = Match.drawn(puzzle, all_targets=True)
-    means = {name: play_games(Baseline(name).as_player(mask), match).mean for name in names}
-    if not beside:
-        return means
-    # This loads the solver, which a run that draws its own curve never does.
-    from wordguess.agents.evaluation.comparing import compare
-
-    others = compare(beside, puzzle, mask=mask, all_targets=True, replay=False)
-    return means | {result.agent: result.mean for result in others}
+    return {name: play_games(Baseline(name).as_player(mask), match).mean for name in names}
 
 
 def _drawn_puzzle(run: Run, rows: list[dict[str, Any]]) -> Puzzle:

@@ -4,7 +4,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from wordguess.agents.training import plot_curves
+from wordguess.agents import plot_curves
 from wordguess.cli import shared
 from wordguess.cli.exits import printable
 

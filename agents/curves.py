@@ -1,0 +1,33 @@
+"""Learning curves beside any agents. Those may use the solver, so training does not do this."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from wordguess.agents.evaluation.comparing import compare
+from wordguess.agents.support.outputs import FilePath
+from wordguess.agents.training import curve
+from wordguess.envs.game.puzzle import Puzzle
+
+
+def plot_curves(
+    runs: Sequence[FilePath], out: FilePath, force: bool = False, beside: Sequence[Any] = ()
+) -> None:
+    """Draw the learning curves of several runs in one picture, as `wordguess curve` does.
+
+    Runs that differ only in their seed are drawn as one: their mean, and a band for their range.
+
+    Args:
+        runs: the runs' folders. They must have the same rules, lists and mask.
+        out: a `.png`, `.svg` or `.pdf` file.
+        force: as for `compare`.
+        beside: more agents, as for `compare`, whose means over all targets are drawn as lines.
+
+    Example:
+        >>> plot_curves(["runs/a", "runs/b"], "curves.png", beside=["optimal"])  # doctest: +SKIP
+    """
+
+    def means(puzzle: Puzzle, mask: str) -> dict[str, float]:
+        results = compare(beside, puzzle, mask=mask, all_targets=True, replay=False)
+        return {result.agent: result.mean for result in results}
+
+    curve.plot_curves(runs, out, force, means if beside else None)

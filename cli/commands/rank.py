@@ -12,7 +12,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     text = 'the first letter, if one is told, then each guess and its marks: "c tares -ss--"'
     add("--state", help=text)
     add("--top", type=int, metavar="N", help="how many guesses to show (default: 10)")
-    text = "also show where these words stand"
+    text = "also show what these words are worth"
     add("--guess", action="extend", nargs="+", dest="guesses", metavar="WORD", help=text)
     add("--beam", type=int, metavar="N", help="try N guesses a state: quick, but not exact")
     shared.add_puzzle(parser)

@@ -52,7 +52,7 @@ def test_the_default_training_reaches_the_optimum(cli):
 
 def test_the_default_training_wins_where_the_game_is_hard():
     policy = wordguess.train("run", length=3)
-    assert wordguess.evaluate(policy, all_targets=True).mean >= 96.55
+    assert wordguess.evaluate(policy, all_targets=True).total == 76_800  # The proven optimum.
 
 
 def test_sb3_from_training_to_eval(cli):

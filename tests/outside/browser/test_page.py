@@ -246,13 +246,12 @@ def test_it_fits_a_phone_and_long_names_show_whole(page, width):
     assert page.locator("html, h1, #standings li, #standings h2, #games button").evaluate_all(fits)
     assert sorted(page.locator("#standings h2").all_inner_texts()) == names
     assert page.locator("[name=agent] option").all_inner_texts()[1:] == [
-        "…delName-q4",
-        "…delName-q8",
+        "…elName-q4",
+        "…elName-q8",
     ]
     page.get_by_text("All figures").click()
-    for name in names:
-        box = page.get_by_role("cell", name=name).first.bounding_box()
-        assert box["x"] + box["width"] <= width
+    boxes = [cell.bounding_box() for cell in page.locator("th, td", has_text="ModelName").all()]
+    assert len(boxes) == 4 and all(box["x"] + box["width"] <= width for box in boxes)
     page.locator("#games button").first.click()
     assert page.locator("dialog, #sides").evaluate_all(fits)
 

@@ -69,9 +69,8 @@ class Match:
         else:
             drawn = draw(pool, generator, games or CONTEST_GAMES)
         words = [puzzle.dictionary.words[i] for i in drawn.tolist()]
-        name = short_hash(
-            [puzzle.fingerprint, [*map(int, pool)], int(seed), stream, bool(all_targets)]
-        )
+        possible = np.asarray(pool).tolist()
+        name = short_hash([puzzle.fingerprint, possible, int(seed), stream, bool(all_targets)])
         return cls(puzzle, words, start, seed, split, len(pool), all_targets, name)
 
     @property

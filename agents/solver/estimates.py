@@ -12,7 +12,7 @@ import numpy as np
 from wordguess.agents.measures.counting import count_all_parts
 from wordguess.agents.measures.playouts import play_out_totals
 from wordguess.agents.solver.bounds import NO_LIMIT
-from wordguess.agents.solver.search import MOST_TOLD_APART, Ranked, Search, merged
+from wordguess.agents.solver.search import MOST_TOLD_APART, Ranked, Search, allowed_guesses, merged
 from wordguess.envs.game.masks import allows_probes
 from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.kernels.jit import Array
@@ -87,7 +87,7 @@ def search_state(key: StateKey, n: int, mask: str, beam: int | None, stop: Array
     """A state's value, and up to `n` of its best guesses. With no `beam`, the value is exact."""
     probes, size = allows_probes(mask), len(key.candidates)
     effort = effort_for(key.puzzle, probes, beam)
-    allowed = key.puzzle.legal(key.hint) if probes else key.candidates
+    allowed = allowed_guesses(key, mask)
     step = -(-size * len(allowed) // effort.pairs) if probes else 1
     if step > 1:
         allowed = np.union1d(allowed[::step], key.candidates)
@@ -114,6 +114,6 @@ def search_state(key: StateKey, n: int, mask: str, beam: int | None, stop: Array
 def promising(key: StateKey, n: int, mask: str) -> list[int]:
     """The `n` guesses that make the most parts of a sample of the candidates."""
     some = key.candidates[:: len(key.candidates) // _SAMPLE + 1].copy()
-    allowed = key.puzzle.legal(key.hint) if allows_probes(mask) else key.candidates.copy()
+    allowed = allowed_guesses(key, mask)
     parts = count_all_parts(key.puzzle.spec, some, allowed, len(allowed))
     return list(allowed[np.argsort(~parts, kind="stable")[:n]].tolist())

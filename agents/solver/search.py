@@ -31,6 +31,7 @@ from wordguess.agents.support.progress import Advance
 from wordguess.agents.support.threads import thread_map
 from wordguess.envs.game.errors import InputError, require_between
 from wordguess.envs.game.masks import allows_probes
+from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.game.rules import Rules
 from wordguess.envs.kernels.feedback import code_type
 from wordguess.envs.kernels.jit import Array
@@ -83,9 +84,14 @@ def merged(known: Ranked, found: Iterable[tuple[int, int]], n: int) -> Ranked:
     return [(total, guess) for guess, total in best.items()][:n]
 
 
-def _whole_table(root: StateKey) -> Array:
+def allowed_guesses(key: StateKey, mask: str) -> Array:
+    """The dictionary indices of all the guesses that the mask allows, the candidates among them."""
+    return key.puzzle.legal(key.hint) if allows_probes(mask) else key.candidates.copy()
+
+
+def _whole_table(puzzle: Puzzle) -> Array:
     """The marks of every word for every answer. Copying from it is quicker than marking again."""
-    puzzle, name = root.puzzle, StateKey(root.puzzle, b"", 0, 0)
+    name = StateKey(puzzle, b"", 0, 0)
     if (table := _whole_tables.find(name, None)) is None:
         words = np.arange(len(puzzle.dictionary), dtype=np.int32)
         table = _whole_tables.put(
@@ -107,7 +113,7 @@ def _ordered_table(root: StateKey, allowed: Array, one_will_do: bool) -> tuple[A
     # An opening is searched only once, so it would not pay the whole table back.
     copies = root.turn and len(allowed) == words > size > _COPY_ABOVE and whole_bytes <= _KEPT_BYTES
     if copies:
-        whole, rows = _whole_table(root), puzzle.answers.searchsorted(candidates).astype(np.int32)
+        whole, rows = _whole_table(puzzle), puzzle.answers.searchsorted(candidates).astype(np.int32)
         parts = parts_in_table(whole, rows)[guesses]
     else:
         enough = 1 if one_will_do and len(guesses) > size else len(guesses) + 1
@@ -142,7 +148,7 @@ class Search:
         self._candidates = candidates = root.candidates.copy()
         size, probes = len(candidates), allows_probes(mask)
         if allowed is None:
-            allowed = puzzle.legal(root.hint) if probes else candidates
+            allowed = allowed_guesses(root, mask)
         require_within_limit(size, len(allowed))
         # A probe that tells all candidates apart does so in every part too, if it stays legal.
         one_will_do = only_best and not spec.hard and size <= MOST_TOLD_APART

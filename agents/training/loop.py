@@ -16,15 +16,11 @@ from wordguess.agents.support.files import write_atomically
 from wordguess.agents.support.progress import Progress, track
 from wordguess.agents.training.curve import WHOLE_MEAN, draw_curves, shown_mean
 from wordguess.agents.training.events import EventLog
-from wordguess.agents.training.iteration import (
-    GENERAL_ROUNDS,
-    IterationStage,
-    has_converged,
-)
+from wordguess.agents.training.iteration import GENERAL_ROUNDS, IterationStage, has_converged
 from wordguess.agents.training.ppo import PPOStage
 from wordguess.agents.training.run import Run
 from wordguess.agents.training.run_state import load_state, save_state
-from wordguess.agents.training.settings import PPO
+from wordguess.agents.training.settings import MAY_DIFFER, PPO
 from wordguess.agents.training.stage import Saved, Stage
 from wordguess.agents.training.tree import GameTree
 from wordguess.agents.training.variations import validation_puzzle
@@ -32,8 +28,6 @@ from wordguess.envs.game.errors import log
 from wordguess.envs.game.identity import describe
 
 _SAVE_AFTER_SECONDS = 5
-_OWN = "fallback", "shortlist"
-"""The settings in which a starting policy may differ from its run."""
 
 
 @dataclass
@@ -169,7 +163,7 @@ class Trainer:
             means = {p: GameTree(p, init.shortlister).score(init.weights)[0].mean for p in {*games}}
             best = {"rank": [means[games[0]]], "whole": means[games[1]]}
             best |= {"weights": init.weights, "step": 0}
-            self.state.best = best | {name: getattr(init.shortlister, name) for name in _OWN}
+            self.state.best = best | {name: getattr(init.shortlister, name) for name in MAY_DIFFER}
 
     def _update(self) -> None:
         state, settings = self.state, self._run.settings
@@ -216,5 +210,5 @@ class Trainer:
         save_state(run.folder / STATE, {"progress": vars(state), "stage": stage})
         run.save_weights(LAST, state.weights, state.step)
         best = state.best
-        own = {name: best[name] for name in _OWN if name in best}
+        own = {name: best[name] for name in MAY_DIFFER if name in best}
         run.save_weights(BEST, best["weights"], best["step"], **own)

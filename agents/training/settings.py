@@ -1,7 +1,7 @@
 """Everything that decides a run's weights, besides its dictionary and starting point."""
 
 import math
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
 from wordguess.agents.features.game import EXPECTED, REWARDS
@@ -20,6 +20,8 @@ from wordguess.envs.game.puzzle import Puzzle
 
 BOTH, PPO, ITERATION = STAGES = ("both", "ppo", "iteration")
 MAX_ROUNDS = 200
+MAY_DIFFER = "fallback", "shortlist"
+"""The settings in which a run may differ from the policy that it starts from."""
 _MAX_ROLLOUT = 2**17
 _MAX_WIDTH, _MAX_WEIGHTS = 1024, 3_000_000
 """A checkpoint of this many weights stays below `checkpoint.MAX_BYTES`."""
@@ -139,4 +141,4 @@ class Settings:
 
     @property
     def shortlister(self) -> Shortlister:
-        return Shortlister.taken_from(asdict(self) | {"shortlist": self.shortlist or SHORTLIST})
+        return Shortlister.taken_from(vars(self) | {"shortlist": self.shortlist or SHORTLIST})

@@ -13,7 +13,7 @@ from wordguess.agents.support.outputs import FilePath
 from wordguess.agents.support.progress import Progress
 from wordguess.agents.training.run import Run, holds_run, locked, require_unused, same_weights
 from wordguess.agents.training.run_state import load_state
-from wordguess.agents.training.settings import ITERATION, PPO, Settings, usual_rows
+from wordguess.agents.training.settings import ITERATION, MAY_DIFFER, PPO, Settings, usual_rows
 from wordguess.envs.game.dictionary import Dictionary, WordSource
 from wordguess.envs.game.errors import InputError, log
 from wordguess.envs.game.identity import describe
@@ -102,7 +102,7 @@ def _plan(
     if policy:
         inherited = asdict(policy.shortlister) | {"hidden": policy.hidden}
         wanted = Settings(**given)
-        for name in sorted(inherited.keys() & given.keys() - {"fallback", "shortlist"}):
+        for name in sorted(inherited.keys() & given.keys() - set(MAY_DIFFER)):
             if getattr(wanted, name) != inherited[name]:
                 raise InputError(f"`init=` was trained with the other `{name}=` setting")
         inherited["fallback"] = max(inherited["fallback"], LEAST_FALLBACK)

@@ -2,6 +2,7 @@
 
 import json
 import random
+from collections import Counter
 from pathlib import Path
 
 import gymnasium
@@ -193,23 +194,43 @@ def test_quit_is_a_guess_where_it_is_a_word(cli):
     )
 
 
-@pytest.mark.parametrize("length", [3, 4, 6, 7, 8])
-def test_ordinary_files_of_any_length_are_right_or_refused(length):
-    path = Path("list.txt")
-    for told in (False, True):
-        outcomes = [list_files.outcome(seed, False, path, length, told) for seed in range(200)]
-        assert "misread" not in outcomes and outcomes.count("refused") < (16 if told else 30)
+@pytest.mark.parametrize(
+    ("length", "refused"), [(3, [1, 0]), (4, [9, 9]), (6, [4, 2]), (7, [1, 0]), (8, [4, 2])]
+)
+def test_ordinary_files_of_any_length_are_read_without_being_told_it(length, refused):
+    """A few files are really unclear, as a table with a column of `easy` and `hard` is."""
+    for told, count in zip((False, True), refused, strict=True):
+        found = [list_files.outcome(seed, False, Path("list"), length, told) for seed in range(200)]
+        assert Counter(found) == Counter(right=200 - count, refused=count)
 
 
-def test_keys_and_tags_of_another_length_are_not_taken_for_the_words():
-    for text in [
-        '{"easy": ["banana", "cherry"], "hard": ["orange", "tomato"]}',
-        "lemma,known\nmuddies,False\nspaniel,False\n",
-    ]:
-        Path("list.txt").write_text(text)
-        with pytest.raises(InputError, match="several lengths; choose one with `length=`"):
-            load_dictionary("list.txt")
-    assert load_dictionary("list.txt", length=7).words == ("muddies", "spaniel")
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("lemma,known\nmuddies,False\nspaniel,False\n", "muddies spaniel"),
+        ('{"count": 2, "sizes": [7], "words": ["Nutrias", "Spireme"]}', "nutrias spireme"),
+        ("lemma\tlevel\ndank\thard\ndill\thard\nfame\teasy\n", "dank dill fame"),
+        ("My first list\nslam cuff skew\nrage echt ooze\n", "slam cuff skew rage echt ooze"),
+        ('words\n"target"\n"lubric"\n"vicars"\n"weight"\n', "target lubric vicars weight"),
+    ],
+)
+@pytest.mark.parametrize("skip", [False, True])
+def test_headings_and_other_columns_decide_neither_the_length_nor_the_words(text, words, skip):
+    Path("list.txt").write_text(text)
+    assert load_dictionary("list.txt", skip_invalid=skip).in_order == tuple(words.split())
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('{"easy": ["banana", "cherry"], "hard": ["orange", "tomato"]}', "holds several lists"),
+        ("easy,bagnios\nhard,sickbed\n", "several lengths; choose one with `length=`"),
+    ],
+)
+def test_keys_and_tags_of_another_length_are_not_taken_for_the_words(text, cause):
+    Path("list.txt").write_text(text)
+    with pytest.raises(InputError, match=cause):
+        load_dictionary("list.txt")
 
 
 def test_lists_of_mixed_lengths():

@@ -9,13 +9,7 @@ import numpy as np
 
 from wordguess.agents.measures.arrays import first_rows
 from wordguess.envs.game.marks import MOST_CODES
-from wordguess.envs.kernels.feedback import (
-    Spec,
-    code_type,
-    letters_of,
-    mark_code,
-    word_at,
-)
+from wordguess.envs.kernels.feedback import Spec, code_type, letters_of, mark_code, word_at
 from wordguess.envs.kernels.hints import hint_after, hint_sets, legal_words, letters_in
 from wordguess.envs.kernels.jit import (
     Array,

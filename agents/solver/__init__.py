@@ -2,12 +2,7 @@
 
 from wordguess.agents.solver.optimum import Optimum, solve
 from wordguess.agents.solver.ranking import Ranking, rank
-from wordguess.agents.solver.values import (
-    action_values,
-    best_guesses,
-    best_play,
-    optimal_value,
-)
+from wordguess.agents.solver.values import action_values, best_guesses, best_play, optimal_value
 
 __all__ = [
     "Optimum",

@@ -3,7 +3,7 @@
 import functools
 import hashlib
 import os
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from string import ascii_lowercase
@@ -18,19 +18,13 @@ from wordguess.envs.game.words import (
     LENGTHS,
     capitals,
     checked_length,
-    commonest_length,
     is_turkish,
-    lower_case,
     normal_word,
-    usual_length,
     usual_shapes,
-    way_forward,
-    why_no_word,
 )
-from wordguess.envs.wordlist import MAX_WORDS, WordList, read_words
+from wordguess.envs.wordlist import WordList, read_words
 
 MAX_LETTERS = 250
-_TOO_MANY = f"the word list is over the limit of {MAX_WORDS:,} words"
 _FOREIGN = 254
 """The letter number that `Dictionary.numbers` gives to any letter outside the alphabet."""
 
@@ -72,7 +66,7 @@ class Dictionary:
         path: Path | None = None,
     ) -> None:
         self.path = path
-        checked = words if isinstance(words, WordList) else _distinct_words(words, any_letters)
+        checked = words if isinstance(words, WordList) else read_words(words, False, any_letters)
         self.in_order, self.had_counts = checked.words, checked.had_counts
         self.length = len(self.in_order[0])
         self.words = tuple(sorted(self.in_order))
@@ -156,40 +150,6 @@ def hash_of_words(words: Iterable[str]) -> str:
     return hashlib.sha256(text_of_words(words).encode()).hexdigest()
 
 
-def _distinct_words(
-    texts: Iterable[str],
-    any_letters: bool,
-    turkish: bool = False,
-    length: int | None = None,
-    skip_invalid: bool = False,
-) -> WordList:
-    """The words of a sequence. They have the `length`, or else the one that most of them have."""
-    read = Counter[str]()
-    for text in texts:
-        if not isinstance(text, str):
-            raise InputError(why_no_word(text, length or DEFAULT_LENGTH, any_letters))
-        read[text] += 1
-        if len(read) > 10 * MAX_WORDS:  # A general list holds many words of other lengths.
-            raise InputError(_TOO_MANY)
-    letters = "".join(read)
-    lengths = Counter(map(len, read if letters.isascii() else map(lower_case, read)))
-    length = length or (usual_length if skip_invalid else commonest_length)(lengths)
-    if not (turkish or letters.isascii()):
-        turkish = is_turkish([text for text in read if normal_word(text, length, True)])
-    spelled = {text: normal_word(text, length, any_letters, turkish) for text in read}
-    words = tuple(dict.fromkeys(filter(None, spelled.values())))
-    if len(words) > MAX_WORDS:
-        raise InputError(_TOO_MANY)
-    strays = tuple(text for text, word in spelled.items() if not word)
-    if strays and not (skip_invalid and words):
-        raise InputError(
-            why_no_word(strays[0], length, any_letters) + way_forward(strays, len(words))
-        )
-    if not words:
-        raise InputError("the word list is empty")
-    return WordList(words, strays, read.total() > len(read))
-
-
 WordSource = Dictionary | str | os.PathLike[str] | Iterable[str] | None
 
 
@@ -231,10 +191,7 @@ def load_dictionary(
             return source
         source = source.in_order
     path = Path(source) if isinstance(source, str | os.PathLike) else None
-    if path:
-        found = read_words(path, skip_invalid, any_letters, turkish, length)
-    else:
-        found = _distinct_words(cast(Any, source), any_letters, turkish, length, skip_invalid)
+    found = read_words(path or cast(Any, source), skip_invalid, any_letters, turkish, length)
     if skip_invalid:
         words, skipped, _ = found
         noun = "entries" if skipped[1:] else "entry"

@@ -9,11 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from wordguess.envs.game.dictionary import (
-    Dictionary,
-    built_in_path,
-    hash_of_words,
-)
+from wordguess.envs.game.dictionary import Dictionary, built_in_path, hash_of_words
 from wordguess.envs.game.errors import InputError, shown_path
 from wordguess.envs.game.lists import BUILT_IN, PUBLISHED, published_name
 from wordguess.envs.game.migrations import stored_forms

@@ -41,7 +41,7 @@ def checked_length(length: object) -> int:
     return int(length)
 
 
-def commonest_length(counts: Mapping[int, int]) -> int:
+def commonest_length(counts: Mapping[int, float]) -> int:
     """The playable length that has the most words. It is five on a tie, or if none has any."""
     return max(LENGTHS, key=lambda length: (counts.get(length, 0), length == DEFAULT_LENGTH))
 
@@ -101,12 +101,14 @@ def why_no_word(text: object, length: int, any_letters: bool) -> str:
     return f"{shown} is not {number} letters{'' if any_letters else ' a-z'}{signs}"
 
 
-def way_forward(strays: Sequence[object], words: int) -> str:
-    """What to add to the message about the first of a list's `strays`, beside so many `words`."""
-    lengths = Counter(len(text) for text in strays if isinstance(text, str) and text.isalpha())
+def why_refused(strays: Sequence[str], words: int, length: int, any_letters: bool) -> str:
+    """The message for a list that has these invalid entries beside so many valid `words`."""
+    cause = why_no_word(strays[0], length, any_letters)
+    lengths = Counter(len(text) for text in strays if text.isalpha())
     if not words:
         unplayable = lengths and lengths.keys().isdisjoint(LENGTHS)
-        return "; words may have 3 to 8 letters" if unplayable else ""
+        return f"{cause}; words may have 3 to 8 letters" if unplayable else cause
     if lengths.total() >= min(words, max(words / 3, 2)):
-        return "; the list mixes lengths, so choose one with `length=` and `skip_invalid=True`"
-    return "; `skip_invalid=True` leaves such entries out"
+        advice = "choose one with `length=` and `skip_invalid=True`"
+        return f"{cause}; the list mixes lengths, so {advice}"
+    return f"{cause}; `skip_invalid=True` leaves such entries out"

@@ -10,12 +10,7 @@ from typing import Any
 import numba
 import numpy as np
 from llvmlite import ir
-from numba.extending import (
-    lower_builtin,
-    models,
-    register_model,
-    type_callable,
-)
+from numba.extending import lower_builtin, models, register_model, type_callable
 
 from wordguess.envs.kernels.jit import Array
 from wordguess.envs.kernels.numba_internals import data_pointer

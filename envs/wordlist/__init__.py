@@ -6,8 +6,7 @@ The file's structure is parsed first, into *entries*, and only then is each entr
 
 import re
 from collections import Counter
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,130 +16,132 @@ from wordguess.envs.game.words import (
     IN_WORDS,
     commonest_length,
     is_turkish,
+    lower_case,
     normal_word,
     usual_length,
-    way_forward,
     why_no_word,
+    why_refused,
 )
-from wordguess.envs.wordlist.entries import LENGTH, Entry, ListError, is_word
+from wordguess.envs.wordlist.entries import LENGTH, Entry, ListError, count_by_length, read_text
 from wordguess.envs.wordlist.from_json import json_entries
 from wordguess.envs.wordlist.from_lines import text_entries
 from wordguess.envs.wordlist.headings import LABELS
-from wordguess.envs.wordlist.text import count_by_length, read_text
+from wordguess.envs.wordlist.table import FLAGS
 
 MAX_WORDS = 100_000
-_TAGS = LABELS | {"false", "items"}
-_MOST_TAGS = 8
+_NOT_WORDS = LABELS.union(FLAGS)
 _FIGURE = re.compile(r"\d+")
 _TOO_MANY = f"is over the limit of {MAX_WORDS:,} words"
 
-Words = tuple[str, ...]
-
 
 class WordList(NamedTuple):
-    words: Words
-    """The words in lower case and in the file's order, each once."""
-    skipped: Words
-    """The entries that `skip_invalid` left out, each once."""
+    words: tuple[str, ...]
+    """The words in lower case and in the order given, each once."""
+    skipped: tuple[str, ...]
+    """The entries that are not words, each once."""
     had_counts: bool
     """Whether the words came with figures, or some came more than once."""
 
 
 def read_words(
-    path: Path,
+    source: Path | Iterable[str],
     skip_invalid: bool = False,
     any_letters: bool = False,
     turkish: bool = False,
     length: int | None = None,
 ) -> WordList:
-    """Read a file's words. The options are those of `load_dictionary`."""
-    is_json = False
-
-    def read(length: int, skip_invalid: bool) -> WordList:
-        LENGTH.set(length)
-        if counts[length] > 2 * MAX_WORDS:  # Doubled to allow for a table's other columns.
-            raise ListError(_TOO_MANY)
-        entries = json_entries(text) if is_json else text_entries(text, MAX_WORDS)
-        words, skipped = _check(entries, skip_invalid, any_letters, turkish)
-        repeats = sum(bool(text) for _, text in entries) > len(
-            {text for _, text in entries if text}
-        )
-        return WordList(words, skipped, repeats or len(_FIGURE.findall(text)) >= len(words))
-
+    """Read the words of a file or a sequence. The options are those of `load_dictionary`."""
+    text, entries = "", list[Entry]()
     try:
-        text = read_text(path)
-        is_json = text.lstrip().startswith(("[", "{"))
-        counts = count_by_length(text, length, 2 * MAX_WORDS)
-        return read(length or _own_length(counts, read), skip_invalid)
+        if isinstance(source, Path):
+            text = read_text(source)
+            counts = count_by_length(text, length, 2 * MAX_WORDS)
+            length = length or _own_length(text, counts)
+            entries = _entries(text, length, counts)
+            texts = Counter(entry for _, entry in entries)
+        else:
+            texts = _counted(source, length or DEFAULT_LENGTH, any_letters)
+            lengths = Counter(
+                map(len, texts if "".join(texts).isascii() else map(lower_case, texts))
+            )
+            length = length or (usual_length if skip_invalid else commonest_length)(lengths)
+        words, skipped = _sorted_out(texts, length, any_letters, turkish)
+        why = why_refused(skipped, len(words), length, any_letters) if skipped else ""
+        if skipped and not skip_invalid:
+            if not entries:
+                raise InputError(why)
+            raise ListError(why, next(number for number, entry in entries if entry == skipped[0]))
+        if not words:
+            raise ListError(f"holds no {IN_WORDS[length]}-letter words{': ' * bool(why)}{why}")
     except ListError as error:
-        where = f", {'item' if is_json else 'line'} {error.number}:" if error.number else ""
-        raise InputError(f"{path}{where} {error.cause}") from None
+        name = source if isinstance(source, Path) else "the word list"
+        where = f", {'item' if _is_json(text) else 'line'} {error.number}:" if error.number else ""
+        raise InputError(f"{name}{where} {error.cause}") from None
+    had_counts = texts.total() > len(texts) or len(_FIGURE.findall(text)) >= len(words)
+    return WordList(words, skipped, had_counts)
 
 
-def _own_length(counts: Counter[int], read: Callable[[int, bool], WordList]) -> int:
-    """The length of a file's words, from the `counts` of all that looks like a word in it.
+def _is_json(text: str) -> bool:
+    return text.lstrip().startswith(("[", "{"))
 
-    It is the commonest length if nine tenths have that. Otherwise it is the one that gives the most
-    words with no invalid entry, and five on a tie.
+
+def _entries(text: str, length: int, counts: Counter[int]) -> list[Entry]:
+    """A file's entries, if its words have this length. `counts` comes from `count_by_length`."""
+    LENGTH.set(length)
+    if counts[length] > 2 * MAX_WORDS:  # Doubled to allow for a table's other columns.
+        raise ListError(_TOO_MANY)
+    entries = json_entries(text) if _is_json(text) else text_entries(text, MAX_WORDS)
+    return [entry for entry in entries if entry[1]]
+
+
+def _counted(texts: Iterable[str], length: int, any_letters: bool) -> Counter[str]:
+    """Count a sequence's entries. An endless or huge one is refused without reading all of it."""
+    counts = Counter[str]()
+    for text in texts:
+        if not isinstance(text, str):
+            raise InputError(why_no_word(text, length, any_letters))
+        counts[text] += 1
+        if len(counts) > 10 * MAX_WORDS:  # A general list holds many words of other lengths.
+            raise ListError(_TOO_MANY)
+    return counts
+
+
+def _sorted_out(
+    texts: Collection[str], length: int, any_letters: bool, turkish: bool = False
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The distinct words that `texts` spell, and the texts that spell none."""
+    if any_letters and not turkish and not all(map(str.isascii, texts)):
+        turkish = is_turkish([text for text in texts if normal_word(text, length, True)])
+    spelled = [normal_word(text, length, any_letters, turkish) for text in texts]
+    words = tuple(dict.fromkeys(filter(None, spelled)))
+    if len(words) > MAX_WORDS:
+        raise ListError(_TOO_MANY)
+    return words, tuple(text for text, word in zip(texts, spelled, strict=True) if not word)
+
+
+def _own_length(text: str, counts: Counter[int]) -> int:
+    """The length of a file's words: the one at which parsing the file yields the most words.
+
+    `counts` covers all that looks like a word, so it includes titles, keys and other columns. It
+    settles the length only if nine tenths agree.
     """
     commonest = commonest_length(counts)
     if counts[commonest] >= 0.9 * counts.total():
         return commonest
-    readings: dict[int, Words] = {}
-    for length in dict.fromkeys([DEFAULT_LENGTH, *(length for length, _ in counts.most_common())]):
-        if counts[length] >= max(map(len, readings.values()), default=1):
-            with suppress(ListError):
-                readings[length] = read(length, False).words
-    if not readings:
-        return _length_beside_invalid(counts, read)
-    length, *others = sorted(readings, key=lambda length: -len(readings[length]))
-    words = readings[length]
-    # Tags or keys, such as `false` or `easy`, also read as a short list, beside the real words.
-    if length == DEFAULT_LENGTH:
-        outnumbered = len(words) <= 3 and counts[commonest] > 2 * len(words) + 3
-        doubtful = (outnumbered and commonest != length) or (len(words) <= 2 and words[0] in _TAGS)
-    else:
-        doubtful = len(words) <= _MOST_TAGS and commonest != length
-        if doubtful and commonest == DEFAULT_LENGTH and not others:
-            return commonest  # Reading at five letters says what is wrong with the file.
-        doubtful |= any(len(readings[other]) == len(words) for other in others)
-    if doubtful:
-        raise ListError("has words of several lengths; choose one with `length=`")
-    return length
-
-
-def _length_beside_invalid(counts: Counter[int], read: Callable[[int, bool], WordList]) -> int:
-    """The `usual_length` of a file that has invalid entries at every length."""
-    valid = Counter[int]()  # Unlike `counts`, this leaves out headers and other columns.
-    for length in dict.fromkeys([DEFAULT_LENGTH, *dict(counts.most_common(2))]):
+    sizes, found = {DEFAULT_LENGTH: 0.0}, dict[int, Counter[int]]()
+    for length in dict.fromkeys([DEFAULT_LENGTH, *dict(counts.most_common())]):
+        if counts[length] < max(sizes.values()):
+            break
         try:
-            words, skipped, _ = read(length, True)
-            valid[length] = len(words) * (length == DEFAULT_LENGTH or len(words) > 2 * len(skipped))
-        except ListError as error:
-            if length == DEFAULT_LENGTH and error.number:  # The file is unclear at five letters.
-                return length
-    return usual_length(valid if valid.total() or counts[DEFAULT_LENGTH] else counts)
-
-
-def _check(
-    entries: list[Entry], skip_invalid: bool, any_letters: bool, turkish: bool
-) -> tuple[Words, Words]:
-    """The words among the entries, and the entries that are skipped."""
-    texts, length = dict.fromkeys(text for _, text in entries if text), LENGTH.get()
-    if any_letters and not turkish:
-        turkish = not all(map(str.isascii, texts)) and is_turkish([*filter(is_word, texts)])
-    spelt = [normal_word(text, length, any_letters, turkish) for text in texts]
-    words = tuple(dict.fromkeys(filter(None, spelt)))
-    skipped = tuple(text for text, word in zip(texts, spelt, strict=True) if not word)
-    if len(words) > MAX_WORDS:
-        raise ListError(_TOO_MANY)
-    why = (
-        why_no_word(skipped[0], length, any_letters) + way_forward(skipped, len(words))
-        if skipped
-        else ""
-    )
-    if skipped and not skip_invalid:
-        raise ListError(why, next(number for number, text in entries if text == skipped[0]))
-    if not words:
-        raise ListError(f"holds no {IN_WORDS[length]}-letter words{': ' * bool(why)}{why}")
-    return words, skipped
+            entries = {entry.lower() for _, entry in _entries(text, length, counts)}
+        except ListError as error:  # If this length wins, the caller reports why it is unclear.
+            sizes[length] = 0 if error.cause.startswith("holds no") else counts[length] * 2 / 3
+            continue
+        words, skipped = _sorted_out(entries, length, any_letters=True)
+        found[length] = Counter(len(lower_case(entry)) for entry in entries if entry.isalpha())
+        # Keys and flags alone are no list. On a tie, a reading with no invalid entry wins.
+        sizes[length] = 0 if _NOT_WORDS.issuperset(words) else len(words) - bool(skipped) / 2
+    best = commonest_length(sizes)
+    if best != DEFAULT_LENGTH and [*sizes.values()].count(sizes[best]) > 1:
+        raise ListError("has words of several lengths; choose one with `length=`")
+    return usual_length(found[best]) if found.get(best) else best

@@ -17,7 +17,13 @@ from wordguess.envs.wordlist.entries import (
     tokens,
     unquoted,
 )
-from wordguess.envs.wordlist.headings import NAMES, check_first_line, count_titles, without_heading
+from wordguess.envs.wordlist.headings import (
+    NAMES,
+    check_first_line,
+    count_titles,
+    is_heading,
+    without_heading,
+)
 from wordguess.envs.wordlist.table import every_cell, is_flag_column, is_value, table_entries
 
 _SEPARATORS = ("\t", "|", ";", ",", ":", " - ", " ")
@@ -48,10 +54,12 @@ def text_entries(text: str, limit: int) -> list[Entry]:
     separator, above = _separator(lines), ""
     if count := count_titles(lines, separator):
         separator, above, lines = _separator(lines[count:]), lines[count - 1][1], lines[count:]
-    header = [unquoted(cell) for cell in above.split(separator)] if separator.strip() else []
+    header = [unquoted(cell) for cell in above.split(separator)] if separator.strip(" ") else []
     named = sum(map(bool, header)) > 1 and not NAMES.isdisjoint(map(str.lower, header))
     if not named and (entries := _run_together(lines, limit) or _only_words(lines)):
-        return entries
+        # Below a heading, the next line is a word, even one that looks like a heading too.
+        alone = len(tokens(lines[0][1])) == 1 and len(lines) > 1
+        return without_heading(entries) if alone and not is_heading(above) else entries
     if separator == " ":
         return _spaced(lines)
     return table_entries(list(_rows(lines, separator)), header) if separator else _one_a_line(lines)
@@ -111,7 +119,7 @@ def _only_words(lines: list[Entry]) -> list[Entry]:
         if any(map(is_flag_column, zip(*body, strict=False))):
             return []
         check_first_line(lines, top, below)
-    return without_heading(every_cell(rows)) if len(top) == 1 else every_cell(rows)
+    return every_cell(rows)
 
 
 def _one_a_line(lines: list[Entry]) -> list[Entry]:

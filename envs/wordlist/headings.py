@@ -55,12 +55,12 @@ def count_titles(lines: list[Entry], separator: str) -> int:
         set_apart = after[0] > number + 1 and after[1:] == [after[0] + 1]
         if not _is_title(line.rstrip(",;\t"), separator, set_apart):
             return i
-        if _is_header(line) and not _is_header(lines[i + 1][1]) and not set_apart:
+        if is_heading(line) and not is_heading(lines[i + 1][1]) and not set_apart:
             return i + 1
     return len(lines) - 1 if has_letters(lines[-1][1]) else 0
 
 
-def _is_header(line: str) -> bool:
+def is_heading(line: str) -> bool:
     """Whether a line names a table's columns, or is the usual heading of a single one."""
     cells = [unquoted(cell).lower() for cell in re.split("[,;\t|]", line) if cell.strip()]
     if len(cells) < 2:
@@ -82,7 +82,8 @@ def _is_title(line: str, separator: str, set_apart: bool) -> bool:
     phrase = cells[0][:1].isupper() and sum(map(has_letters, cells[0].split())) > 1
     if separator == " " and words:  # It could be a row, so one sign is not enough.
         if LABELS.issuperset(words):
-            return labelled or (len(parts) > 2 and parts[-1].lower() == "words" and phrase)
+            leads_a_row = is_word(parts[0]) and parts[-1].lower() != "words"
+            return labelled or (len(parts) > 2 and phrase and not leads_a_row)
         return phrase and marked and not most(map(is_word, parts))
     return marked or phrase or "words" in words or not has_letters(line)
 

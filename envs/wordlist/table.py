@@ -15,9 +15,9 @@ Columns = dict[int, list[str]]
 
 _TITLE_ROWS = 5
 _MISSING = ("nan", "na", "n/a", "#n/a", "null", "none", "-", "?")
-_FLAGS = ("true", "false", "<true>", "<false>", "yes", "no")
+FLAGS = ("true", "false", "<true>", "<false>", "yes", "no")
 _YEAR_OR_DATE = re.compile(r"(?:\d\d?[-/.]){0,2}(?:19|20)\d\d(?:[-/.]\d{1,4}){0,2}")
-_NOT_ALONE = LABELS.union(_FLAGS)
+_NOT_ALONE = LABELS.union(FLAGS)
 """A column that holds no words but these is not taken for a column of words."""
 
 
@@ -62,7 +62,7 @@ def word_column(columns: Columns, header: list[str], number: int) -> int | None:
     found = [i for i, name in names.items() if name == "word" and i not in figures]
     found = found or [i for i in lettered if any(map(is_word, columns[i]))] or lettered[:1]
     if len(found) > 1:
-        found = [i for i in found if {c.lower() for c in columns[i]} - {*_FLAGS}] or found
+        found = [i for i in found if {c.lower() for c in columns[i]} - {*FLAGS}] or found
         found = [i for i in found if names.get(i) in NAMES] or found
         found = [i for i in found if not _are_remarks(columns[i])] or found
     if len(found) <= 1:
@@ -83,7 +83,7 @@ def every_cell(rows: list[Row]) -> list[Entry]:
 
 def is_value(cell: str) -> bool:
     """Whether a cell is a number, a date in figures, or a flag."""
-    if cell.isdigit() or cell.lower() in _FLAGS:
+    if cell.isdigit() or cell.lower() in FLAGS:
         return True
     return bool(re.search(r"\d", cell)) and not has_letters(re.sub(r"\d[eET][-+\d]", "", cell))
 

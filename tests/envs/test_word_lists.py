@@ -312,7 +312,7 @@ def test_ordinary_files_are_right_or_refused_and_few_are_refused(skip):
 
 def test_skipping_makes_no_words_of_another_column():
     text = "banana,a long fruit\nfig,a small thing"
-    assert "no five-letter words: 'banana'" in refusal(text, skip_invalid=True)
+    assert "has words of several lengths" in refusal(text, skip_invalid=True)
 
 
 @pytest.mark.parametrize("heads", ["2021", "2021;2022", "2021-01;2021-02", "1.1.2021", "1;2;3"])

@@ -12,13 +12,7 @@ from hypothesis import given, settings, strategies
 
 from wordguess.agents import State
 from wordguess.agents.solver import action_values, best_guesses, openings, optimal_value, rank
-from wordguess.envs import (
-    CONTEST,
-    WORDLE,
-    InputError,
-    Rules,
-    load_puzzle,
-)
+from wordguess.envs import CONTEST, WORDLE, InputError, Rules, load_puzzle
 
 WORDS = reference.small(1)
 

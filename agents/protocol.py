@@ -10,8 +10,7 @@ from typing import Any, Protocol, TypeVar, runtime_checkable
 from wordguess.agents.support.threads import thread_list
 from wordguess.envs.game.errors import InputError, quoted
 from wordguess.envs.game.identity import Identity
-from wordguess.envs.game.masks import MASKS
-from wordguess.envs.game.puzzle import Puzzle
+from wordguess.envs.game.puzzle import MASKS, Puzzle
 from wordguess.envs.game.rules import Rules
 from wordguess.envs.state import State
 

@@ -17,8 +17,7 @@ from wordguess.agents.solver.search import require_searchable
 from wordguess.envs.env import WordGuessEnv
 from wordguess.envs.game.board import read_board
 from wordguess.envs.game.errors import InputError
-from wordguess.envs.game.masks import DICTIONARY, checked_mask
-from wordguess.envs.game.puzzle import Puzzle
+from wordguess.envs.game.puzzle import DICTIONARY, Puzzle, checked_mask
 from wordguess.envs.kernels.jit import Array
 from wordguess.envs.state import State
 from wordguess.envs.text.env import WordGuessTextEnv

@@ -13,7 +13,7 @@ from string import ascii_lowercase as LETTERS
 
 from measured import wordguess
 
-from wordguess.envs.game.masks import DICTIONARY, MASKS
+from wordguess.envs.game.puzzle import DICTIONARY, MASKS
 
 GENERATED = {
     "676 look-alikes, b??ls": (676, ["b", LETTERS, LETTERS, "l", "s"]),

@@ -15,7 +15,7 @@ from wordguess import compare, load
 from wordguess.agents.evaluation.standings import places
 from wordguess.agents.players.loading import NAMES
 from wordguess.agents.support.tables import Table
-from wordguess.envs.game.masks import MASKS
+from wordguess.envs.game.puzzle import MASKS
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--rules", default="contest")

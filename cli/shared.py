@@ -13,8 +13,7 @@ from wordguess.agents.players.loading import NAMES
 from wordguess.agents.support.progress import bar
 from wordguess.cli.interrupts import if_cut_short
 from wordguess.envs.game.lists import BUILT_IN, PUBLISHED
-from wordguess.envs.game.masks import MASKS
-from wordguess.envs.game.puzzle import SPLITS
+from wordguess.envs.game.puzzle import MASKS, SPLITS
 from wordguess.envs.game.rules import CONTEST_GAMES, PRESETS
 
 AGENT_HELP = (

@@ -16,8 +16,7 @@ from wordguess.envs import POINTS, Dictionary, InputError, load_puzzle
 from wordguess.envs.game.errors import log
 from wordguess.envs.game.identity import describe, name_of
 from wordguess.envs.game.lists import BUILT_IN
-from wordguess.envs.game.masks import DICTIONARY, allows_probes
-from wordguess.envs.game.puzzle import PuzzleOptions, PuzzleSource
+from wordguess.envs.game.puzzle import DICTIONARY, PuzzleOptions, PuzzleSource, allows_probes
 from wordguess.envs.game.rules import CONTEST
 
 MAX_BYTES = 50_000

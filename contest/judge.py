@@ -14,8 +14,7 @@ from wordguess.contest.length import require_five_letters
 from wordguess.contest.process import EntryFailure, Usage, running, shortfalls
 from wordguess.envs import InputError, load_dictionary, load_puzzle
 from wordguess.envs.game.errors import log
-from wordguess.envs.game.masks import DICTIONARY, checked_mask
-from wordguess.envs.game.puzzle import Puzzle, PuzzleSource
+from wordguess.envs.game.puzzle import DICTIONARY, Puzzle, PuzzleSource, checked_mask
 from wordguess.envs.game.rules import CONTEST, CONTEST_GAMES
 
 SECONDS = 60

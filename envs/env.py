@@ -1,6 +1,6 @@
 """`WordGuessEnv`, the Gymnasium environment for one game at a time."""
 
-from typing import Any
+from typing import Any, Unpack
 
 import gymnasium
 import numpy as np
@@ -11,9 +11,14 @@ from wordguess.envs import render
 from wordguess.envs.game import board
 from wordguess.envs.game.dictionary import WordSource
 from wordguess.envs.game.errors import InputError, quoted
-from wordguess.envs.game.masks import CONSISTENT, allows_probes
-from wordguess.envs.game.puzzle import PuzzleSource, draw, load_puzzle
-from wordguess.envs.game.rules import RulesSource
+from wordguess.envs.game.puzzle import (
+    CONSISTENT,
+    PuzzleOptions,
+    PuzzleSource,
+    allows_probes,
+    draw,
+    load_puzzle,
+)
 from wordguess.envs.kernels.jit import Array
 from wordguess.envs.kernels.referee import Referee
 from wordguess.envs.specs import JsonSpec
@@ -62,15 +67,10 @@ class WordGuessEnv(JsonSpec, gymnasium.Env[Array, Any]):
     `action_mask`, int8 (N,), always; `target` once the game is over.
 
     ## Arguments
-    - `dictionary`: the legal guesses, as a path or a sequence; the built-in list by default.
-    - `lists`: in place of `dictionary`, the name of published lists, such as `"wordle-2021"`.
-    - `puzzle`: in place of `dictionary`, a `Puzzle`, which brings its own rules and answers.
-    - `answers`: the words that the player knows can be the target, as a path or a sequence.
+    - `puzzle`: a `Puzzle`, which has the rules and the word lists. In its place you can give the
+      arguments of `load_puzzle`, such as `dictionary`, `answers`, `rules` and `length`.
     - `targets`: the answers that targets are drawn from, as a path or a sequence. Masks ignore it.
     - `split`: `"train"` or `"test"`, to draw from a fixed nine tenths of the targets or the rest.
-    - `rules`: `"contest"`, `"wordle"`, `"wordle-hard"` or a `Rules`.
-    - `length`: the letters in a word, from 3 to 8. By default it is that of the list, or five.
-    - `max_guesses`: from 1 to 30, for rules in which each guess costs one point, as in Wordle.
     - `mask`: `"consistent"` (the default) allows the words that can still be the target, and
       `"dictionary"` allows every legal word.
     - `render_mode`: `"ansi"`, `"human"` or `"rgb_array"`.
@@ -92,33 +92,22 @@ class WordGuessEnv(JsonSpec, gymnasium.Env[Array, Any]):
     def __init__(
         self,
         dictionary: PuzzleSource = None,
+        *,
         targets: WordSource = None,
+        split: str | None = None,
         mask: str = CONSISTENT,
         render_mode: str | None = None,
-        rules: RulesSource = None,
-        answers: WordSource = None,
-        split: str | None = None,
-        lists: str | None = None,
-        puzzle: PuzzleSource = None,
-        length: int | None = None,
-        max_guesses: int | None = None,
+        **lists: Unpack[PuzzleOptions],
     ) -> None:
-        self.puzzle = load_puzzle(
-            dictionary,
-            rules,
-            answers,
-            lists=lists,
-            puzzle=puzzle,
-            length=length,
-            max_guesses=max_guesses,
-        )
+        self.puzzle = load_puzzle(dictionary, **lists)
         self.dictionary = self.puzzle.dictionary
         self.words = self.dictionary.words
         self.mask = mask
         self.render_mode = render.checked_mode(render_mode)
         self.action_space = Discrete(len(self.words))
         self.observation_space = board.board_space(self.puzzle)
-        self._usual_start = Start(None, self.puzzle.select(targets, split))
+        chosen = self.puzzle.read_targets(targets, lists.get("skip_invalid", False))
+        self._usual_start = Start(None, self.puzzle.select(chosen, split))
         self._referee = Referee(self.puzzle, probes=allows_probes(mask))
         self._target = -1
         self._over = True

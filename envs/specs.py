@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from wordguess.envs.game.dictionary import load_dictionary
 from wordguess.envs.game.identity import arguments_for
 from wordguess.envs.game.puzzle import Puzzle
 
@@ -33,8 +32,8 @@ class JsonSpec:
     def _as_json(self, arguments: dict[str, Any]) -> dict[str, Any]:
         plain = {name: _plain(value) for name, value in arguments.items()}
         if not isinstance(targets := plain.get("targets"), str | None):
-            words = load_dictionary(targets, True, turkish=self.puzzle.dictionary.turkish)
-            plain["targets"] = words.words
+            words = self.puzzle.read_targets(targets, plain.get("skip_invalid", False))
+            plain["targets"] = words and words.words
         if all(isinstance(plain.get(name), str | None) for name in _PUZZLE_ARGUMENTS):
             return plain
         others = {name: value for name, value in plain.items() if name not in _PUZZLE_ARGUMENTS}

@@ -12,8 +12,7 @@ from wordguess.envs.game.board import Board
 from wordguess.envs.game.dictionary import Dictionary, WordSource
 from wordguess.envs.game.errors import InputError, quoted
 from wordguess.envs.game.marks import typed_marks
-from wordguess.envs.game.masks import allows_probes
-from wordguess.envs.game.puzzle import Puzzle, PuzzleSource, load_puzzle, mark
+from wordguess.envs.game.puzzle import Puzzle, PuzzleSource, allows_probes, load_puzzle, mark
 from wordguess.envs.game.rules import Rules, RulesSource
 from wordguess.envs.game.words import lower_case, normal_word, why_no_word
 from wordguess.envs.kernels.feedback import marked_so

@@ -1,26 +1,22 @@
 """`WordGuessVectorEnv`, which steps many games at once."""
 
+import contextlib
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from gymnasium.error import InvalidAction, ResetNeeded
+from gymnasium.error import DependencyNotInstalled, InvalidAction, ResetNeeded
 from gymnasium.spaces import Discrete, Space
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from wordguess.envs import render
 from wordguess.envs.env import WordGuessEnv, check_options, checked_action
-from wordguess.envs.game import board
-from wordguess.envs.game.dictionary import WordSource
 from wordguess.envs.game.errors import InputError, quoted
-from wordguess.envs.game.masks import CONSISTENT, allows_probes
-from wordguess.envs.game.puzzle import PuzzleSource, load_puzzle
-from wordguess.envs.game.rules import RulesSource
+from wordguess.envs.game.puzzle import PuzzleSource, allows_probes
 from wordguess.envs.kernels.jit import Array
 from wordguess.envs.kernels.referee import Referee, all_legal
 from wordguess.envs.kernels.streams import TargetStreams
-from wordguess.envs.objects import Objects, at_slots
 from wordguess.envs.specs import JsonSpec
 from wordguess.envs.starts import Start, checked_start, checked_target
 
@@ -41,8 +37,7 @@ class WordGuessVectorEnv(JsonSpec, VectorEnv[Array, Array, Array]):
       which ignores its action. `SAME_STEP`: at once, leaving the end in `info["final_obs"]` and
       `info["final_info"]`. `DISABLED`: on `reset(options={"reset_mask": flags})`.
     - `max_episode_steps`: a game is truncated after this many steps.
-    - `dictionary`, `lists`, `puzzle`, `answers`, `targets`, `split`, `rules`, `length`,
-      `max_guesses`, `mask` and `render_mode`: as for `WordGuessEnv`.
+    - All the arguments of `WordGuessEnv`.
 
     Example:
         >>> envs = WordGuessVectorEnv(2, ["bills", "bolls", "cobra"])
@@ -60,45 +55,27 @@ class WordGuessVectorEnv(JsonSpec, VectorEnv[Array, Array, Array]):
         self,
         num_envs: int = 1,
         dictionary: PuzzleSource = None,
-        targets: WordSource = None,
-        mask: str = CONSISTENT,
-        render_mode: str | None = None,
-        rules: RulesSource = None,
-        answers: WordSource = None,
-        split: str | None = None,
+        *,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         max_episode_steps: int | None = None,
-        lists: str | None = None,
-        puzzle: PuzzleSource = None,
-        length: int | None = None,
-        max_guesses: int | None = None,
+        **arguments: Any,
     ) -> None:
         self.num_envs = _at_least(1, num_envs, "num_envs")
         self.autoreset_mode = _checked_autoreset(autoreset_mode)
         self.metadata = self.metadata | {"autoreset_mode": self.autoreset_mode}
-        self.puzzle = load_puzzle(
-            dictionary,
-            rules,
-            answers,
-            lists=lists,
-            puzzle=puzzle,
-            length=length,
-            max_guesses=max_guesses,
-        )
-        self.dictionary = self.puzzle.dictionary
-        self.words = self.dictionary.words
-        self.mask = mask
-        self.render_mode = render.checked_mode(render_mode)
-        self._set_spaces(board.board_space(self.puzzle), len(self.words))
+        single = WordGuessEnv(dictionary, **arguments)
+        self.puzzle, self.dictionary, self.words = single.puzzle, single.dictionary, single.words
+        self.mask, self.render_mode = single.mask, single.render_mode
+        self._set_spaces(single.observation_space, len(self.words))
         self._limit = None
         if max_episode_steps not in (None, -1):  # Both mean no limit in `gymnasium.make`.
             self._limit = _at_least(1, max_episode_steps, "max_episode_steps")
         self._steps = np.zeros(self.num_envs, np.int64)
         """The steps of each slot's game, which are counted only under a limit."""
-        self._pool = self.puzzle.select(targets, split)
+        self._pool = np.asarray(single.start_of(None).targets)
         self._streams = TargetStreams(self._pool, self.num_envs)
         self._names = np.array([*self.words, None], object).view(Objects)
-        self._referee = Referee(self.puzzle, self.num_envs, allows_probes(mask))
+        self._referee = Referee(self.puzzle, self.num_envs, allows_probes(self.mask))
         self._targets = np.full(self.num_envs, -1)
         self._finished = np.zeros(self.num_envs, np.bool_)
         self._every = ~self._finished
@@ -129,13 +106,8 @@ class WordGuessVectorEnv(JsonSpec, VectorEnv[Array, Array, Array]):
         slots = np.flatnonzero(flags)
         if isinstance(seed, int | np.integer):
             seed = range(seed, seed + self.num_envs)
-        seeds = {
-            slot: _at_least(0, slot_seed, "a seed")
-            for slot, slot_seed in zip(
-                slots.tolist(), self._for_slots(slots, seed, "seeds"), strict=True
-            )
-            if slot_seed is not None
-        }
+        given = zip(slots.tolist(), self._for_slots(slots, seed, "seeds"), strict=True)
+        seeds = {slot: _at_least(0, each, "a seed") for slot, each in given if each is not None}
         chosen, starts = self._starts(slots, options.get("state"), options.get("target"))
         for slot, slot_seed in seeds.items():
             self._streams.seed(slot, slot_seed)
@@ -229,12 +201,11 @@ class WordGuessVectorEnv(JsonSpec, VectorEnv[Array, Array, Array]):
             raise ResetNeeded("no game has begun: call reset()")
 
     def _checked_flags(self, flags: Any) -> Array:
+        shape = (self.num_envs,)
         if not isinstance(flags, np.ndarray) or flags.dtype != np.bool_:
             raise InputError(f"the reset_mask must be a NumPy array of bool, not {quoted(flags)}")
-        if flags.shape != (self.num_envs,):
-            raise InputError(
-                f"the reset_mask must have shape {(self.num_envs,)}, not {flags.shape}"
-            )
+        if flags.shape != shape:
+            raise InputError(f"the reset_mask must have shape {shape}, not {flags.shape}")
         if not flags.any():
             raise InputError("the reset_mask must flag at least one slot")
         if not flags.all():
@@ -252,10 +223,8 @@ class WordGuessVectorEnv(JsonSpec, VectorEnv[Array, Array, Array]):
     def _checked_actions(self, actions: Any) -> Array:
         """The actions as int64 (num_envs,). A finished slot's action may be anything."""
         given = np.asarray(actions, object if isinstance(actions, list) else None)
-        if given.shape != (self.num_envs,):
-            raise InvalidAction(
-                f"the actions must have shape {(self.num_envs,)}, not {given.shape}"
-            )
+        if given.shape != (shape := (self.num_envs,)):
+            raise InvalidAction(f"the actions must have shape {shape}, not {given.shape}")
         words = self._actions
         if given.dtype.kind in "iu":
             guesses = given.astype(np.int64)
@@ -301,3 +270,31 @@ def _checked_autoreset(mode: AutoresetMode | str) -> AutoresetMode:
     except ValueError:
         names = ", ".join(known.value for known in AutoresetMode)
         raise InputError(f"autoreset_mode must be one of {names}, not {quoted(mode)}") from None
+
+
+class Objects(np.ndarray[Any, Any]):
+    """An object array with a word, a tuple of words, an observation or `None` for each slot.
+
+    `NumpyToTorch` and similar wrappers raise on a plain object array. With this subclass they
+    convert the observations and leave the words as they are.
+    """
+
+
+def at_slots(flags: Array, values: Any) -> Objects:
+    """An object array with `values` in the flagged slots, and `None` in the others."""
+    objects = np.empty(len(flags), object)
+    objects[flags] = np.fromiter(values, object)
+    return objects.view(Objects)
+
+
+# If this import fails, Gymnasium's conversion wrappers are unavailable too, so nothing is lost.
+with contextlib.suppress(ImportError, DependencyNotInstalled):
+    from gymnasium.wrappers.array_conversion import array_conversion
+
+    @array_conversion.register(Objects)
+    def _convert(objects: Objects, *args: Any, **kwargs: Any) -> Objects:
+        converted = objects.copy()
+        for slot, value in enumerate(objects):
+            if not isinstance(value, str | tuple | None):
+                converted[slot] = array_conversion(value, *args, **kwargs)
+        return converted

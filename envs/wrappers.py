@@ -4,7 +4,7 @@ from typing import Any, SupportsFloat
 
 import gymnasium
 import numpy as np
-from gymnasium.spaces import Box, Dict, Discrete, MultiDiscrete, Space, flatten, flatten_space
+from gymnasium.spaces import Box, Dict, Discrete, MultiDiscrete, flatten, flatten_space
 from gymnasium.utils import RecordConstructorArgs
 from gymnasium.vector import VectorEnv, VectorWrapper
 from gymnasium.vector.utils import batch_space
@@ -12,15 +12,12 @@ from numpy.typing import DTypeLike
 
 from wordguess.envs.game.board import board_space
 from wordguess.envs.game.errors import InputError, quoted
-from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.kernels.candidates import CandidateFlags
 from wordguess.envs.kernels.jit import Array, kernel
-from wordguess.envs.objects import at_slots
-from wordguess.envs.vector import WordGuessVectorEnv
+from wordguess.envs.vector import Info, at_slots
 
 CANDIDATES = "candidates"
 
-Info = dict[str, Any]
 Packed = dict[str, Array]
 
 
@@ -56,8 +53,7 @@ class MaskInObservation(gymnasium.Wrapper[Any, Any, Any, Any], RecordConstructor
             options["mask_dtype"] = np.dtype(options["mask_dtype"]).name
         RecordConstructorArgs.__init__(self, **options)
         super().__init__(env)
-        puzzle = env.get_wrapper_attr("puzzle")
-        self._packer = _Packer(puzzle, env.observation_space, env.action_space, **options)
+        self._packer = _Packer(env, **options)
         self.observation_space = self._packer.space
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Packed, Info]:
@@ -75,10 +71,7 @@ class MaskInObservation(gymnasium.Wrapper[Any, Any, Any, Any], RecordConstructor
 class _VectorMaskInObservation(VectorWrapper):
     def __init__(self, env: VectorEnv[Any, Any, Any], **options: Any) -> None:
         super().__init__(env)
-        base: Any = env.unwrapped
-        puzzle = base.puzzle if isinstance(base, WordGuessVectorEnv) else base.call("puzzle")[0]
-        spaces = env.single_observation_space, env.single_action_space
-        self._packer, self._final_packer = (_Packer(puzzle, *spaces, **options) for _ in range(2))
+        self._packer, self._final_packer = _Packer(env, **options), _Packer(env, **options)
         self.single_observation_space = self._packer.space
         self.observation_space = batch_space(self._packer.space, self.num_envs)
         self._masks = np.empty(0)
@@ -100,7 +93,8 @@ class _VectorMaskInObservation(VectorWrapper):
             ended = info["_final_obs"]
             boards = np.stack(list(info["final_obs"][ended]))
             finals = self._final_packer.many(boards, info["final_info"]["action_mask"][ended])
-            info["final_obs"] = at_slots(ended, _rows(finals))
+            rows = zip(*finals.values(), strict=True)
+            info["final_obs"] = at_slots(ended, [dict(zip(finals, r, strict=True)) for r in rows])
         return self._packer.many(observations, self._masks), rewards, terminated, truncated, info
 
 
@@ -109,15 +103,16 @@ class _Packer:
 
     def __init__(
         self,
-        puzzle: Puzzle,
-        observations: Space[Any],
-        actions: Space[Any],
+        env: Any,
         observation_key: str = "observation",
         mask_key: str = "action_mask",
         flat: bool = False,
         candidates: bool = False,
         mask_dtype: DTypeLike | None = None,
     ) -> None:
+        puzzle, single = attribute_of(env, "puzzle"), "single_" * isinstance(env, VectorEnv)
+        observations = getattr(env, f"{single}observation_space")
+        actions = getattr(env, f"{single}action_space")
         if not isinstance(actions, Discrete):
             raise InputError(f"a mask needs Discrete actions, not {type(actions).__name__}")
         if candidates and observations != board_space(puzzle):
@@ -132,8 +127,7 @@ class _Packer:
             self._one_hot_offsets = np.cumsum(sizes) - sizes - observations.start.ravel()
             self._width = sizes.sum(dtype=np.int64)
         self._candidates = CandidateFlags(puzzle) if candidates else None
-        dtype: Any = mask_dtype or (np.float32 if flat else np.int8)
-        self._dtype = dtype
+        self._dtype: Any = mask_dtype or (np.float32 if flat else np.int8)
         if flat:
             box: Any = flatten_space(observations)
             observations = Box(box.low.astype(np.float32), box.high.astype(np.float32))
@@ -169,5 +163,9 @@ def _write_one_hot(cells: Array, offsets: Array, flat: Array) -> None:
             flat[row, min(np.uint64(offsets[i] + cells[row, i]), np.uint64(flat.shape[1] - 1))] = 1
 
 
-def _rows(batch: Packed) -> list[Packed]:
-    return [dict(zip(batch, row, strict=True)) for row in zip(*batch.values(), strict=True)]
+def attribute_of(env: Any, name: str) -> Any:
+    """An attribute of the game inside any environment: single, vector or wrapped."""
+    if isinstance(env, gymnasium.Env):
+        return env.get_wrapper_attr(name)
+    vector = getattr(env, "unwrapped", env)  # Gymnasium's own, and SB3's, have `get_attr`.
+    return vector.get_attr(name)[0] if hasattr(vector, "get_attr") else getattr(vector, name)

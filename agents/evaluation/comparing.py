@@ -25,8 +25,7 @@ from wordguess.agents.support.outputs import FilePath, Outputs, attaching_result
 from wordguess.agents.support.progress import Progress
 from wordguess.envs.game.dictionary import WordSource
 from wordguess.envs.game.errors import InputError, log, quoted
-from wordguess.envs.game.masks import DICTIONARY
-from wordguess.envs.game.puzzle import PuzzleOptions, PuzzleSource
+from wordguess.envs.game.puzzle import DICTIONARY, PuzzleOptions, PuzzleSource
 from wordguess.envs.starts import StateSource
 
 

@@ -17,8 +17,7 @@ from wordguess.agents.policy.seeds import seed_groups
 from wordguess.agents.protocol import Player, as_player, unique_names
 from wordguess.agents.support.progress import Progress
 from wordguess.envs.game.errors import InputError
-from wordguess.envs.game.masks import checked_mask
-from wordguess.envs.game.puzzle import Puzzle, PuzzleOptions, PuzzleSource
+from wordguess.envs.game.puzzle import Puzzle, PuzzleOptions, PuzzleSource, checked_mask
 from wordguess.envs.game.words import commonest_length
 
 Labelled = list[tuple[str, Any]]

@@ -25,8 +25,7 @@ from wordguess.agents.games import Game, Record, as_lines
 from wordguess.agents.support.files import holds_replies, sole_writer, write_atomically
 from wordguess.agents.support.progress import Advance, Progress, track
 from wordguess.envs.game.errors import InputError, log, quoted
-from wordguess.envs.game.masks import DICTIONARY
-from wordguess.envs.game.puzzle import Puzzle
+from wordguess.envs.game.puzzle import DICTIONARY, Puzzle
 from wordguess.envs.text.prompts import OVERFLOW, PROMPT_VERSION
 
 PROMPT = "prompt_version"

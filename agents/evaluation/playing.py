@@ -10,8 +10,7 @@ from wordguess.agents.games import Game
 from wordguess.agents.protocol import AgentError, Player, batch_size
 from wordguess.agents.support.progress import Progress, track
 from wordguess.envs.game.errors import quoted
-from wordguess.envs.game.masks import DICTIONARY
-from wordguess.envs.game.puzzle import Puzzle
+from wordguess.envs.game.puzzle import DICTIONARY, Puzzle
 from wordguess.envs.kernels.referee import ILLEGAL, Referee
 from wordguess.envs.state import State
 

@@ -11,8 +11,7 @@ from wordguess.agents.solver.moves import Move, decisions_of, lucks, widened_dec
 from wordguess.agents.solver.prices import pricer
 from wordguess.agents.solver.search import require_searchable, require_within_limit
 from wordguess.agents.support.progress import Progress, scaled, track
-from wordguess.envs.game.masks import DICTIONARY
-from wordguess.envs.game.puzzle import Puzzle, load_puzzle
+from wordguess.envs.game.puzzle import DICTIONARY, Puzzle, load_puzzle
 
 _COSTLIEST = 10
 _KINDS = ("forfeit", "repeat", "probe", "candidate")

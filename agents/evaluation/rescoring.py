@@ -13,10 +13,8 @@ from wordguess.agents.evaluation.transcripts import TRANSCRIPT, spelled_game
 from wordguess.agents.games import Game
 from wordguess.agents.support.progress import Progress, track
 from wordguess.envs.game.errors import InputError, first_few, log, quoted
-from wordguess.envs.game.identity import describe
-from wordguess.envs.game.masks import DICTIONARY
-from wordguess.envs.game.migrations import stored_forms
-from wordguess.envs.game.puzzle import Puzzle, load_puzzle
+from wordguess.envs.game.identity import describe, stored_forms
+from wordguess.envs.game.puzzle import DICTIONARY, Puzzle, load_puzzle
 from wordguess.envs.starts import StateSource, playable_state
 from wordguess.envs.state import State
 

@@ -24,8 +24,14 @@ from wordguess.agents.support.threads import in_background
 from wordguess.envs.game.errors import InputError, first_few, printable, quoted, require_between
 from wordguess.envs.game.identity import describe, name_of
 from wordguess.envs.game.lists import BUILT_IN
-from wordguess.envs.game.masks import DICTIONARY
-from wordguess.envs.game.puzzle import Puzzle, PuzzleOptions, PuzzleSource, draw, load_puzzle
+from wordguess.envs.game.puzzle import (
+    DICTIONARY,
+    Puzzle,
+    PuzzleOptions,
+    PuzzleSource,
+    draw,
+    load_puzzle,
+)
 from wordguess.envs.state import State
 
 

@@ -23,8 +23,7 @@ from wordguess.agents.support.progress import Progress
 from wordguess.envs.game.board import Board
 from wordguess.envs.game.errors import InputError, first_few, log, quoted
 from wordguess.envs.game.identity import Identity
-from wordguess.envs.game.masks import DICTIONARY, checked_mask
-from wordguess.envs.game.puzzle import Puzzle
+from wordguess.envs.game.puzzle import DICTIONARY, Puzzle, checked_mask
 from wordguess.envs.game.rules import CONTEST, WORDLE, Rules, load_rules
 
 _SETTINGS: dict[str, Any] = {

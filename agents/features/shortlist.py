@@ -13,7 +13,7 @@ from wordguess.agents.measures.playouts import FINALISTS, play_out_funnel
 from wordguess.agents.state import StateCache
 from wordguess.agents.support.threads import thread_list
 from wordguess.envs.game.errors import InputError, require_between
-from wordguess.envs.game.masks import CONSISTENT, DICTIONARY, allows_probes, checked_mask
+from wordguess.envs.game.puzzle import CONSISTENT, DICTIONARY, allows_probes, checked_mask
 from wordguess.envs.kernels.jit import Array
 from wordguess.envs.kernels.points import is_settled
 from wordguess.envs.state import State, StateKey

@@ -14,10 +14,9 @@ from wordguess.agents.features.game import SAMPLED, FeaturesGame, Verdict, actio
 from wordguess.agents.features.shortlist import Shortlister
 from wordguess.envs.game.board import INITIAL
 from wordguess.envs.kernels.jit import Array
-from wordguess.envs.objects import at_slots
 from wordguess.envs.starts import Start
 from wordguess.envs.state import State
-from wordguess.envs.vector import Info, WordGuessVectorEnv
+from wordguess.envs.vector import Info, WordGuessVectorEnv, at_slots
 
 
 class FeaturesVectorEnv(WordGuessVectorEnv):

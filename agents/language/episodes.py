@@ -7,8 +7,7 @@ from wordguess.agents.language.dataset import state_of
 from wordguess.agents.solver.estimates import QUICK_BEAM
 from wordguess.agents.wrappers import RegretReward
 from wordguess.envs.game.errors import InputError, quoted
-from wordguess.envs.game.masks import DICTIONARY
-from wordguess.envs.game.puzzle import Puzzle
+from wordguess.envs.game.puzzle import DICTIONARY, Puzzle
 from wordguess.envs.starts import StateSource
 from wordguess.envs.text.env import WordGuessTextEnv
 from wordguess.envs.text.prompts import FEEDBACK, Dialogue, Form

@@ -7,8 +7,7 @@ from wordguess.agents.language.dataset import STATE_COLUMNS, state_of
 from wordguess.agents.solver.estimates import QUICK_BEAM
 from wordguess.agents.solver.prices import pricer
 from wordguess.envs.game.errors import InputError
-from wordguess.envs.game.masks import DICTIONARY
-from wordguess.envs.game.puzzle import Puzzle
+from wordguess.envs.game.puzzle import DICTIONARY, Puzzle
 from wordguess.envs.state import State
 from wordguess.envs.text.replies import read_reply
 

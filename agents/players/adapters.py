@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-import gymnasium
 import numpy as np
 
 from wordguess.agents.features.encoding import FEATURES
@@ -16,13 +15,22 @@ from wordguess.agents.protocol import AgentError, BuiltIn, Player, agreed_mask
 from wordguess.envs.game.board import write_boards
 from wordguess.envs.game.errors import InputError
 from wordguess.envs.game.identity import describe
-from wordguess.envs.game.masks import CONSISTENT, DICTIONARY, allows_probes, checked_mask
-from wordguess.envs.game.puzzle import Puzzle, PuzzleSource, load_puzzle
+from wordguess.envs.game.puzzle import (
+    CONSISTENT,
+    DICTIONARY,
+    Puzzle,
+    PuzzleSource,
+    allows_probes,
+    checked_mask,
+    load_puzzle,
+)
 from wordguess.envs.game.rules import Rules
 from wordguess.envs.kernels.jit import Array
 from wordguess.envs.state import State
+from wordguess.envs.wrappers import attribute_of
 
 Function = Callable[[Array, Array], Any]
+_SETTINGS = "shortlist_options", "mask", "puzzle"
 
 
 class _Adapter(BuiltIn):
@@ -186,15 +194,8 @@ def _settings_of(env: Any, features: bool, others: dict[str, Any]) -> dict[str, 
     """The keywords that make an environment again. It has `features`, or else is a raw one."""
     for name in (name for name, value in others.items() if value is not None):
         raise InputError(f"`env=` brings its own settings, so give no `{name}=` beside it")
-
-    def attribute(name: str) -> Any:
-        if isinstance(env, gymnasium.Env):
-            return env.get_wrapper_attr(name)
-        vector = getattr(env, "unwrapped", env)  # Gymnasium's own, and SB3's, have `get_attr`.
-        return vector.get_attr(name)[0] if hasattr(vector, "get_attr") else getattr(vector, name)
-
     try:
-        shortlist, mask, puzzle = map(attribute, ("shortlist_options", "mask", "puzzle"))
+        shortlist, mask, puzzle = (attribute_of(env, name) for name in _SETTINGS)
     except AttributeError:
         raise InputError("`env=` must be a raw or a features environment of wordguess") from None
     if features != bool(shortlist):

@@ -12,8 +12,7 @@ from wordguess.agents.support.progress import Progress
 from wordguess.envs.game.board import Board
 from wordguess.envs.game.errors import InputError, quoted
 from wordguess.envs.game.marks import typed_marks
-from wordguess.envs.game.masks import DICTIONARY
-from wordguess.envs.game.puzzle import PuzzleOptions, PuzzleSource
+from wordguess.envs.game.puzzle import DICTIONARY, PuzzleOptions, PuzzleSource
 from wordguess.envs.game.words import IN_WORDS, lower_case, normal_word
 from wordguess.envs.state import State
 

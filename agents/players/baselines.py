@@ -10,7 +10,7 @@ from wordguess.agents.measures.greedy import most_information, most_parts
 from wordguess.agents.protocol import BuiltIn, Player, agreed_mask
 from wordguess.agents.state import StateCache
 from wordguess.envs.game.errors import require_between
-from wordguess.envs.game.masks import CONSISTENT, DICTIONARY, checked_mask
+from wordguess.envs.game.puzzle import CONSISTENT, DICTIONARY, checked_mask
 from wordguess.envs.game.rules import Rules
 from wordguess.envs.kernels.feedback import Spec
 from wordguess.envs.kernels.jit import Array

@@ -10,8 +10,7 @@ from wordguess.agents.support.progress import Progress, track
 from wordguess.agents.trees import Tree, tree_text, walk
 from wordguess.envs.game.errors import InputError, log
 from wordguess.envs.game.identity import describe
-from wordguess.envs.game.masks import DICTIONARY
-from wordguess.envs.game.puzzle import Puzzle, PuzzleOptions, PuzzleSource
+from wordguess.envs.game.puzzle import DICTIONARY, Puzzle, PuzzleOptions, PuzzleSource
 
 
 def tree_of(player: Player, puzzle: Puzzle, progress: Progress = False) -> Tree:

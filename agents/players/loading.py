@@ -17,8 +17,7 @@ from wordguess.agents.protocol import Agent, Player, as_player, is_agent
 from wordguess.agents.support.files import first_character
 from wordguess.agents.support.progress import Progress
 from wordguess.envs.game.errors import InputError, quoted
-from wordguess.envs.game.masks import DICTIONARY, checked_mask
-from wordguess.envs.game.puzzle import Puzzle, PuzzleOptions, PuzzleSource
+from wordguess.envs.game.puzzle import DICTIONARY, Puzzle, PuzzleOptions, PuzzleSource, checked_mask
 from wordguess.envs.game.rules import RulesSource
 
 NAMES = ("policy", "random", *BASELINES, "optimal")

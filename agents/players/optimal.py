@@ -4,7 +4,7 @@ from wordguess.agents.protocol import BuiltIn, Player, agreed_mask
 from wordguess.agents.solver.openings import known_proof, proof
 from wordguess.agents.solver.values import best_play
 from wordguess.agents.support.progress import Progress
-from wordguess.envs.game.masks import DICTIONARY
+from wordguess.envs.game.puzzle import DICTIONARY
 from wordguess.envs.state import State
 
 

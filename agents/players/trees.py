@@ -10,7 +10,7 @@ from wordguess.agents.support.tensors import check_version
 from wordguess.agents.trees import FORMAT, FORMAT_VERSION
 from wordguess.envs.game.errors import InputError
 from wordguess.envs.game.identity import Identity
-from wordguess.envs.game.masks import checked_mask
+from wordguess.envs.game.puzzle import checked_mask
 from wordguess.envs.state import State
 
 

@@ -19,8 +19,7 @@ from wordguess.agents.support.files import write_atomically
 from wordguess.agents.support.tensors import check_version, read_tensors
 from wordguess.checkpoints import is_shipped, shipped
 from wordguess.envs.game.errors import InputError, quoted
-from wordguess.envs.game.masks import DICTIONARY
-from wordguess.envs.game.puzzle import Puzzle
+from wordguess.envs.game.puzzle import DICTIONARY, Puzzle
 from wordguess.envs.game.rules import Rules, RulesSource, load_rules
 
 FORMAT_VERSION = 1

@@ -13,8 +13,7 @@ from wordguess.agents.measures.counting import count_all_parts
 from wordguess.agents.measures.playouts import play_out_totals
 from wordguess.agents.solver.bounds import NO_LIMIT
 from wordguess.agents.solver.search import MOST_TOLD_APART, Ranked, Search, allowed_guesses, merged
-from wordguess.envs.game.masks import allows_probes
-from wordguess.envs.game.puzzle import Puzzle
+from wordguess.envs.game.puzzle import Puzzle, allows_probes
 from wordguess.envs.kernels.jit import Array
 from wordguess.envs.kernels.points import is_settled, settled_points
 from wordguess.envs.state import StateKey

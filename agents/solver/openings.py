@@ -13,7 +13,7 @@ from wordguess.agents.state import StateCache
 from wordguess.agents.support.progress import Progress, track
 from wordguess.agents.trees import walk
 from wordguess.envs.game.errors import log
-from wordguess.envs.game.masks import DICTIONARY
+from wordguess.envs.game.puzzle import DICTIONARY
 from wordguess.envs.game.rules import Score
 from wordguess.envs.state import State
 

@@ -10,8 +10,7 @@ from wordguess.agents.support.tables import Table
 from wordguess.agents.trees import tree_text
 from wordguess.envs.game.errors import InputError, printable
 from wordguess.envs.game.identity import describe, name_of
-from wordguess.envs.game.masks import DICTIONARY
-from wordguess.envs.game.puzzle import Puzzle, PuzzleOptions, PuzzleSource, load_puzzle
+from wordguess.envs.game.puzzle import DICTIONARY, Puzzle, PuzzleOptions, PuzzleSource, load_puzzle
 from wordguess.envs.game.words import lower_case
 from wordguess.envs.state import State
 

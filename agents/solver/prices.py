@@ -27,7 +27,7 @@ from wordguess.agents.solver.search import Search, merged, require_searchable
 from wordguess.agents.state import StateCache
 from wordguess.agents.support.progress import Advance, Progress, scaled, track
 from wordguess.agents.support.threads import thread_map
-from wordguess.envs.game.masks import allows_probes, checked_mask
+from wordguess.envs.game.puzzle import allows_probes, checked_mask
 from wordguess.envs.kernels.jit import Array
 from wordguess.envs.state import State, StateKey
 

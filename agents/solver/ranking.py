@@ -14,8 +14,7 @@ from wordguess.agents.support.progress import Progress
 from wordguess.agents.support.tables import Table
 from wordguess.envs.game.errors import InputError, printable, require_between
 from wordguess.envs.game.identity import describe
-from wordguess.envs.game.masks import DICTIONARY
-from wordguess.envs.game.puzzle import Puzzle, PuzzleOptions, PuzzleSource, load_puzzle
+from wordguess.envs.game.puzzle import DICTIONARY, Puzzle, PuzzleOptions, PuzzleSource, load_puzzle
 from wordguess.envs.state import State, parse_board
 
 

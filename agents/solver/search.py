@@ -30,8 +30,7 @@ from wordguess.agents.state import StateCache
 from wordguess.agents.support.progress import Advance
 from wordguess.agents.support.threads import thread_map
 from wordguess.envs.game.errors import InputError, require_between
-from wordguess.envs.game.masks import allows_probes
-from wordguess.envs.game.puzzle import Puzzle
+from wordguess.envs.game.puzzle import Puzzle, allows_probes
 from wordguess.envs.game.rules import Rules
 from wordguess.envs.kernels.feedback import code_type
 from wordguess.envs.kernels.jit import Array

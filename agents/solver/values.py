@@ -8,7 +8,7 @@ from wordguess.agents.solver.moves import Valued
 from wordguess.agents.solver.prices import pricer
 from wordguess.agents.support.progress import Progress
 from wordguess.envs.game.errors import require_between
-from wordguess.envs.game.masks import DICTIONARY
+from wordguess.envs.game.puzzle import DICTIONARY
 from wordguess.envs.kernels.jit import Array
 from wordguess.envs.state import State
 

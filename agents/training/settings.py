@@ -15,8 +15,7 @@ from wordguess.agents.measures.funnel import SHORTLIST
 from wordguess.agents.measures.playouts import FINALISTS
 from wordguess.agents.policy.network import HIDDEN, LAYERS, shapes
 from wordguess.envs.game.errors import InputError, quoted, require_between
-from wordguess.envs.game.masks import DICTIONARY, MASKS
-from wordguess.envs.game.puzzle import Puzzle
+from wordguess.envs.game.puzzle import DICTIONARY, MASKS, Puzzle
 
 BOTH, PPO, ITERATION = STAGES = ("both", "ppo", "iteration")
 MAX_ROUNDS = 200

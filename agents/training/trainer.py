@@ -17,8 +17,7 @@ from wordguess.agents.training.settings import ITERATION, MAY_DIFFER, PPO, Setti
 from wordguess.envs.game.dictionary import Dictionary, WordSource
 from wordguess.envs.game.errors import InputError, log
 from wordguess.envs.game.identity import describe
-from wordguess.envs.game.masks import DICTIONARY
-from wordguess.envs.game.puzzle import Puzzle, PuzzleOptions, PuzzleSource, load_puzzle
+from wordguess.envs.game.puzzle import DICTIONARY, Puzzle, PuzzleOptions, PuzzleSource, load_puzzle
 from wordguess.envs.game.rules import load_rules
 
 Start = Policy | FilePath | None

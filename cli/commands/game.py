@@ -13,8 +13,7 @@ from wordguess.cli.exits import printable
 from wordguess.cli.prompts import ask_until_valid, standard_input
 from wordguess.envs.game.errors import require_between
 from wordguess.envs.game.identity import describe
-from wordguess.envs.game.masks import DICTIONARY
-from wordguess.envs.game.puzzle import load_puzzle
+from wordguess.envs.game.puzzle import DICTIONARY, load_puzzle
 from wordguess.envs.render import tiles
 
 

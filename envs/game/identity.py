@@ -12,7 +12,6 @@ from typing import Any, Self
 from wordguess.envs.game.dictionary import Dictionary, built_in_path, hash_of_words
 from wordguess.envs.game.errors import InputError, shown_path
 from wordguess.envs.game.lists import BUILT_IN, PUBLISHED, published_name
-from wordguess.envs.game.migrations import stored_forms
 from wordguess.envs.game.puzzle import Puzzle, fingerprint_of, hash_of_lists, load_puzzle
 from wordguess.envs.game.rules import Rules, load_rules
 from wordguess.envs.game.words import DEFAULT_LENGTH, LENGTHS
@@ -152,3 +151,20 @@ def arguments_for(puzzle: Puzzle) -> dict[str, Any]:
         return {"rules": rules, "lists": name} | sized
     lists = {"dictionary": puzzle.dictionary.words, "answers": puzzle.answer_list.words}
     return {"rules": rules} | lists
+
+
+class _FinalsApart(Dictionary):
+    """A Greek or Hebrew list as release 0.2 marked it, with each final form a letter of its own."""
+
+    _usual = staticmethod(lambda text: text)
+
+
+def stored_forms(puzzle: Puzzle) -> tuple[Puzzle, ...]:
+    """The forms in which a puzzle may be stored: today's, then release 0.2's if that differs."""
+    return (puzzle, _with_finals_apart(puzzle)) if puzzle.dictionary.joins_finals else (puzzle,)
+
+
+@functools.lru_cache(4)
+def _with_finals_apart(puzzle: Puzzle) -> Puzzle:
+    words = _FinalsApart(puzzle.dictionary.words, any_letters=True)
+    return Puzzle(puzzle.rules, words, puzzle.answer_list)

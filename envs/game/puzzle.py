@@ -27,6 +27,7 @@ _TURNS_AHEAD = 4
 Files = tuple[Path | None, Path | None]
 Pool = Array | list[int]
 """The dictionary indices of the words that a target is drawn from."""
+DICTIONARY, CONSISTENT = MASKS = ("dictionary", "consistent")
 
 
 class Puzzle:
@@ -54,18 +55,6 @@ class Puzzle:
         (('bolls', 'cobra'), ('b', 'c'), 'contest')
     """
 
-    rules: Rules
-    dictionary: Dictionary
-    length: int
-    marks: tuple[str, ...]
-    answers: Array
-    initials: tuple[str, ...]
-    fingerprint: str
-    lists_hash: str
-    files: Files
-    spec: Spec
-    starts: Array
-
     def __init__(
         self, rules: Rules, dictionary: Dictionary, answers: Dictionary, files: Files = (None, None)
     ) -> None:
@@ -86,29 +75,15 @@ class Puzzle:
             starts = np.searchsorted(dictionary.columns[0, indices], letters)
             initials = [dictionary.alphabet[i] for i in np.flatnonzero(np.diff(starts))]
         indices.flags.writeable = points.flags.writeable = starts.flags.writeable = False
-        vars(self).update(
-            rules=rules,
-            dictionary=dictionary,
-            length=dictionary.length,
-            marks=all_marks(dictionary.length),
-            answers=indices,
-            initials=tuple(initials),
-            fingerprint=fingerprint_of(
-                rules, dictionary.hash, answers.hash, dictionary.joins_finals
-            ),
-            lists_hash=hash_of_lists(dictionary.hash, answers.hash),
-            files=files,
-            spec=Spec(
-                dictionary.columns,
-                (np.uint8(0),) * dictionary.length,
-                points,
-                len(all_marks(dictionary.length)) - 1,
-                rules.silver_uses_up,
-                rules.tells_initial,
-                rules.hard or None,
-            ),
-            starts=starts,
-        )
+        self.rules, self.dictionary, self.files = rules, dictionary, files
+        self.answers, self.initials, self.starts = indices, tuple(initials), starts
+        self.length, self.marks = dictionary.length, all_marks(dictionary.length)
+        hashes = dictionary.hash, answers.hash
+        self.fingerprint = fingerprint_of(rules, *hashes, dictionary.joins_finals)
+        self.lists_hash = hash_of_lists(*hashes)
+        blank, win = (np.uint8(0),) * self.length, len(self.marks) - 1
+        flags = rules.silver_uses_up, rules.tells_initial, rules.hard or None
+        self.spec = Spec(dictionary.columns, blank, points, win, *flags)
 
     @functools.cached_property
     def answer_list(self) -> Dictionary:
@@ -237,7 +212,9 @@ class Puzzle:
         return np.array([self.dictionary.index[word] for word in words], np.int32)
 
     def __setattr__(self, name: str, value: object) -> None:
-        raise AttributeError("a Puzzle cannot be changed")
+        if "spec" in vars(self):  # The constructor sets this attribute last.
+            raise AttributeError("a Puzzle cannot be changed")
+        super().__setattr__(name, value)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Puzzle) and self.fingerprint == other.fingerprint
@@ -431,3 +408,14 @@ def mark(guess: str, target: str, rules: RulesSource = None) -> str:
     blank = (np.uint8(0),) * both.length
     (code,) = mark_targets(both.columns, blank, rules.silver_uses_up, letters, targets)
     return all_marks(both.length)[int(code)]
+
+
+def checked_mask(mask: str) -> str:
+    if mask not in MASKS:
+        raise InputError(f"the mask must be {' or '.join(MASKS)}, not {quoted(mask)}")
+    return mask
+
+
+def allows_probes(mask: str) -> bool:
+    """Whether the mask lets through words that cannot be the target."""
+    return checked_mask(mask) == DICTIONARY

@@ -20,6 +20,9 @@ ILLEGAL = -1
 
 Alive = Array | None
 """`None` if candidates are not tracked. Numba then compiles the kernels without that code."""
+Marking = tuple[Array, Word, bool, Any]
+"""A `Spec`'s `columns`, `blank` and `uses_up`, and the `answer_sets` if candidates are tracked.
+Python passes this to a kernel faster than the whole `Spec`."""
 
 
 class Referee:
@@ -34,7 +37,7 @@ class Referee:
         self.boards = np.zeros((slots, board_size(puzzle)), DTYPE)
         self._alive = None if probes else new_alive(puzzle, slots)
         spec, sets = puzzle.spec, None if probes else puzzle.answer_sets
-        self._tables = spec.columns, spec.blank, spec.uses_up, sets
+        self._marking = spec.columns, spec.blank, spec.uses_up, sets
         self._opening_tables = spec.columns, spec.blank, puzzle.starts
         self._hard = (puzzle.word_sets, spec.blank) if puzzle.rules.hard else None
 
@@ -50,7 +53,7 @@ class Referee:
         puzzle, boards = self._puzzle, self.boards
         if guess == ILLEGAL or (self._hard and _breaks_hint(*self._hard, boards, slot, guess)):
             return 0, True, ILLEGAL
-        turn, over, code = _play_slot(*self._tables, boards, self._alive, slot, target, guess)
+        turn, over, code = _play_slot(self._marking, boards, self._alive, slot, target, guess)
         return puzzle.rules.points[turn] if guess == target else 0, over, code
 
     def begin_all(self, begins: Array, targets: Array) -> None:
@@ -69,8 +72,8 @@ class Referee:
         return self._advance(begins, targets, guesses)
 
     def _advance(self, begins: Array, targets: Array, guesses: Array) -> tuple[Array, Array]:
-        tables = *self._tables, self._puzzle.spec.points, self._puzzle.starts
-        return _advance_all(*tables, self.boards, self._alive, begins, targets, guesses)
+        tables = self._marking, self._puzzle.spec.points, self._puzzle.starts
+        return _advance_all(tables, self.boards, self._alive, begins, targets, guesses)
 
     def mask(self) -> Array:
         """The action mask of a referee with a single slot: int8 (words,)."""
@@ -120,17 +123,10 @@ def _begin_slot(
 
 @inlined_kernel
 def _play_slot(
-    columns: Array,
-    blank: Word,
-    uses_up: bool,
-    sets: Any,
-    boards: Array,
-    alive: Alive,
-    slot: int,
-    target: int,
-    guess: int,
+    marking: Marking, boards: Array, alive: Alive, slot: int, target: int, guess: int
 ) -> tuple[int, bool, int]:
     """Play a guess in one slot. Returns its turn, whether the game is over, and the marks' code."""
+    columns, blank, uses_up, sets = marking
     guessed = word_at(columns, guess, blank)
     code = as_int(mark_code(guessed, word_at(columns, target, blank), uses_up))
     if alive is not None:
@@ -141,28 +137,19 @@ def _play_slot(
 
 @kernel
 def _advance_all(
-    columns: Array,
-    blank: Word,
-    uses_up: bool,
-    sets: Any,
-    points: Array,
-    starts: Array,
-    boards: Array,
-    alive: Alive,
-    begins: Array,
-    targets: Array,
-    guesses: Array,
+    tables: Any, boards: Array, alive: Alive, begins: Array, targets: Array, guesses: Array
 ) -> tuple[Array, Array]:
+    marking, points, starts = tables
     rewards, over = np.empty(len(targets)), np.empty(len(targets), np.bool_)
     for slot in range(len(targets)):
         rewards[slot], over[slot] = 0, False
         if begins[slot]:
-            _begin_slot(columns, blank, starts, boards, alive, slot, targets[slot])
+            _begin_slot(marking[0], marking[1], starts, boards, alive, slot, targets[slot])
         elif guesses[slot] == ILLEGAL:
             over[slot] = True
         else:
             turn, over[slot], _ = _play_slot(
-                columns, blank, uses_up, sets, boards, alive, slot, targets[slot], guesses[slot]
+                marking, boards, alive, slot, targets[slot], guesses[slot]
             )
             rewards[slot] = points[turn] * (guesses[slot] == targets[slot])
     return rewards, over

@@ -1,11 +1,13 @@
 """The environment for language-model agents."""
 
 import string
+from collections.abc import Sequence
 from typing import Any
 
 import gymnasium
 from gymnasium.error import InvalidAction, ResetNeeded
 from gymnasium.spaces import Text
+from gymnasium.vector.utils import read_from_shared_memory
 
 from wordguess.envs.env import WordGuessEnv
 from wordguess.envs.game.board import read_board
@@ -14,7 +16,38 @@ from wordguess.envs.kernels.jit import Array
 from wordguess.envs.specs import JsonSpec
 from wordguess.envs.text.prompts import BOARD, Dialogue, Form
 from wordguess.envs.text.replies import read_reply
-from wordguess.envs.text.space import SharedText
+
+
+class SharedText(Text):
+    """A `Text` space that works under `AsyncVectorEnv`, which reads its shared memory only once.
+
+    Arrays stay current there because they are views, but a plain `Text` would be decoded once and
+    never change. This space is read as a `_TextView`.
+    """
+
+
+class _TextView(Sequence[str]):
+    """Decodes the strings in shared memory at each access. A deep copy is a plain tuple."""
+
+    def __init__(self, space: SharedText, memory: Any, n: int) -> None:
+        self._space, self._memory, self._n = space, memory, n
+
+    def __len__(self) -> int:
+        return self._n
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._decode()[index]
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Any:
+        return self._decode()
+
+    def _decode(self) -> Any:
+        return read_from_shared_memory.dispatch(Text)(self._space, self._memory, self._n)
+
+
+@read_from_shared_memory.register(SharedText)
+def _read(space: SharedText, shared_memory: Any, n: int = 1) -> Any:
+    return _TextView(space, shared_memory, n)
 
 
 class WordGuessTextEnv(JsonSpec, gymnasium.Env[str, str]):
@@ -42,8 +75,7 @@ class WordGuessTextEnv(JsonSpec, gymnasium.Env[str, str]):
     - `retries`: how many invalid replies in a game cost nothing.
     - `brief`: leave the rules and the reply's format out of the observations.
     - `show_candidates`: list the candidates whenever there are at most this many.
-    - `dictionary`, `lists`, `puzzle`, `answers`, `targets`, `split`, `rules`, `mask` and
-      `render_mode`: as for `WordGuessEnv`.
+    - All the arguments of `WordGuessEnv`.
 
     Example:
         >>> env = WordGuessTextEnv(["bills", "bolls", "cobra"], brief=True)

@@ -10,7 +10,7 @@ from wordguess.agents.evaluation.standings import gap_span, over_seeds, ranked, 
 from wordguess.agents.support.tables import Table
 from wordguess.envs.game.errors import printable
 from wordguess.envs.game.identity import describe
-from wordguess.envs.game.masks import CONSISTENT, DICTIONARY
+from wordguess.envs.game.puzzle import CONSISTENT, DICTIONARY
 from wordguess.envs.text.prompts import CONTEXT_FULL, CUT_OFF, FAULTS, OVERFLOW
 
 _INTERVAL = "95% interval"

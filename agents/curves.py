@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from wordguess.agents.evaluation.comparing import compare
-from wordguess.agents.support.outputs import FilePath
+from wordguess.agents.outputs import FilePath
 from wordguess.agents.training import curve
 from wordguess.envs.game.puzzle import Puzzle
 

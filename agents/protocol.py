@@ -1,16 +1,16 @@
 """What an agent is, and how to call one that somebody else wrote."""
 
+import copy
 import itertools
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, Protocol, TypeVar, runtime_checkable
 
 from wordguess.agents.support.threads import thread_list
 from wordguess.envs.game.errors import InputError, quoted
 from wordguess.envs.game.identity import Identity
-from wordguess.envs.game.puzzle import MASKS, Puzzle
+from wordguess.envs.game.puzzle import DICTIONARY, MASKS, Puzzle, checked_mask
 from wordguess.envs.game.rules import Rules
 from wordguess.envs.state import State
 
@@ -59,8 +59,7 @@ class Player:
     files: tuple[Path, ...] = ()
     """The file that the agent was read from, followed by any others that belong to it."""
     deterministic: bool | None = None
-    """Whether the agent says that its guess depends on the state alone; `None` if it does not
-    say."""
+    """Whether the agent's guess depends on the state alone, or `None` if it does not say."""
     repeatable: bool = False
     """Whether the agent is known to be deterministic, so that each target is played only once."""
     threaded: bool = False
@@ -70,11 +69,6 @@ class Player:
 
     def own_puzzle(self) -> Puzzle | None:
         return self.puzzle.load(self.files[0]) if isinstance(self.puzzle, Identity) else self.puzzle
-
-    @property
-    def plays_in_lockstep(self) -> bool:
-        """Whether the agent is quicker when it is asked about many states at once."""
-        return self.batched or self.threaded
 
     def ask(self, state: State) -> str:
         """The agent's guess, legal or not. Any exception of the agent becomes an `AgentError`."""
@@ -100,7 +94,7 @@ class Player:
             raise AgentError(f"the agent, at '{state.describe()}', {error}") from error
 
     def ask_all_legal(self, states: Sequence[State]) -> list[str]:
-        if not self.plays_in_lockstep:
+        if not (self.batched or self.threaded):
             return list(map(self.ask_legal, states))
         try:
             return list(map(_legal, states, self.ask_all(states)))
@@ -114,12 +108,31 @@ class Player:
         return guesses
 
 
-class BuiltIn(ABC):
-    """The base class of the project's own agents, which describe themselves."""
+class BuiltIn:
+    """The base class of the project's own agents. Its attributes are those of a `Player`.
 
-    @abstractmethod
+    An agent that is made for a `mask` refuses the other one. Without it, the agent takes the mask
+    of its caller, or else its `usual_mask`.
+    """
+
+    rules: Rules | None = None
+    puzzle: Puzzle | Identity | None = None
+    files: tuple[Path, ...] = ()
+    deterministic: bool | None = None
+    repeatable = threaded = batched = False
+
+    def __init__(self, name: str, mask: str | None = None, usual_mask: str = DICTIONARY) -> None:
+        self.name, self.mask, self._fixed_mask = name, checked_mask(mask or usual_mask), bool(mask)
+
     def as_player(self, mask: str | None) -> Player:
         """This agent as it plays under the caller's `mask`, or under its own for `None`."""
+        agent = self
+        if mask and mask != self.mask:
+            if self._fixed_mask:
+                raise InputError(f"{self.name} was made for the mask {self.mask}, not {mask}")
+            agent = copy.copy(self)
+            agent.mask = mask
+        return Player(agent, *(getattr(agent, field.name) for field in fields(Player)[1:]))
 
 
 def as_player(agent: Any, mask: str | None = None) -> Player:
@@ -140,13 +153,6 @@ def as_player(agent: Any, mask: str | None = None) -> Player:
 
 def is_agent(found: object) -> bool:
     return isinstance(found, Agent | BuiltIn) or hasattr(found, "guess_many")
-
-
-def agreed_mask(name: str, own: str | None, asked: str | None) -> str | None:
-    """The agent's `own` mask, or else the one `asked` for. Raises if the two differ."""
-    if own and asked and own != asked:
-        raise InputError(f"{name} was made for the mask {own}, not {asked}")
-    return own or asked
 
 
 def unique_names(agents: Sequence[tuple[str, str | None]]) -> list[str]:

@@ -8,20 +8,20 @@ import numpy as np
 from gymnasium.utils import RecordConstructorArgs
 from gymnasium.vector import VectorEnv, VectorWrapper
 
-from wordguess.agents.features.env import ShortlistFeatures
+from wordguess.agents.features.env import FeaturesEnv
 from wordguess.agents.features.game import FeaturesGame
 from wordguess.agents.solver.estimates import QUICK_BEAM
 from wordguess.agents.solver.moves import Decision
 from wordguess.agents.solver.prices import pricer
 from wordguess.agents.solver.search import require_searchable
-from wordguess.envs.env import WordGuessEnv
+from wordguess.envs.env import Info, WordGuessEnv
 from wordguess.envs.game.board import read_board
 from wordguess.envs.game.errors import InputError
 from wordguess.envs.game.puzzle import DICTIONARY, Puzzle, checked_mask
 from wordguess.envs.kernels.jit import Array
 from wordguess.envs.state import State
 from wordguess.envs.text.env import WordGuessTextEnv
-from wordguess.envs.vector import Info, WordGuessVectorEnv
+from wordguess.envs.vector import WordGuessVectorEnv, flagged
 
 NO_ACTION = -1
 """The `best_action` of a game that is over."""
@@ -69,16 +69,12 @@ class RegretReward(gymnasium.Wrapper[Any, Any, Any, Any], RecordConstructorArgs)
         return super().__new__(cls)
 
     def __init__(self, env: Any, beam: int | None = QUICK_BEAM, mask: str | None = None) -> None:
-        game = env
-        while isinstance(game, gymnasium.Wrapper) and not isinstance(game, ShortlistFeatures):
-            game = game.env
-        _require_unchanged(env, game, WordGuessEnv | WordGuessTextEnv | ShortlistFeatures)
+        game = _unchanged_game(env, WordGuessEnv | WordGuessTextEnv)
         RecordConstructorArgs.__init__(self, beam=beam, mask=mask)
         super().__init__(env)
         self._text = isinstance(game, WordGuessTextEnv)
-        self._features = game.game if isinstance(game, ShortlistFeatures) else None
-        own_mask = DICTIONARY if self._text else env.unwrapped.mask
-        self._judge = _Judge(env.unwrapped.puzzle, mask or own_mask, beam)
+        self._features = game.game if isinstance(game, FeaturesEnv) else None
+        self._judge = _Judge(game.puzzle, mask or (DICTIONARY if self._text else game.mask), beam)
         self._finished = False
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Any, Info]:
@@ -119,10 +115,8 @@ class _VectorRegretReward(VectorWrapper):
     """It returns what a `SyncVectorEnv` of single environments in `RegretReward` would."""
 
     def __init__(self, env: VectorEnv[Any, Any, Any], beam: int | None, mask: str | None) -> None:
-        game: Any = env.unwrapped
-        _require_unchanged(env, game, WordGuessVectorEnv)
+        game = self._game = _unchanged_game(env, WordGuessVectorEnv)
         super().__init__(env)
-        self._game: Any = game
         self._judge = _Judge(game.puzzle, mask or game.mask, beam)
         self._views: list[Any] = [None] * self.num_envs
         self._finished = np.zeros(self.num_envs, np.bool_)
@@ -165,13 +159,8 @@ class _VectorRegretReward(VectorWrapper):
     def _info(self, given: Array, views: list[Any], over: Array, points: Any, exact: Any) -> Info:
         """The wrapper's keys for the `given` slots, with zeros in the others."""
         playing = [None if end else view for view, end in zip(views, over | ~given, strict=True)]
-        values = {
-            "points": points,
-            "exact": exact,
-            "best_action": self._judge.best_actions(playing),
-        }
-        info = {key: value * given for key, value in values.items()}
-        return info | {f"_{key}": given.copy() for key in values}
+        info = {"points": points, "exact": exact, "best_action": self._judge.best_actions(playing)}
+        return flagged({key: value * given for key, value in info.items()}, given)
 
 
 class _View(NamedTuple):
@@ -236,10 +225,12 @@ class _Judge:
         return actions
 
 
-def _require_unchanged(env: Any, game: Any, kinds: Any) -> None:
-    spaces = env.observation_space, env.action_space
+def _unchanged_game(env: Any, kinds: Any) -> Any:
+    """The environment inside all wrappers. It has to be one of `kinds`, and have its own spaces."""
+    game, spaces = env.unwrapped, (env.observation_space, env.action_space)
     if not isinstance(game, kinds) or spaces != (game.observation_space, game.action_space):
         raise InputError(_WHERE)
+    return game
 
 
 def _require_type(observation: object, kinds: Any) -> None:

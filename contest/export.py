@@ -5,11 +5,11 @@ import textwrap
 from string import Template
 from typing import Unpack
 
+from wordguess.agents.decision_trees import Tree
+from wordguess.agents.outputs import FilePath, Outputs
 from wordguess.agents.players.exporting import tree_of
 from wordguess.agents.players.loading import AgentSource, prepare
-from wordguess.agents.support.outputs import FilePath, Outputs
 from wordguess.agents.support.progress import Progress
-from wordguess.agents.trees import Tree
 from wordguess.contest.compiler import SOURCES
 from wordguess.contest.length import require_five_letters
 from wordguess.envs import POINTS, Dictionary, InputError, load_puzzle

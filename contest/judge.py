@@ -7,8 +7,8 @@ from typing import NamedTuple
 from wordguess.agents import Evaluation, Game
 from wordguess.agents.evaluation.matches import Match
 from wordguess.agents.evaluation.playing import play_games
+from wordguess.agents.outputs import FilePath
 from wordguess.agents.protocol import Player
-from wordguess.agents.support.outputs import FilePath
 from wordguess.agents.support.progress import Progress
 from wordguess.contest.length import require_five_letters
 from wordguess.contest.process import EntryFailure, Usage, running, shortfalls

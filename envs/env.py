@@ -24,8 +24,10 @@ from wordguess.envs.kernels.referee import Referee
 from wordguess.envs.specs import JsonSpec
 from wordguess.envs.starts import Start, checked_start
 
+Info = dict[str, Any]
 
-def check_options(options: dict[str, Any] | None, *known: str) -> dict[str, Any]:
+
+def check_options(options: Info | None, *known: str) -> Info:
     """The `options` of `reset` as a dict. Raises `InputError` for a key that is not `known`."""
     for key in options or ():
         if key not in known:
@@ -86,8 +88,8 @@ class WordGuessEnv(JsonSpec, gymnasium.Env[Array, Any]):
     """
 
     metadata = {"render_modes": list(render.MODES), "render_fps": 2}  # noqa: RUF012
-    shortlist_options: dict[str, Any] | None = None
-    """How the shortlist is made, in a features environment."""
+    shortlister: Any = None
+    """What makes the shortlists, in a features environment."""
 
     def __init__(
         self,
@@ -112,9 +114,7 @@ class WordGuessEnv(JsonSpec, gymnasium.Env[Array, Any]):
         self._target = -1
         self._over = True
 
-    def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[Array, dict[str, Any]]:
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Array, Info]:
         start = self.start_of(options) if options else self._usual_start
         super().reset(seed=seed)
         self._target, self._over = int(draw(start.targets, self.np_random)), False
@@ -123,14 +123,14 @@ class WordGuessEnv(JsonSpec, gymnasium.Env[Array, Any]):
             self._referee.play(self._target, guess)
         return self._observe()
 
-    def start_of(self, options: dict[str, Any] | None) -> Start:
+    def start_of(self, options: Info | None) -> Start:
         """Check the options of `reset`, and return where they would begin a game."""
         options = check_options(options, "target", "state")
         return checked_start(
             self.puzzle, self._usual_start.targets, options.get("state"), options.get("target")
         )
 
-    def step(self, action: Any) -> tuple[Array, float, bool, bool, dict[str, Any]]:
+    def step(self, action: Any) -> tuple[Array, float, bool, bool, Info]:
         if self._over:
             raise ResetNeeded("no game is in progress: call reset()")
         guess = checked_action(action, len(self.words))
@@ -138,7 +138,7 @@ class WordGuessEnv(JsonSpec, gymnasium.Env[Array, Any]):
         observation, info = self._observe()
         return observation, float(reward), self._over, False, info
 
-    def forfeit(self) -> dict[str, Any]:
+    def forfeit(self) -> Info:
         """End the game as an illegal guess does, and return the final info."""
         self._require_reset()
         self._over = True
@@ -157,8 +157,8 @@ class WordGuessEnv(JsonSpec, gymnasium.Env[Array, Any]):
         if self._target < 0:
             raise ResetNeeded("no game has begun: call reset()")
 
-    def _observe(self) -> tuple[Array, dict[str, Any]]:
-        info: dict[str, Any] = {"action_mask": self._referee.mask()}
+    def _observe(self) -> tuple[Array, Info]:
+        info: Info = {"action_mask": self._referee.mask()}
         if self._over:
             info["target"] = self.words[self._target]
         if self.render_mode == "human":

@@ -1,7 +1,7 @@
 """`State`: what a player knows of a game. It never holds the target."""
 
 import bisect
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -37,6 +37,10 @@ class StateKey(NamedTuple):
     @property
     def candidates(self) -> Array:
         return np.frombuffer(self.packed, np.int32)
+
+    def cached_as(self, *details: Hashable) -> Hashable:
+        """A cache's key for a result in this state. It does not keep the puzzle alive."""
+        return self.puzzle.fingerprint, self.packed, self.turn, self.hint, details
 
     def probes(self, mask: str) -> Array:
         """The dictionary indices of all legal words, or none if the mask forbids probes."""
@@ -108,8 +112,12 @@ class State:
             ('bolls',)
         """
         puzzle = load_puzzle(puzzle)
-        initial, guesses, marks = parse_board(described, puzzle)
-        return cls.start(initial, puzzle).replay(guesses, marks)[-1]
+        return cls.on_board(parse_board(described, puzzle), puzzle)
+
+    @classmethod
+    def on_board(cls, board: Board, puzzle: Puzzle) -> "State":
+        """The state that a board shows. Its guesses need not be in the dictionary."""
+        return cls.start(board.initial, puzzle).replay(board.guesses, board.marks)[-1]
 
     @property
     def dictionary(self) -> Dictionary:
@@ -152,9 +160,7 @@ class State:
     @property
     def settled(self) -> bool:
         """Whether guessing any candidate is best from here on."""
-        return is_settled(
-            self.puzzle.spec.points, len(self.guesses), len(self.packed) // _INDEX_BYTES
-        )
+        return is_settled(self.puzzle.spec.points, self.turn, len(self.packed) // _INDEX_BYTES)
 
     @property
     def key(self) -> StateKey:
@@ -171,11 +177,8 @@ class State:
         return self.puzzle.legal(self.hint)
 
     def allows(self, guess: object) -> bool:
-        if guess not in self.dictionary:
-            return False
-        return not (
-            self.rules.hard and self.puzzle.broken_hint(self.guesses, self.marks, str(guess))
-        )
+        listed = guess in self.dictionary
+        return listed and not self.puzzle.broken_hint(self.guesses, self.marks, str(guess))
 
     def require_hints_kept(self, word: str) -> None:
         if broken := self.puzzle.broken_hint(self.guesses, self.marks, word):

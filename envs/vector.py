@@ -11,7 +11,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from wordguess.envs import render
-from wordguess.envs.env import WordGuessEnv, check_options, checked_action
+from wordguess.envs.env import Info, WordGuessEnv, check_options, checked_action
 from wordguess.envs.game.errors import InputError, quoted
 from wordguess.envs.game.puzzle import PuzzleSource, allows_probes
 from wordguess.envs.kernels.jit import Array
@@ -21,8 +21,6 @@ from wordguess.envs.specs import JsonSpec
 from wordguess.envs.starts import Start, checked_start, checked_target
 
 _LARGE_BLOCK = 31 * 2**20
-
-Info = dict[str, Any]
 
 
 class WordGuessVectorEnv(JsonSpec, VectorEnv[Array, Array, Array]):
@@ -48,8 +46,8 @@ class WordGuessVectorEnv(JsonSpec, VectorEnv[Array, Array, Array]):
     """
 
     metadata = WordGuessEnv.metadata | {"autoreset_mode": AutoresetMode.NEXT_STEP}
-    shortlist_options: dict[str, Any] | None = None
-    """How the shortlist is made, in a features environment."""
+    shortlister: Any = None
+    """What makes the shortlists, in a features environment."""
 
     def __init__(
         self,
@@ -134,12 +132,8 @@ class WordGuessVectorEnv(JsonSpec, VectorEnv[Array, Array, Array]):
         finished, observations = terminated | truncated, self._observe()
         ending = self._targets_info(terminated)
         if self.autoreset_mode is AutoresetMode.SAME_STEP and finished.any():
-            ending = {
-                "final_obs": at_slots(finished, observations[finished]),
-                "_final_obs": finished,
-                "final_info": self._info(finished) | ending,
-                "_final_info": finished.copy(),
-            }
+            last, info = at_slots(finished, observations[finished]), self._info(finished) | ending
+            ending = flagged({"final_obs": last, "final_info": info}, finished)
             self._streams.draw(finished, self._targets)
             self._begin(finished)
             observations = self._observe()
@@ -278,6 +272,11 @@ class Objects(np.ndarray[Any, Any]):
     `NumpyToTorch` and similar wrappers raise on a plain object array. With this subclass they
     convert the observations and leave the words as they are.
     """
+
+
+def flagged(info: Info, flags: Array) -> Info:
+    """`info` with a twin `_key` for each key, which flags the slots that have a value."""
+    return info | {f"_{key}": flags.copy() for key in info}
 
 
 def at_slots(flags: Array, values: Any) -> Objects:

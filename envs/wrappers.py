@@ -8,13 +8,13 @@ from gymnasium.spaces import Box, Dict, Discrete, MultiDiscrete, flatten, flatte
 from gymnasium.utils import RecordConstructorArgs
 from gymnasium.vector import VectorEnv, VectorWrapper
 from gymnasium.vector.utils import batch_space
-from numpy.typing import DTypeLike
 
+from wordguess.envs.env import Info
 from wordguess.envs.game.board import board_space
 from wordguess.envs.game.errors import InputError, quoted
 from wordguess.envs.kernels.candidates import CandidateFlags
 from wordguess.envs.kernels.jit import Array, kernel
-from wordguess.envs.vector import Info, at_slots
+from wordguess.envs.vector import at_slots
 
 CANDIDATES = "candidates"
 
@@ -108,7 +108,7 @@ class _Packer:
         mask_key: str = "action_mask",
         flat: bool = False,
         candidates: bool = False,
-        mask_dtype: DTypeLike | None = None,
+        mask_dtype: Any = None,
     ) -> None:
         puzzle, single = attribute_of(env, "puzzle"), "single_" * isinstance(env, VectorEnv)
         observations = getattr(env, f"{single}observation_space")
@@ -127,7 +127,7 @@ class _Packer:
             self._one_hot_offsets = np.cumsum(sizes) - sizes - observations.start.ravel()
             self._width = sizes.sum(dtype=np.int64)
         self._candidates = CandidateFlags(puzzle) if candidates else None
-        self._dtype: Any = mask_dtype or (np.float32 if flat else np.int8)
+        self._dtype = mask_dtype or (np.float32 if flat else np.int8)
         if flat:
             box: Any = flatten_space(observations)
             observations = Box(box.low.astype(np.float32), box.high.astype(np.float32))

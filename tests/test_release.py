@@ -45,7 +45,7 @@ def test_released_checkpoints_see_the_same_shortlists(name):
     state = State.start(initial, WORDS)
     for guess, marks in zip(history[::2], history[1::2], strict=True):
         state = state.after(guess, marks)
-    found = getattr(load(RELEASE / f"{mask}.safetensors").shortlister(state), field)
+    found = getattr(load(RELEASE / f"{mask}.safetensors").shortlister.cached(state.key), field)
     expected = load_file(RELEASE / "shortlists.safetensors")[name]
     np.testing.assert_allclose(found, expected, atol=1e-6)
 

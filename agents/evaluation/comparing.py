@@ -18,10 +18,10 @@ from wordguess.agents.evaluation.report.plot import draw_results
 from wordguess.agents.evaluation.rescoring import records_of
 from wordguess.agents.evaluation.results import Comparison, Evaluation
 from wordguess.agents.games import as_lines
-from wordguess.agents.policy.agent import Policy
+from wordguess.agents.outputs import FilePath, Outputs, attaching_result, picture_format
+from wordguess.agents.policy.checkpoint import Policy
 from wordguess.agents.solver.estimates import QUICK_BEAM
 from wordguess.agents.solver.prices import ALTERNATIVES
-from wordguess.agents.support.outputs import FilePath, Outputs, attaching_result, picture_format
 from wordguess.agents.support.progress import Progress
 from wordguess.envs.game.dictionary import WordSource
 from wordguess.envs.game.errors import InputError, log, quoted

@@ -11,7 +11,7 @@ from wordguess.agents.evaluation.model_logs import Model
 from wordguess.agents.evaluation.saved import SavedGames, read_players
 from wordguess.agents.players.loading import NAMES, GamesFile, load
 from wordguess.agents.players.puzzles import named_rules, puzzle_for
-from wordguess.agents.policy.agent import Policy
+from wordguess.agents.policy.checkpoint import Policy
 from wordguess.agents.policy.run_files import checkpoints_of_run
 from wordguess.agents.policy.seeds import seed_groups
 from wordguess.agents.protocol import Player, as_player, unique_names

@@ -22,7 +22,8 @@ from wordguess.agents.evaluation.playing import play_again
 from wordguess.agents.evaluation.records import GameRecord
 from wordguess.agents.evaluation.rescoring import is_same
 from wordguess.agents.games import Game, Record, as_lines
-from wordguess.agents.support.files import holds_replies, sole_writer, write_atomically
+from wordguess.agents.outputs import holds_replies
+from wordguess.agents.support.files import sole_writer, write_atomically
 from wordguess.agents.support.progress import Advance, Progress, track
 from wordguess.envs.game.errors import InputError, log, quoted
 from wordguess.envs.game.puzzle import DICTIONARY, Puzzle

@@ -14,11 +14,11 @@ from wordguess.agents.evaluation.regret import Prices
 from wordguess.agents.evaluation.report.page import REVIEW_DIGITS, review_page, slight_regret
 from wordguess.agents.evaluation.results import Evaluation
 from wordguess.agents.games import Game
+from wordguess.agents.outputs import FilePath, Outputs
 from wordguess.agents.solver.estimates import QUICK_BEAM
 from wordguess.agents.solver.moves import Decision, Move, lucks, widened_decisions
 from wordguess.agents.solver.prices import ALTERNATIVES, pricer
 from wordguess.agents.solver.search import require_searchable
-from wordguess.agents.support.outputs import FilePath, Outputs
 from wordguess.agents.support.tables import Table
 from wordguess.agents.support.threads import in_background
 from wordguess.envs.game.errors import InputError, first_few, printable, quoted, require_between

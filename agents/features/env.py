@@ -1,28 +1,29 @@
-"""`WordGuessFeatures-v0`: the game as a choice among a shortlist of guesses."""
+"""`WordGuessFeatures-v0`, single and vector: the game as a choice among a shortlist of guesses."""
 
-from dataclasses import asdict
-from typing import Any, SupportsFloat
+import copy
+from collections.abc import Iterable
+from itertools import compress
+from typing import Any
 
-import gymnasium
 import numpy as np
 from gymnasium.error import ResetNeeded
 from gymnasium.spaces import Box, Discrete
-from gymnasium.utils import RecordConstructorArgs
 
 from wordguess.agents.features.encoding import FEATURES, LIMIT
-from wordguess.agents.features.game import SAMPLED, FeaturesGame, Verdict, action_masks, step_games
+from wordguess.agents.features.game import SAMPLED, FeaturesGame, action_masks, step_games
 from wordguess.agents.features.shortlist import Shortlister
 from wordguess.agents.state import state_from_observation
-from wordguess.envs.env import WordGuessEnv, checked_action
+from wordguess.agents.support.keywords import taken_for
+from wordguess.envs.env import Info, WordGuessEnv, checked_action
+from wordguess.envs.game.board import INITIAL
 from wordguess.envs.kernels.jit import Array
-from wordguess.envs.kernels.rows import last_code
+from wordguess.envs.starts import Start
+from wordguess.envs.state import State
+from wordguess.envs.vector import WordGuessVectorEnv, at_slots, flagged
 
-Env = gymnasium.Env[Array, Any]
-Step = tuple[Array, SupportsFloat, bool, bool, dict[str, Any]]
 
-
-class ShortlistFeatures(gymnasium.Wrapper[Array, Any, Array, Any], RecordConstructorArgs):
-    """Shows a shortlist's features and takes a position in it.
+class FeaturesEnv(WordGuessEnv):
+    """Shows a shortlist's features, and takes a position in it.
 
     ## Actions
     `Discrete(shortlist)`, by default 24. A position past the shortlist's end wraps around.
@@ -32,72 +33,98 @@ class ShortlistFeatures(gymnasium.Wrapper[Array, Any, Array, Any], RecordConstru
 
     ## Steps
     A step goes on through every state whose shortlist is one guess, and sums the rewards.
-    It stops where the inner environment is truncated, and passes that on.
 
     ## Info
     `action_mask`, int8 (shortlist,); `words`, each row's guess or `""`; `target` at the end.
+
+    ## Arguments
+    Those of `WordGuessEnv` and `Shortlister`, and `FeaturesGame`'s `reward` and `baseline`.
     """
 
-    def __init__(
-        self, env: Env, reward: str = SAMPLED, baseline: float = 0, **options: Any
-    ) -> None:
-        """`options` holds the keyword arguments of `Shortlister`."""
-        RecordConstructorArgs.__init__(self, reward=reward, baseline=baseline, **options)
-        super().__init__(env)
-        self._puzzle = env.get_wrapper_attr("puzzle")
-        self.shortlister = Shortlister(**options)
-        self.shortlist_options = asdict(self.shortlister)
+    def __init__(self, *, reward: str = SAMPLED, baseline: float = 0, **arguments: Any) -> None:
+        self.shortlister = Shortlister(**taken_for(Shortlister, arguments))
+        super().__init__(mask=self.shortlister.mask, **arguments)
         self.game = FeaturesGame(self.shortlister, reward, baseline)
         self._rows = self.shortlister.shortlist
         self.action_space = Discrete(self._rows)
-        self.observation_space = Box(-LIMIT, LIMIT, (self._rows, FEATURES), np.float32)
+        self.observation_space: Any = Box(-LIMIT, LIMIT, (self._rows, FEATURES), np.float32)
 
-    def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[Array, dict[str, Any]]:
-        board, info = self.env.reset(seed=seed, options=options)
-        self.game.state = state_from_observation(board, self._puzzle)
-        self.game.offer()
-        return self._observe(info)
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Array, Info]:
+        board, info = super().reset(seed=seed, options=options)
+        self.game.state = state_from_observation(board, self.puzzle)
+        self.game.shortlist = self.shortlister.cached(self.game.state.key)
+        return self._shown(info)
 
-    def step(self, action: Any) -> Step:
-        if not len(self.game.shortlist.guesses):
+    def step(self, action: Any) -> tuple[Array, float, bool, bool, Info]:
+        if self._over:
             raise ResetNeeded("no game is in progress: call reset()")
-        steps = []
-
-        def play(_: int, guess: int) -> Verdict:
-            steps.append(self.env.step(guess))
-            board, points, over, truncated, _info = steps[-1]
-            return (
-                float(points),
-                over,
-                last_code(board[None], 0, self._puzzle.spec.blank),
-                truncated,
-            )
-
-        (reward,) = step_games([self.game], [checked_action(action, self._rows)], play)
-        *_, over, truncated, info = steps[-1]
-        observation, info = self._observe(info)
-        return observation, reward, over, truncated, info
+        actions = {0: checked_action(action, self._rows)}
+        (reward,) = step_games([self.game], actions, self._referee, [self._target])
+        self._over = self.game.over
+        observation, info = self._shown(self._observe()[1])
+        return observation, reward, self._over, False, info
 
     def action_masks(self) -> Array:
         """The action mask for MaskablePPO, as bools. After the end, only action 0 is set."""
         return np.asarray(action_masks([self.game])[0])
 
-    def _observe(self, info: dict[str, Any]) -> tuple[Array, dict[str, Any]]:
+    def _shown(self, info: Info) -> tuple[Array, Info]:
         observation = np.zeros((self._rows, FEATURES), np.float32)
-        words = self.game.show(observation)
-        return observation, info | {
-            "action_mask": self.action_masks().view(np.int8),
-            "words": words,
-        }
+        words, mask = self.game.show(observation), self.action_masks().view(np.int8)
+        return observation, info | {"action_mask": mask, "words": words}
 
 
-def make_features_env(*, reward: str = SAMPLED, baseline: float = 0, **arguments: Any) -> Env:
-    """Make `WordGuessFeatures-v0`. `arguments` are those of `Shortlister` and `WordGuessEnv`."""
-    shortlister = Shortlister.taken_from(arguments)
-    env = WordGuessEnv(mask=shortlister.mask, **arguments)
-    return ShortlistFeatures(env, reward, baseline, **asdict(shortlister))
+class FeaturesVectorEnv(WordGuessVectorEnv):
+    """Many games of `FeaturesEnv`, whose shortlists are made on all cores.
 
+    It takes the arguments of the single environment and of `WordGuessVectorEnv`.
+    `max_episode_steps` counts steps, however many guesses each makes.
+    """
 
-make_features_env.metadata = WordGuessEnv.metadata  # type: ignore[attr-defined]  # `make` reads it.
+    def __init__(
+        self, num_envs: int = 1, *, reward: str = SAMPLED, baseline: float = 0, **arguments: Any
+    ) -> None:
+        self.shortlister = Shortlister(**taken_for(Shortlister, arguments))
+        super().__init__(num_envs, mask=self.shortlister.mask, **arguments)
+        rows = self.shortlister.shortlist
+        self._set_spaces(Box(-LIMIT, LIMIT, (rows, FEATURES), np.float32), rows)
+        self.games = [FeaturesGame(self.shortlister, reward, baseline) for _ in range(num_envs)]
+        self.ended: dict[int, FeaturesGame] = {}
+        """The games that were last replaced by new ones, by their slots."""
+
+    def _begin(self, flags: Array) -> None:
+        super()._begin(flags)
+        self.ended = {slot: copy.copy(self.games[slot]) for slot in np.flatnonzero(flags).tolist()}
+        puzzle = self.puzzle
+        letters = self._referee.boards[flags, INITIAL].tolist()
+        alphabet = puzzle.dictionary.alphabet
+        starts = {i: State.start(puzzle.initial_of(alphabet[i]), puzzle) for i in set(letters)}
+        self._offer(compress(self.games, flags), [starts[letter] for letter in letters])
+
+    def _enter(self, starts: dict[int, Start]) -> None:
+        super()._enter(starts)
+        states = [start.state for start in starts.values() if start.state]
+        self._offer([self.games[slot] for slot in starts], states)
+
+    def _offer(self, games: Iterable[FeaturesGame], states: list[State]) -> None:
+        shortlists = self.shortlister.many(states)
+        for game, state, shortlist in zip(games, states, shortlists, strict=True):
+            game.state, game.shortlist = state, shortlist
+
+    def _advance(self, actions: Array) -> tuple[Array, Array]:
+        moves = dict(compress(enumerate(actions.tolist()), ~self._finished))
+        self._begin(self._finished)
+        rewards = step_games(self.games, moves, self._referee, self._targets.tolist())
+        return np.array(rewards), np.array([game.over for game in self.games])
+
+    def _observe(self) -> Array:
+        super()._observe()
+        observations = np.zeros((self.num_envs, self.shortlister.shortlist, FEATURES), np.float32)
+        self._shown = list(map(FeaturesGame.show, self.games, observations))
+        return observations
+
+    def _info(self, flags: Array | None = None) -> Info:
+        given = self._every if flags is None else flags
+        masks = (action_masks(self.games) & given[:, None]).view(np.int8)
+        words = at_slots(given, [self._shown[slot] for slot in np.flatnonzero(given)])
+        return flagged({"action_mask": masks, "words": words}, given)

@@ -1,18 +1,16 @@
 """A game as `WordGuessFeatures-v0` shows it, for the single and the vector environment."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from wordguess.agents.features.shortlist import NO_GUESSES, Shortlist, Shortlister
 from wordguess.envs.game.errors import InputError, quoted
 from wordguess.envs.kernels.jit import Array
+from wordguess.envs.kernels.referee import Referee
 from wordguess.envs.state import State
 
 SAMPLED, EXPECTED = REWARDS = ("sampled", "expected")
-
-Verdict = tuple[float, bool, int, bool]
-"""A guess's points, whether the game is over, its marks' code, and whether it is truncated."""
 
 
 class FeaturesGame:
@@ -24,6 +22,8 @@ class FeaturesGame:
     """
 
     state: State
+    points: int
+    """What the game scored, once it is over."""
 
     def __init__(
         self, shortlister: Shortlister, reward: str = SAMPLED, baseline: float = 0
@@ -33,43 +33,42 @@ class FeaturesGame:
         self.shortlister, self._baseline = shortlister, baseline
         self._expected = reward == EXPECTED
         self.shortlist: Shortlist = NO_GUESSES
-        """The shortlist that `offer` last made. It is empty once the game is over."""
-
-    def offer(self) -> None:
-        self.shortlist = self.shortlister(self.state)
+        """The guesses to choose from. It is empty once the game is over."""
 
     def guess_at(self, action: int) -> int:
         """The dictionary index that an action picks. Actions past the end wrap around."""
         return int(self.shortlist.guesses[action % len(self.shortlist.guesses)])
 
-    def observe(self, guess: int, code: int, points: float, over: bool) -> float:
-        """Advance the state by a guess and the referee's verdict, and return the reward."""
-        state, ending = self.state, float(over)
+    def observe(self, guess: int, points: int, over: bool, code: int) -> float:
+        """Advance the state by a guess and the referee's verdict on it, and return the reward."""
+        state, paid, ending = self.state, float(points), float(over)
         if self._expected:
             chance = state.is_candidate(state.dictionary.words[guess]) / len(state.indices)
-            points = state.rules.points[state.turn] * chance
+            paid = state.rules.points[state.turn] * chance
             ending = chance if state.guesses_left > 1 else 1
         if over:
-            self.shortlist = NO_GUESSES
+            self.shortlist, self.points = NO_GUESSES, points
         else:
             self.state = state.refereed(guess, code)
-        return points - self._baseline * ending
+        return paid - self._baseline * ending
+
+    @property
+    def over(self) -> bool:
+        return not len(self.shortlist.guesses)
 
     def forced(self) -> int | None:
         """The guess if there is no choice. Otherwise offer a shortlist and return `None`."""
         if self.state.settled:
             return int(self.state.indices[0])
-        self.offer()
+        self.shortlist = self.shortlister.cached(self.state.key)
         return self.guess_at(0) if len(self.shortlist.guesses) == 1 else None
 
     def show(self, observation: Array) -> tuple[str, ...]:
         """Write the features into a zeroed `observation`, and return each row's word."""
         (guesses, features), words = self.shortlist, self.state.dictionary.words
         observation[: len(guesses)] = features
-        return (
-            *[words[guess] for guess in guesses.tolist()],
-            *[""] * (len(observation) - len(guesses)),
-        )
+        unused = [""] * (len(observation) - len(guesses))
+        return (*[words[guess] for guess in guesses.tolist()], *unused)
 
 
 def action_masks(games: Sequence[FeaturesGame]) -> Array:
@@ -79,24 +78,16 @@ def action_masks(games: Sequence[FeaturesGame]) -> Array:
 
 
 def step_games(
-    games: Sequence[FeaturesGame], actions: Sequence[int], play: Callable[[int, int], Verdict]
+    games: Sequence[FeaturesGame], actions: dict[int, int], referee: Referee, targets: Sequence[int]
 ) -> list[float]:
-    """Play each game's action, then every guess that leaves no choice, and return the rewards.
-
-    `play(i, guess)` has the referee judge a guess in `games[i]`.
-    """
+    """Play the `actions` in their slots, then all guesses that leave no choice. Returns rewards."""
     rewards = [0.0] * len(games)
-    moves = {i: game.guess_at(actions[i]) for i, game in enumerate(games)}
+    moves = {slot: games[slot].guess_at(action) for slot, action in actions.items()}
     while moves:
-        going = []
-        for i, guess in moves.items():
-            points, over, code, truncated = play(i, guess)
-            rewards[i] += games[i].observe(guess, code, points, over)
-            if truncated and not over:
-                games[i].offer()
-            elif not over:
-                going.append(i)
+        for slot, guess in moves.items():
+            rewards[slot] += games[slot].observe(guess, *referee.play(targets[slot], guess, slot))
+        going = [slot for slot in moves if not games[slot].over]
         if len(going) > 1:  # Make the shortlists on all cores. `forced` then finds them cached.
             games[0].shortlister.many([games[i].state for i in going if not games[i].state.settled])
-        moves = {i: forced for i in going if (forced := games[i].forced()) is not None}
+        moves = {slot: forced for slot in going if (forced := games[slot].forced()) is not None}
     return rewards

@@ -1,16 +1,16 @@
 """The guesses that the network chooses among."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
-from typing import Any, NamedTuple, Self
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
+from lru import LRU
 
 from wordguess.agents.features.encoding import FEATURES, encode
 from wordguess.agents.measures.funnel import SHORTLIST, funnel
 from wordguess.agents.measures.greedy import most_information
 from wordguess.agents.measures.playouts import FINALISTS, play_out_funnel
-from wordguess.agents.state import StateCache
 from wordguess.agents.support.threads import thread_list
 from wordguess.envs.game.errors import InputError, require_between
 from wordguess.envs.game.puzzle import CONSISTENT, DICTIONARY, allows_probes, checked_mask
@@ -23,7 +23,7 @@ LEAST_FALLBACK = 2
 """With two candidates either one is a best guess, so a lower fallback would change nothing."""
 EARLIER_SETTINGS: dict[str, Any] = {"playout": False, "finalists": 40, "shortlist": 24}
 """How shortlists were made before these settings existed, for stored files that lack them."""
-_cache = StateCache(30_000)
+_cache: "LRU[Hashable, Shortlist]" = LRU(30_000)
 """The latest shortlists, which take about 100 MiB at the usual width."""
 
 
@@ -59,19 +59,6 @@ class Shortlister:
         require_between("`finalists=`", self.finalists, 1)
         require_between("`shortlist=`", self.shortlist, 1, MOST_ROWS)
 
-    @classmethod
-    def taken_from(cls, arguments: dict[str, Any]) -> Self:
-        """Make one from those keyword arguments that are its own, and remove them."""
-        return cls(**{f.name: arguments.pop(f.name) for f in fields(cls) if f.name in arguments})
-
-    def guesses(self, state: State) -> Array:
-        """The shortlist's guesses. In a settled state, no features are computed."""
-        return state.indices[:1] if state.settled else self(state).guesses
-
-    def __call__(self, state: State) -> Shortlist:
-        """The shortlist, shared with other callers and so read-only."""
-        return self.cached(state.key)
-
     def many(self, states: Sequence[State]) -> list[Shortlist]:
         """Each state's shortlist, made on all cores."""
         keys = [state.key for state in states]
@@ -80,8 +67,11 @@ class Shortlister:
         return [made[key] for key in keys]
 
     def cached(self, key: StateKey) -> Shortlist:
-        name = self.mask, self.fallback, self.lookahead, self.shortlist, self._finalists_in(key)
-        return _cache.find(key, name) or _cache.put(key, name, self.build(key))
+        """A state's shortlist, which is shared with other callers and so read-only."""
+        settings = self.mask, self.fallback, self.lookahead, self.shortlist, self._finalists_in(key)
+        if (found := _cache.get(name := key.cached_as(settings))) is None:
+            found = _cache[name] = self.build(key)
+        return found
 
     def _finalists_in(self, key: StateKey) -> int:
         """How many guesses get a wide play-out, or 0 where no play-outs are made."""

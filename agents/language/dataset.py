@@ -9,10 +9,10 @@ from wordguess.agents.evaluation.matches import TRAINING, Match
 from wordguess.agents.evaluation.playing import play_game, play_games
 from wordguess.agents.games import as_lines
 from wordguess.agents.language.conversation import messages
+from wordguess.agents.outputs import FilePath, Outputs
 from wordguess.agents.players.loading import AgentSource, prepare
 from wordguess.agents.protocol import Player
 from wordguess.agents.state import openings
-from wordguess.agents.support.outputs import FilePath, Outputs
 from wordguess.agents.support.progress import Progress, track
 from wordguess.envs.game.dictionary import WordSource
 from wordguess.envs.game.errors import InputError, require_between

@@ -1,16 +1,16 @@
 """The heuristics, and the random agent."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 
 import numpy as np
+from lru import LRU
 
 from wordguess.agents.features.shortlist import Shortlister
 from wordguess.agents.measures.funnel import best_by_estimate
 from wordguess.agents.measures.greedy import most_information, most_parts
-from wordguess.agents.protocol import BuiltIn, Player, agreed_mask
-from wordguess.agents.state import StateCache
+from wordguess.agents.protocol import BuiltIn
 from wordguess.envs.game.errors import require_between
-from wordguess.envs.game.puzzle import CONSISTENT, DICTIONARY, checked_mask
+from wordguess.envs.game.puzzle import CONSISTENT, DICTIONARY
 from wordguess.envs.game.rules import Rules
 from wordguess.envs.kernels.feedback import Spec
 from wordguess.envs.kernels.jit import Array
@@ -18,7 +18,7 @@ from wordguess.envs.state import State, StateKey
 
 Heuristic = Callable[[StateKey, str], int]
 """A function from a state and a mask to its guess's dictionary index."""
-_cache = StateCache(50_000)
+_cache: "LRU[Hashable, str]" = LRU(50_000)
 
 
 def _greedy(pick: Callable[[Spec, Array, Array], int]) -> Heuristic:
@@ -58,26 +58,15 @@ def best_baseline(rules: Rules, mask: str) -> str:
 class Baseline(BuiltIn):
     """Plays one of `BASELINES`, or the first candidate where nothing can do better."""
 
-    deterministic = True
-
-    def __init__(self, name: str, mask: str | None = None) -> None:
-        self.name, self._chosen_mask = name, mask
-        self.mask = checked_mask(mask or DICTIONARY)
-
-    def as_player(self, mask: str | None) -> Player:
-        agent = Baseline(self.name, agreed_mask(self.name, self._chosen_mask, mask))
-        return Player(
-            agent, self.name, agent.mask, deterministic=True, repeatable=True, threaded=True
-        )
+    deterministic = repeatable = threaded = True
 
     def guess(self, state: State) -> str:
         if state.settled:
             return state.candidates[0]
-        key, player = state.key, (self.name, self.mask)
-        if (guess := _cache.find(key, player)) is None:
-            found = BASELINES[self.name](key, self.mask)
-            guess = _cache.put(key, player, state.dictionary.words[found])
-        return str(guess)
+        key = state.key
+        if (guess := _cache.get(name := key.cached_as(self.name, self.mask))) is None:
+            guess = _cache[name] = state.dictionary.words[BASELINES[self.name](key, self.mask)]
+        return guess
 
 
 class RandomAgent(BuiltIn):
@@ -86,13 +75,10 @@ class RandomAgent(BuiltIn):
     deterministic = False
 
     def __init__(self, mask: str = DICTIONARY, seed: int = 0) -> None:
-        self.mask = mask
+        super().__init__("random", usual_mask=mask)
         require_between("the seed", seed, 0)
         # A separate random stream, as the same seed also draws the targets.
         self._generator = np.random.default_rng(seed).spawn(1)[0]
-
-    def as_player(self, mask: str | None) -> Player:
-        return Player(self, "random", mask or self.mask, deterministic=False)
 
     def guess(self, state: State) -> str:
         indices = state.indices

@@ -8,12 +8,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NoReturn, Self, Unpack, cast
 
+from wordguess.agents.decision_trees import TreeAgent
 from wordguess.agents.players.baselines import BASELINES, Baseline, RandomAgent
-from wordguess.agents.players.optimal import OptimalAgent
 from wordguess.agents.players.puzzles import named_rules, puzzle_for
-from wordguess.agents.players.trees import TreeAgent
 from wordguess.agents.policy.checkpoint import load_policy
 from wordguess.agents.protocol import Agent, Player, as_player, is_agent
+from wordguess.agents.solver.values import OptimalAgent
 from wordguess.agents.support.files import first_character
 from wordguess.agents.support.progress import Progress
 from wordguess.envs.game.errors import InputError, quoted

@@ -1,30 +1,102 @@
-"""Checkpoints: a policy's weights and how it was trained, as a safetensors file."""
+"""The learned agent, and its checkpoint: a safetensors file of weights and how they were made."""
 
 import json
 import os
-from dataclasses import replace
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import safetensors.numpy
 
 from wordguess.agents.features.encoding import FEATURE_VERSION
 from wordguess.agents.features.shortlist import EARLIER_SETTINGS, Shortlister
-from wordguess.agents.policy.agent import Policy
-from wordguess.agents.policy.network import HIDDEN, Weights, hidden_of, shapes
-from wordguess.agents.policy.run_files import BEST, LAST, START, STEP, stored_lists
+from wordguess.agents.policy.network import HIDDEN, Weights, choose, hidden_of, shapes
+from wordguess.agents.policy.run_files import (
+    BEST,
+    LAST,
+    START,
+    STEP,
+    files_of_run,
+    find_list,
+    stored_lists,
+)
 from wordguess.agents.policy.seeds import Recipe
-from wordguess.agents.support.files import write_atomically
-from wordguess.agents.support.tensors import check_version, read_tensors
+from wordguess.agents.protocol import BuiltIn
+from wordguess.agents.support.files import check_version, read_tensors, write_atomically
 from wordguess.checkpoints import is_shipped, shipped
-from wordguess.envs.game.errors import InputError, quoted
+from wordguess.envs.game.errors import InputError, quoted, shown_path
 from wordguess.envs.game.puzzle import DICTIONARY, Puzzle
 from wordguess.envs.game.rules import Rules, RulesSource, load_rules
+from wordguess.envs.state import State
+
+if TYPE_CHECKING:
+    import torch
 
 FORMAT_VERSION = 1
 MAX_BYTES = 16_000_000
 _MAX_WEIGHT = 1e6
+
+
+class Policy(BuiltIn):
+    """Plays the guess of the shortlist that the network scores highest.
+
+    Attributes:
+        rules: the rules that the policy was trained under. It plays those, with any `max_guesses`.
+        path: the absolute path of the policy's checkpoint.
+        puzzle: the puzzle of its training. A shipped policy is meant for any lists, and has none.
+        seen_hash: the hash of all the words that were answers in training; empty if unknown.
+        recipe: how it was trained, unless it is a shipped one.
+    """
+
+    deterministic = repeatable = threaded = True
+    rules: Rules
+    recipe: Recipe | None = None
+
+    def __init__(self, path: Path) -> None:
+        if not path.is_file():
+            raise InputError(f"there is no checkpoint at {path}")
+        if path.stat().st_size > MAX_BYTES:
+            raise InputError(f"{path} is over the limit of {MAX_BYTES // 10**6} MB for weights")
+        self.weights, metadata = read_tensors(path, "checkpoint", FORMAT_VERSION)
+        check_version(path, "feature", metadata.get("feature_version"), FEATURE_VERSION)
+        _check_weights(path, self.weights)
+        self.shortlister, self.rules = _shortlister(path, metadata), _rules(path, metadata)
+        self.path, self.hidden = path.absolute(), hidden_of(self.weights)
+        self.files = (self.path, *files_of_run(self.path.parent))
+        identity, self.seen_hash = stored_lists(self.path.parent, self.rules, metadata)
+        if not is_shipped(path):
+            self.puzzle, self.recipe = identity, _recipe(self.path, metadata)
+        super().__init__(shown_path(self.path) if self.puzzle else "policy", self.shortlister.mask)
+
+    def seen(self, puzzle: Puzzle) -> tuple[str, ...]:
+        """The words of any length that were answers in training, or none if they are unknown."""
+        return find_list(self.seen_hash, self.path.parent, puzzle)
+
+    def trained_on(self, targets: Sequence[str], puzzle: Puzzle) -> str:
+        """Whether `targets` were answers in training: "yes", "partly", "no" or "unknown"."""
+        if not (seen := set(self.seen(puzzle))):
+            return "unknown"
+        known = [target in seen for target in targets]
+        return "yes" if all(known) else "partly" if any(known) else "no"
+
+    def torch_module(self) -> "torch.nn.Module":
+        """A copy of the network: features (..., guesses, 64) in, scores (..., guesses) out.
+
+        The policy plays the guess with the highest score. `wordguess.agents.FEATURE_NAMES` names
+        the columns, and `WordGuessFeatures-v0` shows such features.
+        """
+        from wordguess.agents.policy.scorer import Scorer  # Torch is slow to import.
+
+        return Scorer.of(self.weights)
+
+    def guess(self, state: State) -> str:
+        if state.rules != self.rules and state.rules.family != self.rules.family:
+            raise InputError(f"the policy was trained under other rules ({self.rules.name})")
+        if state.settled:
+            return state.dictionary.words[int(state.indices[0])]
+        guesses, features = self.shortlister.cached(state.key)
+        return state.dictionary.words[int(guesses[choose(self.weights, features)])]
 
 
 def save_checkpoint(
@@ -52,20 +124,7 @@ def save_checkpoint(
 
 def load_checkpoint(path: Path) -> Policy:
     """The policy in a checkpoint, or the best one in a run's folder."""
-    if path.is_dir():
-        path /= BEST
-    if not path.is_file():
-        raise InputError(f"there is no checkpoint at {path}")
-    if path.stat().st_size > MAX_BYTES:
-        raise InputError(f"{path} is over the limit of {MAX_BYTES // 10**6} MB for a checkpoint")
-    weights, metadata = read_tensors(path, "checkpoint", FORMAT_VERSION)
-    check_version(path, "feature", metadata, FEATURE_VERSION)
-    _check_weights(path, weights)
-    shortlister, rules, path = _shortlister(path, metadata), _rules(path, metadata), path.absolute()
-    identity, seen_hash = stored_lists(path.parent, rules, metadata)
-    if is_shipped(path):
-        return Policy(weights, shortlister, rules, path, None, seen_hash)
-    return Policy(weights, shortlister, rules, path, identity, seen_hash, _recipe(path, metadata))
+    return Policy(path / BEST if path.is_dir() else path)
 
 
 def load_policy(
@@ -86,7 +145,8 @@ def load_policy(
         )
     if mask not in (None, policy.mask):
         raise InputError(f"{source} was trained with the mask {policy.mask}, not {mask}")
-    return replace(policy, rules=asked)
+    policy.rules = asked
+    return policy
 
 
 def _recipe(path: Path, metadata: dict[str, str]) -> Recipe:

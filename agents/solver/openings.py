@@ -3,15 +3,16 @@
 import math
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 
+from lru import LRU
+
+from wordguess.agents.decision_trees import walk
 from wordguess.agents.solver.proofs import ProofFile
 from wordguess.agents.solver.search import PartialRanking, Ranked, Search, require_searchable
-from wordguess.agents.state import StateCache
 from wordguess.agents.support.progress import Progress, track
-from wordguess.agents.trees import walk
 from wordguess.envs.game.errors import log
 from wordguess.envs.game.puzzle import DICTIONARY
 from wordguess.envs.game.rules import Score
@@ -19,7 +20,7 @@ from wordguess.envs.state import State
 
 _SAVE_AFTER_SECONDS, _WARN_AFTER_SECONDS = 2, 20
 _RANKING = "-top-"
-_proofs = StateCache(256)
+_proofs: "LRU[Hashable, Solution]" = LRU(256)
 
 
 @dataclass(frozen=True)
@@ -68,14 +69,14 @@ def solve_opening(
 
 def known_proof(root: State, mask: str) -> Solution | None:
     """The proof of an opening state, if this process has it in memory."""
-    known: Solution | None = _proofs.find(root.key, mask)
-    return known
+    return _proofs.get(root.key.cached_as(mask))
 
 
 def proof(root: State, mask: str, progress: Progress) -> Solution:
-    return known_proof(root, mask) or _proofs.put(
-        root.key, mask, solve_opening(root, mask, progress=progress)
-    )
+    """Prove an opening state, unless this process has done so."""
+    solution = known_proof(root, mask) or solve_opening(root, mask, progress=progress)
+    _proofs[root.key.cached_as(mask)] = solution
+    return solution
 
 
 def exact_ranking(state: State, mask: str, n: int, progress: Progress) -> Ranked:

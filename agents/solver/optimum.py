@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Any, Unpack
 
+from wordguess.agents.decision_trees import tree_text
+from wordguess.agents.outputs import FilePath, Outputs
 from wordguess.agents.solver.openings import Solution, solve_opening
-from wordguess.agents.support.outputs import FilePath, Outputs
 from wordguess.agents.support.progress import Progress, track
 from wordguess.agents.support.tables import Table
-from wordguess.agents.trees import tree_text
 from wordguess.envs.game.errors import InputError, printable
 from wordguess.envs.game.identity import describe, name_of
 from wordguess.envs.game.puzzle import DICTIONARY, Puzzle, PuzzleOptions, PuzzleSource, load_puzzle

@@ -7,9 +7,10 @@ the sum of its parts, which are states in their turn. So a price depends on its 
 import functools
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
+from lru import LRU
 
 from wordguess.agents.solver.estimates import (
     MOST_CANDIDATES,
@@ -24,7 +25,6 @@ from wordguess.agents.solver.moves import Decision, Move, Valued
 from wordguess.agents.solver.openings import exact_ranking, proof
 from wordguess.agents.solver.parts import split
 from wordguess.agents.solver.search import Search, merged, require_searchable
-from wordguess.agents.state import StateCache
 from wordguess.agents.support.progress import Advance, Progress, scaled, track
 from wordguess.agents.support.threads import thread_map
 from wordguess.envs.game.puzzle import allows_probes, checked_mask
@@ -54,7 +54,7 @@ class Pricer:
 
     def __init__(self, mask: str, beam: int | None) -> None:
         self.mask, self.beam, self._probes = checked_mask(mask), beam, allows_probes(mask)
-        self._known = StateCache(_KEPT_STATES)
+        self._known: Any = LRU(_KEPT_STATES)
 
     def price(
         self,
@@ -163,7 +163,7 @@ class Pricer:
 
     def _openings(self, states: list[State], progress: Progress) -> dict[StateKey, Found]:
         """The best guesses of openings, which get more care because every game begins in one."""
-        found = {state.key: self._known.find(state.key, "opening") for state in states}
+        found = {state.key: self._known.get(state.key.cached_as("opening")) for state in states}
         missing = [state for state in states if not found[state.key]]
         if self.beam is None:
             for state in missing:  # One proof at a time, as each needs every core and much memory.
@@ -179,7 +179,7 @@ class Pricer:
         for (key, n), (top, exact) in self._search_all(questions).items():
             # Searching each part on its own is more accurate, so the best are priced again so.
             again = self._summed(key, [] if exact else [word for _, word in top])
-            found[key] = self._known.put(key, "opening", Found(merged(top, again, n), exact))
+            found[key] = self._known[key.cached_as("opening")] = Found(merged(top, again, n), exact)
         return found
 
     def _summed(self, key: StateKey, words: list[int]) -> list[tuple[int, int]]:
@@ -190,7 +190,7 @@ class Pricer:
         self, guesses: list[Question], advance: Advance = _unseen
     ) -> dict[Question, tuple[int, bool]]:
         """Each guess's total over its parts, and whether all of those are exact."""
-        totals = {(key, word): self._known.find(key, ("after", word)) for key, word in guesses}
+        totals = {(key, i): self._known.get(key.cached_as("after", i)) for key, i in guesses}
         missing = [guess for guess, total in totals.items() if total is None]
 
         def easy_parts(key: StateKey, word: int) -> tuple[int, list[StateKey]]:
@@ -203,7 +203,7 @@ class Pricer:
             results = [found[part, 1] for part in parts]
             total = easy + sum(top[0][0] for top, _ in results)
             exact = all(exact for _, exact in results)
-            totals[key, word] = self._known.put(key, ("after", word), (total, exact))
+            totals[key, word] = self._known[key.cached_as("after", word)] = total, exact
         return totals
 
     def _search_all(
@@ -212,20 +212,20 @@ class Pricer:
         """Answer the questions from memory, or else on all cores, the largest states first."""
         found, missing, stop = dict[Question, Found](), [], np.zeros(1, np.bool_)
         for key, n in dict.fromkeys(questions):
-            if known := self._known.find(key, n) or obvious(key, n):
-                found[key, n] = self._known.put(key, n, known)
+            if known := self._known.get(key.cached_as(n)) or obvious(key, n):
+                found[key, n] = self._known[key.cached_as(n)] = known
             elif self.beam and len(key.candidates) > MOST_CANDIDATES:
                 words = promising(key, max(n, ALTERNATIVES), self.mask)
                 best, *others = merged([], self._summed(key, words[:ALTERNATIVES]), ALTERNATIVES)
                 top = [best, *others, *self._summed(key, words[ALTERNATIVES:])]
-                found[key, n] = self._known.put(key, n, Found(top[:n], False))
+                found[key, n] = self._known[key.cached_as(n)] = Found(top[:n], False)
             else:
                 missing.append((key, n))
         search = functools.partial(search_state, mask=self.mask, beam=self.beam, stop=stop)
         try:
             for (key, n), result in self._on_all_cores(search, missing, advance):
-                found[key, n] = self._known.put(key, n, result)
-                self._known.put(key, 1, Found(result.top[:1], result.exact))
+                found[key, n] = self._known[key.cached_as(n)] = result
+                self._known[key.cached_as(1)] = Found(result.top[:1], result.exact)
         finally:
             stop[0] = True  # After an interrupt, this ends the searches that are still running.
         return found

@@ -5,9 +5,10 @@ import threading
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import closing
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import numpy as np
+from lru import LRU
 
 from wordguess.agents.measures.counting import (
     count_all_parts,
@@ -26,7 +27,6 @@ from wordguess.agents.solver.bounds import (
 )
 from wordguess.agents.solver.branch import best_total
 from wordguess.agents.solver.bulk import GUESSES_TOGETHER
-from wordguess.agents.state import StateCache
 from wordguess.agents.support.progress import Advance
 from wordguess.agents.support.threads import thread_map
 from wordguess.envs.game.errors import InputError, require_between
@@ -42,7 +42,7 @@ _BULK_ABOVE, _MAX_BULK_BYTES = 250, 10**9
 """Bounds in bulk need a second table, which only a proof for many candidates pays back."""
 _CELLS_FOR_THREADS = 20_000
 _COPY_ABOVE, _KEPT_BYTES = 12, 10**8
-_whole_tables = StateCache(2)
+_whole_tables: "LRU[str, Array]" = LRU(2)
 MOST_TOLD_APART = 64
 """In a larger state, it is not worth looking for a guess that tells all the candidates apart."""
 
@@ -90,13 +90,11 @@ def allowed_guesses(key: StateKey, mask: str) -> Array:
 
 def _whole_table(puzzle: Puzzle) -> Array:
     """The marks of every word for every answer. Copying from it is quicker than marking again."""
-    name = StateKey(puzzle, b"", 0, 0)
-    if (table := _whole_tables.find(name, None)) is None:
+    if (table := _whole_tables.get(puzzle.fingerprint)) is None:
         words = np.arange(len(puzzle.dictionary), dtype=np.int32)
-        table = _whole_tables.put(
-            name, None, marks_table(puzzle.spec, puzzle.answers.copy(), words)
-        )
-    return cast(Array, table)
+        table = marks_table(puzzle.spec, puzzle.answers.copy(), words)
+        _whole_tables[puzzle.fingerprint] = table
+    return table
 
 
 def _ordered_table(root: StateKey, allowed: Array, one_will_do: bool) -> tuple[Array, Array, Array]:

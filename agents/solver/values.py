@@ -1,10 +1,12 @@
-"""The optimal value of any state, and of any guess in it."""
+"""The optimal value of any state and of any guess in it, and the agent that plays the best."""
 
 from collections.abc import Iterable
 
 import numpy as np
 
+from wordguess.agents.protocol import BuiltIn
 from wordguess.agents.solver.moves import Valued
+from wordguess.agents.solver.openings import known_proof, proof
 from wordguess.agents.solver.prices import pricer
 from wordguess.agents.support.progress import Progress
 from wordguess.envs.game.errors import require_between
@@ -110,3 +112,21 @@ def best_guesses(
     require_between("the number of guesses", n, 1)
     top, _ = pricer(mask, beam).ranking(state, n, progress)
     return [(word, total / len(state.indices)) for total, word in top]
+
+
+class OptimalAgent(BuiltIn):
+    """Plays the proven tree, and searches afresh in a state outside it."""
+
+    deterministic = repeatable = True
+
+    def __init__(self, mask: str | None = None, progress: Progress = False) -> None:
+        super().__init__("optimal", mask)
+        self.progress = progress
+
+    def guess(self, state: State) -> str:
+        if state.turn:  # Only an opening is worth the wait for a proof.
+            solution = known_proof(State.start(state.initial, state.puzzle), self.mask)
+        else:
+            solution = proof(state, self.mask, self.progress)
+        in_tree = solution and solution.tree.get(state.describe())
+        return in_tree or best_play(state, self.mask).guess

@@ -1,4 +1,4 @@
-"""Writing files so that a crash or a full disk never leaves half of one."""
+"""Reading files, and writing them so that a crash or a full disk never leaves half of one."""
 
 import os
 import secrets
@@ -7,7 +7,10 @@ from codecs import BOM_UTF8, BOM_UTF16_LE
 from contextlib import AbstractContextManager
 from pathlib import Path
 
+from safetensors import SafetensorError, safe_open
+
 from wordguess.envs.game.errors import InputError
+from wordguess.envs.kernels.jit import Array
 
 PARTIAL = ".partial"
 
@@ -49,19 +52,49 @@ def as_utf8(data: bytes) -> bytes:
     return data.decode("utf-16", "replace").encode() if data.startswith(BOM_UTF16_LE) else data
 
 
-def first_character(path: Path) -> str:
-    """A text file's first character that is no space, or `""` for any other file or for none."""
+def first_bytes(path: Path) -> bytes:
+    """The start of a file, or nothing if it cannot be read."""
     try:
         with path.open("rb") as file:
-            head = as_utf8(file.read(256)).removeprefix(BOM_UTF8)
+            return file.read(256)
     except (OSError, ValueError):
-        return ""
+        return b""
+
+
+def first_character(path: Path) -> str:
+    """A text file's first character that is no space, or `""` for any other file or for none."""
+    head = as_utf8(first_bytes(path)).removeprefix(BOM_UTF8)
     return "" if b"\0" in head else head.decode(errors="replace").lstrip()[:1]
 
 
-def holds_replies(path: Path) -> bool:
-    """Whether a file, even a damaged one, has a language model's games, which were paid for."""
-    if first_character(path) != "{":
-        return False
+def read_tensors(path: Path, kind: str, version: int) -> tuple[dict[str, Array], dict[str, str]]:
+    """The tensors and metadata of a safetensors file in the format `wordguess-<kind>`."""
     with path.open("rb") as file:
-        return any(b'"replies":' in line and b'"guesses":' in line for line in file)
+        head = file.read(9)
+    if not head:
+        raise InputError(f"{path} is empty")
+    if head[8:] != b"{" and head.startswith((b"PK\x03\x04", b"\x80")):
+        raise InputError(f"{path} is a pickle or zip file, which could run code and is never read")
+    try:
+        with safe_open(path, "numpy") as file:
+            metadata = file.metadata() or {}
+            if metadata.get("format") != f"wordguess-{kind}":
+                raise InputError(f"{path} is a safetensors file, but not a wordguess {kind}")
+            check_version(path, "format", metadata.get("format_version"), version)
+            names = file.keys()
+            return {name: file.get_tensor(name) for name in names}, metadata
+    except (SafetensorError, TypeError, AttributeError):  # The last two: a dtype NumPy lacks.
+        raise InputError(f"{path} is cut short, damaged or not a wordguess {kind}") from None
+
+
+def check_version(path: Path, name: str, version: object, known: int) -> None:
+    """Refuse a file unless the `version` that it has of `name` is between 1 and the `known`."""
+    found = str(version)
+    if found in map(str, range(1, known + 1)):
+        return
+    if found.isascii() and found.isdigit() and len(found) < 9 and int(found) > known:
+        raise InputError(
+            f"{path} has {name} version {found}, newer than this release's {known}: "
+            "upgrade wordguess"
+        )
+    raise InputError(f"{path} has no valid {name} version")

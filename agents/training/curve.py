@@ -10,10 +10,10 @@ import numpy as np
 
 from wordguess.agents.evaluation.matches import Match
 from wordguess.agents.evaluation.playing import play_games
+from wordguess.agents.outputs import FilePath, Outputs, picture_format
 from wordguess.agents.players.baselines import Baseline, best_baseline
 from wordguess.agents.policy.run_files import STATE
 from wordguess.agents.policy.seeds import seed_groups
-from wordguess.agents.support.outputs import FilePath, Outputs, picture_format
 from wordguess.agents.training.run import Run
 from wordguess.agents.training.run_state import load_state
 from wordguess.envs.game.errors import InputError, printable

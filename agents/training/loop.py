@@ -88,10 +88,8 @@ class Trainer:
 
     def has_decisions(self) -> bool:
         """Whether any opening's shortlist offers a choice. If none does, no later state does."""
-        shortlister = self._run.settings.shortlister
-        return any(
-            len(shortlister.guesses(state)) > 1 for state in openings(self._run.training_puzzle)
-        )
+        shortlister, starts = self._run.settings.shortlister, openings(self._run.training_puzzle)
+        return any(not s.settled and len(shortlister.cached(s.key).guesses) > 1 for s in starts)
 
     def finish(self, progress: Progress) -> None:
         """Train to the end, and log each update."""

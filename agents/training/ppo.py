@@ -3,65 +3,54 @@
 from dataclasses import asdict
 from typing import Any
 
-import gymnasium
 import numpy as np
 import torch
-from gymnasium.wrappers import TransformReward
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.vec_env import DummyVecEnv
 
-from wordguess.agents.features.env import Env, ShortlistFeatures, Step
+from wordguess.agents.features.env import FeaturesEnv
 from wordguess.agents.policy.network import Weights
 from wordguess.agents.policy.scorer import arrays_of, load_arrays
 from wordguess.agents.training.sb3_internals import ShortlistPolicy, continue_games
 from wordguess.agents.training.settings import Settings
 from wordguess.agents.training.stage import Saved, Update
-from wordguess.envs.env import WordGuessEnv
+from wordguess.envs.env import Info
 from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.kernels.jit import Array
 
 _LOGGED = ("loss", "policy_gradient_loss", "value_loss", "entropy_loss", "approx_kl")
 
 
-class _Replayable(gymnasium.Wrapper[Array, Any, Array, Any]):
-    """Records a game as its random generator's state and its actions, and never its target."""
+class _TrainingGame(FeaturesEnv):
+    """A game whose reward is scaled for PPO, so that the info has its `points`.
 
-    def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[Array, dict[str, Any]]:
+    It keeps a `record` to resume from: its random generator's state and its actions.
+    """
+
+    def __init__(self, settings: Settings, puzzle: Puzzle, generator: np.random.Generator) -> None:
+        baseline, options = puzzle.rules.typical_points, asdict(settings.shortlister)
+        super().__init__(puzzle=puzzle, reward=settings.reward, baseline=baseline, **options)
+        self.np_random, self._scale = generator, puzzle.rules.typical_step
+
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Array, Info]:
         self.record: Saved = {"generator": self.np_random.bit_generator.state, "actions": []}
-        return self.env.reset(seed=seed, options=options)
+        return super().reset(seed=seed, options=options)
 
-    def step(self, action: Any) -> Step:
+    def step(self, action: Any) -> tuple[Array, float, bool, bool, Info]:
         self.record["actions"].append(int(action))
-        return self.env.step(action)
+        features, reward, over, truncated, info = super().step(action)
+        info |= {"points": self.game.points} if over else {}
+        return features, reward / self._scale, over, truncated, info
 
     def replay(self, record: Saved) -> Array:
         self.np_random.bit_generator.state = record["generator"]
         observation = self.reset()[0]
         for action in record["actions"]:
             observation, _, over, _, _ = self.step(action)
-            if over:  # A run of an earlier release may have had other marks; see `migrations`.
+            if over:  # A run of an earlier release may have marked final letters otherwise.
                 return self.reset()[0]
         return observation
-
-
-class _PointsInInfo(gymnasium.Wrapper[Array, Any, Array, Any]):
-    """Adds a finished game's `points` to its info, as the reward that PPO gets is scaled."""
-
-    def step(self, action: Any) -> Step:
-        board, points, over, truncated, info = self.env.step(action)
-        return board, points, over, truncated, info | {"points": points} if over else info
-
-
-def _make_env(settings: Settings, puzzle: Puzzle, generator: np.random.Generator) -> Env:
-    rules, game = puzzle.rules, _PointsInInfo(WordGuessEnv(puzzle, mask=settings.mask))
-    env = ShortlistFeatures(
-        game, settings.reward, rules.typical_points, **asdict(settings.shortlister)
-    )
-    env.np_random = generator
-    return TransformReward(env, lambda reward: float(reward) / rules.typical_step)
 
 
 class PPOStage:
@@ -70,7 +59,7 @@ class PPOStage:
     def __init__(self, settings: Settings, puzzle: Puzzle, weights: Weights) -> None:
         self._settings = settings
         generators = np.random.default_rng(settings.seed).spawn(settings.envs)
-        self._games = [_Replayable(_make_env(settings, puzzle, rng)) for rng in generators]
+        self._games = [_TrainingGame(settings, puzzle, rng) for rng in generators]
         self._rate = settings.learning_rate
         # Seeded here and not by SB3, whose seeds for neighbouring runs' games would overlap.
         torch.default_generator.manual_seed(settings.seed)

@@ -10,8 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-from wordguess.agents.policy.agent import Policy
-from wordguess.agents.policy.checkpoint import load_checkpoint, save_checkpoint
+from wordguess.agents.policy.checkpoint import Policy, load_checkpoint, save_checkpoint
 from wordguess.agents.policy.network import Weights
 from wordguess.agents.policy.run_files import (
     ANSWERS,
@@ -25,8 +24,7 @@ from wordguess.agents.policy.run_files import (
     stored_lists,
 )
 from wordguess.agents.policy.seeds import Recipe
-from wordguess.agents.support.files import PARTIAL, sole_writer, write_atomically
-from wordguess.agents.support.tensors import check_version
+from wordguess.agents.support.files import PARTIAL, check_version, sole_writer, write_atomically
 from wordguess.agents.training.settings import Settings
 from wordguess.envs.game.dictionary import Dictionary, hash_of_words, text_of_words
 from wordguess.envs.game.errors import InputError
@@ -111,8 +109,7 @@ class Run:
         path = folder / CONFIG
         try:
             config = json.loads(path.read_bytes())
-            version = {"format_version": str(config["format_version"])}
-            check_version(path, "format", version, FORMAT_VERSION)
+            check_version(path, "format", config["format_version"], FORMAT_VERSION)
             settings = Settings.from_stored(config["settings"])
             identity, seen_hash = stored_lists(
                 folder.absolute(), load_rules(config.get("rules")), config

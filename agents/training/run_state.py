@@ -9,8 +9,7 @@ import numpy as np
 import safetensors.numpy
 
 from wordguess.agents.features.encoding import FEATURE_VERSION
-from wordguess.agents.support.files import write_atomically
-from wordguess.agents.support.tensors import check_version, read_tensors
+from wordguess.agents.support.files import check_version, read_tensors, write_atomically
 from wordguess.agents.training.stage import Saved
 from wordguess.envs.game.errors import InputError
 from wordguess.envs.game.rules import CONTEST
@@ -40,7 +39,7 @@ def save_state(path: Path, state: Saved) -> None:
 
 def load_state(path: Path) -> Saved:
     tensors, metadata = read_tensors(path, "run-state", FORMAT_VERSION)
-    check_version(path, "feature", metadata, FEATURE_VERSION)
+    check_version(path, "feature", metadata.get("feature_version"), FEATURE_VERSION)
     if metadata.get("sha256") != _digest(tensors):
         raise InputError(f"{path} is damaged; delete it to train the run again from its start")
 

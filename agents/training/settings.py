@@ -14,6 +14,7 @@ from wordguess.agents.features.shortlist import (
 from wordguess.agents.measures.funnel import SHORTLIST
 from wordguess.agents.measures.playouts import FINALISTS
 from wordguess.agents.policy.network import HIDDEN, LAYERS, shapes
+from wordguess.agents.support.keywords import taken_for
 from wordguess.envs.game.errors import InputError, quoted, require_between
 from wordguess.envs.game.puzzle import DICTIONARY, MASKS, Puzzle
 
@@ -140,4 +141,5 @@ class Settings:
 
     @property
     def shortlister(self) -> Shortlister:
-        return Shortlister.taken_from(vars(self) | {"shortlist": self.shortlist or SHORTLIST})
+        settings = vars(self) | {"shortlist": self.shortlist or SHORTLIST}
+        return Shortlister(**taken_for(Shortlister, settings))

@@ -5,11 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from wordguess.agents.features.shortlist import LEAST_FALLBACK
+from wordguess.agents.outputs import FilePath
 from wordguess.agents.players.puzzles import named_rules, puzzle_for
-from wordguess.agents.policy.agent import Policy
-from wordguess.agents.policy.checkpoint import load_checkpoint, load_policy
+from wordguess.agents.policy.checkpoint import Policy, load_checkpoint, load_policy
 from wordguess.agents.policy.run_files import ANSWERS, STATE
-from wordguess.agents.support.outputs import FilePath
 from wordguess.agents.support.progress import Progress
 from wordguess.agents.training.run import Run, holds_run, locked, require_unused, same_weights
 from wordguess.agents.training.run_state import load_state

@@ -7,7 +7,7 @@ import numpy as np
 
 from wordguess.envs.game.board import LEFT, LETTERS
 from wordguess.envs.kernels.feedback import Word, marks_of
-from wordguess.envs.kernels.jit import Array, as_int, inlined, inlined_kernel
+from wordguess.envs.kernels.jit import Array, as_int, inlined
 from wordguess.envs.kernels.numba_internals import with_item
 
 
@@ -44,10 +44,3 @@ def add_row(boards: Array, slot: int, guess: Word, code: int) -> int:
         boards[slot, np.uint64(cell + to_marks)] = marks[place] + 1
     boards[slot, LEFT] -= 1
     return turn
-
-
-@inlined_kernel
-def last_code(boards: Array, slot: int, blank: Word) -> int:
-    """The code of a slot's latest marks, or 0 before its first guess."""
-    made = guesses_made(boards, slot, blank)
-    return row_at(boards, slot, made - 1, blank)[1] if made else 0

@@ -9,7 +9,7 @@ from gymnasium.error import InvalidAction, ResetNeeded
 from gymnasium.spaces import Text
 from gymnasium.vector.utils import read_from_shared_memory
 
-from wordguess.envs.env import WordGuessEnv
+from wordguess.envs.env import Info, WordGuessEnv
 from wordguess.envs.game.board import read_board
 from wordguess.envs.game.puzzle import PuzzleSource
 from wordguess.envs.kernels.jit import Array
@@ -113,9 +113,7 @@ class WordGuessTextEnv(JsonSpec, gymnasium.Env[str, str]):
         self.action_space = Text(4096, min_length=0, charset=charset)
         self._dialogue: Dialogue | None = None
 
-    def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[str, dict[str, Any]]:
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[str, Info]:
         self._game.start_of(options)  # Bad options must not reseed the environment.
         super().reset(seed=seed)
         self._game.np_random = self.np_random
@@ -124,7 +122,7 @@ class WordGuessTextEnv(JsonSpec, gymnasium.Env[str, str]):
         self._dialogue = Dialogue(self.puzzle, self._form)
         return self._dialogue.prompt(self._board), info | self._text_info("", "")
 
-    def step(self, action: str) -> tuple[str, float, bool, bool, dict[str, Any]]:
+    def step(self, action: str) -> tuple[str, float, bool, bool, Info]:
         if self._dialogue is None:
             raise ResetNeeded("no game is in progress: call reset()")
         if not isinstance(action, str):

@@ -99,7 +99,7 @@ class Dialogue:
         """The line that lists the candidates, if they are few enough and the game goes on."""
         if not self._form.show_candidates or self.forfeited:
             return []
-        state = State.start(board.initial, self._puzzle).replay(board.guesses, board.marks)[-1]
+        state = State.on_board(board, self._puzzle)
         if state.over or len(state.indices) > self._form.show_candidates:
             return []
         return [f"Words that can still be the target: {', '.join(state.candidates)}"]

@@ -17,6 +17,6 @@ for _name, _arguments in _GAMES.items():
 
 gymnasium.register(
     "WordGuessFeatures-v0",
-    entry_point="wordguess.agents.features.env:make_features_env",
-    vector_entry_point="wordguess.agents.features.vector:FeaturesVectorEnv",
+    entry_point="wordguess.agents.features.env:FeaturesEnv",
+    vector_entry_point="wordguess.agents.features.env:FeaturesVectorEnv",
 )

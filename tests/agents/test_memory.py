@@ -7,7 +7,6 @@ import gymnasium
 import reference
 
 from wordguess.agents import evaluate, load
-from wordguess.agents.state import StateCache
 from wordguess.envs import load_puzzle
 from wordguess.envs.state import StateKey
 
@@ -28,12 +27,7 @@ def test_no_cache_keeps_an_old_puzzle():
     assert [puzzle() for puzzle in puzzles[:5]] == [None] * 5
 
 
-def test_the_latest_states_are_remembered_by_value():
-    cache, one, equal = StateCache(2), load_puzzle(WORDS), load_puzzle(WORDS, answers=WORDS)
-    for turn in range(3):
-        cache.put(StateKey(one, b"", turn, 0), "extra", turn)
-    assert [cache.find(StateKey(equal, b"", turn, 0), "extra") for turn in (2, 1, 0)] == [
-        2,
-        1,
-        None,
-    ]
+def test_states_are_cached_by_value():
+    puzzles = load_puzzle(WORDS), load_puzzle(WORDS, answers=WORDS), load_puzzle(WORDS[1:])
+    names = [StateKey(puzzle, b"", 0, 0).cached_as("detail") for puzzle in puzzles]
+    assert names[0] == names[1] != names[2]

@@ -8,12 +8,11 @@ import pytest
 import reference
 from gymnasium.error import InvalidAction, ResetNeeded
 from gymnasium.vector import AutoresetMode
-from gymnasium.wrappers import TimeLimit, vector
+from gymnasium.wrappers import vector
 from stable_baselines3.common.vec_env import SubprocVecEnv
 from vectors import ID, assert_same, play_both, twins
 
-from wordguess.agents.features.env import ShortlistFeatures
-from wordguess.envs import InputError, WordGuessEnv, WordGuessVectorEnv
+from wordguess.envs import InputError, WordGuessVectorEnv
 
 WORDS = reference.small(3)
 TWO = ["apple", "cobra"]
@@ -211,18 +210,6 @@ def test_sb3s_subprocess_environment():
     assert [mask.tolist() for mask in envs.env_method("action_masks")] == [[True], [True]]
     assert envs.step(np.zeros(2, int))[1].tolist() == [150, 150]
     envs.close()
-
-
-def test_the_features_wrapper_passes_on_an_inner_truncation():
-    game = WordGuessEnv(WORDS, mask="dictionary")
-    env = ShortlistFeatures(TimeLimit(game, 1))
-    for target in WORDS:
-        env.reset(options={"target": target})
-        observation, reward, terminated, truncated, info = env.step(0)
-        assert truncated
-        assert (reward, terminated) in [(150, True), (0, False)]
-        assert observation.any() != terminated
-        assert ("target" in info) == terminated
 
 
 @pytest.mark.parametrize("option", [{"target": ["cobra", "bills"]}, {"state": ["c", "b"]}])

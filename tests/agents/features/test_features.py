@@ -11,7 +11,7 @@ from hypothesis import given, strategies
 from vectors import assert_same, play_both, twins
 
 from wordguess.agents import State, load
-from wordguess.agents.features.env import make_features_env
+from wordguess.agents.features.env import FeaturesEnv
 from wordguess.agents.features.shortlist import Shortlister
 from wordguess.agents.measures import measures as m
 from wordguess.agents.measures import playouts
@@ -66,15 +66,17 @@ def test_features_do_not_see_letters():
     words = reference.small(2)
     renamed = ["".join(chr(ord(letter) - (letter > "q")) for letter in word) for word in words]
     assert "q" not in "".join(words) and renamed != words
-    one, other = (Shortlister()(State.start(w[0][0], w)).features for w in (words, renamed))
+    one, other = (
+        Shortlister().cached(State.start(w[0][0], w).key).features for w in (words, renamed)
+    )
     assert (one == other).all()
 
 
 def test_the_fallback_setting_hands_states_to_the_entropy_rule():
     state = State.start("q")
-    (guess,) = Shortlister(fallback=58).guesses(state)
+    (guess,) = Shortlister(fallback=58).cached(state.key).guesses
     assert state.dictionary.words[guess] == load("entropy", "consistent").guess(state)
-    assert len(Shortlister(fallback=57).guesses(state)) == 24
+    assert len(Shortlister(fallback=57).cached(state.key).guesses) == 24
 
 
 @pytest.mark.filterwarnings("error", "ignore:.*different from the unwrapped")
@@ -93,7 +95,7 @@ def test_training_rewards_sum_to_the_real_ones_over_all_targets(mask):
     words = reference.small(3)
 
     def total(**arguments):
-        env, points = make_features_env(dictionary=words, mask=mask, **arguments), 0
+        env, points = FeaturesEnv(dictionary=words, mask=mask, **arguments), 0
         for word in words:
             over, (_, info) = False, env.reset(options={"target": word})
             while not over:

@@ -125,7 +125,7 @@ def test_the_features_are_by_default_those_of_training():
     agent = FeaturesAgent(lambda rows, mask: choose(policy.weights, rows[mask]), mask="consistent")
     words = State.start("h").candidates
     assert evaluate(agent, words).played == evaluate(policy, words).played
-    expected = policy.shortlister(State.start("h", words)).features
+    expected = policy.shortlister.cached(State.start("h", words).key).features
     single = gymnasium.make(FEATURES, dictionary=words, mask="consistent").reset()[0]
     (slot,) = gymnasium.make_vec(FEATURES, dictionary=words, mask="consistent").reset()[0]
     np.testing.assert_equal([single[: len(expected)], slot[: len(expected)]], [expected] * 2)

@@ -80,7 +80,7 @@ def test_an_interrupt_ends_the_searches_and_spoils_no_price(request, monkeypatch
     for thread in set(threading.enumerate()) - before:
         thread.join(60)
         assert not thread.is_alive()
-    assert pricer._known.find(state.key, 1) is None
+    assert pricer._known.get(state.key.cached_as(1)) is None
 
 
 def test_progress_moves_in_small_steps_and_adds_up():

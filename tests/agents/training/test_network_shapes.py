@@ -23,7 +23,7 @@ def test_layer_sizes_last_through_both_stages_resuming_and_fine_tuning(hidden):
     assert evaluate("run", all_targets=True).mean == best
     tuned = train("tuned", init="run", rounds=1, fit_steps=1)
     assert policy.hidden == tuned.hidden == hidden
-    features = policy.shortlister(State.start("q")).features
+    features = policy.shortlister.cached(State.start("q").key).features
     expected = policy.torch_module()(torch.tensor(features)).detach().numpy()
     np.testing.assert_allclose(scores(policy.weights, features), expected, atol=1e-5)
     for options in ({"out": "run", "resume": True}, {"out": "other", "init": "run"}):

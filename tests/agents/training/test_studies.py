@@ -33,7 +33,9 @@ def test_the_environments_and_the_adapter_share_a_width(mask, rows):
 
 def test_a_narrow_shortlist_is_the_start_of_the_usual_one():
     state = State.start("s", length=3)
-    assert Shortlister(shortlist=5)(state).guesses.tolist() == [*Shortlister()(state).guesses[:5]]
+    assert Shortlister(shortlist=5).cached(state.key).guesses.tolist() == [
+        *Shortlister().cached(state.key).guesses[:5]
+    ]
     with pytest.raises(InputError, match="`shortlist=` must be from 1 to 384"):
         Shortlister(shortlist=0)
 

@@ -3,6 +3,7 @@ import random
 import shlex
 import subprocess
 import sys
+from dataclasses import asdict
 from pathlib import Path
 
 import in_process
@@ -16,7 +17,7 @@ from tensorboard.plugins.hparams.metadata import parse_session_start_info_plugin
 
 from wordguess.agents import State, compare, evaluate, load
 from wordguess.agents.features.shortlist import Shortlister
-from wordguess.agents.policy.agent import Policy
+from wordguess.agents.policy.checkpoint import save_checkpoint
 from wordguess.agents.policy.network import scores
 from wordguess.agents.policy.scorer import random_weights
 from wordguess.agents.solver import action_values
@@ -27,6 +28,12 @@ from wordguess.agents.training.tree import GameTree
 from wordguess.envs import Dictionary, InputError, Rules, load_dictionary, load_puzzle
 
 WORDS = [word for word in load_dictionary().words if word[0] in "jk"]
+
+
+def untrained(puzzle=None, **settings):
+    path, settings = Path("untrained.safetensors"), asdict(Shortlister(**settings))
+    save_checkpoint(path, random_weights(0), settings, load_puzzle(puzzle), "", 0)
+    return load(path)
 
 
 @pytest.fixture(scope="module")
@@ -45,7 +52,7 @@ def trained(tmp_path_factory):
 
 def test_each_stage_improves_on_its_start(trained):
     run, _ = trained
-    start = Policy(random_weights(0), Shortlister())
+    start = untrained()
     agents = start, load(run / "step-8192.safetensors"), load(run)
     untrained, ppo, best = (evaluate(a, WORDS, all_targets=True).mean for a in agents)
     assert untrained < ppo < best
@@ -133,14 +140,14 @@ def test_one_word_leaves_nothing_to_learn(cli):
 
 @pytest.mark.parametrize("mask", reference.MASKS)
 def test_the_trees_values_lie_between_real_games_and_the_optimum(mask):
-    policy, dictionary = Policy(random_weights(0), Shortlister(mask)), load_dictionary()
+    policy, dictionary = untrained(mask=mask), load_dictionary()
     state = State.start("q")
 
     class Opener:
         def guess(self, state):
             return policy.guess(state) if state.turn else opening
 
-    guesses, features = policy.shortlister(state)
+    guesses, features = policy.shortlister.cached(state.key)
     guesses, played = guesses[np.argsort(-scores(policy.weights, features), kind="stable")], []
     for index in guesses:
         opening = dictionary.words[index]
@@ -163,7 +170,7 @@ def test_the_trees_values_lie_between_real_games_and_the_optimum(mask):
 @pytest.mark.parametrize("fallback", [0, 2, 6])
 def test_the_trees_score_equals_real_games(rules, fallback):
     puzzle, asked = load_puzzle(reference.small(3), rules), []
-    policy = Policy(random_weights(0), Shortlister("consistent", fallback), puzzle.rules)
+    policy = untrained(puzzle, mask="consistent", fallback=fallback)
 
     class Spy:
         def guess(self, state):
@@ -200,7 +207,7 @@ def test_training_under_ones_own_rules():
     puzzle = load_puzzle(words, Rules((9, 5, 2, 1), tells_initial=False), answers=words[::5])
     policy = train("run", puzzle, steps=64, envs=4, batch_size=64, rounds=1, fit_steps=100)
     assert policy.rules == load("run").rules == puzzle.rules
-    start = Policy(random_weights(0), Shortlister(), puzzle.rules)
+    start = untrained(puzzle)
     before, after = (evaluate(agent, puzzle, all_targets=True) for agent in (start, policy))
     assert after.total > before.total
 

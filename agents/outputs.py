@@ -9,7 +9,7 @@ from importlib import resources
 from pathlib import Path
 from typing import Protocol
 
-from wordguess.agents.support.files import holds_replies, write_atomically
+from wordguess.agents.support.files import first_character, write_atomically
 from wordguess.envs.game.errors import InputError
 
 FilePath = str | os.PathLike[str]
@@ -137,3 +137,11 @@ def _protected_files(inputs: Iterable[Input | None]) -> Iterator[Path]:
     for module in list(sys.modules.values()):
         if source := getattr(module, "__dict__", {}).get("__file__"):
             yield Path(source)
+
+
+def holds_replies(path: Path) -> bool:
+    """Whether a file, even a damaged one, has a language model's games, which were paid for."""
+    if first_character(path) != "{":
+        return False
+    with path.open("rb") as file:
+        return any(b'"replies":' in line and b'"guesses":' in line for line in file)

@@ -1,4 +1,3 @@
-from .curves import plot_curves as plot_curves
 from .evaluation.comparing import compare as compare
 from .evaluation.comparing import evaluate as evaluate
 from .evaluation.results import Comparison as Comparison

@@ -72,7 +72,7 @@ class Player:
 
     def ask(self, state: State) -> str:
         """The agent's guess, legal or not. Any exception of the agent becomes an `AgentError`."""
-        return self._ask_batch([state])[0] if self.batched else _call(self.agent.guess, state)
+        return self._ask_batch([state])[0] if self.batched else call_agent(self.agent.guess, state)
 
     def ask_all(self, states: Sequence[State]) -> list[str]:
         """The agent's guess in each state, asked in the quickest way that it allows."""
@@ -102,7 +102,10 @@ class Player:
             raise AgentError(f"the agent {error}") from error
 
     def _ask_batch(self, states: list[State]) -> list[str]:
-        count, guesses = len(states), _call(lambda given: [*self.agent.guess_many(given)], states)
+        count, guesses = (
+            len(states),
+            call_agent(lambda given: [*self.agent.guess_many(given)], states),
+        )
         if len(guesses) != count:
             raise AgentError(f"made {len(guesses):,} guesses for {count:,} states")
         return guesses
@@ -179,7 +182,8 @@ def _legal(state: State, guess: str) -> str:
     return guess
 
 
-def _call(method: Callable[[Any], Result], argument: object) -> Result:
+def call_agent(method: Callable[[Any], Result], argument: object) -> Result:
+    """Call a user's code. Any exception that it raises becomes an `AgentError`."""
     try:
         return method(argument)
     except AgentError:

@@ -6,7 +6,7 @@ import time
 import numpy as np
 
 from wordguess.agents import load
-from wordguess.agents.evaluation.matches import Match
+from wordguess.agents.evaluation.matches import Draw
 from wordguess.agents.language import dataset_rows, reward, state_of
 from wordguess.envs import load_puzzle
 
@@ -20,7 +20,7 @@ puzzle, generator = load_puzzle(rules=args.rules), np.random.default_rng(0)
 
 def batch(seed):
     """States of every turn, each with four random candidates and four random words."""
-    drawn = Match.drawn(puzzle, GROUPS, seed).targets
+    drawn = Draw(GROUPS, seed).match(puzzle).targets
     rows = list(dataset_rows(load("parts"), puzzle, drawn, explore=0.3, seed=seed))
     chosen = [rows[i] for i in generator.permutation(len(rows))[:GROUPS] for _ in range(GROUP)]
     replies = [

@@ -1,1 +1,1 @@
-"""The `wordguess` command: one thin module for each subcommand."""
+"""The `wordguess` command, which only parses, calls the library and prints."""

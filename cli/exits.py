@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NoReturn, cast
 
 from wordguess.cli.interrupts import Interrupts
+from wordguess.envs.game.errors import InputError, printable
 
 _notes: list[str] = []
 _NO_MEMORY = re.compile(
@@ -17,11 +18,6 @@ _NO_MEMORY = re.compile(
     re.IGNORECASE,
 )
 """How the loader, Python, torch and C++ say that memory has run out."""
-
-
-def printable(text: str) -> str:
-    """Escape line breaks and terminal codes. A copy of the library's, which is slow to import."""
-    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
 
 
 def say(message: str) -> None:
@@ -41,8 +37,6 @@ def parting_note(note: str) -> Iterator[None]:
     try:
         yield
     except BaseException as error:
-        from wordguess.envs.game.errors import InputError
-
         if not isinstance(error, InputError):
             error.add_note(note)
         raise
@@ -75,12 +69,9 @@ def clean_exits() -> Iterator[None]:
 
 
 def _explain(error: BaseException) -> None:
-    # Check this first, as the import below could run out of memory too.
-    if _is_out_of_memory(error):
-        _exit_now(1, "out of memory", error)
-    from wordguess.envs.game.errors import InputError  # At the top it would slow `--help`.
-
     match error:
+        case _ if _is_out_of_memory(error):
+            _exit_now(1, "out of memory", error)
         case BrokenPipeError():
             os._exit(141)
         case InputError():

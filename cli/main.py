@@ -15,18 +15,19 @@ from wordguess.cli.flags import naming_flags, with_flags
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 """At Python's default of 700, garbage collection takes a tenth of import and compile time."""
 COMMANDS = {
-    "train": "train a policy",
-    "curve": "draw several runs as one learning curve",
-    "eval": "score agents on the same targets",
-    "dataset": "write an agent's decisions as rows to train a language model on",
-    "solve": "prove the best possible score",
-    "rank": "show the best guesses in any state",
-    "review": "show the skill and the luck in a game that was played anywhere",
-    "play": "speak the contest's text protocol, or assist in a live game",
-    "export": "write an agent as a contest entry, word.cpp, or as a decision tree",
-    "judge": "compile and grade a contest entry (it runs with your rights)",
-    "game": "play in the terminal, with a review after each game",
+    "train": ("training", "train a policy"),
+    "curve": ("training", "draw several runs as one learning curve"),
+    "eval": ("evaluating", "score agents on the same targets"),
+    "dataset": ("evaluating", "write an agent's decisions as rows to train a language model on"),
+    "solve": ("solving", "prove the best possible score"),
+    "rank": ("solving", "show the best guesses in any state"),
+    "review": ("solving", "show the skill and the luck in a game that was played anywhere"),
+    "play": ("playing", "speak the contest's text protocol, or assist in a live game"),
+    "export": ("entries", "write an agent as a contest entry, word.cpp, or as a decision tree"),
+    "judge": ("entries", "compile and grade a contest entry (it runs with your rights)"),
+    "game": ("playing", "play in the terminal, with a review after each game"),
 }
+"""Each command's module in `commands`, and its help."""
 
 
 class _Parser(argparse.ArgumentParser):
@@ -54,14 +55,14 @@ def run(argv: list[str]) -> None:
     parser = _Parser(prog="wordguess", description="The WC2022 word-guessing game.")
     parser.add_argument("--version", action="version", version=f"wordguess {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for name, text in COMMANDS.items():
+    for name, (_, text) in COMMANDS.items():
         commands.add_parser(name, help=text)
     parser.parse_args(argv[:1])
 
-    name = argv[0]
-    command = importlib.import_module(f"wordguess.cli.commands.{name}")
-    parser = _Parser(prog=f"wordguess {name}", description=COMMANDS[name], allow_abbrev=False)
-    command.add_arguments(parser)
+    name, (module, text) = argv[0], COMMANDS[argv[0]]
+    found = importlib.import_module(f"wordguess.cli.commands.{module}")
+    parser = _Parser(prog=f"wordguess {name}", description=text, allow_abbrev=False)
+    command = getattr(found, f"{name}_command")(parser)
     flags = vars(parser.parse_intermixed_args(argv[1:]))
     log, usage = logging.getLogger("wordguess"), parser.format_usage()
     log.handlers, log.propagate = [_StderrHandler(usage)], False
@@ -73,4 +74,4 @@ def run(argv: list[str]) -> None:
     # A flag that was not given is left to the library's default.
     given = {key: value for key, value in flags.items() if value is not None}
     with naming_flags(usage):
-        command.run(**given)
+        command(**given)

@@ -21,6 +21,9 @@ AGENT_HELP = (
 )
 CONTEST_LISTS = [name for name, game in PUBLISHED.items() if game.rules == "contest"]
 
+Run = Callable[..., None]
+"""A function that runs a command. It gets the flags that were given as keywords."""
+
 progress = partial(bar, guard=if_cut_short)
 
 
@@ -91,7 +94,7 @@ def add_report(parser: ArgumentParser) -> None:
     parser.add_argument("--report", type=Path, metavar="FILE.html", help=text)
 
 
-def show(call: Callable[[], Any], as_json: bool) -> None:
+def show(call: Callable[..., Any], as_json: bool, **options: Any) -> None:
     """Print a call's result, even if the call failed after its work was done."""
 
     def print_result(result: Any) -> None:
@@ -99,7 +102,7 @@ def show(call: Callable[[], Any], as_json: bool) -> None:
 
     try:
         with prints_aside():
-            result = call()
+            result = call(**options)
     except BaseException as error:
         if (finished := getattr(error, "result", None)) is not None:
             print_result(finished)

@@ -1,5 +1,5 @@
 """The contest's interfaces: `init` and `guess`, the text protocol, `word.cpp` and its judge."""
 
-from wordguess.contest.interface import Contestant
+from wordguess.contest.protocol import Contestant
 
 __all__ = ["Contestant"]

@@ -11,7 +11,7 @@ from wordguess.agents.players.exporting import tree_of
 from wordguess.agents.players.loading import AgentSource, prepare
 from wordguess.agents.support.progress import Progress
 from wordguess.contest.compiler import SOURCES
-from wordguess.contest.length import require_five_letters
+from wordguess.contest.protocol import require_five_letters
 from wordguess.envs import POINTS, Dictionary, InputError, load_puzzle
 from wordguess.envs.game.errors import log
 from wordguess.envs.game.identity import describe, name_of

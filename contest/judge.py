@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wordguess.agents import Evaluation, Game
-from wordguess.agents.evaluation.matches import Match
+from wordguess.agents.evaluation.matches import Draw
 from wordguess.agents.evaluation.playing import play_games
 from wordguess.agents.outputs import FilePath
 from wordguess.agents.protocol import Player
 from wordguess.agents.support.progress import Progress
-from wordguess.contest.length import require_five_letters
 from wordguess.contest.process import EntryFailure, Usage, running, shortfalls
+from wordguess.contest.protocol import require_five_letters
 from wordguess.envs import InputError, load_dictionary, load_puzzle
 from wordguess.envs.game.errors import log
 from wordguess.envs.game.puzzle import DICTIONARY, Puzzle, PuzzleSource, checked_mask
@@ -75,7 +75,7 @@ def judge(
         dictionary = load_puzzle(dictionary, CONTEST, lists=lists, puzzle=puzzle).dictionary
     words = load_dictionary(dictionary, skip_invalid=skip_invalid, length=length)
     require_five_letters(words.length, "the judge")
-    match = Match.drawn(load_puzzle(words), games, seed, all_targets)
+    match = Draw(games, seed, all_targets).match(load_puzzle(words))
     limit = seconds * max(len(match.targets) / CONTEST_GAMES, 1)
     for line in shortfalls(limit):
         log.warning(line)

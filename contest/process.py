@@ -13,7 +13,7 @@ from typing import IO, NamedTuple
 
 from wordguess.agents import AgentError, State
 from wordguess.contest.compiler import build
-from wordguess.contest.length import LENGTH
+from wordguess.contest.protocol import LENGTH
 from wordguess.envs.game.marks import BLANK
 
 MEMORY_BYTES = 2**30

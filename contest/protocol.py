@@ -1,14 +1,23 @@
-"""The contest's text protocol, for playing against another program."""
+"""The contest's interfaces for any agent: its text protocol, and `init` and `guess` in Python."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
-from wordguess.agents import State
+from wordguess.agents import State, load
 from wordguess.agents.players.loading import AgentSource, prepare
-from wordguess.contest.length import LENGTH, require_five_letters
-from wordguess.envs import InputError
+from wordguess.agents.players.puzzles import rules_of
+from wordguess.agents.protocol import as_player
+from wordguess.envs import Dictionary, InputError
 from wordguess.envs.game.errors import quoted
-from wordguess.envs.game.marks import GOLD, all_codes
+from wordguess.envs.game.marks import BLANK, GOLD, SILVER, all_codes
 from wordguess.envs.game.puzzle import PuzzleSource
+from wordguess.envs.game.rules import CONTEST
+
+LENGTH = 5
+
+
+def require_five_letters(length: int, interface: str) -> None:
+    if length != LENGTH:
+        raise InputError(f"{interface} is for the contest's words of five letters, not {length}")
 
 
 def answer_lines(
@@ -75,3 +84,61 @@ def _after_marks(state: State | None, guess: str, line: str) -> State | None:
             f"all {state.rules.max_guesses} guesses are used, so a first letter must follow"
         )
     return state.after(guess, line)
+
+
+class Contestant:
+    """Wraps an agent in the two functions that a contest entry defines, `init` and `guess`.
+
+    Args:
+        agent: an agent, or a name or path that `wordguess.agents.load` accepts. One that was made
+            for other rules than the contest's is refused.
+
+    Example:
+        >>> entry = Contestant("entropy")
+        >>> entry.init(3, "billsbollscobra")
+        >>> entry.guess(1, 5, "b", None, None)
+        'bills'
+        >>> entry.guess(1, 4, "b", [True, False, True, True, True], [False] * 5)
+        'bolls'
+    """
+
+    def __init__(self, agent: AgentSource = "policy") -> None:
+        self._agent = load(agent)
+        rules_of([as_player(self._agent)], CONTEST)  # Refuses an agent of other rules.
+        self._dictionary: Dictionary | None = None
+        self._last: tuple[State, str] | None = None
+
+    def init(self, num_scramble: int, scramble: str) -> None:
+        """Take the dictionary: `num_scramble` words run together, in any order."""
+        if len(scramble) != num_scramble * LENGTH:
+            raise InputError(f"{len(scramble)} letters are not {num_scramble} five-letter words")
+        starts = range(0, len(scramble), LENGTH)
+        self._dictionary = Dictionary(scramble[i : i + LENGTH] for i in starts)
+        self._last = None
+
+    def guess(
+        self,
+        num_testcase: int,
+        remaining_guesses: int,
+        initial_letter: str,
+        gold: Sequence[bool] | None,
+        silver: Sequence[bool] | None,
+    ) -> str:
+        """The next guess. `gold` and `silver` flag the marks of the previous one.
+
+        A call with 5 remaining guesses begins a new game, and its flags may be `None`.
+        """
+        if self._dictionary is None:
+            raise InputError("guess was called before init")
+        if remaining_guesses == CONTEST.max_guesses:
+            state = State.start(initial_letter, self._dictionary)
+        elif self._last is None or remaining_guesses != self._last[0].guesses_left - 1:
+            raise InputError(f"remaining_guesses is {remaining_guesses}, which is out of turn")
+        elif gold is None or silver is None:
+            raise InputError("gold and silver are needed after the first guess")
+        else:
+            flags = zip(gold, silver, strict=True)
+            marks = "".join(GOLD if g else SILVER if s else BLANK for g, s in flags)
+            state = self._last[0].after(self._last[1], marks)
+        self._last = state, self._agent.guess(state)
+        return self._last[1]

@@ -14,7 +14,7 @@ from wordguess.envs.game.errors import InputError, quoted
 from wordguess.envs.game.marks import typed_marks
 from wordguess.envs.game.puzzle import Puzzle, PuzzleSource, allows_probes, load_puzzle, mark
 from wordguess.envs.game.rules import Rules, RulesSource
-from wordguess.envs.game.words import lower_case, normal_word, why_no_word
+from wordguess.envs.game.words import lower_case
 from wordguess.envs.kernels.feedback import marked_so
 from wordguess.envs.kernels.jit import Array
 from wordguess.envs.kernels.points import is_settled
@@ -200,7 +200,7 @@ class State:
 
         A win with a word that is not among the puzzle's answers leaves no candidates.
         """
-        word = self.spelled(guess)
+        word = self.puzzle.spelled(guess)
         if marks != self.puzzle.marks[-1] or word in self.puzzle.answer_list:
             return self._after(word, marks)
         self.require_unfinished()
@@ -234,16 +234,6 @@ class State:
         index, indices = self.dictionary.index.get(word, -1), memoryview(self.packed).cast("i")
         at = bisect.bisect_left(indices, index)
         return at < len(indices) and indices[at] == index
-
-    def spelled(self, text: str) -> str:
-        """Check the letters and the length of `text`, and spell it as the dictionary would."""
-        if text in self.dictionary:
-            return text
-        length, any_letters = self.puzzle.length, self.rules.any_letters
-        word = normal_word(text, length, any_letters, self.dictionary.turkish)
-        if word is None:
-            raise InputError(why_no_word(text, length, any_letters))
-        return self.dictionary.spelled(word) or word
 
     def parts(self, guess: str) -> Iterator["State"]:
         """Yield each unfinished state that `guess` can lead to, in the order of the marks' codes.

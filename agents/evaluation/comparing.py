@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from wordguess.agents.evaluation.lineup import Lineup, labelled, line_up
-from wordguess.agents.evaluation.matches import TRAINING, Match
+from wordguess.agents.evaluation.matches import TRAINING, Draw, Match
 from wordguess.agents.evaluation.model_logs import Model, ask_models, has_games_of, open_logs
 from wordguess.agents.evaluation.pairing import count_missing, in_match, shared_match
 from wordguess.agents.evaluation.playing import play_games
@@ -108,9 +108,9 @@ def compare(
         match, read = shared_match(read, chosen, split, alone=not (lineup.agents or models))
     else:
         state = read[0].match.state if read else state
-        drawing = puzzle, games, seed or 0, all_targets, chosen, split
+        draw = partial(Draw(games, seed or 0, all_targets, chosen, split, state).match, puzzle)
         continued = models if resume or games_out or not force else []
-        match = _drawn_match(partial(Match.drawn, *drawing, state=state), read, continued, log_path)
+        match = _drawn_match(draw, read, continued, log_path)
         read = [in_match(record, match) for record in read]
     if regret or report:
         players: list[Any] = [*lineup.agents.values(), *models, *read]

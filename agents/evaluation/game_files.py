@@ -11,7 +11,7 @@ from typing import Any
 from wordguess.agents.games import Game, Record
 from wordguess.agents.support.files import as_utf8, first_character
 from wordguess.agents.support.progress import Progress, track
-from wordguess.envs.game.errors import InputError, log
+from wordguess.envs.game.errors import InputError, log, quoted
 from wordguess.envs.game.marks import SYMBOLS
 
 _GAME_FIELDS: dict[str, Any] = {
@@ -34,6 +34,8 @@ _REPLY_FIELDS: dict[str, Any] = {
 _LINE_START = b'{"agent": '
 _CHUNK_BYTES = 2**22
 _KEPT_GAMES = 2**15
+TRANSCRIPT = "transcript"
+"""The `evaluation` of another tool's lines."""
 
 
 def read_values(
@@ -143,3 +145,23 @@ def _parsed(text: bytes) -> Any:
 def _begins_as_game(line: bytes) -> bool:
     start = line.removeprefix(BOM_UTF8).split(_LINE_START)[0].strip()
     return _LINE_START.startswith(start)
+
+
+def as_saved(line: Any, number: int) -> Record:
+    """A logged game in the form of a saved one, which the referee has yet to mark and score."""
+    match line:
+        case {"target": str(target), "guesses": list(guesses)}:
+            pass
+        case {"answer": str(target), "guesses": list(guesses)}:
+            pass
+        case _:
+            raise InputError('not a game, which needs a "target" and a list of "guesses"')
+    for guess in guesses:
+        if not isinstance(guess, str | None):
+            raise InputError(f"the guess {quoted(guess)} is no word")
+    words = [(guess or "").strip() for guess in guesses]
+    while words and not words[-1]:  # Some tools pad every game to the same length.
+        words.pop()
+    agent, model = ("" if line.get(key) is None else str(line[key]) for key in ("agent", "model"))
+    game = {"game": number, "target": target.strip(), "guesses": words, "marks": [], "points": 0}
+    return game | {"agent": agent or model, "model": model, "evaluation": TRANSCRIPT}

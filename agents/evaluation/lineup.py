@@ -8,12 +8,11 @@ from pathlib import Path
 from typing import Any, TypeVar, Unpack
 
 from wordguess.agents.evaluation.model_logs import Model
-from wordguess.agents.evaluation.saved import SavedGames, read_players
+from wordguess.agents.evaluation.saved_players import SavedGames, read_players
 from wordguess.agents.players.loading import NAMES, GamesFile, load
 from wordguess.agents.players.puzzles import named_rules, puzzle_for
 from wordguess.agents.policy.checkpoint import Policy
-from wordguess.agents.policy.run_files import checkpoints_of_run
-from wordguess.agents.policy.seeds import seed_groups
+from wordguess.agents.policy.run_files import checkpoints_of_run, seed_groups
 from wordguess.agents.protocol import Player, as_player, unique_names
 from wordguess.agents.support.progress import Progress
 from wordguess.envs.game.errors import InputError
@@ -40,7 +39,7 @@ class Lineup:
     def groups(self) -> dict[str, str]:
         """The label of each checkpoint that differs from another only in its seed."""
         policies = {n: p.agent for n, p in self.agents.items() if isinstance(p.agent, Policy)}
-        groups = seed_groups({name: one.recipe for name, one in policies.items() if one.recipe})
+        groups = seed_groups({name: one.recipe for name, one in policies.items() if one.puzzle})
         return {name: label for label, names in groups.items() if names[1:] for name in names}
 
 

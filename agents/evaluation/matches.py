@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple
 
 import numpy as np
 
@@ -45,34 +45,6 @@ class Match:
     evaluation: str = ""
     """A name for the draw. More games of the same draw have the same name."""
 
-    @classmethod
-    def drawn(
-        cls,
-        puzzle: Puzzle,
-        games: int | None = None,
-        seed: int = 0,
-        all_targets: bool = False,
-        targets: WordSource = None,
-        split: str | None = None,
-        stream: tuple[int, ...] = EVALUATION,
-        state: StateSource = None,
-    ) -> Self:
-        """A match of random targets, 1,000 by default, or of each target once."""
-        if all_targets and games is not None:
-            raise InputError("give either `games=` or `all_targets=True`, not both")
-        require_between("the number of games", games, 1, MAX_GAMES)
-        require_between("the seed", seed, 0)
-        start, pool = checked_start(puzzle, puzzle.select(targets, split), state)
-        generator = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=stream))
-        if all_targets:  # Shuffled, or an agent could tell the target by counting games.
-            drawn = generator.permutation(pool)
-        else:
-            drawn = draw(pool, generator, games or CONTEST_GAMES)
-        words = [puzzle.dictionary.words[i] for i in drawn.tolist()]
-        possible = np.asarray(pool).tolist()
-        name = short_hash([puzzle.fingerprint, possible, int(seed), stream, bool(all_targets)])
-        return cls(puzzle, words, start, seed, split, len(pool), all_targets, name)
-
     @property
     def given(self) -> tuple[str, ...]:
         """The guesses that every game begins with."""
@@ -100,6 +72,34 @@ class Match:
         contests_lists = puzzle.length == DEFAULT_LENGTH and name_of(puzzle) in (BUILT_IN, "wc2022")
         fits = self.is_whole and not self.state and (contests_lists or puzzle.rules != CONTEST)
         return puzzle.rules.cap if fits else None
+
+
+class Draw(NamedTuple):
+    """How a caller chooses targets: so many at random, 1,000 by default, or each of them once."""
+
+    games: int | None = None
+    seed: int = 0
+    all_targets: bool = False
+    targets: WordSource = None
+    split: str | None = None
+    state: StateSource = None
+
+    def match(self, puzzle: Puzzle, stream: tuple[int, ...] = EVALUATION) -> Match:
+        games, seed, all_targets, targets, split, state = self
+        if all_targets and games is not None:
+            raise InputError("give either `games=` or `all_targets=True`, not both")
+        require_between("the number of games", games, 1, MAX_GAMES)
+        require_between("the seed", seed, 0)
+        start, pool = checked_start(puzzle, puzzle.select(targets, split), state)
+        generator = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=stream))
+        if all_targets:  # Shuffled, or an agent could tell the target by counting games.
+            drawn = generator.permutation(pool)
+        else:
+            drawn = draw(pool, generator, games or CONTEST_GAMES)
+        words = [puzzle.dictionary.words[i] for i in drawn.tolist()]
+        possible = np.asarray(pool).tolist()
+        name = short_hash([puzzle.fingerprint, possible, int(seed), stream, bool(all_targets)])
+        return Match(puzzle, words, start, seed, split, len(pool), all_targets, name)
 
 
 def short_hash(value: object) -> str:

@@ -24,14 +24,14 @@ from wordguess.agents.evaluation.rescoring import is_same
 from wordguess.agents.games import Game, Record, as_lines
 from wordguess.agents.outputs import holds_replies
 from wordguess.agents.support.files import sole_writer, write_atomically
-from wordguess.agents.support.progress import Advance, Progress, track
+from wordguess.agents.support.progress import Advance, Progress, track, unseen
 from wordguess.envs.game.errors import InputError, log, quoted
 from wordguess.envs.game.puzzle import DICTIONARY, Puzzle
 from wordguess.envs.text.prompts import OVERFLOW, PROMPT_VERSION
 
 PROMPT = "prompt_version"
 """The one condition that a resumed run takes from its earlier games."""
-Transcript = tuple[Game, list[Record]]
+ChatGame = tuple[Game, list[Record]]
 """A game and its replies. A reply has the fields of `Reply`, and `guess` and `invalid`."""
 Served = dict[tuple[str, str], str | None]
 """For a host and a name that it gave its model, the name that was asked for."""
@@ -61,7 +61,7 @@ class ModelGames:
 
     def __init__(self, model: Model, match: Match, game_log: "GameLog") -> None:
         self.match, self.log, self._name = match, game_log, model.name
-        self.conditions, self.games = model.conditions(match.puzzle), dict[int, Transcript]()
+        self.conditions, self.games = model.conditions(match.puzzle), dict[int, ChatGame]()
         self.prompt_version = PROMPT_VERSION
         path, wanted = game_log.path or Path(), self.conditions
         for number, line in game_log.earlier:
@@ -81,7 +81,7 @@ class ModelGames:
     def missing(self) -> list[int]:
         return [n for n in range(1, len(self.match.targets) + 1) if n not in self.games]
 
-    def add(self, number: int, game: Transcript) -> None:
+    def add(self, number: int, game: ChatGame) -> None:
         self.games[number] = game
         self.log.add(next(self.record([number]).lines()) | {"game": number})
 
@@ -185,7 +185,7 @@ def ask_models(logs: dict[Model, ModelGames], progress: Progress) -> dict[Model,
     served, records = Served(), {}
     for model, games in logs.items():
         if len(logs) > 1 or games.log.earlier:
-            model.play(games, games.missing[:1], served, lambda share: None)
+            model.play(games, games.missing[:1], served, unseen)
     for model, games in logs.items():
         count = len(games.match.targets)
         with track(progress, model.name) as advance:

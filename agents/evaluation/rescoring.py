@@ -3,18 +3,22 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from wordguess.agents.evaluation.game_files import line_error, place_in, stored_fingerprint
+from wordguess.agents.evaluation.game_files import (
+    TRANSCRIPT,
+    line_error,
+    place_in,
+    stored_fingerprint,
+)
 from wordguess.agents.evaluation.matches import Match
 from wordguess.agents.evaluation.pairing import say_left_out
 from wordguess.agents.evaluation.playing import play_again
 from wordguess.agents.evaluation.records import GameRecord
-from wordguess.agents.evaluation.saved import Line, SavedGames
-from wordguess.agents.evaluation.transcripts import TRANSCRIPT, spelled_game
+from wordguess.agents.evaluation.saved_players import Line, SavedGames
 from wordguess.agents.games import Game
 from wordguess.agents.support.progress import Progress, track
 from wordguess.envs.game.errors import InputError, first_few, log, quoted
 from wordguess.envs.game.identity import describe, stored_forms
-from wordguess.envs.game.puzzle import DICTIONARY, Puzzle, load_puzzle
+from wordguess.envs.game.puzzle import DICTIONARY, Puzzle
 from wordguess.envs.starts import StateSource, playable_state
 from wordguess.envs.state import State
 
@@ -74,11 +78,11 @@ def _scored(
 ) -> tuple[dict[int, Game], bool]:
     """Score the games that begin at `state`. Returns them by their old `id`, and if any probes."""
     is_log = saved.settings["evaluation"] == TRANSCRIPT
-    opening, stored = State.start(puzzle.initials[0], puzzle), list[tuple[Line, Game]]()
+    stored = list[tuple[Line, Game]]()
     firsts = {id(line.game): line for line in reversed(saved.lines)}  # Equal games are scored once.
     for line in sorted(firsts.values(), key=lambda line: line.number):
         try:
-            game = spelled_game(line.game, opening) if is_log else line.game
+            game = _spelled_game(line.game, puzzle) if is_log else line.game
         except InputError as error:
             raise line_error(saved.path, line.number, error) from None
         if not state or _begins_at(game, state):
@@ -86,7 +90,9 @@ def _scored(
     # Release 0.2 named no puzzle, so only words off the lists can show that these are not its own.
     wider = puzzle
     if is_log or stored_fingerprint(saved.settings):
-        wider = _with_words_of([game for _, game in stored], puzzle)
+        guesses = (word for _, game in stored for word in game.guesses)
+        with suppress(InputError):  # A damaged word is left for the referee to refuse.
+            wider = puzzle.widened(guesses, (game.target for _, game in stored))
     for line in (line for line, game in stored if game.target not in wider.answer_list):
         raise _misfit(saved, line, puzzle)
 
@@ -116,17 +122,6 @@ def _begins_at(game: Game, state: State) -> bool:
     return begins and state.is_candidate(game.target)
 
 
-def _with_words_of(games: Sequence[Game], puzzle: Puzzle) -> Puzzle:
-    """The puzzle with any guesses and targets of these games that its lists lack."""
-    guesses = {word for game in games for word in game.guesses if word not in puzzle.dictionary}
-    targets = {game.target for game in games if game.target not in puzzle.answer_list}
-    with suppress(InputError):  # A damaged word is left for the referee to refuse.
-        if guesses or targets:
-            words, answers = puzzle.dictionary.words, puzzle.answer_list.words
-            return load_puzzle([*words, *guesses], puzzle.rules, [*answers, *targets])
-    return puzzle
-
-
 def _check_transcripts(saved: SavedGames, games: list[tuple[Line, Game]], puzzle: Puzzle) -> None:
     """Refuse a guess after a game's end, and say where the log allowed more than the puzzle."""
     stopped = []
@@ -154,3 +149,20 @@ def _check_transcripts(saved: SavedGames, games: list[tuple[Line, Game]], puzzle
 def _misfit(saved: SavedGames, line: Line, puzzle: Puzzle) -> InputError:
     cause = f"this game does not fit {describe(puzzle)}; name the rules and lists that it had"
     return line_error(saved.path, line.number, cause)
+
+
+def _spelled_game(logged: Game, puzzle: Puzzle) -> Game:
+    """A logged game in the dictionary's spelling, up to any guess that forfeits it.
+
+    Text that is no word forfeits the game. So does a word that the dictionary lacks, but only if
+    the game ends on it: where the game went on, the other tool must have allowed the word.
+    """
+    target, words = puzzle.spelled(logged.target), list[str]()
+    for guess in logged.guesses:
+        try:
+            words.append(puzzle.spelled(guess))
+        except InputError:
+            return Game(target, tuple(words), illegal=quoted(guess))
+    if words and words[-1] != target and words[-1] not in puzzle.dictionary:
+        return Game(target, tuple(words[:-1]), illegal=quoted(words[-1]))
+    return Game(target, tuple(words))

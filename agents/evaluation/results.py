@@ -5,7 +5,7 @@ from dataclasses import replace
 from operator import attrgetter
 from typing import Any, Self
 
-from wordguess.agents.evaluation.report.html import tables_html
+from wordguess.agents.evaluation.report.page import tables_html
 from wordguess.agents.evaluation.report.tables import sections
 from wordguess.agents.evaluation.scores import Scores
 from wordguess.agents.evaluation.standings import over_seeds, places, ranked
@@ -60,12 +60,8 @@ class Evaluation(Scores):
         return tables_html(sections([self]))
 
     def __repr__(self) -> str:
-        mean = (
-            self.rules.show_mean(self.mean) if self.rules.unit == "guesses" else f"{self.mean:.3f}"
-        )
-        return (
-            f"<Evaluation of {self.agent}: mean {mean} over {self.games:,} games, mask {self.mask}>"
-        )
+        mean, games = self.rules.show_mean(self.mean).removesuffix(" points"), f"{self.games:,}"
+        return f"<Evaluation of {self.agent}: mean {mean} over {games} games, mask {self.mask}>"
 
 
 class Comparison(tuple[Evaluation, ...]):

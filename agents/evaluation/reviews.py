@@ -1,6 +1,5 @@
 """`review`: the skill and the luck in one game."""
 
-import itertools
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -13,7 +12,7 @@ from wordguess.agents.evaluation.playing import play_again, play_game
 from wordguess.agents.evaluation.regret import Prices
 from wordguess.agents.evaluation.report.page import REVIEW_DIGITS, review_page, slight_regret
 from wordguess.agents.evaluation.results import Evaluation
-from wordguess.agents.games import Game
+from wordguess.agents.games import Game, Record
 from wordguess.agents.outputs import FilePath, Outputs
 from wordguess.agents.solver.estimates import QUICK_BEAM
 from wordguess.agents.solver.moves import Decision, Move, lucks, widened_decisions
@@ -34,6 +33,8 @@ from wordguess.envs.game.puzzle import (
 )
 from wordguess.envs.state import State
 
+_UNPRICED: Record = {"candidates": 0, "best": None, "better": [], "regret": None, "luck": None}
+
 
 @dataclass(frozen=True, repr=False)
 class Review:
@@ -51,24 +52,11 @@ class Review:
 
     def summary(self) -> dict[str, Any]:
         """What `--json` prints. `points` is `expected`, less the regrets, plus the luck."""
-        counts = [len(move.state.indices) for move in self.moves]
-        turns = [*zip(self.game.guesses, self.game.marks, strict=True)]
-        rows: list[dict[str, Any]] = [
-            {"guess": guess, "marks": marks, "candidates": count}
-            | {"best": None, "better": [], "regret": None, "luck": None, "exact": False}
-            for (guess, marks), count in zip(
-                [*turns, (None, None)] if self.game.illegal else turns,
-                itertools.chain(counts, itertools.repeat(0)),
-                strict=False,
-            )
-        ]
+        turns: list[tuple[Any, Any]] = [*zip(self.game.guesses, self.game.marks, strict=True)]
+        turns += [(None, None)] * bool(self.game.illegal)
+        rows = [{"guess": g, "marks": m} | _UNPRICED | {"exact": False} for g, m in turns]
         for move, luck in zip(self.moves, lucks(self.moves, self.game.points), strict=True):
-            rows[move.state.turn] |= {
-                "best": move.best,
-                "better": move.better,
-                "regret": move.regret,
-            }
-            rows[move.state.turn] |= {"luck": luck, "exact": move.exact}
+            rows[move.state.turn] |= move.summary() | {"luck": luck}
         return {
             "rules": self.puzzle.rules.to_json(),
             "lists": name_of(self.puzzle),
@@ -83,11 +71,9 @@ class Review:
     def sentence(self) -> str:
         """The costliest move, the game's result, and what skill and luck each had to do with it."""
         rules, points = self.puzzle.rules, self.game.points
-        result = (
-            f"The game {'took' if rules.unit == 'guesses' else 'scored'} {rules.show_game(points)}."
-        )
-        if not points and rules.unit == "guesses":
-            result = f"The game was lost, which counts as {rules.max_guesses + 1} guesses."
+        result = f"The game {rules.wording.scored} {rules.show_game(points)}."
+        if not points and (counted_as := rules.in_unit(0)):
+            result = f"The game was lost, which counts as {counted_as} {rules.unit}."
         if not self.moves:
             return result
         first, exact = self.moves[0], all(move.exact for move in self.moves)
@@ -95,7 +81,7 @@ class Review:
         luck = sum(lucks(self.moves, points))
         best = f"{_figure(rules.in_unit(first.worth), first.exact)} {rules.unit}"
         skill = "gave away" if regret >= 0 else "beat it by"
-        fortune = "cost" if luck < 0 else "saved" if rules.unit == "guesses" else "gained"
+        fortune = "cost" if luck < 0 else rules.wording.gained
         return (
             f"{self._costliest()} {result} The best play averages {best}; the guesses {skill} "
             f"{_figure(abs(regret), exact)}, and luck {fortune} {_figure(abs(luck), exact)}."
@@ -211,12 +197,10 @@ def _played(guesses: Sequence[str], target: str | None, listed: Puzzle) -> Game:
     """The game as the referee marks and scores it. Its words need not be in the lists."""
     if not 1 <= len(guesses) <= listed.rules.max_guesses:
         raise InputError(f"a game has 1 to {listed.rules.max_guesses} guesses, not {len(guesses)}")
-    *words, hidden = map(
-        State.start(listed.initials[0], listed).spelled, [*guesses, target or guesses[-1]]
-    )
+    *words, hidden = map(listed.spelled, [*guesses, target or guesses[-1]])
     if hidden in words[:-1]:
         raise InputError(f"the game ended with {quoted(hidden)}, but more guesses follow")
-    puzzle = load_puzzle([*listed.dictionary.words, *words], listed.rules, [hidden])
+    puzzle = listed.widened(words, [hidden])
     (game,), _ = play_again([Game(hidden, tuple(words))], puzzle)
     for word in words[len(game.guesses) :][:1]:
         raise InputError(f"{quoted(word)} {puzzle.broken_hint(game.guesses, game.marks, word)}")
@@ -226,18 +210,15 @@ def _played(guesses: Sequence[str], target: str | None, listed: Puzzle) -> Game:
 def _notes(game: Game, decisions: list[Decision], listed: Puzzle) -> list[str]:
     """The notes to print with a review, on where the game left the lists."""
     notes = []
+    if game.target not in listed.answer_list:
+        notes.append(f"{quoted(game.target)} is not among the answers.")
+    if widened := [s.turn + 1 for s, _ in decisions if s.puzzle.answer_list != listed.answer_list]:
+        candidates = "every dictionary word that fits is a candidate"
+        notes.append(f"From guess {widened[0]} on, no listed answer fits, so {candidates}.")
     if unknown := [word for word in dict.fromkeys(game.guesses) if word not in listed.dictionary]:
         notes.append(f"The dictionary lacks {first_few(unknown)}, allowed as a guess here.")
     if (priced := len(decisions)) < len(game.guesses) + bool(game.illegal):
         notes.append(f"From guess {priced + 1} on, no dictionary word fits, so none has a price.")
-    if game.target not in listed.answer_list:
-        notes.insert(0, f"{quoted(game.target)} is not among the answers.")
-    if widened := [s.turn + 1 for s, _ in decisions if s.puzzle.answer_list != listed.answer_list]:
-        notes.insert(
-            1,
-            f"From guess {widened[0]} on, no listed answer fits, "
-            "so every dictionary word that fits is a candidate.",
-        )
     if name_of(listed) == BUILT_IN:
         notes.append("The built-in lists are a stand-in; --lists names the real ones.")
     return notes

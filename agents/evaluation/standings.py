@@ -7,7 +7,7 @@ from statistics import mean, stdev
 
 from wordguess.agents.evaluation.scores import Scores
 from wordguess.agents.games import Record
-from wordguess.envs.game.errors import printable
+from wordguess.envs.game.errors import counted, printable
 
 
 def ranked(results: Sequence[Scores]) -> list[Scores]:
@@ -41,7 +41,7 @@ def gap_span(best: Scores, other: Scores) -> str:
     """The 95% interval of the gap between two players, or `"exact"`."""
     if best.exact and other.exact:
         return "exact"
-    return " to ".join(f"{end:.{best.rules.digits}f}" for end in best.lead(other)[1])
+    return " to ".join(map(best.rules.figure, best.lead(other)[1]))
 
 
 def verdict(results: Sequence[Scores]) -> list[str]:
@@ -49,7 +49,7 @@ def verdict(results: Sequence[Scores]) -> list[str]:
     best, *others = order = ranked(results)
     match, rules = best.match, best.rules
     targets = len(set(match.targets))
-    basis = "" if match.is_whole else f" on {targets:,} different target{'s' * (targets > 1)}"
+    basis = "" if match.is_whole else f" on {counted(targets, 'different target')}"
     luck = ", with luck taken out" if best.prices else ""
     tied = [best, *(other for other in others if not _is_ahead(best, other))]
     if not others:
@@ -57,13 +57,10 @@ def verdict(results: Sequence[Scores]) -> list[str]:
     elif len(tied) > 1:
         found = _no_winner(tied, basis)
     else:
-        gap, span = f"{best.lead(others[0])[0]:.{rules.digits}f}", gap_span(best, others[0])
-        lead = (
-            f"takes {gap} fewer guesses" if rules.unit == "guesses" else f"scores {gap} more points"
-        )
+        gap, span = rules.figure(best.lead(others[0])[0]), gap_span(best, others[0])
         certainty = "" if span == "exact" else f" (95% interval {span})"
         against = f"a game than {others[0].agent}{luck}{certainty}"
-        found = [f"{best.agent} plays best{basis}: it {lead} {against}."]
+        found = [f"{best.agent} plays best{basis}: it {rules.wording.ahead.format(gap)} {against}."]
     found += [
         f"{lower.agent} got a better mean than {higher.agent} in these games, but that was luck."
         for higher, lower in itertools.pairwise(order)
@@ -80,14 +77,12 @@ def _is_ahead(result: Scores, other: Scores) -> bool:
 def _no_winner(tied: list[Scores], basis: str) -> list[str]:
     """Say who shares the lead, and what would settle it."""
     (*first, last), best = [result.agent for result in tied], tied[0]
-    names, games = f"{', '.join(first)} and {last}", f"{best.games:,} game{'s' * (best.games > 1)}"
+    names, games = f"{', '.join(first)} and {last}", counted(best.games, "game")
     if all(result.exact for result in tied):
         return [f"No agent is best alone{basis}: {names} are level."]
     found = [f"No agent is clearly best{basis}: {games} cannot tell {names} apart."]
     if best.prices and not any(any(result.regrets) for result in tied):
-        found.append(
-            f"{'Both' if len(tied) == 2 else 'They all'} gave nothing away in these games."
-        )
+        found.append(f"{'They all' if tied[2:] else 'Both'} gave nothing away in these games.")
     if not best.match.all_targets and all(result.deterministic is not False for result in tied):
         found.append("Playing every target, with --all, would settle it.")
     elif not best.prices:

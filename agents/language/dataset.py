@@ -5,13 +5,12 @@ from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 
-from wordguess.agents.evaluation.matches import TRAINING, Match
+from wordguess.agents.evaluation.matches import TRAINING, Draw
 from wordguess.agents.evaluation.playing import play_game, play_games
 from wordguess.agents.games import as_lines
-from wordguess.agents.language.conversation import messages
+from wordguess.agents.language.model import messages
 from wordguess.agents.outputs import FilePath, Outputs
 from wordguess.agents.players.loading import AgentSource, prepare
-from wordguess.agents.protocol import Player
 from wordguess.agents.state import openings
 from wordguess.agents.support.progress import Progress, track
 from wordguess.envs.game.dictionary import WordSource
@@ -80,12 +79,12 @@ def write_dataset(
         agent = "random"
     expert, puzzle = prepare(agent, dictionary, mask, seed, progress, **lists)
     chosen = puzzle.read_targets(targets, lists.get("skip_invalid", False))
-    match = Match.drawn(puzzle, games, seed, all_targets, chosen, split, TRAINING)
+    match = Draw(games, seed, all_targets, chosen, split).match(puzzle, TRAINING)
     drawn, outputs = match.targets, Outputs([out], force, puzzle, chosen, expert)
     if expert.threaded and not tools:  # Fills the agent's cache on all cores.
         play_games(expert, match, progress)
 
-    def counted() -> Iterator[str]:
+    def tracked() -> Iterator[str]:
         for target in drawn:
             yield target
             advance(1 / len(drawn))
@@ -93,28 +92,21 @@ def write_dataset(
     prompt: dict[str, Any] = {"system": system, "brief": brief, "show_candidates": show_candidates}
     with track(progress, "writing rows") as advance:
         lines = as_lines(
-            game_rows(puzzle, counted(), **prompt)
+            game_rows(puzzle, tracked(), **prompt)
             if tools
-            else dataset_rows(expert.agent, puzzle, counted(), explore=explore, seed=seed, **prompt)
+            else dataset_rows(expert.agent, puzzle, tracked(), explore=explore, seed=seed, **prompt)
         )
     outputs.write(out, lines)
     return Written(lines.count(b"\n"), len(drawn), puzzle)
 
 
-def game_rows(
-    puzzle: Puzzle,
-    targets: Iterable[str],
-    *,
-    system: str | None = None,
-    brief: bool = False,
-    show_candidates: int = 0,
-) -> Iterator[dict[str, Any]]:
+def game_rows(puzzle: Puzzle, targets: Iterable[str], **prompt: Any) -> Iterator[dict[str, Any]]:
     """Yield a row for each game of `ToolGame`. The target is a column, and never in the prompt.
 
     Args:
         puzzle: the rules and word lists.
         targets: the target of each game.
-        system, brief, show_candidates: as for `messages`.
+        **prompt: `system`, `brief` and `show_candidates`, as for `messages`.
 
     Example:
         >>> row = next(game_rows(wordguess.load_puzzle(["bills", "cobra"]), ["cobra"]))
@@ -122,15 +114,13 @@ def game_rows(
         ('cobra', 'c')
     """
     source = _source(puzzle)
-    source |= {"show_candidates": show_candidates} if show_candidates else {}
-    prompts = {
-        s.initial: messages(s, system, brief, True, show_candidates) for s in openings(puzzle)
-    }
+    source |= {"show_candidates": shown} if (shown := prompt.get("show_candidates")) else {}
+    chats = {state.initial: messages(state, tools=True, **prompt) for state in openings(puzzle)}
     for target in targets:
         target = puzzle.dictionary.words[puzzle.find_target(target)]
         initial = puzzle.initial_of(target)  # It describes the whole opening state.
-        prompt = [message.copy() for message in prompts[initial]]
-        yield {"prompt": prompt, "target": target, "state": initial, **source}
+        chat = [message.copy() for message in chats[initial]]
+        yield {"prompt": chat, "target": target, "state": initial, **source}
 
 
 def dataset_rows(
@@ -140,9 +130,7 @@ def dataset_rows(
     *,
     explore: float = 0.0,
     seed: int = 0,
-    system: str | None = None,
-    brief: bool = False,
-    show_candidates: int = 0,
+    **prompt: Any,
 ) -> Iterator[dict[str, Any]]:
     """Yield a row for each decision of `agent`, in one game against each target.
 
@@ -155,7 +143,7 @@ def dataset_rows(
         explore: the share of the guesses that are played at random, to reach more states. The
             completion is still the agent's guess.
         seed: seeds those guesses and the `random` agent.
-        system, brief, show_candidates: as for `messages`.
+        **prompt: `system`, `brief` and `show_candidates`, as for `messages`.
 
     Example:
         >>> rows = dataset_rows("entropy", wordguess.load_puzzle(["bills", "bolls"]), ["bolls"])
@@ -167,17 +155,24 @@ def dataset_rows(
     source = _source(puzzle)
     # The seed's own stream draws the targets, and its first child stream is the random agent's.
     generator = np.random.default_rng(seed).spawn(2)[1]
+    rows: list[dict[str, Any]] = []
+
+    def guess(state: State) -> str:
+        word = expert.ask_legal(state)
+        completion = [{"role": "assistant", "content": f"[{word}]"}]
+        row = {"prompt": messages(state, **prompt), "completion": completion}
+        rows.append({**row, "state": state.describe(), **source})
+        if generator.random() >= explore:
+            return word
+        # A weak player makes both mistakes: a poor candidate, and a word that ignores the marks.
+        words = state.indices if generator.random() < 0.5 else state.legal
+        return state.dictionary.words[int(words[generator.integers(len(words))])]
+
     for target in targets:
-        recorder = _Recorder(expert, explore, generator)
         puzzle.find_target(target)
-        play_game(recorder.guess, puzzle, target)
-        for state, guess in recorder.decisions:
-            yield {
-                "prompt": messages(state, system, brief, show_candidates=show_candidates),
-                "completion": [{"role": "assistant", "content": f"[{guess}]"}],
-                "state": state.describe(),
-                **source,
-            }
+        play_game(guess, puzzle, target)
+        yield from rows
+        rows.clear()
 
 
 def state_of(row: Mapping[str, Any], puzzle: Puzzle | None = None) -> State:
@@ -221,18 +216,3 @@ def _source(puzzle: Puzzle) -> dict[str, Any]:
             raise InputError(f"{path} must be a plain file, as the reward function reads it again")
     # The rules are stored by name even if they are custom, as a column has to have one type.
     return Identity.of(puzzle).to_json() | {"rules": puzzle.rules.name}
-
-
-class _Recorder:
-    def __init__(self, expert: Player, explore: float, generator: np.random.Generator) -> None:
-        self.decisions: list[tuple[State, str]] = []
-        self._expert, self._explore, self._generator = expert, explore, generator
-
-    def guess(self, state: State) -> str:
-        guess = self._expert.ask_legal(state)
-        self.decisions.append((state, guess))
-        if self._generator.random() >= self._explore:
-            return guess
-        # A weak player makes both mistakes: a poor candidate, and a word that ignores the marks.
-        words = state.indices if self._generator.random() < 0.5 else state.legal
-        return state.dictionary.words[int(words[self._generator.integers(len(words))])]

@@ -1,17 +1,26 @@
 """A chat model behind an OpenAI-compatible endpoint."""
 
 import json
+import math
 import os
 import re
-from collections.abc import Mapping
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
 
-from wordguess.agents.language.conversation import Message, Reply
-from wordguess.agents.language.crowding import Gate
 from wordguess.agents.protocol import AgentError
-from wordguess.envs.game.errors import InputError, require_between
-from wordguess.envs.text.prompts import CONTEXT_FULL, CUT_OFF, FILTERED, OVERFLOW
+from wordguess.envs.game.errors import InputError, log, require_between
+from wordguess.envs.text.prompts import (
+    CONTEXT_FULL,
+    CUT_OFF,
+    FILTERED,
+    NULL,
+    ONLY_REASONING,
+    OVERFLOW,
+)
 from wordguess.envs.text.replies import text_of
 
 _KEY = "OPENAI_API_KEY"
@@ -37,6 +46,74 @@ _TOKENS_SHORT = 16
 _SHARED_CONTEXT_FULL = b"Context size has been exceeded"
 """llama.cpp's message, with status 500, to every request under way when their context fills."""
 _UNREADABLE = "x-wordguess-unreadable"
+
+
+Message = dict[str, str]
+
+
+@dataclass(frozen=True)
+class Reply:
+    """What a model sent."""
+
+    text: str | None
+    reasoning: str | None = None
+    """The model's reasoning, if the server sent it apart from the text."""
+    cut_off: bool = False
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    reasoning_tokens: int = 0
+    fault: str = ""
+    """One of `FAULTS`, if the server's answer shows it."""
+    model: str = ""
+    """The name that the server gave for the model, which need not be the one asked for."""
+
+    @property
+    def unusable(self) -> str:
+        """The fault for which the text is not read, or `""`.
+
+        A word in a reply that was cut off may be one that the model was about to reject.
+        """
+        if self.fault or self.cut_off:
+            return self.fault or CUT_OFF
+        if self.reasoning and not (self.text or "").strip():
+            return ONLY_REASONING
+        return NULL if self.text is None else ""
+
+
+class _Gate:
+    """Limits the requests that are sent at once, for a server at which they share one context.
+
+    There is no limit until `narrow` is called.
+    """
+
+    def __init__(self) -> None:
+        self._changed = threading.Condition()
+        self._limit, self._running, self._most = math.inf, 0, 0
+
+    @contextmanager
+    def passing(self) -> Iterator[float]:
+        """Wait for room for one request. Yields the limit under which it is sent."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._running < self._limit)
+            self._running += 1
+            self._most, limit = max(self._most, self._running), self._limit
+        try:
+            yield limit
+        finally:
+            with self._changed:
+                self._running -= 1
+                self._changed.notify_all()
+
+    def narrow(self, limit: float) -> bool:
+        """Halve the `limit` under which a request failed. Returns `False` if it was sent alone."""
+        with self._changed:
+            crowd = int(min(limit, self._most))
+            if 1 <= crowd // 2 < self._limit:
+                self._limit = crowd // 2
+                log.info(
+                    f"The server's context is full, so requests now go {self._limit} at a time"
+                )
+        return crowd > 1
 
 
 class EndpointError(AgentError):
@@ -90,7 +167,7 @@ class Endpoint:
             raise InputError(
                 "a chat model needs the extra llm: pip install -e '.[llm]' in the clone"
             ) from None
-        self.host, self._limit_field, self._gate = _host_of(base_url), _USUAL_LIMIT, Gate()
+        self.host, self._limit_field, self._gate = _host_of(base_url), _USUAL_LIMIT, _Gate()
         self._key = os.environ.get(_KEY, "").strip()
         if not (self._key.isascii() and self._key.isprintable()):
             raise InputError(f"{_KEY} has characters that a key cannot have")

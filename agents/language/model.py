@@ -1,36 +1,30 @@
 """A chat model as a player. Its games run concurrently, and each is saved as it ends."""
 
-import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, replace
+from functools import partial
 from typing import Any
 
 from wordguess.agents.evaluation.comparing import evaluate
-from wordguess.agents.evaluation.model_logs import Model, ModelGames, Served
+from wordguess.agents.evaluation.matches import Match
+from wordguess.agents.evaluation.model_logs import ChatGame, Model, ModelGames, Served
+from wordguess.agents.evaluation.playing import play_game
 from wordguess.agents.evaluation.records import served_names
 from wordguess.agents.evaluation.results import Evaluation
 from wordguess.agents.games import Record
-from wordguess.agents.language.conversation import Chat, Message, Reply, converse
-from wordguess.agents.language.endpoint import Endpoint
-from wordguess.agents.protocol import AgentError
+from wordguess.agents.language.endpoint import Endpoint, Message, Reply
+from wordguess.agents.protocol import AgentError, call_agent
+from wordguess.agents.support.keywords import taken_for
 from wordguess.agents.support.progress import Advance
 from wordguess.envs.game.errors import first_few, quoted, require_between
 from wordguess.envs.game.puzzle import Puzzle, PuzzleSource
-from wordguess.envs.text.prompts import BOARD, Form
-from wordguess.envs.text.replies import Content
+from wordguess.envs.state import State
+from wordguess.envs.text.prompts import BOARD, OVERFLOW, Dialogue, Form
+from wordguess.envs.text.replies import Content, read_reply, text_of, without_reasoning
 
 CONCURRENCY = 8
-_MODEL_OPTIONS = (
-    "name",
-    "system",
-    "observation",
-    "retries",
-    "brief",
-    "show_candidates",
-    "concurrency",
-    "any_served_name",
-)
+Chat = Callable[[list[Message]], Reply | Content]
 
 
 class ChatModel(Model):
@@ -85,8 +79,7 @@ class ChatModel(Model):
         chat = self._chat if self._any_served_name else self._checking(games, served)
 
         def play_one(number: int) -> None:
-            target = match.targets[number - 1]
-            games.add(number, converse(chat, match.puzzle, target, form, self._system, match.given))
+            games.add(number, _converse(chat, match, match.targets[number - 1], form, self._system))
             advance(1 / len(match.targets))
 
         _play_concurrently(play_one, numbers, self._concurrency)
@@ -129,32 +122,89 @@ def evaluate_model(chat: Chat, dictionary: PuzzleSource = None, **options: Any) 
         >>> result.mean, result.reply_figures()["replies"]
         (150.0, 2)
     """
-    model_options = {name: options.pop(name) for name in _MODEL_OPTIONS if name in options}
-    return evaluate(ChatModel(chat, **model_options), dictionary, **options)
+    model = ChatModel(chat, **taken_for(ChatModel, options))
+    return evaluate(model, dictionary, **options)
 
 
 def _play_concurrently(
     play: Callable[[int], None], numbers: Sequence[int], concurrency: int
 ) -> None:
     """Play the games on threads. After a failure none begins, but half-paid ones are finished."""
-    waiting, stop = iter(numbers), threading.Event()
+    failures: list[BaseException] = []
 
-    def work() -> None:
+    def attempt(number: int) -> None:
         try:
-            for number in waiting:
-                if stop.is_set():
-                    return
+            if not failures:
                 play(number)
-        except BaseException:
-            stop.set()
-            raise
+        except BaseException as error:
+            failures.append(error)
 
     pool = ThreadPoolExecutor(concurrency)
     try:
-        workers = [pool.submit(work) for _ in range(concurrency)]
-        failures = [error for worker in workers if (error := worker.exception())]
+        list(pool.map(attempt, numbers))
     finally:
-        stop.set()
-        pool.shutdown(wait=False)
+        pool.shutdown(wait=False, cancel_futures=True)
     if failures:
         raise failures[0]
+
+
+def messages(
+    state: State,
+    system: str | None = None,
+    brief: bool = False,
+    tools: bool = False,
+    show_candidates: int = 0,
+) -> list[Message]:
+    """The chat messages that ask for a guess in a state: the `prompt` of a dataset's row.
+
+    Args:
+        state: the game so far.
+        system: a system prompt to put first.
+        brief: leave out the rules and the form of a reply, for a model trained on the game.
+        tools: ask for a call of the tool `guess`, in place of a `[word]` in the reply.
+        show_candidates: list the candidates if there are at most this many.
+
+    Example:
+        >>> chat = messages(wordguess.State.start("c", ["cobra"]), system="Play well.")
+        >>> [message["role"] for message in chat]
+        ['system', 'user']
+    """
+    form = Form(brief=brief, show_candidates=show_candidates)
+    prompt = Dialogue(state.puzzle, form, tools).prompt(state.board)
+    return [*_system_messages(system), {"role": "user", "content": prompt}]
+
+
+def _converse(chat: Chat, match: Match, target: str, form: Form, system: str | None) -> ChatGame:
+    """Play one game. The model is told what the text environment would tell it."""
+    dialogue, history = Dialogue(match.puzzle, form), _system_messages(system)
+    turns: list[Record] = []
+
+    def ask(prompt: str) -> Record:
+        sent = [*history, {"role": "user", "content": prompt}]
+        reply = chat(list(sent))
+        if not isinstance(reply, Reply):
+            reply = Reply(None if reply is None else text_of(reply))
+        # A growing chat gets shorter only if the server drops its start to fit, as Ollama does.
+        same_chat = form.observation != BOARD and turns and reply.model == turns[-1]["model"]
+        if same_chat and 0 < reply.prompt_tokens < turns[-1]["prompt_tokens"]:
+            reply = replace(reply, fault=OVERFLOW)
+        said = "" if reply.unusable else reply.text or ""
+        if form.observation != BOARD:
+            # Some servers refuse a chat with an empty message in it.
+            content = without_reasoning(said).strip() or "(no reply)"
+            history[:] = [*sent, {"role": "assistant", "content": content}]
+        invalid = dialogue.judge(word := read_reply(said, match.puzzle.dictionary))
+        return asdict(reply) | {"guess": word, "invalid": reply.unusable or invalid}
+
+    def guess(state: State) -> str:
+        while True:
+            turns.append(ask(dialogue.prompt(state.board)))
+            # An overflow is not retried, as the chat would only get longer.
+            if turns[-1]["invalid"] in ("", OVERFLOW) or dialogue.forfeited:
+                return str(turns[-1]["guess"])
+
+    return play_game(partial(call_agent, guess), match.puzzle, target, match.given), turns
+
+
+def _system_messages(system: str | None) -> list[Message]:
+    return [{"role": "system", "content": system}] if system else []

@@ -6,19 +6,25 @@ function fills its columns of an int64 row of `MEASURES` numbers.
 
 import math
 
-from wordguess.agents.measures.arrays import first_rows, largest
+import numpy as np
+
+from wordguess.agents.measures.arrays import first_rows, largest, taken
 from wordguess.agents.measures.counting import (
     BLOCK,
+    count_all_parts,
     count_legal_parts,
     count_pairs,
     hint_of,
+    marks_table,
     most_candidate_parts,
     partition,
     parts_made,
+    spelling_of,
 )
 from wordguess.agents.measures.pool import TIES, Pool, count_guessable
+from wordguess.envs.kernels.feedback import Spec
 from wordguess.envs.kernels.jit import Array, as_int, code_tally, inlined, kernel, lean, new_tally
-from wordguess.envs.kernels.points import split_points
+from wordguess.envs.kernels.points import is_settled, split_points
 
 _PART_BINS = (1, 2, 3, 4, 6, 9, 15, 31)
 _PIECE_BINS = (1, 2, 3, 4, 6, 9, 15)
@@ -51,6 +57,9 @@ MEASURES = len(MEASURE_NAMES)
 
 BIT = 1024
 """`BITS_LEFT` is in fixed point, with this many units to a bit, so that ties are exact."""
+
+Wins = tuple[int, int, int]
+"""The wins that need no further decision: with this guess, the next, and the one after."""
 
 
 @inlined
@@ -191,3 +200,37 @@ def measure_follow_ups(pool: Pool, guesses: Array, turn: int, measures: Array) -
         if len(pool.guesses) == pool.candidate_count:
             # With no probes, a word that no candidate in its piece singles out wins a turn later.
             out[DEEP_ESTIMATE] -= out[UNCUT] * (pool.points[turn + 3] - pool.points[turn + 4])
+
+
+@kernel
+def split_off_wins(
+    spec: Spec, candidates: Array, guess: int, turn: int, checked: int, fallback: int
+) -> tuple[Wins, int, Array, Array]:
+    """Split the candidates by a guess into sure wins and parts that need another decision.
+
+    A part needs none if it is settled, or if one of its words tells all the others apart, which is
+    tested in parts of up to `checked` words. Returns the `Wins`, the words in parts that pass it
+    and exceed `fallback`, the candidates grouped by part, and each other part's (start, end, hint).
+    """
+    word, rows = np.empty(1, np.int32), first_rows(len(candidates))
+    grouped, offsets = np.empty(len(rows), np.int32), np.empty(len(rows) + 1, np.int32)
+    word[0], words = guess, candidates.copy()
+    table, spelling = marks_table(spec, words, word), spelling_of(spec, word, spec.hard)
+    parts = partition(table, rows, as_int(0), grouped, offsets)
+    words, spans = taken(words, grouped), np.empty((parts, 3), np.int64)
+    now = following = later = count = told_apart = 0
+    for p in range(parts):
+        part = words[offsets[p] : offsets[p + 1]]
+        size = len(part)
+        if table[grouped[offsets[p]], 0] == spec.win:
+            now += 1
+        elif is_settled(spec.points, turn + 1, size):
+            following, later = following + 1, later + size - 1
+        elif size <= checked and largest(count_all_parts(spec, part, part, size)) == size:
+            following, later = following + 1, later + size - 1
+            told_apart += size * (size > fallback)
+        else:
+            spans[count, 0], spans[count, 1] = offsets[p], offsets[p + 1]
+            spans[count, 2] = hint_of(table, spelling, grouped[offsets[p]], as_int(0))
+            count += 1
+    return (now, following, later), told_apart, words, spans[:count]

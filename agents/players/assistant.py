@@ -148,7 +148,7 @@ class Assistant:
             marks = typed_marks("".join(rest), length)
             if word and not rest:
                 state.require_hints_kept(word)
-                self._steps.append(_Step(state, own_word=state.spelled(word)))
+                self._steps.append(_Step(state, own_word=self.puzzle.spelled(word)))
                 return []
             if not word or not marks:
                 raise InputError(

@@ -17,11 +17,11 @@ from wordguess.agents.policy.run_files import (
     LAST,
     START,
     STEP,
+    Recipe,
     files_of_run,
     find_list,
     stored_lists,
 )
-from wordguess.agents.policy.seeds import Recipe
 from wordguess.agents.protocol import BuiltIn
 from wordguess.agents.support.files import check_version, read_tensors, write_atomically
 from wordguess.checkpoints import is_shipped, shipped
@@ -46,12 +46,11 @@ class Policy(BuiltIn):
         path: the absolute path of the policy's checkpoint.
         puzzle: the puzzle of its training. A shipped policy is meant for any lists, and has none.
         seen_hash: the hash of all the words that were answers in training; empty if unknown.
-        recipe: how it was trained, unless it is a shipped one.
+        recipe: how it was trained.
     """
 
     deterministic = repeatable = threaded = True
     rules: Rules
-    recipe: Recipe | None = None
 
     def __init__(self, path: Path) -> None:
         if not path.is_file():
@@ -65,8 +64,8 @@ class Policy(BuiltIn):
         self.path, self.hidden = path.absolute(), hidden_of(self.weights)
         self.files = (self.path, *files_of_run(self.path.parent))
         identity, self.seen_hash = stored_lists(self.path.parent, self.rules, metadata)
-        if not is_shipped(path):
-            self.puzzle, self.recipe = identity, _recipe(self.path, metadata)
+        self.puzzle = None if is_shipped(path) else identity
+        self.recipe = _recipe(self.path, metadata)
         super().__init__(shown_path(self.path) if self.puzzle else "policy", self.shortlister.mask)
 
     def seen(self, puzzle: Puzzle) -> tuple[str, ...]:
@@ -155,7 +154,8 @@ def _recipe(path: Path, metadata: dict[str, str]) -> Recipe:
     source += [metadata.get("rules", ""), path.name * any(map(path.match, (START, LAST, STEP)))]
     if start.is_file():  # The file begins with the run's own seed, and ends with the weights.
         source += [start.read_bytes()[-256:].hex()]
-    return Recipe.of(settings, *source)
+    others = {key: settings[key] for key in settings if key not in ("seed", "save_every")}
+    return Recipe(str(settings.get("seed")), others, tuple(source))
 
 
 def _check_weights(path: Path, weights: Weights) -> None:

@@ -1,9 +1,10 @@
-"""The files in a run's folder, and the word lists among them."""
+"""The files in a run's folder, and telling from them which runs differ only in their seed."""
 
 import itertools
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from wordguess.envs.game.dictionary import built_in_path, hash_of_words
 from wordguess.envs.game.identity import Identity
@@ -52,3 +53,36 @@ def find_list(wanted_hash: str, folder: Path, puzzle: Puzzle | None = None) -> t
 def checkpoints_of_run(folder: Path) -> list[Path]:
     """The checkpoints that a run kept of its updates, in the order of their steps."""
     return sorted(folder.glob(STEP), key=lambda path: (len(path.name), path.name))
+
+
+class Recipe(NamedTuple):
+    """How a checkpoint was trained."""
+
+    seed: str
+    settings: dict[str, Any]
+    """The run's other settings, as far as they change its weights."""
+    source: tuple[str, ...]
+    """What else it came from: its puzzle, targets and starting weights, and its step in the run."""
+
+
+def seed_groups(recipes: Mapping[str, Recipe]) -> dict[str, list[str]]:
+    """Group the names of checkpoints whose recipes differ only in the seed, and label each group.
+
+    A label names the settings that tell its group from the others, or else its first member. A
+    checkpoint that has no such partner, or repeats a seed, is alone under its own name.
+    """
+    by_seed = defaultdict[object, dict[str, str]](dict)
+    for name, (seed, settings, source) in recipes.items():
+        key = repr(sorted(settings.items())), source
+        by_seed[name if seed in by_seed[key] else key][seed] = name
+    groups = {}
+    for names in ([*group.values()] for group in by_seed.values()):
+        label = ", ".join(
+            f"{key}={value}"
+            for key, value in recipes[names[0]].settings.items()
+            if any(other.settings.get(key, value) != value for other in recipes.values())
+        )
+        if not label or label in groups:
+            label = f"like {names[0]}"
+        groups[label if names[1:] else names[0]] = names
+    return groups

@@ -9,12 +9,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordguess.agents.measures.counting import count_all_parts
+from wordguess.agents.measures.arrays import first_rows, largest
+from wordguess.agents.measures.counting import count_all_parts, count_candidate_parts, marks_table
+from wordguess.agents.measures.measures import split_off_wins
 from wordguess.agents.measures.playouts import play_out_totals
-from wordguess.agents.solver.bounds import NO_LIMIT
+from wordguess.agents.solver.bounds import NO_LIMIT, Problem, halted, ranked_guesses, zobrist_keys
+from wordguess.agents.solver.branch import best_total
 from wordguess.agents.solver.search import MOST_TOLD_APART, Ranked, Search, allowed_guesses, merged
 from wordguess.envs.game.puzzle import Puzzle, allows_probes
-from wordguess.envs.kernels.jit import Array
+from wordguess.envs.kernels.feedback import Spec
+from wordguess.envs.kernels.jit import Array, as_bool, as_int, kernel
 from wordguess.envs.kernels.points import is_settled, settled_points
 from wordguess.envs.state import StateKey
 
@@ -28,6 +32,7 @@ MOST_CANDIDATES = 8192
 _USUAL_WORDS, _SMALL_OPENING = 8000, 100
 _HUGE_PAIRS, _PAIRS_IF_HUGE = 2**27, 2**22
 _SAMPLE, _FEWEST_PASSES = 1000, 8
+_MEMO_SLOTS = 512
 
 
 class Found(NamedTuple):
@@ -116,3 +121,38 @@ def promising(key: StateKey, n: int, mask: str) -> list[int]:
     allowed = allowed_guesses(key, mask)
     parts = count_all_parts(key.puzzle.spec, some, allowed, len(allowed))
     return list(allowed[np.argsort(~parts, kind="stable")[:n]].tolist())
+
+
+def split(state: StateKey, guess: int, probes: bool, work: int) -> tuple[int, list[StateKey]]:
+    """The exact total of a guess's easy parts, and the other parts, which need a `Search`.
+
+    Without `probes`, a small part is easy too if a search of its own words ends within `work`.
+    """
+    puzzle, spec, turn, small = state.puzzle, state.puzzle.spec, state.turn, MOST_TOLD_APART
+    wins, _, words, spans = split_off_wins(spec, state.candidates, guess, turn, small, 0)
+    total, parts = int(spec.points[turn : turn + 3] @ wins), []
+    keys = zobrist_keys(small + len(spec.points))
+    for start, end, hint in spans.tolist():
+        part, tried = words[start:end], not probes and end - start <= small
+        if tried and (found := _consistent_total(spec, part, turn + 1, work, keys)) >= 0:
+            total += found
+        else:
+            parts.append(StateKey(puzzle, part.tobytes(), turn + 1, hint))
+    return total, parts
+
+
+@kernel
+def _consistent_total(spec: Spec, words: Array, turn: int, work: int, keys: Array) -> int:
+    """The best total of a few candidates with no probes, or -1 if that takes more than `work`."""
+    size, points = len(words), spec.points
+    table, rows, parts = marks_table(spec, words, words), first_rows(size), np.empty(size, np.int32)
+    count_candidate_parts(table, rows, parts)
+    ceilings, left = np.empty(1, table.dtype), np.empty(1, np.int64)
+    ceilings[0], left[0] = largest(parts), work
+    memo, stop = np.zeros((_MEMO_SLOTS, 3), np.int64), np.zeros(1, np.bool_)
+    problem = Problem(
+        table, None, ceilings, points, spec.win, None, keys, memo, stop, left, as_bool(False), size
+    )
+    guesses, bounds = ranked_guesses(problem, rows, turn, as_int(0), as_int(-1))
+    total, _ = best_total(problem, rows, turn, guesses, bounds, as_int(-1), bounds[:0])
+    return -1 if halted(problem) else total

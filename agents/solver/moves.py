@@ -4,11 +4,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from wordguess.agents.games import Game
+from wordguess.agents.games import Game, Record
 from wordguess.agents.state import widened_state
 from wordguess.envs.game.board import Board
 from wordguess.envs.game.errors import InputError, quoted
-from wordguess.envs.game.puzzle import Puzzle, load_puzzle
+from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.state import State
 
 Decision = tuple[State, str | None]
@@ -64,6 +64,11 @@ class Move:
         """The best guess that was found, or `guess` itself if that is as good."""
         return self.guess if self.guess and self.regret <= 0 else self.top[0][0]
 
+    def summary(self) -> Record:
+        """What a review and the report's page show of the move."""
+        shown = {"candidates": len(self.state.indices), "best": self.best, "better": self.better}
+        return shown | {"regret": self.regret, "exact": self.exact}
+
 
 def decisions_of(game: Game, puzzle: Puzzle) -> list[Decision]:
     """The player's own decisions in a game, without any guesses that were given."""
@@ -93,8 +98,7 @@ def _decision(state: State, guess: str | None) -> Decision:
     """A guess in its state. If the dictionary lacks the guess, the state gets one that has it."""
     if guess is None or guess in state.dictionary:
         return state, guess
-    wider = load_puzzle([*state.dictionary.words, guess], state.rules, state.puzzle.answer_list)
-    return State.start(state.initial, wider).replay(state.guesses, state.marks)[-1], guess
+    return State.on_board(state.board, state.puzzle.widened([guess])), guess
 
 
 def lucks(moves: list[Move], points: int) -> list[float]:

@@ -5,7 +5,7 @@ from typing import Any, Unpack
 
 from wordguess.agents.decision_trees import tree_text
 from wordguess.agents.outputs import FilePath, Outputs
-from wordguess.agents.solver.openings import Solution, solve_opening
+from wordguess.agents.solver.proofs import Solution, solve_opening
 from wordguess.agents.support.progress import Progress, track
 from wordguess.agents.support.tables import Table
 from wordguess.envs.game.errors import InputError, printable
@@ -53,8 +53,7 @@ class Optimum:
             | {"mean guesses": f"{s.guesses / s.words:.4f}", "losses": s.losses}
             for initial, s in self.solutions.items()
         ]
-        unit = self.puzzle.rules.unit
-        total = sum(s.guesses for s in self.solutions.values()) if unit == "guesses" else self.total
+        unit, total = self.puzzle.rules.unit, self.puzzle.rules.in_unit(self.total, self.words)
         return (
             f"{printable(describe(self.puzzle))}\n\n{Table(rows, 1 + ('initial' in rows[0]))}\n\n"
             f"total {total:,} {unit} over {self.words:,} words, mean "

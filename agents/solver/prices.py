@@ -20,12 +20,12 @@ from wordguess.agents.solver.estimates import (
     obvious,
     promising,
     search_state,
+    split,
 )
 from wordguess.agents.solver.moves import Decision, Move, Valued
-from wordguess.agents.solver.openings import exact_ranking, proof
-from wordguess.agents.solver.parts import split
+from wordguess.agents.solver.proofs import exact_ranking, proof
 from wordguess.agents.solver.search import Search, merged, require_searchable
-from wordguess.agents.support.progress import Advance, Progress, scaled, track
+from wordguess.agents.support.progress import Advance, Progress, scaled, track, unseen
 from wordguess.agents.support.threads import thread_map
 from wordguess.envs.game.puzzle import allows_probes, checked_mask
 from wordguess.envs.kernels.jit import Array
@@ -42,10 +42,6 @@ Question = tuple[StateKey, int]
 """A state with a guess's dictionary index, or with how many of its best guesses to find."""
 
 
-def _unseen(share: float) -> None:
-    """An `Advance` for work that no progress bar follows."""
-
-
 class Pricer:
     """Prices moves under one mask, and remembers the results. Threads may share an instance.
 
@@ -60,7 +56,7 @@ class Pricer:
         self,
         decisions: Iterable[Decision],
         shown: int = 1,
-        advance: Advance = _unseen,
+        advance: Advance = unseen,
         progress: Progress = False,
     ) -> dict[Decision, Move]:
         """Price the decisions on all cores. Each move lists up to `shown` of the best guesses.
@@ -129,9 +125,7 @@ class Pricer:
         found = {key: one for (key, _), one in searched.items()} | openings
         listed = {key: [word for _, word in one.top[:shown]] for key, one in found.items()}
         for key in openings.keys() & listing:
-            listed[key] = list(
-                dict.fromkeys([*listed[key], *(w for _, w in searched[key, shown].top)])
-            )
+            listed[key] += [w for _, w in searched[key, shown].top if w not in listed[key]]
 
         asked = [(keys[s], s.dictionary.index[guess]) for s, guess in decisions if guess]
         asked += [(key, word) for key, words in listed.items() for word in words]
@@ -153,9 +147,7 @@ class Pricer:
         moves = {}
         for state, guess in decisions:
             words = state.dictionary
-            top = [
-                Valued(priced(state, word)[0], words.words[word]) for word in listed[keys[state]]
-            ]
+            top = [Valued(priced(state, i)[0], words.words[i]) for i in listed[keys[state]]]
             top.sort(key=lambda valued: -valued.total)
             total, exact = priced(state, words.index[guess] if guess else None)
             moves[state, guess] = Move(state, guess, total, tuple(top[:shown]), exact)
@@ -171,11 +163,8 @@ class Pricer:
                 best = solution.total, state.dictionary.index[solution.opening]
                 found[state.key] = Found([best], True)
             return found
-        widths = [self._effort(state.key).beam for state in missing]
-        questions = [
-            (s.key, ALTERNATIVES if self._probes else n)
-            for s, n in zip(missing, widths, strict=True)
-        ]
+        keys = [state.key for state in missing]
+        questions = [(k, ALTERNATIVES if self._probes else self._effort(k).beam) for k in keys]
         for (key, n), (top, exact) in self._search_all(questions).items():
             # Searching each part on its own is more accurate, so the best are priced again so.
             again = self._summed(key, [] if exact else [word for _, word in top])
@@ -187,7 +176,7 @@ class Pricer:
         return [(totals[key, word][0], word) for word in words]
 
     def _sum_parts(
-        self, guesses: list[Question], advance: Advance = _unseen
+        self, guesses: list[Question], advance: Advance = unseen
     ) -> dict[Question, tuple[int, bool]]:
         """Each guess's total over its parts, and whether all of those are exact."""
         totals = {(key, i): self._known.get(key.cached_as("after", i)) for key, i in guesses}
@@ -197,7 +186,7 @@ class Pricer:
             # An easy part gets far less work than a state, so its own search is sure to end too.
             return split(key, word, self._probes, self._effort(key).exact_work // 10)
 
-        splits = dict(self._on_all_cores(easy_parts, missing, _unseen))
+        splits = dict(self._on_all_cores(easy_parts, missing, unseen))
         found = self._search_all([(p, 1) for _, parts in splits.values() for p in parts], advance)
         for (key, word), (easy, parts) in splits.items():
             results = [found[part, 1] for part in parts]
@@ -207,7 +196,7 @@ class Pricer:
         return totals
 
     def _search_all(
-        self, questions: list[Question], advance: Advance = _unseen
+        self, questions: list[Question], advance: Advance = unseen
     ) -> dict[Question, Found]:
         """Answer the questions from memory, or else on all cores, the largest states first."""
         found, missing, stop = dict[Question, Found](), [], np.zeros(1, np.bool_)

@@ -12,7 +12,7 @@ from wordguess.agents.solver.values import legal_indices
 from wordguess.agents.state import widened_state
 from wordguess.agents.support.progress import Progress
 from wordguess.agents.support.tables import Table
-from wordguess.envs.game.errors import InputError, printable, require_between
+from wordguess.envs.game.errors import InputError, counted, printable, require_between
 from wordguess.envs.game.identity import describe
 from wordguess.envs.game.puzzle import DICTIONARY, Puzzle, PuzzleOptions, PuzzleSource, load_puzzle
 from wordguess.envs.state import State, parse_board
@@ -38,11 +38,7 @@ class Ranking:
         return [
             {"rank": 1 + sum(t > total for t in totals) if total >= totals[-1] else None}
             | {"guess": guess, "value": total / size, "total": total}
-            | {
-                "total_guesses": size * (rules.max_guesses + 1) - total
-                if rules.unit == "guesses"
-                else None
-            }
+            | {"total_guesses": rules.in_unit(total, size) if rules.unit == "guesses" else None}
             | {"regret": max(totals[0] - total, 0) / size, "exact": self.beam is None}
             | {"widened": self.state.puzzle != self.puzzle}
             for total, guess in [*self.top, *self.others]
@@ -52,19 +48,15 @@ class Ranking:
         state, rules = self.state, self.state.rules
         rows = [
             {"rank": row["rank"] or f"> {len(self.top)}", "guess": row["guess"]}
-            | {f"mean {rules.unit}": f"{rules.in_unit(row['value']):.{rules.digits}f}"}
+            | {f"mean {rules.unit}": rules.figure(rules.in_unit(row["value"]))}
             | {"total": row["total_guesses"] or row["total"]}
-            | {"given away": f"{row['regret']:.{rules.digits}f}"}
+            | {"given away": rules.figure(row["regret"])}
             for row in self.summary()
         ]
-        size = len(state.indices)
-        where = f"{state.describe() or 'the opening'}: {size:,} candidate{'s' * (size > 1)}"
+        where = f"{state.describe() or 'the opening'}: {counted(len(state.indices), 'candidate')}"
         heading = f"{where}, {describe(self.puzzle)}, mask {self.mask}"
-        verdict = "The values are exact."
-        if self.beam:
-            verdict = (
-                f"By a beam of {self.beam}: real play reaches each value, but it may be beaten."
-            )
+        by_beam = f"By a beam of {self.beam}: real play reaches each value, but it may be beaten."
+        verdict = by_beam if self.beam else "The values are exact."
         if state.puzzle != self.puzzle:
             verdict += "\nNo listed answer fits, so every dictionary word that fits is a candidate."
         return f"{printable(heading)}\n\n{Table(rows, left=2)}\n\n{verdict}"
@@ -111,7 +103,5 @@ def rank(
     best, exact = prices.ranking(state, top, progress)
     others = [word for word in asked if words[word] not in {guess for _, guess in best}]
     totals = prices.totals(state, np.array(others), progress).tolist() if others else []
-    valued = sorted(zip(totals, others, strict=True), key=lambda pair: -pair[0])
-    return Ranking(
-        puzzle, state, mask, None if exact else beam, best, [Valued(t, words[i]) for t, i in valued]
-    )
+    valued = sorted(map(Valued, totals, [words[i] for i in others]), key=lambda each: -each.total)
+    return Ranking(puzzle, state, mask, None if exact else beam, best, valued)

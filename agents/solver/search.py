@@ -27,7 +27,7 @@ from wordguess.agents.solver.bounds import (
 )
 from wordguess.agents.solver.branch import best_total
 from wordguess.agents.solver.bulk import GUESSES_TOGETHER
-from wordguess.agents.support.progress import Advance
+from wordguess.agents.support.progress import Advance, unseen
 from wordguess.agents.support.threads import thread_map
 from wordguess.envs.game.errors import InputError, require_between
 from wordguess.envs.game.puzzle import Puzzle, allows_probes
@@ -171,10 +171,8 @@ class Search:
 
     def best(self, state: StateKey) -> tuple[int, int]:
         """The best total of an unsettled state, and the first guess by bound that reaches it."""
-        rows, turn = self._rows(state), state.turn
-        guesses, bounds = ranked_guesses(
-            self._problem, rows, turn, state.hint * self._problem.probes, -1
-        )
+        rows, turn, hint = self._rows(state), state.turn, state.hint * self._problem.probes
+        guesses, bounds = ranked_guesses(self._problem, rows, turn, hint, -1)
         total, guess = best_total(self._problem, rows, turn, guesses, bounds, -1, bounds[:0])
         self._raise_if_cancelled()
         return total, int(self._guesses[guess])
@@ -187,27 +185,23 @@ class Search:
         """
         width = min(beam or NO_LIMIT, len(self._guesses))
         self._problem = self._problem._replace(work=np.array([work]), beam=width)
-        guesses = self._contenders(n)
-        totals = self._top_totals(guesses, known[-1][0] if len(known) == n else -1, n)
-        words = self._guesses[guesses[totals >= 0]].tolist()
-        found = zip(totals[totals >= 0].tolist(), words, strict=True)
+        found = self._above(self._contenders(n), known[-1][0] if len(known) == n else -1, n)
         return merged(known, found, n), bool(self._problem.work[0] >= 0)
 
-    def totals(self, words: Array, advance: Advance = lambda share: None) -> Array:
+    def totals(self, words: Array, advance: Advance = unseen) -> Array:
         """The root's total after each of `words`, which are dictionary indices."""
         columns = np.empty(len(self._root.puzzle.dictionary), np.int64)
         columns[self._guesses] = np.arange(len(self._guesses))
-        guesses, found = columns[words], np.empty(len(words), np.int64)
-        tasks = self._tasks(0, len(guesses))
+        guesses, found = columns[words], list[int]()
 
-        def attempt(task: slice) -> Array:
-            return self._top_totals(guesses[task], -1, task.stop - task.start)
+        def attempt(task: slice) -> Ranked:
+            return self._above(guesses[task], -1, task.stop - task.start)
 
-        with closing(self._map(attempt, tasks)) as results:
-            for task, totals in zip(tasks, results, strict=True):
-                found[task] = totals
-                advance(len(totals) / len(guesses))
-        return found
+        with closing(self._map(attempt, self._tasks(0, len(guesses)))) as results:
+            for ranked in results:
+                found += [total for total, _ in ranked]
+                advance(len(ranked) / len(guesses))
+        return np.array(found, np.int64)
 
     def rankings(
         self, n: int, start: PartialRanking | None = None
@@ -224,13 +218,10 @@ class Search:
             # One below the last place finds ties too, so the answer does not depend on timing.
             with lock:
                 floor = max(found[-1] - 1, -1) if len(found) == n else -1
-            totals = self._top_totals(guesses[task], floor, min(n, task.stop - task.start))
-            kept = totals >= 0
+            ranked = self._above(guesses[task], floor, min(n, task.stop - task.start))
             with lock:
-                found[:] = sorted([*found, *totals[kept].tolist()], reverse=True)[:n]
-            return list(
-                zip(totals[kept].tolist(), self._guesses[guesses[task][kept]].tolist(), strict=True)
-            )
+                found[:] = sorted([*found, *(total for total, _ in ranked)], reverse=True)[:n]
+            return ranked
 
         tasks = self._tasks(tried, len(guesses))
         yield PartialRanking(tried, top), tried / len(guesses)
@@ -267,13 +258,14 @@ class Search:
             self._problem.stop[0] = True
             raise
 
-    def _top_totals(self, guesses: Array, floor: int, n: int) -> Array:
-        """Each guess's total, or -1 once it is shown not to beat `floor` or `n` earlier ones."""
+    def _above(self, guesses: Array, floor: int, n: int) -> Ranked:
+        """The guesses in their order, without those that fail to beat `floor` or `n` before."""
         rows, turn = self._rows(self._root), self._root.turn
         totals = self._bounds[guesses]
         best_total(self._problem, rows, turn, guesses, totals, floor, np.full(n, floor))
         self._raise_if_cancelled()
-        return totals
+        kept = totals >= 0
+        return list(zip(totals[kept].tolist(), self._guesses[guesses[kept]].tolist(), strict=True))
 
     def _raise_if_cancelled(self) -> None:
         if self._problem.stop[0]:

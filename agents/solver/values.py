@@ -6,8 +6,8 @@ import numpy as np
 
 from wordguess.agents.protocol import BuiltIn
 from wordguess.agents.solver.moves import Valued
-from wordguess.agents.solver.openings import known_proof, proof
 from wordguess.agents.solver.prices import pricer
+from wordguess.agents.solver.proofs import known_proof, proof
 from wordguess.agents.support.progress import Progress
 from wordguess.envs.game.errors import require_between
 from wordguess.envs.game.puzzle import DICTIONARY
@@ -60,9 +60,8 @@ def optimal_value(
     """
     if guess is None:
         return best_play(state, mask, beam).total / len(state.indices)
-    return int(pricer(mask, beam).totals(state, legal_indices(state, [guess]))[0]) / len(
-        state.indices
-    )
+    (total,) = pricer(mask, beam).totals(state, legal_indices(state, [guess]))
+    return int(total) / len(state.indices)
 
 
 def action_values(

@@ -17,10 +17,14 @@ Guard = Callable[[Callable[[], None]], AbstractContextManager[object]]
 _CONSOLE = Console(stderr=True)
 
 
+def unseen(share: float) -> None:
+    """The `Advance` of work that no progress bar follows."""
+
+
 def track(progress: Progress, task: str) -> AbstractContextManager[Advance]:
     if callable(progress):
         return progress(task)
-    return bar(task) if progress else nullcontext(lambda share: None)
+    return bar(task) if progress else nullcontext(unseen)
 
 
 def scaled(advance: Advance, share: float) -> Advance:

@@ -34,21 +34,16 @@ def thread_list(function: Callable[[Item], Result], items: Sequence[Item]) -> li
     """A faster `list(thread_map(...))` for many quick items, with one task for each thread."""
     if len(items) < 2:
         return list(map(function, items))
-    results: dict[int, Result] = {}
-    waiting = list(reversed(range(len(items))))
+    results, waiting = dict[int, Result](), iter(range(len(items)))
 
     def work(_: int) -> None:
-        while True:
-            try:
-                i = waiting.pop()
-            except IndexError:
-                return
+        for i in waiting:  # The threads share this iterator, so each item is taken once.
             results[i] = function(items[i])
 
     try:
         list(thread_map(work, range(min(numba.config.NUMBA_NUM_THREADS, len(items)))))
     finally:
-        waiting.clear()
+        list(waiting)  # After a failure, this leaves the other threads nothing more to take.
     return [results[i] for i in range(len(items))]
 
 

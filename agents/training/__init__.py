@@ -1,6 +1,5 @@
-"""Training: PPO, then exact policy iteration. Nothing here imports the solver."""
+"""Training: PPO, then exact policy iteration. `train` never imports the solver."""
 
-from wordguess.agents.training.curve import history, plot_curves
-from wordguess.agents.training.trainer import train
+import lazy_loader
 
-__all__ = ["history", "plot_curves", "train"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

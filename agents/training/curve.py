@@ -1,4 +1,4 @@
-"""A run's history, and learning curves."""
+"""Drawing learning curves."""
 
 import io
 import itertools
@@ -8,14 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from wordguess.agents.evaluation.matches import Match
+from wordguess.agents.evaluation.matches import Draw
 from wordguess.agents.evaluation.playing import play_games
-from wordguess.agents.outputs import FilePath, Outputs, picture_format
 from wordguess.agents.players.baselines import Baseline, best_baseline
-from wordguess.agents.policy.run_files import STATE
-from wordguess.agents.policy.seeds import seed_groups
+from wordguess.agents.policy.checkpoint import Policy
+from wordguess.agents.policy.run_files import LAST, seed_groups
 from wordguess.agents.training.run import Run
-from wordguess.agents.training.run_state import load_state
+from wordguess.agents.training.run_state import history
 from wordguess.envs.game.errors import InputError, printable
 from wordguess.envs.game.identity import describe
 from wordguess.envs.game.puzzle import Puzzle
@@ -23,49 +22,10 @@ from wordguess.envs.game.rules import Rules
 from wordguess.envs.kernels.jit import Array
 
 Lines = Callable[[Puzzle, str], dict[str, float]]
+"""A function from the runs' puzzle and mask to more lines to draw, as mean points by name."""
 WHOLE_MEAN = "eval/whole_mean"
 _LINE_STYLES = ":", "-.", "--", "-", (0, (8, 2, 1, 2, 1, 2))
 _MARKERS = {"start": "s", "PPO": "o", "iteration": "^"}
-
-
-def history(run: FilePath) -> list[dict[str, Any]]:
-    """A run's learning curve as data: a dict for the start, and one for each saved update.
-
-    Each has the `update`, `stage`, `step` and `time`, and the figures of the TensorBoard log, such
-    as `eval/mean`.
-
-    Args:
-        run: the run's folder.
-
-    Example:
-        >>> [row["eval/mean"] for row in history("runs/first")]  # doctest: +SKIP
-    """
-    if not Path(run, STATE).is_file():
-        raise InputError(f"{run} holds no run, or none that has been saved yet")
-    entries = load_state(Path(run, STATE))["progress"]["history"]
-    return [
-        {"update": update}
-        | {key: entry[key] for key in ("stage", "step", "time")}
-        | entry["scalars"]
-        for update, entry in enumerate(entries)
-    ]
-
-
-def plot_curves(
-    runs: Sequence[FilePath], out: FilePath, force: bool = False, more: Lines | None = None
-) -> None:
-    """Write the runs' curves to a file. `wordguess.agents.plot_curves` can add any agent's line.
-
-    Args:
-        runs, out, force: as for that call.
-        more: a function from the runs' puzzle and mask to more lines, as mean points by name.
-
-    Example:
-        >>> plot_curves(["runs/first", "runs/second"], "curves.png")  # doctest: +SKIP
-    """
-    opened = [Run.open(Path(run)) for run in runs if history(run)]
-    outputs, file_format = Outputs([out], force, *opened), picture_format(out)
-    outputs.write(out, draw_curves(opened, file_format, more))
 
 
 def draw_curves(runs: Sequence[Run], file_format: str = "png", more: Lines | None = None) -> bytes:
@@ -81,7 +41,7 @@ def draw_curves(runs: Sequence[Run], file_format: str = "png", more: Lines | Non
             )
     puzzle, mask = games[0]
     rules, lines = puzzle.rules, _heuristics(puzzle, mask) | (more(puzzle, mask) if more else {})
-    groups = seed_groups({str(run.folder): run.recipe for run in runs})
+    groups = seed_groups({name: Policy(Path(name, LAST)).recipe for name in histories})
     curves = {
         label: _means([histories[n] for n in names], rules) for label, names in groups.items()
     }
@@ -121,7 +81,7 @@ def draw_curves(runs: Sequence[Run], file_format: str = "png", more: Lines | Non
 def _heuristics(puzzle: Puzzle, mask: str) -> dict[str, float]:
     """The exact means of the classic rule and of the best heuristic."""
     names = "entropy", best_baseline(puzzle.rules, mask)
-    match = Match.drawn(puzzle, all_targets=True)
+    match = Draw(all_targets=True).match(puzzle)
     return {name: play_games(Baseline(name).as_player(mask), match).mean for name in names}
 
 

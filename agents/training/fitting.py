@@ -9,7 +9,7 @@ from torch import Tensor
 from wordguess.agents.features.encoding import FEATURES, PRESENT
 from wordguess.agents.policy.network import Weights
 from wordguess.agents.policy.scorer import Scorer, arrays_of
-from wordguess.agents.training.tree import Lesson
+from wordguess.agents.training.game_tree import Lesson
 from wordguess.envs.kernels.jit import Array
 
 Examples = dict[str, Array]

@@ -6,9 +6,9 @@ import numpy as np
 
 from wordguess.agents.policy.network import Weights
 from wordguess.agents.training.fitting import Examples, fit, joined, stack
+from wordguess.agents.training.game_tree import GameTree, Lesson
+from wordguess.agents.training.run_state import Saved, Update
 from wordguess.agents.training.settings import MAX_ROUNDS, Settings
-from wordguess.agents.training.stage import Saved, Update
-from wordguess.agents.training.tree import GameTree, Lesson
 from wordguess.agents.training.variations import vary
 
 MISTAKES = "iteration/mistakes"

@@ -12,9 +12,9 @@ from stable_baselines3.common.vec_env import DummyVecEnv
 from wordguess.agents.features.env import FeaturesEnv
 from wordguess.agents.policy.network import Weights
 from wordguess.agents.policy.scorer import arrays_of, load_arrays
+from wordguess.agents.training.run_state import Saved, Update
 from wordguess.agents.training.sb3_internals import ShortlistPolicy, continue_games
 from wordguess.agents.training.settings import Settings
-from wordguess.agents.training.stage import Saved, Update
 from wordguess.envs.env import Info
 from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.kernels.jit import Array

@@ -23,7 +23,6 @@ from wordguess.agents.policy.run_files import (
     find_list,
     stored_lists,
 )
-from wordguess.agents.policy.seeds import Recipe
 from wordguess.agents.support.files import PARTIAL, check_version, sole_writer, write_atomically
 from wordguess.agents.training.settings import Settings
 from wordguess.envs.game.dictionary import Dictionary, hash_of_words, text_of_words
@@ -57,11 +56,6 @@ class Run:
     @property
     def files(self) -> tuple[Path, ...]:
         return files_of_run(self.folder)
-
-    @property
-    def recipe(self) -> Recipe:
-        start = self.init.weights["score.weight"].tobytes().hex() if self.init else ""
-        return Recipe.of(asdict(self.settings), self.training_puzzle.fingerprint, start)
 
     @cached_property
     def seen_hash(self) -> str:

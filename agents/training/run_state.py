@@ -1,21 +1,37 @@
-"""A run's whole state as one safetensors file: arrays as tensors, the rest as JSON."""
+"""A run's whole state as one safetensors file, with arrays as tensors and the rest as JSON."""
 
 import hashlib
 import json
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import safetensors.numpy
 
 from wordguess.agents.features.encoding import FEATURE_VERSION
+from wordguess.agents.outputs import FilePath
+from wordguess.agents.policy.network import Weights
+from wordguess.agents.policy.run_files import STATE
 from wordguess.agents.support.files import check_version, read_tensors, write_atomically
-from wordguess.agents.training.stage import Saved
 from wordguess.envs.game.errors import InputError
 from wordguess.envs.game.rules import CONTEST
 from wordguess.envs.kernels.jit import Array
 
+Saved = dict[str, Any]
+"""Nested dicts and lists of arrays and JSON values: what a run state can hold."""
 FORMAT_VERSION = 2
+
+
+class Update(NamedTuple):
+    """What one update of a stage gives the trainer."""
+
+    weights: Weights
+    steps: int
+    """How many decisions were played or valued."""
+    scalars: dict[str, float]
+    traces: Mapping[str, Sequence[float | None]]
+    """Figures at even intervals within the update, for TensorBoard. `None` is a gap."""
 
 
 def save_state(path: Path, state: Saved) -> None:
@@ -58,3 +74,26 @@ def _digest(tensors: dict[str, Array]) -> str:
     for name in sorted(tensors):
         digest.update(tensors[name].data)
     return digest.hexdigest()
+
+
+def history(run: FilePath) -> list[dict[str, Any]]:
+    """A run's learning curve as data: a dict for the start, and one for each saved update.
+
+    Each has the `update`, `stage`, `step` and `time`, and the figures of the TensorBoard log, such
+    as `eval/mean`.
+
+    Args:
+        run: the run's folder.
+
+    Example:
+        >>> [row["eval/mean"] for row in history("runs/first")]  # doctest: +SKIP
+    """
+    if not Path(run, STATE).is_file():
+        raise InputError(f"{run} holds no run, or none that has been saved yet")
+    entries = load_state(Path(run, STATE))["progress"]["history"]
+    return [
+        {"update": update}
+        | {key: entry[key] for key in ("stage", "step", "time")}
+        | entry["scalars"]
+        for update, entry in enumerate(entries)
+    ]

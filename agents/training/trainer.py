@@ -1,164 +1,197 @@
-"""`train`: all that `wordguess train` does."""
+"""The training loop: update, measure, log, save."""
 
-from dataclasses import asdict, replace
-from pathlib import Path
-from typing import Any
+import math
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
 
-from wordguess.agents.features.shortlist import LEAST_FALLBACK
-from wordguess.agents.outputs import FilePath
-from wordguess.agents.players.puzzles import named_rules, puzzle_for
-from wordguess.agents.policy.checkpoint import Policy, load_checkpoint, load_policy
-from wordguess.agents.policy.run_files import ANSWERS, STATE
-from wordguess.agents.support.progress import Progress
-from wordguess.agents.training.run import Run, holds_run, locked, require_unused, same_weights
-from wordguess.agents.training.run_state import load_state
-from wordguess.agents.training.settings import ITERATION, MAY_DIFFER, PPO, Settings, usual_rows
-from wordguess.envs.game.dictionary import Dictionary, WordSource
-from wordguess.envs.game.errors import InputError, log
+import numpy as np
+import torch
+
+from wordguess.agents.policy.network import Weights
+from wordguess.agents.policy.run_files import BEST, CURVE, LAST, STATE, STEP
+from wordguess.agents.policy.scorer import random_weights
+from wordguess.agents.state import openings
+from wordguess.agents.support.files import write_atomically
+from wordguess.agents.support.progress import Progress, track
+from wordguess.agents.training.curve import WHOLE_MEAN, draw_curves, shown_mean
+from wordguess.agents.training.events import EventLog
+from wordguess.agents.training.game_tree import GameTree
+from wordguess.agents.training.iteration import GENERAL_ROUNDS, IterationStage, has_converged
+from wordguess.agents.training.ppo import PPOStage
+from wordguess.agents.training.run import Run
+from wordguess.agents.training.run_state import Saved, load_state, save_state
+from wordguess.agents.training.settings import MAY_DIFFER, PPO
+from wordguess.agents.training.variations import validation_puzzle
+from wordguess.envs.game.errors import log
 from wordguess.envs.game.identity import describe
-from wordguess.envs.game.puzzle import DICTIONARY, Puzzle, PuzzleOptions, PuzzleSource, load_puzzle
-from wordguess.envs.game.rules import load_rules
 
-Start = Policy | FilePath | None
+_SAVE_AFTER_SECONDS = 5
+
+Stage = PPOStage | IterationStage
+"""A stage's `update` makes the update with a number, counted from 0. Its `snapshot` is all that
+later updates depend on, besides the settings and the weights, and `restore` goes back to one."""
 
 
-def train(
-    out: FilePath,
-    puzzle: PuzzleSource = None,
-    *,
-    init: Start = None,
-    resume: bool = False,
-    split: str | None = None,
-    targets: WordSource = None,
-    progress: Progress = False,
-    **settings: Any,
-) -> Policy:
-    """Train a policy, as `wordguess train` does, and return the best one of the run.
+@dataclass
+class RunState:
+    """The saved state of a run, apart from its stage's snapshot."""
 
-    Args:
-        out: the folder for the run's checkpoints, logs and saved state.
-        puzzle: a `Puzzle`, or a dictionary as for `load_puzzle`.
-        init: a policy to fine-tune: a checkpoint, a run's folder, `"policy"` or a loaded policy.
-        resume: go on with the run in `out`, with its saved settings. More `rounds` extend it.
-        split, targets: train only on these answers, chosen as for `compare`. The other answers are
-            held out: they can be guessed, but are never a target or a candidate.
-        progress: as for `compare`.
-        **settings: the fields of `Settings`, such as `mask`, `seed` and `rounds`, which `wordguess
-            train --help` lists, and the keywords of `load_puzzle`.
+    weights: Weights
+    threads: int = 1
+    """Torch's thread count. Sums depend on it, and a network this small gains nothing from more."""
+    updates: int = 0
+    step: int = 0
+    best: Saved = field(default_factory=dict)
+    """The latest `weights` and `step` with the highest mean, which is first in `rank`, and their
+    mean in the `whole` game. A starting policy's may have its own `fallback` and `shortlist`."""
+    history: list[Saved] = field(default_factory=list)
 
-    Example:
-        >>> policy = wordguess.train("runs/first", mask="consistent")  # doctest: +SKIP
-        >>> wordguess.evaluate(policy, all_targets=True)  # doctest: +SKIP
-    """
-    if "dictionary" in settings:
-        if puzzle is not None:
-            raise InputError("give only one of `dictionary=` and `puzzle=`")
-        puzzle = settings.pop("dictionary")
-    lists: Any = {
-        name: settings.pop(name) for name in PuzzleOptions.__annotations__.keys() & settings
-    }
-    for name in sorted(settings.keys() - asdict(Settings()).keys()):
-        raise TypeError(f"train() got an unexpected keyword argument {name!r}")
-    if settings.get("shortlist") is None:
-        settings.pop("shortlist", None)
-    resuming = resume and holds_run(Path(out))
-    run = (_reopen if resuming else _plan)(Path(out), puzzle, init, settings, lists)
-    run = _hold_out(run, split, targets, lists.get("skip_invalid", False), resuming)
-    if not resuming:
-        require_unused(run)
-    with locked(run.folder):
-        if not resuming:
-            require_unused(run)  # Again, as another process may have come first.
-            run.create()
-        elif "rounds" in settings:
-            run.save_rounds()
-        log.info(
-            f"Training under {describe(run.puzzle)} with the mask {run.settings.mask}, in {out}"
-        )
+
+@contextmanager
+def borrowed_torch() -> Iterator[None]:
+    """Restore torch's thread count and the global random generators, which SB3 has to use."""
+    threads, numpy_state = torch.get_num_threads(), np.random.get_state(legacy=False)
+    try:
+        with torch.random.fork_rng(devices=[]):
+            yield
+    finally:
+        torch.set_num_threads(threads)
+        np.random.set_state(numpy_state)
+
+
+class Trainer:
+    """Resumes a run from its saved state, or starts it. The caller must hold the folder's lock."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._stage: Stage | None = None
+        settings = run.settings
+        self._tree = GameTree(run.training_puzzle, settings.shortlister, shared=True)
+        varied = validation_puzzle(run.puzzle)
+        self._watched = {"eval/validation_mean": GameTree(varied, settings.shortlister)}
+        """The games whose means are logged, but have no part in training or in its choices."""
         if run.targets:
-            held = len(run.puzzle.answers) - len(run.targets)
-            log.info(f"It learns from {len(run.targets):,} answers, and holds out {held:,}")
-        if resume and not resuming:
-            log.info(f"{out} holds no run yet, so this one starts afresh")
-        # Torch is slow to import, so it is loaded only once the input is known to be sound.
-        from wordguess.agents.training.loop import Trainer, borrowed_torch
+            self._watched[WHOLE_MEAN] = GameTree(run.puzzle, settings.shortlister, shared=True)
+        if (run.folder / STATE).exists():
+            saved = load_state(run.folder / STATE)
+            self.state = RunState(**saved["progress"])
+            if saved["stage"] is not None:
+                self._stage = self._stage_for(self.state.updates - 1)
+                self._stage.restore(saved["stage"])
+        else:
+            start = run.init.weights if run.init else random_weights(settings.seed, settings.hidden)
+            self.state = RunState(start)
+        torch.set_num_threads(self.state.threads)
+        logged = asdict(settings) | {"puzzle": describe(run.puzzle)}
+        self._log = EventLog(run.folder, logged, self.state.history)
 
-        with borrowed_torch():
-            Trainer(run).finish(progress)
-    return load_checkpoint(run.folder)
+    def has_decisions(self) -> bool:
+        """Whether any opening's shortlist offers a choice. If none does, no later state does."""
+        shortlister, starts = self._run.settings.shortlister, openings(self._run.training_puzzle)
+        return any(not s.settled and len(shortlister.cached(s.key).guesses) > 1 for s in starts)
 
+    def finish(self, progress: Progress) -> None:
+        """Train to the end, and log the start and each update."""
+        state, learns, done = self.state, self.has_decisions(), 0.0
+        with track(progress, "training") as advance:
+            if not state.history:
+                self._score_starting_policy()
+                self._record("start", {}, {})
+                self._keep_checkpoint()
+            saved = -math.inf
+            while True:
+                left = self._updates_left() * learns
+                if not left or time.monotonic() - saved > _SAVE_AFTER_SECONDS:
+                    self._save()
+                    saved = time.monotonic()
+                latest, show = state.history[-1], self._run.puzzle.rules.show_mean
+                best = show(state.best.get("whole", state.best["rank"][0]))
+                mean = f"mean {show(shown_mean(latest['scalars']))}, best {best}"
+                log.info(f"{state.updates}. {latest['stage']}, step {state.step:,}: {mean}")
+                share = state.updates / max(state.updates + left, 1)
+                advance(share - done)
+                done = share
+                if not left:
+                    break
+                self._update()
+            write_atomically(self._run.folder / CURVE, draw_curves([self._run]))
+        if not learns:
+            log.info("There is nothing to learn: no shortlist has more than one guess")
+        log.info(f"The best checkpoint is from step {state.best['step']:,}, with a mean of {best}")
 
-def _plan(
-    out: Path, words: PuzzleSource, init: Start, given: dict[str, Any], lists: PuzzleOptions
-) -> Run:
-    mask, policy = given.get("mask"), None
-    if init is not None and init != "policy":
-        policy = load_policy(init, mask, named_rules(words, lists))
-    puzzle = puzzle_for([policy.as_player(mask)] if policy else [], words, **lists)
-    if init == "policy":
-        policy = load_policy("policy", mask, puzzle.rules)
-    if policy:
-        inherited = asdict(policy.shortlister) | {"hidden": policy.hidden}
-        wanted = Settings(**given)
-        for name in sorted(inherited.keys() & given.keys() - set(MAY_DIFFER)):
-            if getattr(wanted, name) != inherited[name]:
-                raise InputError(f"`init=` was trained with the other `{name}=` setting")
-        inherited["fallback"] = max(inherited["fallback"], LEAST_FALLBACK)
-        given = {"stages": ITERATION} | inherited | given
-    given = {"shortlist": usual_rows(puzzle, mask or DICTIONARY)} | given
-    return Run(out, Settings(**given), puzzle, policy)
+    def _updates_left(self) -> int:
+        """How many more updates are certain to run."""
+        state, settings = self.state, self._run.settings
+        rounds = 0 if settings.stages == PPO else settings.rounds
+        if rounds is None:
+            done = [entry["scalars"] for entry in state.history[1 + settings.ppo_updates :]]
+            least = GENERAL_ROUNDS if self._run.targets else 1  # Held-out answers gain from them.
+            rounds = len(done) if has_converged(done, least) else max(len(done) + 1, least)
+        return settings.ppo_updates + rounds - state.updates
 
+    def _stage_for(self, update: int) -> Stage:
+        run = self._run
+        if update < run.settings.ppo_updates:
+            self._tree.prepare_openings()  # PPO would ask for them one at a time.
+            return PPOStage(run.settings, run.training_puzzle, self.state.weights)
+        return IterationStage(run.settings, self._tree, self.state.weights)
 
-def _hold_out(
-    run: Run, split: str | None, targets: WordSource, skip_invalid: bool, resuming: bool
-) -> Run:
-    puzzle, chosen = run.puzzle, None
-    if split is not None or targets is not None:
-        indices = puzzle.select(puzzle.read_targets(targets, skip_invalid), split)
-        chosen = Dictionary((puzzle.dictionary.words[i] for i in indices), any_letters=True)
-    if resuming:
-        if chosen not in (None, run.targets):
-            raise InputError(f"the run in {run.folder} trains on other targets")
-        return run
-    seen = (chosen or puzzle.answer_list).words
-    if run.init:
-        before = run.init.seen(puzzle)
-        seen = tuple(sorted({*seen, *before})) if before else ()
-    return replace(run, targets=chosen, seen=seen)
+    def _score_starting_policy(self) -> None:
+        """Enter the starting policy as the best so far, scored with its own shortlists."""
+        init = self._run.init
+        if init and init.shortlister != self._run.settings.shortlister:
+            games = self._tree.puzzle, self._run.puzzle
+            means = {p: GameTree(p, init.shortlister).score(init.weights)[0].mean for p in {*games}}
+            best = {"rank": [means[games[0]]], "whole": means[games[1]]}
+            best |= {"weights": init.weights, "step": 0}
+            self.state.best = best | {name: getattr(init.shortlister, name) for name in MAY_DIFFER}
 
+    def _update(self) -> None:
+        state, settings = self.state, self._run.settings
+        if self._stage is None or state.updates == settings.ppo_updates:
+            self._stage = self._stage_for(state.updates)
+        done_before = settings.ppo_updates if state.updates >= settings.ppo_updates else 0
+        began = time.monotonic()
+        state.weights, steps, scalars, traces = self._stage.update(state.updates - done_before)
+        scalars["time/steps_per_second"] = steps / (time.monotonic() - began)
+        state.updates += 1
+        state.step += steps
+        self._keep_checkpoint(steps)
+        self._record(self._stage.name, scalars, traces)
 
-def _reopen(
-    out: Path, words: PuzzleSource, init: Start, given: dict[str, Any], lists: PuzzleOptions
-) -> Run:
-    """Open the saved run. Raises if an argument contradicts what it was started with."""
-    run = Run.open(out)
-    wanted = replace(run.settings, **given)
-    if wanted.rounds not in (None, run.settings.rounds) and wanted.stages != PPO:
-        run = _extended(run, wanted.rounds)
-    for name in given:
-        if (value := getattr(wanted, name)) != (stored := getattr(run.settings, name)):
-            raise InputError(f"the run in {out} has `{name}=` {stored}, not {value}")
-    rules = run.puzzle.rules
-    if (asked := load_rules(lists.get("rules"), rules)) != rules:
-        raise InputError(f"the run in {out} has `rules=` {rules.name}, not {asked.name}")
-    lists["rules"] = rules
-    if not lists.get("lists") and not isinstance(words, Puzzle):
-        words = words or run.puzzle.dictionary
-        lists["answers"] = lists.get("answers") or run.lists.get(ANSWERS)
-    if load_puzzle(words, **lists) != run.puzzle:
-        raise InputError(f"the run in {out} has another dictionary, answers or number of guesses")
-    if init and not same_weights(load_policy(init, run.settings.mask, rules), run.init):
-        raise InputError(f"the run in {out} did not start from that `init=`")
-    return run
+    def _keep_checkpoint(self, steps: int = 1) -> None:
+        """Save the weights if the last `steps` passed a multiple of `save_every`."""
+        state, every = self.state, self._run.settings.save_every
+        if every and state.step % every < steps:
+            self._run.save_weights(STEP.replace("*", str(state.step)), state.weights, state.step)
 
+    def _record(self, stage: str, scalars: dict[str, float], traces: Mapping[str, object]) -> None:
+        state = self.state
+        score, fallback_share = self._tree.score(state.weights)
+        scalars = scalars | {
+            "eval/mean": score.mean,
+            "eval/mean_guesses": score.total_guesses / score.games,
+            **{name: tree.score(state.weights)[0].mean for name, tree in self._watched.items()},
+            "eval/losses": score.losses,
+            "eval/fallback_share": fallback_share,
+            **{f"eval/wins_at_{turn}": count for turn, count in enumerate(score.wins, 1)},
+        }
+        if not state.best or score.mean >= state.best["rank"][0]:
+            state.best = {"rank": [score.mean], "weights": state.weights, "step": state.step}
+            state.best["whole"] = shown_mean(scalars)
+        entry = {"stage": stage, "step": state.step, "time": time.time(), "scalars": scalars}
+        entry["traces"] = traces
+        state.history.append(entry)
+        self._log.add(entry)
 
-def _extended(run: Run, rounds: int) -> Run:
-    """The run with this many rounds in all. Raises if it has planned or made more."""
-    saved = run.folder / STATE
-    updates = load_state(saved)["progress"]["updates"] if saved.exists() else 0
-    least = max(run.settings.rounds or 0, updates - run.settings.ppo_updates)
-    if rounds < least:
-        raise InputError(
-            f"the run in {run.folder} has {least} rounds, and `rounds=` can only add more"
-        )
-    return replace(run, settings=replace(run.settings, rounds=rounds))
+    def _save(self) -> None:
+        """Save the state before the checkpoints, so that resuming never makes one older."""
+        state, run = self.state, self._run
+        stage = self._stage.snapshot() if self._stage else None
+        save_state(run.folder / STATE, {"progress": vars(state), "stage": stage})
+        run.save_weights(LAST, state.weights, state.step)
+        best = state.best
+        own = {name: best[name] for name in MAY_DIFFER if name in best}
+        run.save_weights(BEST, best["weights"], best["step"], **own)

@@ -1,1 +1,1 @@
-"""One thin module for each command: it parses, calls the library and prints."""
+"""The commands. `NAME_command` adds the flags of one, and returns the function that runs it."""

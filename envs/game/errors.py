@@ -48,3 +48,8 @@ def first_few(texts: Sequence[object]) -> str:
 def shown_path(path: Path) -> str:
     """A path for a message: relative to the working folder if it lies inside it."""
     return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+
+
+def counted(count: int, noun: str) -> str:
+    """A count with its noun, such as `1 game` or `1,000 games`."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"

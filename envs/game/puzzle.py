@@ -3,7 +3,7 @@
 import functools
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self, TypedDict
@@ -15,7 +15,13 @@ from wordguess.envs.game.errors import InputError, first_few, log, quoted, shown
 from wordguess.envs.game.lists import BUILT_IN, PUBLISHED, fetch
 from wordguess.envs.game.marks import BLANK, GOLD, all_codes, all_marks
 from wordguess.envs.game.rules import Rules, RulesSource, load_rules
-from wordguess.envs.game.words import IN_WORDS, checked_length, usual_shapes
+from wordguess.envs.game.words import (
+    IN_WORDS,
+    checked_length,
+    normal_word,
+    usual_shapes,
+    why_no_word,
+)
 from wordguess.envs.kernels.feedback import Spec, letter_sets, mark_targets
 from wordguess.envs.kernels.hints import hint_after, hint_sets, legal_words, most_letters
 from wordguess.envs.kernels.jit import Array
@@ -179,6 +185,25 @@ class Puzzle:
         """The marks' code that `guess` gets from each of `targets`, which are word indices."""
         letters = self.dictionary.numbers(guess)
         return mark_targets(self.spec.columns, self.spec.blank, self.spec.uses_up, letters, targets)
+
+    def spelled(self, text: str) -> str:
+        """Check the letters and the length of `text`, and spell it as the dictionary would."""
+        if text in self.dictionary:
+            return text
+        length, any_letters = self.length, self.rules.any_letters
+        word = normal_word(text, length, any_letters, self.dictionary.turkish)
+        if word is None:
+            raise InputError(why_no_word(text, length, any_letters))
+        return self.dictionary.spelled(word) or word
+
+    def widened(self, guesses: Iterable[str], targets: Iterable[str] = ()) -> "Puzzle":
+        """This puzzle with any of these words that its lists lack, for a game played elsewhere."""
+        words = {word for word in guesses if word not in self.dictionary}
+        answers = {word for word in targets if word not in self.answer_list}
+        if not (words or answers):
+            return self
+        known = self.answer_list.words
+        return load_puzzle([*self.dictionary.words, *words], self.rules, [*known, *answers])
 
     def find_target(self, word: str) -> int:
         """The dictionary index of an answer. Raises `InputError` for any other word."""

@@ -14,7 +14,21 @@ WORDLE_COLOURS = ("green", "yellow", "grey")
 CONTEST_GAMES = 1000
 MOST_GUESSES = 30
 MOST_POINTS = 10_000
-_ALWAYS_STORED = "points silver_uses_up tells_initial any_letters common_answers cap colours"
+_ALWAYS_STORED = 7
+"""Files hold this many of the first fields of `Rules`, even at their defaults."""
+
+
+class Wording(NamedTuple):
+    """How results are put into words. More points are better, but fewer guesses."""
+
+    scored: str = "scored"
+    gained: str = "added"
+    ahead: str = "scores {} more points"
+    behind: str = "fewer points"
+    short_of: str = "points short of"
+
+
+_IN_GUESSES = Wording("took", "saved", "takes {} fewer guesses", "more guesses", "guesses over")
 
 
 @dataclass(frozen=True)
@@ -109,12 +123,19 @@ class Rules:
         """The unit of scores: `"guesses"` if each guess costs one point, else `"points"`."""
         return "guesses" if self.points == tuple(range(self.max_guesses, 0, -1)) else "points"
 
-    def in_unit(self, mean: float) -> float:
-        """Convert mean points to `unit`. A loss counts as one guess more than is allowed."""
-        return self.max_guesses + 1 - mean if self.unit == "guesses" else mean
+    @property
+    def wording(self) -> Wording:
+        return _IN_GUESSES if self.unit == "guesses" else Wording()
+
+    def in_unit(self, points: float, games: int = 1) -> float:
+        """Convert a mean, or the total of some `games`, to `unit`. A loss is one guess too many."""
+        return games * (self.max_guesses + 1) - points if self.unit == "guesses" else points
+
+    def figure(self, value: float) -> str:
+        return f"{value:.{self.digits}f}"
 
     def show_mean(self, mean: float) -> str:
-        return f"{self.in_unit(mean):.{self.digits}f} {self.unit}"
+        return f"{self.figure(self.in_unit(mean))} {self.unit}"
 
     def show_game(self, points: int) -> str:
         """One game's result in `unit`, such as `"120 points"`, `"3 guesses"` or `"lost"`."""
@@ -172,12 +193,8 @@ Points for a win, by guess: {", ".join(map(str, self.points))}. No win scores 0.
         if self.name in PRESETS:
             return self.name
         # A newer field is left out at its default, so that stored fingerprints stay the same.
-        stored = (
-            f.name
-            for f in fields(self)
-            if f.name in _ALWAYS_STORED.split() or getattr(self, f.name) != f.default
-        )
-        return {name: getattr(self, name) for name in stored}
+        newer = {f.name: f.default for f in fields(self)[_ALWAYS_STORED:]}
+        return {name: value for name, value in asdict(self).items() if newer.get(name, ()) != value}
 
 
 POINTS = (150, 120, 100, 90, 85)

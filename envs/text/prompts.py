@@ -10,19 +10,20 @@ from wordguess.envs.game.words import DEFAULT_LENGTH, IN_WORDS
 from wordguess.envs.state import State
 
 BOARD, FEEDBACK = OBSERVATIONS = ("board", "feedback")
-FAULTS = (
-    "no_guess",
-    "not_in_dictionary",
-    "breaks_hint",
-    "null",
-    "cut_off",
-    "filtered",
-    "only_reasoning",
-    "overflow",
-    "context_full",
-)
-NO_GUESS, NOT_IN_DICTIONARY, BREAKS_HINT, NULL, CUT_OFF = FAULTS[:5]
-FILTERED, ONLY_REASONING, OVERFLOW, CONTEXT_FULL = FAULTS[5:]
+FAULTS = {
+    "no_guess": "the reply names no guess",
+    "not_in_dictionary": "{word} is not in the dictionary",
+    "breaks_hint": "{word} breaks a hint of hard mode",
+    "null": "the reply is empty",
+    "cut_off": "the reply was cut off",
+    "filtered": "the server withheld the reply",
+    "only_reasoning": "the reply has reasoning but no answer",
+    "overflow": "the chat outgrew the model's context",
+    "context_full": "the reply filled the model's context",
+}
+"""Each kind of invalid reply, and how a report puts it."""
+NO_GUESS, NOT_IN_DICTIONARY, BREAKS_HINT, NULL, CUT_OFF = [*FAULTS][:5]
+FILTERED, ONLY_REASONING, OVERFLOW, CONTEXT_FULL = [*FAULTS][5:]
 PROMPT_VERSION = 2
 """Version 1 did not say what the target is drawn from. Games that began with it resume with it."""
 

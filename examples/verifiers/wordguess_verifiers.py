@@ -12,7 +12,7 @@ from typing import Literal
 import verifiers.v1 as vf
 from pydantic import NonNegativeInt, PositiveInt, model_validator
 
-from wordguess.agents.evaluation.matches import EVALUATION, TRAINING, Match
+from wordguess.agents.evaluation.matches import EVALUATION, TRAINING, Draw
 from wordguess.agents.language import Episode
 from wordguess.envs import InputError, Puzzle, load_puzzle
 
@@ -75,8 +75,8 @@ class GameTaskset(vf.Taskset[GameTask, GameTasksetConfig]):
         config = self.config
         # Only the test split has the targets of `wordguess eval`, so no training replays those.
         stream = EVALUATION if config.split == "test" else TRAINING
-        chosen = {"targets": config.targets, "split": config.split, "stream": stream}
-        for target in Match.drawn(self.puzzle, config.games, config.seed, **chosen).targets:
+        draw = Draw(config.games, config.seed, targets=config.targets, split=config.split)
+        for target in draw.match(self.puzzle, stream).targets:
             yield GameTask(GameData(target=target), config.task)
 
 

@@ -8,7 +8,7 @@ import reference
 
 from wordguess.agents import Assistant, State, evaluate, load
 from wordguess.agents.solver import best_guesses
-from wordguess.cli.commands.play import assist
+from wordguess.cli.commands.playing import assist
 from wordguess.contest import Contestant
 from wordguess.contest.protocol import answer_lines
 from wordguess.envs import Dictionary, InputError, load_dictionary

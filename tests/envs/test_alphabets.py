@@ -9,7 +9,7 @@ import reference
 
 from wordguess.agents import FunctionAgent, State, evaluate, load, state_from_observation
 from wordguess.agents.language import reward, state_of
-from wordguess.agents.training.trainer import train
+from wordguess.agents.training import train
 from wordguess.envs import (
     InputError,
     WordGuessEnv,

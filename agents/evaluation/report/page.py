@@ -1,22 +1,24 @@
-"""The report: one HTML page that needs no server."""
+"""The report: one HTML page that needs no server. Every value in it is escaped."""
 
 import itertools
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 
 import numpy as np
 
 from wordguess.agents.evaluation.report import tables
-from wordguess.agents.evaluation.report.endings import why_forfeited, why_invalid
-from wordguess.agents.evaluation.report.html import render
 from wordguess.agents.evaluation.scores import Scores
 from wordguess.agents.evaluation.standings import gap_span, ranked, verdict
 from wordguess.agents.games import Game, Record
 from wordguess.agents.solver.moves import Move, lucks
-from wordguess.envs.game.errors import printable
+from wordguess.agents.support.tables import Table
+from wordguess.envs.game.errors import printable, quoted
 from wordguess.envs.game.identity import describe
+from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.game.rules import Rules
 from wordguess.envs.render import TILES_CSS
+from wordguess.envs.text.prompts import FAULTS
 from wordguess.envs.text.replies import split_reasoning
 
 MAX_GAMES = 20_000
@@ -91,9 +93,9 @@ def _standing(result: Scores, best: Scores) -> Record:
     return {
         "name": printable(result.agent),
         "place": result.place,
-        "expected": tables.in_unit(result, result.expected),
-        "mean": tables.in_unit(result, result.mean),
-        "behind": f"{gap:.{best.rules.digits}f}" if gap else "",
+        "expected": tables.in_unit(best.rules, result.expected),
+        "mean": tables.in_unit(best.rules, result.mean),
+        "behind": best.rules.figure(gap) if gap else "",
         "luck": _luck(result),
         "span": span if span == "exact" else f"95% interval {span}",
         "shares": {name: 100 * count / result.games for name, count in counts.items()},
@@ -105,9 +107,8 @@ def _luck(result: Scores) -> str:
     rules = result.rules
     if not (luck := round(result.mean - result.expected, rules.digits)):
         return ""
-    good = "Good luck saved" if rules.unit == "guesses" else "Good luck added"
-    amount = f"{abs(luck):.{rules.digits}f} {rules.unit} a game"
-    return f"{good if luck > 0 else 'Bad luck cost'} {amount}."
+    cause = f"Good luck {rules.wording.gained}" if luck > 0 else "Bad luck cost"
+    return f"{cause} {rules.figure(abs(luck))} {rules.unit} a game."
 
 
 def _data(results: Sequence[Scores], most: int, digits: int) -> Record:
@@ -137,7 +138,7 @@ def _data(results: Sequence[Scores], most: int, digits: int) -> Record:
         "letters": results[0].puzzle.length,
         "slight": slight_regret(rules),
         "locale": "tr" if results[0].puzzle.dictionary.turkish else "en",
-        "moves": [_move(move) for move in moves],
+        "moves": [move.summary() for move in moves],
         "games": games,
     }
 
@@ -152,15 +153,6 @@ def _game(game: Game, priced: Sequence[Move], moves: dict[Move, int]) -> Record:
         turn_lucks[move.state.turn] = round(luck, 6)
     played = {key: getattr(game, key) for key in ("target", "guesses", "marks", "points", "given")}
     return played | {"moves": numbers, "lucks": turn_lucks}
-
-
-def _move(move: Move) -> Record:
-    return {
-        "candidates": len(move.state.indices),
-        "regret": move.regret,
-        "exact": move.exact,
-        "better": move.better,
-    }
 
 
 def _longest_text(replies: Sequence[Record]) -> int:
@@ -184,3 +176,37 @@ def _reply(reply: Record, longest: int) -> Record:
         cut = len(text) - longest
         shown[key] = f"({cut:,} characters left out) {text[cut:]}" if cut > 0 else text
     return shown
+
+
+def why_forfeited(game: Game, replies: list[Record], puzzle: Puzzle) -> str:
+    """Which word was refused and why, or `""` if the game was not forfeited."""
+    if game.illegal is None:
+        return ""
+    if game.illegal == quoted("") and not replies:
+        return "the player gave up"
+    word = str(game.illegal).strip("'")
+    if word in puzzle.dictionary and (broken := puzzle.broken_hint(game.guesses, game.marks, word)):
+        return f"{game.illegal} {broken}"
+    return why_invalid(replies[-1]) if replies else f"{game.illegal} is not in the dictionary"
+
+
+def why_invalid(reply: Record) -> str:
+    """What was wrong with a reply, or `""` if it was valid."""
+    if reply["invalid"] not in FAULTS:
+        return str(reply["invalid"])
+    return FAULTS[reply["invalid"]].format(word=quoted(reply.get("guess")))
+
+
+def render(template: str, values: Mapping[str, object]) -> str:
+    import jinja2  # Slow to import, and most commands make no page.
+
+    loader = jinja2.FileSystemLoader(Path(__file__).with_name("templates"))
+    templates = jinja2.Environment(
+        loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True
+    )
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    return templates.get_template(template).render(values)
+
+
+def tables_html(sections: Iterable[str | Table]) -> str:
+    return render("tables.html", {"sections": sections})

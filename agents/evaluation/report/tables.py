@@ -7,10 +7,12 @@ from typing import Any
 from wordguess.agents.evaluation.records import TOKENS
 from wordguess.agents.evaluation.scores import Scores
 from wordguess.agents.evaluation.standings import gap_span, over_seeds, ranked, verdict
+from wordguess.agents.games import Record
 from wordguess.agents.support.tables import Table
-from wordguess.envs.game.errors import printable
+from wordguess.envs.game.errors import counted, printable
 from wordguess.envs.game.identity import describe
 from wordguess.envs.game.puzzle import CONSISTENT, DICTIONARY
+from wordguess.envs.game.rules import Rules
 from wordguess.envs.text.prompts import CONTEXT_FULL, CUT_OFF, FAULTS, OVERFLOW
 
 _INTERVAL = "95% interval"
@@ -21,12 +23,12 @@ _MAY_GUESS = {DICTIONARY: "any word", CONSISTENT: "consistent words"}
 
 def heading(result: Scores) -> str:
     match, targets = result.match, len(set(result.match.targets))
-    parts = [f"{result.games:,} game{'s' * (result.games > 1)}"]
+    parts = [counted(result.games, "game")]
     if match.all_targets or match.seed is not None:
         parts += ["each target once" if match.all_targets else f"seed {match.seed}"]
     parts += [f"{match.split} split"] if match.split else []
     if not (match.is_whole or match.all_targets):
-        parts += [f"{targets:,} different target{'s' * (targets > 1)}"]
+        parts += [counted(targets, "different target")]
     parts += [f"from '{match.state.describe()}'"] if match.state else []
     return printable(", ".join([*parts, describe(match.puzzle)]))
 
@@ -46,26 +48,24 @@ def tables(results: Sequence[Scores]) -> Iterator[str | Table]:
     if all(result.exact for result in results):
         yield "The means are exact."
     if others:
-        rules = best.rules
-        gap = "more guesses" if rules.unit == "guesses" else "fewer points"
-        yield _without_idle_columns(
-            [
-                {printable(f"against {best.agent}"): other.agent}
-                | {gap: f"{best.lead(other)[0]:.{rules.digits}f}", _INTERVAL: gap_span(best, other)}
-                for other in others
-            ]
-        )
+        yield _without_idle_columns([_gap(best, other) for other in others])
     if others and (groups := [*over_seeds(results).values()]):
-        yield from _seeds(best, groups)
+        yield from _seeds(best.rules, groups)
     if models := [result for result in order if result.replies]:
         yield from _replies(models)
     for result in order:
         yield from _regret(result, result.regret) if result.regret else ()
 
 
-def in_unit(result: Scores, mean: float) -> str:
+def in_unit(rules: Rules, mean: float) -> str:
     """Mean points in the rules' unit: points, or guesses under Wordle's rules."""
-    return f"{result.rules.in_unit(mean):.{result.rules.digits}f}"
+    return rules.figure(rules.in_unit(mean))
+
+
+def _gap(best: Scores, other: Scores) -> Record:
+    row = {printable(f"against {best.agent}"): other.agent}
+    row[best.rules.wording.behind] = best.rules.figure(best.lead(other)[0])
+    return row | {_INTERVAL: gap_span(best, other)}
 
 
 def _without_idle_columns(rows: list[dict[str, object]], left: int = 1) -> Table:
@@ -78,37 +78,31 @@ def _scores(result: Scores, compared: bool) -> dict[str, object]:
     rules, cap = result.rules, result.match.cap
     row: dict[str, object] = {"agent": result.agent, "may guess": _MAY_GUESS[result.mask]}
     row |= {"place": result.place} if compared else {}
-    row[f"{'expected' if result.prices else 'mean'} {rules.unit}"] = in_unit(
-        result, result.expected
-    )
-    ends, digits = (
-        sorted(map(rules.in_unit, result.expected_ci95)),
-        rules.digits if result.prices else 2,
-    )
+    ranked_by = "expected" if result.prices else "mean"
+    row[f"{ranked_by} {rules.unit}"] = in_unit(rules, result.expected)
+    ends = sorted(map(rules.in_unit, result.expected_ci95))
+    digits = rules.digits if result.prices else 2
     row[_INTERVAL] = "exact" if result.exact else " to ".join(f"{end:.{digits}f}" for end in ends)
-    row[f"mean {rules.unit}"] = in_unit(result, result.mean)
+    row[f"mean {rules.unit}"] = in_unit(rules, result.mean)
     row |= {f"capped at {cap}": f"{result.contest_score:.2f}"} if cap else {}
     row |= {f"{'won ' * (turn == 1)}at {turn}": n for turn, n in enumerate(result.wins, 1)}
     row |= {"lost": result.losses, "of which forfeited": result.forfeits}
     if result.match.all_targets:
-        total = result.total_guesses if rules.unit == "guesses" else result.total
-        row[f"total {rules.unit}"] = total
+        row[f"total {rules.unit}"] = rules.in_unit(result.total, result.games)
         row |= {f"runs that reach {cap}": f"{result.chance_of_100:.1%}"} if cap else {}
     return row | {"trained on the targets": result.trained or "-"}
 
 
-def _seeds(best: Scores, groups: list[dict[str, Any]]) -> Iterator[str | Table]:
+def _seeds(rules: Rules, groups: list[dict[str, Any]]) -> Iterator[str | Table]:
     """The runs that differ only in their seed, with a row for each setting."""
-    rules = best.rules
-    yield Table(
-        [
-            {"setting": group["group"], "seeds": group["runs"]}
-            | {f"mean {rules.unit}": in_unit(best, group["mean"])}
-            | {"standard deviation": f"{group['std']:.{rules.digits}f}"}
-            | {"worst": in_unit(best, group["range"][0]), "best": in_unit(best, group["range"][1])}
-            for group in groups
-        ]
-    )
+    rows = [
+        {"setting": group["group"], "seeds": group["runs"]}
+        | {f"mean {rules.unit}": in_unit(rules, group["mean"])}
+        | {"standard deviation": rules.figure(group["std"])}
+        | {"worst": in_unit(rules, group["range"][0]), "best": in_unit(rules, group["range"][1])}
+        for group in groups
+    ]
+    yield Table(rows)
     for first, second in itertools.pairwise(groups):
         names = f"[{first['group']}]", f"[{second['group']}]"
         apart = first["range"][0] > second["range"][1]
@@ -127,9 +121,6 @@ def _replies(models: Sequence[Scores]) -> Iterator[str | Table]:
         for name, figures in found.items()
     ]
     yield Table(rows)
-    for name, figures in found.items():
-        if count := figures["over_limit"]:
-            yield printable(f"{name}: its server overran --max-tokens in {count:,} replies")
     for model in models:
         yield from map(printable, _advice(model, found[model.agent]))
 
@@ -137,6 +128,8 @@ def _replies(models: Sequence[Scores]) -> Iterator[str | Table]:
 def _advice(model: Scores, figures: dict[str, Any]) -> Iterator[str]:
     """What a model's server called it, and what to do about replies that ended too soon."""
     conditions, faults = model.conditions or {}, figures["invalid"]
+    if count := figures["over_limit"]:
+        yield f"{model.agent}: its server overran --max-tokens in {count:,} replies"
     if figures["served_as"] not in ([], [conditions.get("model")]):
         yield f"{model.agent}: its server calls it {', '.join(figures['served_as'])}"
     if faults[CONTEXT_FULL] or faults[OVERFLOW]:
@@ -151,22 +144,20 @@ def _advice(model: Scores, figures: dict[str, Any]) -> Iterator[str]:
 
 
 def _regret(result: Scores, report: dict[str, Any]) -> Iterator[str | Table]:
-    digits, unit, (low, high) = result.rules.digits, result.rules.unit, report["ci95"]
-    span = "exact" if result.exact else f"95% interval {low:.{digits}f} to {high:.{digits}f}"
+    rules, unit, figure = result.rules, result.rules.unit, result.rules.figure
+    span = "exact" if result.exact else f"95% interval {' to '.join(map(figure, report['ci95']))}"
     if report["beam"]:
         span = f"estimates by a beam of {report['beam']}" + ("" if result.exact else f", {span}")
-    mean = f"{report['mean']:.{digits}f} {unit}"
+    mean = f"{figure(report['mean'])} {unit}"
     lines = [f"{result.agent}: its decisions gave away {mean} a game ({span})"]
     if shown := report.get("shown"):
         lines += [
-            f"{shown['mean']:.{digits}f} of that in its {shown['decisions']:,} decisions with the "
+            f"{figure(shown['mean'])} of that in its {shown['decisions']:,} decisions with the "
             "candidates shown, which measures reasoning alone"
         ]
-    if report["optimum"] is not None and unit == "guesses":
-        least = result.total_guesses - report["total"]
-        lines += [f"{report['total']:,} guesses more than the optimum, {least:,}"]
-    elif report["optimum"] is not None:
-        lines += [f"{report['total']:,} points short of the optimum, {report['optimum']:,}"]
+    if report["optimum"] is not None:
+        optimum = rules.in_unit(report["optimum"], result.games)
+        lines += [f"{report['total']:,} {rules.wording.short_of} the optimum, {optimum:,}"]
     if by_initial := [f"{k}: {_points(cost)}" for k, cost in report["by_initial"].items() if cost]:
         lines += [f"by initial  {'  '.join(by_initial)}"]
     yield "\n".join(map(printable, lines))
@@ -179,7 +170,7 @@ def _regret(result: Scores, report: dict[str, Any]) -> Iterator[str | Table]:
         {"game so far": move["state"] or "(start)"}
         | {"guess": move["guess"].replace("(illegal)", "(no legal guess)")}
         | {"better guess": move["better"], "candidates": move["candidates"]}
-        | {"cost each time": f"{move['per_visit']:.{digits}f}", "times played": move["visits"]}
+        | {"cost each time": figure(move["per_visit"]), "times played": move["visits"]}
         | {"cost in all": _points(move["regret"])}
         for move in report["costliest"]
     ]

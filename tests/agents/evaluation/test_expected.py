@@ -9,7 +9,7 @@ import reference
 from hypothesis import given, strategies
 
 from wordguess import Rules, compare, evaluate, load_puzzle
-from wordguess.agents.evaluation.statistics import interval
+from wordguess.agents.evaluation.scores import interval
 from wordguess.agents.solver import estimates, prices
 from wordguess.envs import CONTEST, WORDLE, WORDLE_HARD
 

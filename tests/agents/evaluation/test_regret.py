@@ -6,7 +6,7 @@ import reference
 
 from wordguess.agents import Comparison, evaluate, load, state_from_observation
 from wordguess.agents.evaluation.regret import price_moves
-from wordguess.agents.evaluation.statistics import interval
+from wordguess.agents.evaluation.scores import interval
 from wordguess.envs import InputError, load_puzzle
 
 WORDS = reference.small(1)

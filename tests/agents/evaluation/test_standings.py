@@ -10,7 +10,7 @@ import reference
 
 from wordguess import Rules, compare, load, review, solve
 from wordguess.agents.evaluation.regret import price_moves
-from wordguess.agents.evaluation.statistics import interval
+from wordguess.agents.evaluation.scores import interval
 
 WORDS = ["audio", "balls", "bells", "bills", "bolls", "bulls"]
 

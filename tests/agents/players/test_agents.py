@@ -7,7 +7,7 @@ import pytest
 import reference
 
 from wordguess.agents import AgentError, FunctionAgent, State, evaluate, load
-from wordguess.agents.evaluation.statistics import chance_of_cap
+from wordguess.agents.evaluation.scores import chance_of_cap
 from wordguess.envs import WordGuessEnv
 
 FIRST = SimpleNamespace(guess=lambda state: state.candidates[0])

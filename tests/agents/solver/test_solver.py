@@ -1,3 +1,4 @@
+import threading
 from contextlib import nullcontext
 from pathlib import Path
 from random import Random
@@ -8,8 +9,8 @@ import reference
 from hypothesis import given, strategies
 
 from wordguess.agents import State, evaluate, load
-from wordguess.agents.solver import best_play, openings, optimal_value, search, solve
-from wordguess.agents.solver.openings import solve_opening
+from wordguess.agents.solver import best_play, optimal_value, proofs, search, solve
+from wordguess.agents.solver.proofs import solve_opening
 from wordguess.agents.solver.search import Search
 from wordguess.envs import (
     CONTEST,
@@ -70,7 +71,7 @@ def test_the_quick_form_finds_the_optimum_and_claims_no_proof(cli):
 
 def test_the_cache_is_used_and_damage_is_recomputed(monkeypatch):
     root, calls = State.start("q"), []
-    monkeypatch.setattr(openings, "Search", lambda *args: calls.append(args) or Search(*args))
+    monkeypatch.setattr(proofs, "Search", lambda *args: calls.append(args) or Search(*args))
     first = solve_opening(root)
     assert solve_opening(root) == first and len(calls) == 1
     (path,) = Path().rglob("q")
@@ -92,7 +93,7 @@ def test_an_interrupted_proof_goes_on(monkeypatch):
         if sum(shares) > 0.5:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(openings, "_SAVE_AFTER_SECONDS", -1)
+    monkeypatch.setattr(proofs, "_SAVE_AFTER_SECONDS", -1)
     with pytest.raises(KeyboardInterrupt):
         solve_opening(root, progress=lambda _: nullcontext(interrupt))
     shares.clear()
@@ -160,11 +161,9 @@ def test_a_long_proof_says_how_long_it_will_take(monkeypatch):
             timers[0]()
 
     timers = []
-    monkeypatch.setattr(
-        openings, "_after", lambda _, function: nullcontext(timers.append(function))
-    )
-    monkeypatch.setattr(openings, "_WARN_AFTER_SECONDS", 600)
-    monkeypatch.setattr(openings, "log", SimpleNamespace(warning=said.append))
+    monkeypatch.setattr(threading.Timer, "start", lambda timer: timers.append(timer.function))
+    monkeypatch.setattr(proofs, "_WARN_AFTER_SECONDS", 600)
+    monkeypatch.setattr(proofs, "log", SimpleNamespace(warning=said.append))
     monkeypatch.setattr(search, "_CELLS_FOR_THREADS", 0)
     solve_opening(root, progress=lambda _: nullcontext(advance))
     minutes = 10 * (1 - shares[1]) / shares[1]

@@ -11,7 +11,7 @@ import reference
 from hypothesis import given, settings, strategies
 
 from wordguess.agents import State
-from wordguess.agents.solver import action_values, best_guesses, openings, optimal_value, rank
+from wordguess.agents.solver import action_values, best_guesses, optimal_value, proofs, rank
 from wordguess.envs import CONTEST, WORDLE, InputError, Rules, load_puzzle
 
 WORDS = reference.small(1)
@@ -77,15 +77,15 @@ def test_an_openings_ranking_is_resumed_and_cached(monkeypatch):
         if sum(shares) > 0.5:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(openings, "_SAVE_AFTER_SECONDS", -1)
+    monkeypatch.setattr(proofs, "_SAVE_AFTER_SECONDS", -1)
     with pytest.raises(KeyboardInterrupt):
         best_guesses(root, 8, progress=lambda _: nullcontext(interrupt))
     shares.clear()
     top = best_guesses(root, 8, progress=lambda _: nullcontext(shares.append))
     assert shares[0] > 0.5 and [v for _, v in top] == sorted(action_values(root))[:-9:-1]
-    monkeypatch.setattr(openings, "Search", None)
+    monkeypatch.setattr(proofs, "Search", None)
     assert [best_guesses(root, n) for n in (2, 5)] == [top[:2], top[:5]]
-    assert len(list(Path().rglob("*-top-*"))) == 1
+    assert len(list(Path().rglob("*-ranking"))) == 1
 
 
 def test_an_interrupt_spoils_no_later_call():

@@ -1,5 +1,6 @@
 import shutil
 import signal
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from safetensors.numpy import load_file
 from tensorboard.backend.event_processing.event_file_loader import LegacyEventFileLoader
 
 from wordguess.agents import load
-from wordguess.agents.training import history, loop, train
+from wordguess.agents.training import history, train, trainer
 from wordguess.agents.training.run import Run, locked
 from wordguess.agents.training.run_state import load_state
 from wordguess.agents.training.settings import Settings
@@ -39,23 +40,28 @@ def outcome(folder):
 @pytest.fixture(scope="module")
 def undisturbed(tmp_path_factory):
     run = new_run(tmp_path_factory.mktemp("undisturbed"))
-    list(loop.Trainer(run).train())
+    trainer.Trainer(run).finish(False)
     return outcome(run.folder)
 
 
 def test_stopping_after_every_update_changes_nothing(undisturbed, monkeypatch):
-    monkeypatch.setattr(loop, "_SAVE_AFTER_SECONDS", -1)
+    monkeypatch.setattr(trainer, "_SAVE_AFTER_SECONDS", -1)
     new_run("run")
     for stop in range(1, SETTINGS.ppo_updates + SETTINGS.rounds + 1):
-        for progress in loop.Trainer(Run.open(Path("run"))).train():
-            assert progress.updates >= stop - 1
-            if progress.updates == stop:
-                break
+        resumed = trainer.Trainer(Run.open(Path("run")))
+        assert resumed.state.updates == stop - 1
+
+        def interrupt(share, state=resumed.state, stop=stop):
+            if state.updates == stop:
+                raise KeyboardInterrupt
+
+        with pytest.raises(KeyboardInterrupt):
+            resumed.finish(lambda task, interrupt=interrupt: nullcontext(interrupt))
     np.testing.assert_equal(outcome("run"), undisturbed)
 
 
 def test_an_extended_run_equals_a_longer_one(undisturbed):
-    list(loop.Trainer(new_run("run", rounds=1)).train())
+    trainer.Trainer(new_run("run", rounds=1)).finish(False)
     train("run", resume=True, rounds=3)
     np.testing.assert_equal(outcome("run"), undisturbed)
     assert Run.open(Path("run")).settings == SETTINGS
@@ -136,13 +142,12 @@ def test_stored_runs_go_on(folder, state):
     shutil.copytree(reference.DATA / folder, "run")
     Path("run", state).replace("run/state.safetensors")
     run = Run.open(Path("run"))
-    updates = [progress.updates for progress in loop.Trainer(run).train()]
-    assert (
-        updates[0] > 0
-        and updates[-1] == run.settings.ppo_updates + run.settings.rounds > updates[0]
-    )
+    resumed = trainer.Trainer(run)
+    stored = resumed.state.updates
+    resumed.finish(False)
+    assert 0 < stored < resumed.state.updates == run.settings.ppo_updates + run.settings.rounds
     train("run", resume=True, rounds=run.settings.rounds + 1)
-    assert len(history("run")) == updates[-1] + 2
+    assert len(history("run")) == resumed.state.updates + 2
     shortlister = load("run").shortlister
     assert (shortlister.finalists, shortlister.shortlist) == (96 if folder == "run-v4" else 40, 24)
 

@@ -21,16 +21,15 @@ from wordguess.agents.policy.checkpoint import save_checkpoint
 from wordguess.agents.policy.network import scores
 from wordguess.agents.policy.scorer import random_weights
 from wordguess.agents.solver import action_values
-from wordguess.agents.training import history
+from wordguess.agents.training import history, train
+from wordguess.agents.training.game_tree import GameTree
 from wordguess.agents.training.iteration import has_converged
-from wordguess.agents.training.trainer import train
-from wordguess.agents.training.tree import GameTree
 from wordguess.envs import Dictionary, InputError, Rules, load_dictionary, load_puzzle
 
 WORDS = [word for word in load_dictionary().words if word[0] in "jk"]
 
 
-def untrained(puzzle=None, **settings):
+def random_policy(puzzle=None, **settings):
     path, settings = Path("untrained.safetensors"), asdict(Shortlister(**settings))
     save_checkpoint(path, random_weights(0), settings, load_puzzle(puzzle), "", 0)
     return load(path)
@@ -52,7 +51,7 @@ def trained(tmp_path_factory):
 
 def test_each_stage_improves_on_its_start(trained):
     run, _ = trained
-    start = untrained()
+    start = random_policy()
     agents = start, load(run / "step-8192.safetensors"), load(run)
     untrained, ppo, best = (evaluate(a, WORDS, all_targets=True).mean for a in agents)
     assert untrained < ppo < best
@@ -140,7 +139,7 @@ def test_one_word_leaves_nothing_to_learn(cli):
 
 @pytest.mark.parametrize("mask", reference.MASKS)
 def test_the_trees_values_lie_between_real_games_and_the_optimum(mask):
-    policy, dictionary = untrained(mask=mask), load_dictionary()
+    policy, dictionary = random_policy(mask=mask), load_dictionary()
     state = State.start("q")
 
     class Opener:
@@ -170,7 +169,7 @@ def test_the_trees_values_lie_between_real_games_and_the_optimum(mask):
 @pytest.mark.parametrize("fallback", [0, 2, 6])
 def test_the_trees_score_equals_real_games(rules, fallback):
     puzzle, asked = load_puzzle(reference.small(3), rules), []
-    policy = untrained(puzzle, mask="consistent", fallback=fallback)
+    policy = random_policy(puzzle, mask="consistent", fallback=fallback)
 
     class Spy:
         def guess(self, state):
@@ -207,7 +206,7 @@ def test_training_under_ones_own_rules():
     puzzle = load_puzzle(words, Rules((9, 5, 2, 1), tells_initial=False), answers=words[::5])
     policy = train("run", puzzle, steps=64, envs=4, batch_size=64, rounds=1, fit_steps=100)
     assert policy.rules == load("run").rules == puzzle.rules
-    start = untrained(puzzle)
+    start = random_policy(puzzle)
     before, after = (evaluate(agent, puzzle, all_targets=True) for agent in (start, policy))
     assert after.total > before.total
 

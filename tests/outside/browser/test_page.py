@@ -12,7 +12,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from wordguess import compare, load_puzzle, review
 from wordguess.agents.language import ChatModel, Endpoint
-from wordguess.agents.language.conversation import Reply
+from wordguess.agents.language.endpoint import Reply
 
 WORDS = reference.small(3)
 HOSTILE = "</script><img src=x onerror=\"document.title='hacked'\">"
@@ -345,7 +345,7 @@ def test_a_review_names_a_costly_move_but_not_a_slight_one(page):
     slight = review("stern", mask="consistent", report="b.html").moves[0]
     visit(page, "b.html")
     assert 0 < slight.regret < 0.1 and not page.locator(".costly").count()
-    assert re.search(r"gave away ~0\.02, and luck gained ~", page.locator("#sentence").inner_text())
+    assert re.search(r"gave away ~0\.02, and luck added ~", page.locator("#sentence").inner_text())
 
 
 def test_a_gain_over_the_best_play_is_shown_at_its_move(page):

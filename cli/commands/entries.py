@@ -1,18 +1,45 @@
-"""`wordguess judge`."""
+"""`wordguess export` and `judge`."""
 
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from wordguess.agents import Comparison
+from wordguess.agents import Comparison, export_tree
 from wordguess.agents.support.tables import Table
 from wordguess.cli import shared
 from wordguess.cli.exits import fail, say
 from wordguess.contest.compiler import CompileError
+from wordguess.contest.export import export
 from wordguess.contest.judge import SECONDS, judge
+from wordguess.envs import InputError
+from wordguess.envs.game.errors import printable
+
+_USUAL_NAMES = {"cpp": "word.cpp", "json": "tree.json"}
 
 
-def add_arguments(parser: ArgumentParser) -> None:
+def export_command(parser: ArgumentParser) -> shared.Run:
+    shared.add_agent(parser)
+    shared.add_puzzle(parser)
+    add = parser.add_argument
+    text = "a contest entry, or a tree under any rules (default: json for a .json file, else cpp)"
+    add("--format", choices=_USUAL_NAMES, dest="form", help=text)
+    add("-o", "--out", type=Path, metavar="FILE", help="(default: word.cpp or tree.json)")
+    add("--with-header", action="store_true", default=None, help="always include word.h")
+    shared.add_force(parser)
+    return _export
+
+
+def _export(form: str | None = None, out: Path | None = None, **options: Any) -> None:
+    form = form or ("json" if out and out.suffix.lower() == ".json" else "cpp")
+    if options.get("with_header") and form == "json":
+        raise InputError("--with-header is for a contest entry")
+    options |= {"out": out or Path(_USUAL_NAMES[form]), "progress": shared.progress}
+    with shared.prints_aside():
+        text = export_tree(**options) if form == "json" else export(**options)
+    print(printable(f"{options['out']}: {len(text.encode()):,} bytes"))
+
+
+def judge_command(parser: ArgumentParser) -> shared.Run:
     parser.add_argument("source", type=Path, metavar="word.cpp", help="the entry")
     shared.add_dictionary(parser, shared.CONTEST_LISTS)
     shared.add_mask(parser)
@@ -20,9 +47,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     shared.add_json(parser)
     text = f"CPU seconds for each 1,000 games (default: {SECONDS})"
     parser.add_argument("--time-limit", type=float, dest="seconds", metavar="S", help=text)
+    return _judge
 
 
-def run(as_json: bool, **options: Any) -> None:
+def _judge(as_json: bool, **options: Any) -> None:
     try:
         result, failure, usage, limit = judge(progress=shared.progress, **options)
     except CompileError as error:

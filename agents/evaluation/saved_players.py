@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from wordguess.agents.evaluation.game_files import (
+    as_saved,
     has_fields,
     is_saved,
     line_error,
@@ -15,7 +16,6 @@ from wordguess.agents.evaluation.game_files import (
     saved_game,
     stored_fingerprint,
 )
-from wordguess.agents.evaluation.transcripts import as_saved
 from wordguess.agents.games import Game, Record
 from wordguess.agents.players.loading import GamesFile
 from wordguess.agents.protocol import unique_names
@@ -33,7 +33,7 @@ _SETTINGS: dict[str, Any] = {
     **dict.fromkeys(["puzzle", "conditions"], dict | None),
 }
 """The keys that a player's lines share within one evaluation, and their types."""
-_OF_ONE_RUN = ("seed", "split", "pool", "deterministic")
+_OF_ONE_EVALUATION = ("seed", "split", "pool", "deterministic")
 """The settings in which the evaluations of one player may differ."""
 
 
@@ -45,7 +45,7 @@ class Line(NamedTuple):
     replies: list[Record] | None
 
 
-class Run(NamedTuple):
+class _Group(NamedTuple):
     """The lines of one player in one evaluation, by the number of their game."""
 
     settings: Record
@@ -75,11 +75,11 @@ class SavedGames:
 
 def read_players(file: GamesFile, mask: str | None, progress: Progress) -> list[SavedGames]:
     """The players of a file, which may be several files joined. `mask` replaces their own."""
-    path, runs = file.path, _runs(file.path, progress)
-    if not runs:
+    path, groups = file.path, _groups(file.path, progress)
+    if not groups:
         raise InputError(f"{path} has no whole game")
-    _upgrade(runs)
-    players = _by_player(runs, path)
+    _upgrade(groups)
+    players = _by_player(groups, path)
     # Players of one name are told apart by their masks or their models, or else by a number.
     firsts = [own[0].settings for own in players]
     labels = [(first["agent"], first["mask"] or first["model"]) for first in firsts]
@@ -93,9 +93,9 @@ def read_players(file: GamesFile, mask: str | None, progress: Progress) -> list[
     ]
 
 
-def _runs(path: Path, progress: Progress) -> list[Run]:
-    """Group the lines by their settings. A game's number that comes again begins another run."""
-    runs, latest = list[Run](), dict[str, Run]()
+def _groups(path: Path, progress: Progress) -> list[_Group]:
+    """Group the lines by their settings. A game's number that comes again begins another group."""
+    groups, latest = list[_Group](), dict[str, _Group]()
     last_settings, key = None, ""
     for count, (number, line) in enumerate(read_values(path, progress)):
         try:
@@ -108,17 +108,17 @@ def _runs(path: Path, progress: Progress) -> list[Run]:
                 raise line_error(path, number)
             last_settings, key = settings, json.dumps(settings, sort_keys=True)
         if key not in latest or line["game"] in latest[key].lines:
-            latest[key] = Run(dict(zip(_SETTINGS, settings, strict=True)), {})
-            runs.append(latest[key])
+            latest[key] = _Group(dict(zip(_SETTINGS, settings, strict=True)), {})
+            groups.append(latest[key])
         latest[key].lines[line["game"]] = Line(number, game, line.get("replies"))
-    return runs
+    return groups
 
 
-def _upgrade(runs: list[Run]) -> None:
+def _upgrade(groups: list[_Group]) -> None:
     """Fill in the settings that releases 0.2 to 0.4 did not save, as far as the games show them."""
     draws = defaultdict[str, list[dict[int, str]]](list)
-    for settings, lines in (run for run in runs if not run.settings["evaluation"]):
-        # Runs of one seed are one evaluation if they agree on the target of every game's number.
+    for settings, lines in (group for group in groups if not group.settings["evaluation"]):
+        # Groups of one seed are one evaluation if they agree on the target of every game's number.
         targets = {index: line.game.target for index, line in lines.items()}
         known = draws[seed := f"{settings['seed']} {settings['split']}"]
         known.append(targets)
@@ -140,32 +140,32 @@ def _upgrade(runs: list[Run]) -> None:
             settings["state"] = Board(initial, *game.given_rows).describe()
 
 
-def _by_player(runs: list[Run], path: Path) -> list[list[Run]]:
-    """Each player's runs. If one name has played an evaluation in two ways, that is two players."""
-    players = defaultdict[str, list[dict[str, Run]]](list)
-    for run in runs:
-        who = [run.settings[key] for key in ("agent", "model", "mask", "conditions", "state")]
-        namesakes = players[json.dumps([*who, stored_fingerprint(run.settings)], sort_keys=True)]
+def _by_player(groups: list[_Group], path: Path) -> list[list[_Group]]:
+    """Each player's groups. A name that has played one evaluation in two ways is two players."""
+    players = defaultdict[str, list[dict[str, _Group]]](list)
+    for group in groups:
+        who = [group.settings[key] for key in ("agent", "model", "mask", "conditions", "state")]
+        namesakes = players[json.dumps([*who, stored_fingerprint(group.settings)], sort_keys=True)]
         for own in namesakes:
-            earlier = own.setdefault(run.settings["evaluation"], run)
-            if earlier is run or _merge(earlier, run, path):
+            earlier = own.setdefault(group.settings["evaluation"], group)
+            if earlier is group or _merge(earlier, group, path):
                 break
         else:
-            namesakes.append({run.settings["evaluation"]: run})
+            namesakes.append({group.settings["evaluation"]: group})
     return [list(own.values()) for namesakes in players.values() for own in namesakes]
 
 
-def _merge(earlier: Run, run: Run, path: Path) -> bool:
-    """Add a run to an earlier one of its evaluation. Returns `False` if they differ in a game."""
-    copies = {index: line for index, line in run.lines.items() if index in earlier.lines}
+def _merge(earlier: _Group, group: _Group, path: Path) -> bool:
+    """Add a group to an earlier one of its evaluation. Returns `False` if they differ in a game."""
+    copies = {index: line for index, line in group.lines.items() if index in earlier.lines}
     if any(line[1:] != earlier.lines[index][1:] for index, line in copies.items()):
         return False
     if numbers := [line.number for line in copies.values()]:
         log.warning(
             f"{place_in(path, min(numbers))} and on: leaving out {len(numbers):,} of the games of "
-            f"{quoted(run.settings['agent'])}, as earlier lines have the very same ones"
+            f"{quoted(group.settings['agent'])}, as earlier lines have the very same ones"
         )
-    earlier.lines.update(run.lines | earlier.lines)
+    earlier.lines.update(group.lines | earlier.lines)
     return True
 
 
@@ -173,11 +173,16 @@ def _agree(one: dict[int, str], other: dict[int, str]) -> bool:
     return one is other or all(one[index] == other[index] for index in one.keys() & other.keys())
 
 
-def _pooled(runs: list[Run], path: Path, name: str, mask: str | None) -> SavedGames:
-    """All the runs of one player together."""
-    first = runs[0].settings
-    lines = [run.lines[index] for run in runs for index in sorted(run.lines)]
-    mixed = {key: None for key in _OF_ONE_RUN for run in runs if run.settings[key] != first[key]}
+def _pooled(groups: list[_Group], path: Path, name: str, mask: str | None) -> SavedGames:
+    """All the groups of one player together."""
+    first = groups[0].settings
+    lines = [group.lines[index] for group in groups for index in sorted(group.lines)]
+    mixed = {
+        key: None
+        for key in _OF_ONE_EVALUATION
+        for group in groups
+        if group.settings[key] != first[key]
+    }
     try:
         identity = Identity.from_json(first["puzzle"]) if first["puzzle"] else None
     except (LookupError, TypeError):

@@ -7,64 +7,19 @@ from typing import NamedTuple
 import numpy as np
 
 from wordguess.agents.features.shortlist import LEAST_FALLBACK, NO_GUESSES, Shortlist, Shortlister
-from wordguess.agents.measures.arrays import first_rows, largest, taken
-from wordguess.agents.measures.counting import (
-    count_all_parts,
-    hint_of,
-    marks_table,
-    partition,
-    spelling_of,
-)
+from wordguess.agents.measures.measures import Wins, split_off_wins
 from wordguess.agents.policy.network import Weights, choose_all, scores
 from wordguess.agents.state import openings
 from wordguess.agents.support.threads import thread_list
 from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.game.rules import Score
-from wordguess.envs.kernels.feedback import Spec
-from wordguess.envs.kernels.jit import Array, as_int, kernel
-from wordguess.envs.kernels.points import is_settled
+from wordguess.envs.kernels.jit import Array
 from wordguess.envs.state import StateKey
 
 _KEEP_STATES_UP_TO = 20_000
 """With more answers, only one opening's states are held at a time, to bound the memory."""
-_PLAIN_UP_TO = 16
+_CHECKED_UP_TO = 16
 """Only parts up to this size are checked for a candidate that tells all their words apart."""
-
-Wins = tuple[int, int, int]
-"""The wins that need no further decision: with this guess, the next, and the one after."""
-
-
-@kernel
-def _split(
-    spec: Spec, candidates: Array, guess: int, turn: int, fallback: int
-) -> tuple[Wins, int, Array, Array]:
-    """Split the candidates by a guess into sure wins and parts that need another decision.
-
-    Returns the `Wins`, the count `_Outcome.plain`, the candidates grouped by part, and for each
-    part that needs a decision its (start, end, hint) in that grouping.
-    """
-    word, rows = np.empty(1, np.int32), first_rows(len(candidates))
-    grouped, offsets = np.empty(len(rows), np.int32), np.empty(len(rows) + 1, np.int32)
-    word[0], words = guess, candidates.copy()
-    table, spelling = marks_table(spec, words, word), spelling_of(spec, word, spec.hard)
-    parts = partition(table, rows, as_int(0), grouped, offsets)
-    words, spans = taken(words, grouped), np.empty((parts, 3), np.int64)
-    now = following = later = count = plain = 0
-    for p in range(parts):
-        part = words[offsets[p] : offsets[p + 1]]
-        size = len(part)
-        if table[grouped[offsets[p]], 0] == spec.win:
-            now += 1
-        elif is_settled(spec.points, turn + 1, size):
-            following, later = following + 1, later + size - 1
-        elif size <= _PLAIN_UP_TO and largest(count_all_parts(spec, part, part, size)) == size:
-            following, later = following + 1, later + size - 1
-            plain += size * (size > fallback)
-        else:
-            spans[count, 0], spans[count, 1] = offsets[p], offsets[p + 1]
-            spans[count, 2] = hint_of(table, spelling, grouped[offsets[p]], as_int(0))
-            count += 1
-    return (now, following, later), plain, words, spans[:count]
 
 
 class Lesson(NamedTuple):
@@ -81,7 +36,7 @@ class Lesson(NamedTuple):
 
 class _Outcome(NamedTuple):
     wins: Wins
-    plain: int
+    told_apart: int
     """The words in parts that exceed the fallback, but that one of their candidates tells apart."""
     children: list["_Node"]
 
@@ -131,7 +86,7 @@ class GameTree:
                 for turn, count in enumerate(outcome.wins, node.turn):
                     wins[turn] += count
                 if len(node.candidates) > self._fallback and rules.max_guesses > 1:
-                    asked += len(node.candidates) + outcome.plain
+                    asked += len(node.candidates) + outcome.told_apart
         del wins[rules.max_guesses :]
         score = Score(rules, wins, words - sum(wins))
         guesses_made = score.total_guesses - score.losses
@@ -154,9 +109,8 @@ class GameTree:
                 totals = np.array([*by_guess.values()])
                 if (shortfalls := (totals.max() - totals) / step).any():
                     features = node.shortlist.features[[*by_guess]]
-                    lessons.append(
-                        Lesson(features, shortfalls, len(node.candidates), node in reached)
-                    )
+                    size = len(node.candidates)
+                    lessons.append(Lesson(features, shortfalls, size, node in reached))
         return lessons
 
     def _value(
@@ -198,7 +152,8 @@ class GameTree:
         moves: Moves = {}
         while level := [node for node in dict.fromkeys(level) if node not in known]:
             self._prepare(level)
-            outcomes = list(map(self._outcome, level, _choices(weights, level)))
+            choices = choose_all(weights, [node.shortlist.features for node in level])
+            outcomes = list(map(self._outcome, level, choices))
             moves.update(zip(level, outcomes, strict=True))
             level = [child for outcome in outcomes for child in outcome.children]
         return moves
@@ -232,19 +187,15 @@ class GameTree:
     def _outcome(self, node: _Node, choice: int) -> _Outcome:
         if choice not in node.outcomes:
             guess = int(node.shortlist.guesses[choice])
-            wins, plain, words, spans = _split(
-                self.puzzle.spec, node.candidates, guess, node.turn, self._fallback
+            wins, told_apart, words, spans = split_off_wins(
+                self.puzzle.spec, node.candidates, guess, node.turn, _CHECKED_UP_TO, self._fallback
             )
             children = [
                 self._node(words[a:b].tobytes(), node.turn + 1, hint)
                 for a, b, hint in spans.tolist()
             ]
-            node.outcomes[choice] = _Outcome(wins, plain, children)
+            node.outcomes[choice] = _Outcome(wins, told_apart, children)
         return node.outcomes[choice]
-
-
-def _choices(weights: Weights, nodes: list[_Node]) -> list[int]:
-    return choose_all(weights, [node.shortlist.features for node in nodes])
 
 
 def _favourites(weights: Weights, node: _Node) -> list[int]:

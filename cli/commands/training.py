@@ -1,4 +1,4 @@
-"""`wordguess train`."""
+"""`wordguess train` and `curve`."""
 
 import shlex
 from argparse import ArgumentParser, BooleanOptionalAction
@@ -9,21 +9,20 @@ from typing import Any
 from wordguess.agents import compare
 from wordguess.agents.players.baselines import best_baseline
 from wordguess.agents.policy.run_files import BEST
+from wordguess.agents.training import plot_curves, train
 from wordguess.agents.training.run import new_folder
 from wordguess.agents.training.settings import Settings
-from wordguess.agents.training.trainer import train
 from wordguess.cli import shared
-from wordguess.cli.exits import parting_note, printable
+from wordguess.cli.exits import parting_note
 from wordguess.cli.flags import flag
 from wordguess.envs import InputError
+from wordguess.envs.game.errors import printable
 
 
-def add_arguments(parser: ArgumentParser) -> None:
+def train_command(parser: ArgumentParser) -> shared.Run:
     add = parser.add_argument
     add("--out", type=Path, metavar="DIR", help="the run's folder (default: a new one in runs/)")
-    add(
-        "--resume", action="store_true", help="go on with the run in --out; more --rounds extend it"
-    )
+    add("--resume", action="store_true", help="go on with the run in --out, or add --rounds to it")
     add("--init", metavar="CHECKPOINT", help="fine-tune this, a run's folder or `policy`")
     shared.add_puzzle(parser)
     shared.add_targets(parser)
@@ -36,20 +35,16 @@ def add_arguments(parser: ArgumentParser) -> None:
             how = {"choices": setting.metadata["choices"]}
         elif isinstance(default, tuple):
             how["nargs"], default = "+", " ".join(map(str, default))
-        add(
-            flag(setting.name),
-            help=text if default is None else f"{text} (default: {default})",
-            **how,
-        )
+        text += "" if default is None else f" (default: {default})"
+        add(flag(setting.name), help=text, **how)
+    return _train
 
 
-def run(out: Path | None = None, **options: Any) -> None:
+def _train(out: Path | None = None, **options: Any) -> None:
     if options["resume"] and out is None:
         raise InputError("--resume needs --out, the folder of the run to go on with")
     out = out or new_folder()
-    with parting_note(
-        f"to go on: {shlex.join(['wordguess', 'train', '--resume', '--out', str(out)])}"
-    ):
+    with parting_note(f"to go on: wordguess train --resume --out {shlex.quote(str(out))}"):
         policy = train(out, progress=shared.progress, **options)
         rival = best_baseline(policy.rules, policy.mask)
         print(f"The whole game, beside {rival}, the best heuristic:\n")
@@ -58,3 +53,17 @@ def run(out: Path | None = None, **options: Any) -> None:
         print(compare({BEST: policy}))
     command = shlex.join(["wordguess", "eval", str(out / BEST)])
     print(f"\nTo repeat this sample: {printable(command)}")
+
+
+def curve_command(parser: ArgumentParser) -> shared.Run:
+    add = parser.add_argument
+    add("runs", nargs="+", type=Path, metavar="RUN", help="folders of runs on the same lists")
+    add("-o", "--out", type=Path, required=True, metavar="FILE", help=".png, .svg or .pdf")
+    add("--beside", nargs="+", metavar="AGENT", help="draw these agents too, such as `optimal`")
+    shared.add_force(parser)
+    return _curve
+
+
+def _curve(out: Path, **options: Any) -> None:
+    plot_curves(out=out, **options)
+    print(printable(str(out)))

@@ -1,11 +1,14 @@
-"""Learning curves beside any agents. Those may use the solver, so training does not do this."""
+"""`plot_curves`: all that `wordguess curve` does. Its agents may use the solver."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from wordguess.agents.evaluation.comparing import compare
-from wordguess.agents.outputs import FilePath
-from wordguess.agents.training import curve
+from wordguess.agents.outputs import FilePath, Outputs, picture_format
+from wordguess.agents.training.curve import draw_curves
+from wordguess.agents.training.run import Run
+from wordguess.agents.training.run_state import history
 from wordguess.envs.game.puzzle import Puzzle
 
 
@@ -30,4 +33,6 @@ def plot_curves(
         results = compare(beside, puzzle, mask=mask, all_targets=True, replay=False)
         return {result.agent: result.mean for result in results}
 
-    curve.plot_curves(runs, out, force, means if beside else None)
+    opened = [Run.open(Path(run)) for run in runs if history(run)]
+    outputs, file_format = Outputs([out], force, *opened), picture_format(out)
+    outputs.write(out, draw_curves(opened, file_format, means if beside else None))

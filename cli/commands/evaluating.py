@@ -1,4 +1,4 @@
-"""`wordguess eval`."""
+"""`wordguess eval` and `dataset`."""
 
 import json
 from argparse import ArgumentParser
@@ -7,21 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from wordguess.agents import compare
-from wordguess.agents.language import ChatModel, Endpoint
+from wordguess.agents.language import ChatModel, Endpoint, write_dataset
+from wordguess.agents.support.keywords import taken_for
 from wordguess.cli import shared
 from wordguess.envs import InputError
+from wordguess.envs.game.errors import printable
+from wordguess.envs.game.identity import describe
+from wordguess.envs.game.puzzle import TRAIN
 from wordguess.envs.text.prompts import OBSERVATIONS
-
-_ENDPOINT = ("base_url", "temperature", "max_tokens", "extra_body", "timeout", "request_retries")
-_PLAYER = (
-    "system",
-    "brief",
-    "show_candidates",
-    "observation",
-    "retries",
-    "concurrency",
-    "any_served_name",
-)
 
 
 def json_object(text: str) -> dict[str, Any]:
@@ -29,14 +22,10 @@ def json_object(text: str) -> dict[str, Any]:
     return dict(json.loads(text))
 
 
-def add_arguments(parser: ArgumentParser) -> None:
+def eval_command(parser: ArgumentParser) -> shared.Run:
     add = parser.add_argument
-    add(
-        "agents",
-        nargs="*",
-        metavar="AGENT",
-        help=f"a --games-out file, transcripts, {shared.AGENT_HELP}",
-    )
+    text = f"a --games-out file, transcripts, {shared.AGENT_HELP}"
+    add("agents", nargs="*", metavar="AGENT", help=text)
     shared.add_puzzle(parser)
     shared.add_mask(parser)
     shared.add_games(parser)
@@ -68,14 +57,35 @@ def add_arguments(parser: ArgumentParser) -> None:
     text = "accept whichever model the server says that it is, as for a router or an adapter"
     add("--any-served-name", action="store_true", default=None, help=text)
     add("--resume", action="store_true", help="play only the games that an earlier run did not")
+    return _eval
 
 
-def run(agents: list[Any], as_json: bool, models: Sequence[str] = (), **options: Any) -> None:
-    endpoint, player = (
-        {k: options.pop(k) for k in keys if k in options} for keys in (_ENDPOINT, _PLAYER)
-    )
+def _eval(agents: list[Any], models: Sequence[str] = (), **options: Any) -> None:
+    endpoint, player = taken_for(Endpoint, options), taken_for(ChatModel, options)
     if models:
         agents = [*agents, *(ChatModel(Endpoint(name, **endpoint), **player) for name in models)]
     elif given := [*endpoint, *player]:
         raise InputError(f"--{given[0].replace('_', '-')} is for --model")
-    shared.show(lambda: compare(agents or ["policy"], progress=shared.progress, **options), as_json)
+    shared.show(compare, agents=agents or ["policy"], progress=shared.progress, **options)
+
+
+def dataset_command(parser: ArgumentParser) -> shared.Run:
+    add = parser.add_argument
+    shared.add_agent(parser)
+    add("-o", "--out", type=Path, required=True, metavar="FILE", help="the rows, as JSON Lines")
+    shared.add_puzzle(parser)
+    shared.add_games(parser)
+    shared.add_targets(parser, TRAIN)
+    text = "play this share of the guesses at random; the rows keep the agent's (default: 0)"
+    add("--explore", type=float, metavar="SHARE", help=text)
+    add("--tools", action="store_true", help="write a row for each whole game, for ToolGame")
+    shared.add_prompt(parser)
+    shared.add_force(parser)
+    return _dataset
+
+
+def _dataset(out: Path, split: str = TRAIN, **options: Any) -> None:
+    with shared.prints_aside():
+        rows, games, puzzle = write_dataset(out, split=split, progress=shared.progress, **options)
+    written = f"{rows:,} rows from {games:,} games, {split} split"
+    print(printable(f"{out}: {written}, {describe(puzzle)}"))

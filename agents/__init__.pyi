@@ -6,10 +6,10 @@ from .features.encoding import FEATURE_NAMES as FEATURE_NAMES
 from .games import Game as Game
 from .players.adapters import FeaturesAgent as FeaturesAgent
 from .players.adapters import FunctionAgent as FunctionAgent
+from .players.adapters import state_from_observation as state_from_observation
 from .players.assistant import Assistant as Assistant
 from .players.exporting import export_tree as export_tree
 from .players.loading import load as load
 from .protocol import Agent as Agent
 from .protocol import AgentError as AgentError
-from .state import State as State
-from .state import state_from_observation as state_from_observation
+from .protocol import State as State

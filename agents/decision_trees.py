@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
-from wordguess.agents.protocol import AgentError, BuiltIn
+from wordguess.agents.protocol import AgentError, Player
 from wordguess.agents.support.files import check_version, first_bytes
 from wordguess.envs.game.errors import InputError
 from wordguess.envs.game.identity import Identity
@@ -25,24 +25,20 @@ def walk(choose: Callable[[Sequence[State]], Sequence[str]], roots: Iterable[Sta
         moves = list(zip(level, choose(level), strict=True))
         tree += moves
         level = [part for state, guess in moves for part in state.parts(guess)]
-    return sorted(
-        tree, key=lambda move: (move[0].initial, [*map(move[0].puzzle.code_of, move[0].marks)])
-    )
+    code_of = tree[0][0].puzzle.code_of
+    return sorted(tree, key=lambda move: (move[0].initial, [*map(code_of, move[0].marks)]))
 
 
 def tree_text(puzzle: Puzzle, mask: str, guesses: Mapping[str, str]) -> str:
     """The JSON of a tree's file. `guesses` maps each `State.describe()` to its guess."""
-    head = {
-        "format": FORMAT,
-        "format_version": FORMAT_VERSION,
-        "puzzle": Identity.of(puzzle).to_json(),
-    }
-    text = json.dumps(head | {"mask": mask, "tree": guesses}, indent=1, ensure_ascii=False) + "\n"
+    head = {"format": FORMAT, "format_version": FORMAT_VERSION}
+    body = {"puzzle": Identity.of(puzzle).to_json(), "mask": mask, "tree": guesses}
+    text = json.dumps(head | body, indent=1, ensure_ascii=False) + "\n"
     # A list's path may have bytes that are not UTF-8. They become escapes that JSON reads back.
     return text.encode(errors="backslashreplace").decode()
 
 
-class TreeAgent(BuiltIn):
+class TreeAgent(Player):
     """Plays a decision tree from its file."""
 
     deterministic = repeatable = True

@@ -33,11 +33,6 @@ class Game:
     illegal: str | None = None
     given: int = field(default=0, repr=False)
 
-    @property
-    def given_rows(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        """The guesses and the marks of the state in which the game began."""
-        return self.guesses[: self.given], self.marks[: self.given]
-
 
 def as_lines(records: Iterable[Record]) -> bytes:
     return "".join(json.dumps(record) + "\n" for record in records).encode()

@@ -16,7 +16,7 @@ FilePath = str | os.PathLike[str]
 
 _PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
 _SPARE_STEM = 50
-"""A spare file's name keeps only this much of the stem, which may be at the system's limit."""
+"""A spare file's name keeps only so many characters of the stem, or it could be too long."""
 
 
 class Input(Protocol):

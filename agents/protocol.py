@@ -2,17 +2,17 @@
 
 import copy
 import itertools
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any, Protocol, TypeVar, runtime_checkable
+from typing import Any, Protocol, TypeVar, cast, runtime_checkable
 
 from wordguess.agents.support.threads import thread_list
 from wordguess.envs.game.errors import InputError, quoted
 from wordguess.envs.game.identity import Identity
 from wordguess.envs.game.puzzle import DICTIONARY, MASKS, Puzzle, checked_mask
 from wordguess.envs.game.rules import Rules
-from wordguess.envs.state import State
+from wordguess.envs.state import State as State
 
 _MOST_STATES, _MOST_MASK_BYTES = 20_000, 2**28
 
@@ -44,35 +44,46 @@ class AgentError(InputError):
     """An agent raised an exception, or broke a rule where that cannot just cost it a game."""
 
 
-@dataclass(frozen=True)
-class Player:
-    """An agent, with all that a caller needs to know about it. `as_player` makes one."""
+class Entrant:
+    """An agent or saved games, either of which may bring rules and lists of its own."""
 
-    agent: Any
-    name: str
-    mask: str | None = None
-    """The mask that the agent plays under, or `None` if neither it nor the caller names one."""
     rules: Rules | None = None
-    """The only rules that the agent can play, or `None` if it plays any."""
+    """The only rules that it can play, or `None` if it plays any."""
     puzzle: Puzzle | Identity | None = None
-    """The puzzle that the agent was made for. An `Identity` is loaded only when it is needed."""
+    """The puzzle that it was made for. An `Identity` is loaded only when it is needed."""
     files: tuple[Path, ...] = ()
-    """The file that the agent was read from, followed by any others that belong to it."""
-    deterministic: bool | None = None
-    """Whether the agent's guess depends on the state alone, or `None` if it does not say."""
-    repeatable: bool = False
-    """Whether the agent is known to be deterministic, so that each target is played only once."""
-    threaded: bool = False
-    """Whether several threads may call the agent at once."""
-    batched: bool = False
-    """Whether the agent is asked through `guess_many`."""
+    """The file that it was read from, followed by any others that belong to it."""
 
     def own_puzzle(self) -> Puzzle | None:
         return self.puzzle.load(self.files[0]) if isinstance(self.puzzle, Identity) else self.puzzle
 
+
+class Player(Entrant, ABC):
+    """An agent with all that a caller needs to know about it. The built-in agents are subclasses.
+
+    One that is made for a `mask` refuses the other mask. Without it, a player takes the mask of its
+    caller, or else its `usual_mask`. That is empty for a user's agent which names none.
+    """
+
+    deterministic: bool | None = None
+    """Whether the agent's guess depends on the state alone, or `None` if it does not say."""
+    repeatable = False
+    """Whether the agent is known to be deterministic, so that each target is played only once."""
+    threaded = False
+    """Whether several threads may call the agent at once."""
+    batched = False
+    """Whether the agent is asked through `guess_many`."""
+
+    def __init__(self, name: str, mask: str | None = None, usual_mask: str = DICTIONARY) -> None:
+        self.name, self.fixed_mask = name, bool(mask)
+        self.mask = (mask or usual_mask) and checked_mask(mask or usual_mask)
+
+    @abstractmethod
+    def guess(self, state: State) -> str: ...
+
     def ask(self, state: State) -> str:
         """The agent's guess, legal or not. Any exception of the agent becomes an `AgentError`."""
-        return self._ask_batch([state])[0] if self.batched else call_agent(self.agent.guess, state)
+        return self._ask_batch([state])[0] if self.batched else call_agent(self.guess, state)
 
     def ask_all(self, states: Sequence[State]) -> list[str]:
         """The agent's guess in each state, asked in the quickest way that it allows."""
@@ -102,60 +113,41 @@ class Player:
             raise AgentError(f"the agent {error}") from error
 
     def _ask_batch(self, states: list[State]) -> list[str]:
-        count, guesses = (
-            len(states),
-            call_agent(lambda given: [*self.agent.guess_many(given)], states),
-        )
+        count, guesses = len(states), list[str](call_agent(cast(Any, self).guess_many, states))
         if len(guesses) != count:
             raise AgentError(f"made {len(guesses):,} guesses for {count:,} states")
         return guesses
 
 
-class BuiltIn:
-    """The base class of the project's own agents. Its attributes are those of a `Player`.
+class _UsersAgent(Player):
+    """A user's agent. Only here are its optional members looked up."""
 
-    An agent that is made for a `mask` refuses the other one. Without it, the agent takes the mask
-    of its caller, or else its `usual_mask`.
-    """
+    def __init__(self, agent: Any) -> None:
+        mask, rules, said = (getattr(agent, k, None) for k in ("mask", "rules", "deterministic"))
+        own_mask = mask if isinstance(mask, str) and mask in MASKS else ""
+        super().__init__(type(agent).__name__, usual_mask=own_mask)
+        self._agent, self.batched = agent, hasattr(agent, "guess_many")
+        self.rules = rules if isinstance(rules, Rules) else None
+        self.deterministic = said if isinstance(said, bool) else None
 
-    rules: Rules | None = None
-    puzzle: Puzzle | Identity | None = None
-    files: tuple[Path, ...] = ()
-    deterministic: bool | None = None
-    repeatable = threaded = batched = False
+    def guess(self, state: State) -> str:
+        return cast(str, self._agent.guess(state))
 
-    def __init__(self, name: str, mask: str | None = None, usual_mask: str = DICTIONARY) -> None:
-        self.name, self.mask, self._fixed_mask = name, checked_mask(mask or usual_mask), bool(mask)
-
-    def as_player(self, mask: str | None) -> Player:
-        """This agent as it plays under the caller's `mask`, or under its own for `None`."""
-        agent = self
-        if mask and mask != self.mask:
-            if self._fixed_mask:
-                raise InputError(f"{self.name} was made for the mask {self.mask}, not {mask}")
-            agent = copy.copy(self)
-            agent.mask = mask
-        return Player(agent, *(getattr(agent, field.name) for field in fields(Player)[1:]))
+    def guess_many(self, states: Sequence[State]) -> list[str]:
+        return list(self._agent.guess_many(states))
 
 
-def as_player(agent: Any, mask: str | None = None) -> Player:
-    """Wrap any agent in a `Player`. Only here are a user's optional members looked up."""
-    if isinstance(agent, BuiltIn):
-        return agent.as_player(mask)
-    own_mask, deterministic = getattr(agent, "mask", None), getattr(agent, "deterministic", None)
-    rules = getattr(agent, "rules", None)
-    return Player(
-        agent,
-        type(agent).__name__,
-        mask or (own_mask if isinstance(own_mask, str) and own_mask in MASKS else None),
-        rules if isinstance(rules, Rules) else None,
-        deterministic=deterministic if isinstance(deterministic, bool) else None,
-        batched=hasattr(agent, "guess_many"),
-    )
+def as_player(agent: Any, mask: str | None = None, name: str = "") -> Player:
+    """Any agent as a `Player` of the caller's own, with the caller's `mask` and `name` if given."""
+    player = copy.copy(agent) if isinstance(agent, Player) else _UsersAgent(agent)
+    if player.fixed_mask and mask not in (None, player.mask):
+        raise InputError(f"{player.name} was made for the mask {player.mask}, not {mask}")
+    player.mask, player.name = mask or player.mask, name or player.name
+    return player
 
 
 def is_agent(found: object) -> bool:
-    return isinstance(found, Agent | BuiltIn) or hasattr(found, "guess_many")
+    return isinstance(found, Agent) or hasattr(found, "guess_many")
 
 
 def unique_names(agents: Sequence[tuple[str, str | None]]) -> list[str]:

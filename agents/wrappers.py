@@ -8,8 +8,7 @@ import numpy as np
 from gymnasium.utils import RecordConstructorArgs
 from gymnasium.vector import VectorEnv, VectorWrapper
 
-from wordguess.agents.features.env import FeaturesEnv
-from wordguess.agents.features.game import FeaturesGame
+from wordguess.agents.features.env import FeaturesEnv, FeaturesGame
 from wordguess.agents.solver.estimates import QUICK_BEAM
 from wordguess.agents.solver.moves import Decision
 from wordguess.agents.solver.prices import pricer
@@ -112,7 +111,7 @@ class RegretReward(gymnasium.Wrapper[Any, Any, Any, Any], RecordConstructorArgs)
 
 
 class _VectorRegretReward(VectorWrapper):
-    """It returns what a `SyncVectorEnv` of single environments in `RegretReward` would."""
+    """The vector form, which equals a `SyncVectorEnv` of environments in `RegretReward`."""
 
     def __init__(self, env: VectorEnv[Any, Any, Any], beam: int | None, mask: str | None) -> None:
         game = self._game = _unchanged_game(env, WordGuessVectorEnv)
@@ -128,7 +127,7 @@ class _VectorRegretReward(VectorWrapper):
     def reset(self, *, seed: Any = None, options: Info | None = None) -> tuple[Array, Info]:
         observations, info = self.env.reset(seed=seed, options=options)
         _require_type(observations, np.ndarray)
-        begun = info["_action_mask"]  # Only the slots that were reset have a mask.
+        begun = info["_action_mask"]  # This flags the slots that were reset.
         self._follow(observations)
         self._finished &= ~begun
         return observations, info | self._info(begun, self._views, ~begun, 0.0, True)
@@ -182,10 +181,10 @@ class _Judge:
     def __init__(self, puzzle: Puzzle, mask: str, beam: int | None) -> None:
         require_searchable(puzzle.rules, beam)
         self.puzzle = puzzle
-        self._rule = checked_mask(mask), beam  # Not the pricer, whose cache a copy would copy.
+        self._rule = checked_mask(mask), beam  # Holding the pricer would pickle its cache too.
 
     def view(self, board: Array, features: FeaturesGame | None, before: _View | None) -> _View:
-        """A features game, or else the game on a board. That builds on `before` if it led there."""
+        """View a features game, or else a board. That reuses `before` if it is the same game."""
         puzzle = self.puzzle
         if features:
             words = puzzle.dictionary.words

@@ -14,7 +14,7 @@ import numpy as np
 from wordguess import compare, load
 from wordguess.agents.evaluation.standings import places
 from wordguess.agents.players.loading import NAMES
-from wordguess.agents.support.tables import Table
+from wordguess.agents.support.display import Table
 from wordguess.envs.game.puzzle import MASKS
 
 parser = argparse.ArgumentParser(description=__doc__)

@@ -24,7 +24,7 @@ def new_lists():
 
 def features():
     """Random steps of `WordGuessFeatures-v0`, in 256 slots."""
-    envs = gymnasium.make_vec("wordguess.agents:WordGuessFeatures-v0", 256)
+    envs = gymnasium.make_vec("wordguess:WordGuessFeatures-v0", 256)
     envs.reset(seed=0)
     while True:
         envs.step(generator.integers(24, size=256))

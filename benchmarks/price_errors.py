@@ -13,7 +13,7 @@ from wordguess.agents import FunctionAgent
 from wordguess.agents.solver.estimates import QUICK_BEAM
 from wordguess.agents.solver.moves import decisions_of
 from wordguess.agents.solver.prices import pricer
-from wordguess.agents.support.tables import Table
+from wordguess.agents.support.display import Table
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--rules", nargs="+", default=["contest", "wordle", "wordle-hard"])

@@ -8,8 +8,8 @@ import time
 import numpy as np
 
 from wordguess import load_puzzle
-from wordguess.agents.state import openings
-from wordguess.agents.support.tables import Table
+from wordguess.agents.support.display import Table
+from wordguess.envs.starts import openings
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("lists", nargs="*", help="published lists, in place of the built-in ones")

@@ -6,7 +6,7 @@ import time
 import numpy as np
 
 from wordguess.agents import load
-from wordguess.agents.evaluation.matches import Draw
+from wordguess.agents.evaluation.records import Draw
 from wordguess.agents.language import dataset_rows, reward, state_of
 from wordguess.envs import load_puzzle
 

@@ -9,8 +9,7 @@ import sys
 from typing import NoReturn
 
 from wordguess import __version__
-from wordguess.cli.exits import clean_exits, fail, say
-from wordguess.cli.flags import naming_flags, with_flags
+from wordguess.cli.messages import clean_exits, fail, naming_flags, say, with_flags
 
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 """At Python's default of 700, garbage collection takes a tenth of import and compile time."""
@@ -68,9 +67,9 @@ def run(argv: list[str]) -> None:
     log.handlers, log.propagate = [_StderrHandler(usage)], False
     log.setLevel(logging.INFO)
     if sys.stderr.isatty():
-        from wordguess.cli.compiling import CompileNotice  # Imported late: numba is slow.
+        from wordguess.cli.shared import announce_compiling  # At the top it would slow `--help`.
 
-        CompileNotice().listen()
+        announce_compiling()
     # A flag that was not given is left to the library's default.
     given = {key: value for key, value in flags.items() if value is not None}
     with naming_flags(usage):

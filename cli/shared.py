@@ -2,6 +2,7 @@
 
 import json
 import sys
+import threading
 from argparse import ArgumentParser
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, redirect_stdout
@@ -9,9 +10,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from numba.core import event
+
 from wordguess.agents.players.loading import NAMES
-from wordguess.agents.support.progress import bar
+from wordguess.agents.support.display import bar
 from wordguess.cli.interrupts import if_cut_short
+from wordguess.cli.messages import say
 from wordguess.envs.game.lists import BUILT_IN, PUBLISHED
 from wordguess.envs.game.puzzle import MASKS, SPLITS
 from wordguess.envs.game.rules import CONTEST_GAMES, PRESETS
@@ -117,3 +121,22 @@ def print_json(result: object) -> None:
 def prints_aside() -> AbstractContextManager[object]:
     """Redirect standard output to standard error, to keep an agent's prints out of the results."""
     return redirect_stdout(sys.stderr)
+
+
+class _CompileNotice(event.Listener):  # type: ignore[misc]
+    """Prints one notice when the first kernel is compiled. Daemon threads' kernels are ignored."""
+
+    _said = False
+
+    def on_start(self, started: event.Event) -> None:
+        ours = started.data["dispatcher"].py_func.__module__.startswith("wordguess.")
+        if ours and not (self._said or threading.current_thread().daemon):
+            self._said = True
+            say("Compiling for the first time, which takes some seconds. Later runs skip this.")
+
+    def on_end(self, ended: event.Event) -> None:
+        pass
+
+
+def announce_compiling() -> None:
+    event.register("numba:compile", _CompileNotice())

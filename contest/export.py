@@ -9,8 +9,8 @@ from wordguess.agents.decision_trees import Tree
 from wordguess.agents.outputs import FilePath, Outputs
 from wordguess.agents.players.exporting import tree_of
 from wordguess.agents.players.loading import AgentSource, prepare
-from wordguess.agents.support.progress import Progress
-from wordguess.contest.compiler import SOURCES
+from wordguess.agents.support.display import Progress
+from wordguess.contest.process import SOURCES
 from wordguess.contest.protocol import require_five_letters
 from wordguess.envs import POINTS, Dictionary, InputError, load_puzzle
 from wordguess.envs.game.errors import log
@@ -50,10 +50,8 @@ def export(
             agent's own list, or else the built-in one. Given other words, the entry searches.
         name: the agent's name in the source's opening comment.
         with_header: always include `word.h`, instead of only where the compiler finds it.
-        mask: `"dictionary"` or `"consistent"`. The default is the agent's own, or `"dictionary"`.
         out: a file to save the source in, such as `word.cpp`.
-        force: replace `out` if it exists.
-        progress: show a progress bar.
+        mask, force, progress: as for `compare`.
         **lists: the keywords of `load_puzzle`, such as `lists="wc2022"`. Only the contest's rules
             are accepted, and no `answers`.
 

@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wordguess.agents import Evaluation, Game
-from wordguess.agents.evaluation.matches import Draw
 from wordguess.agents.evaluation.playing import play_games
+from wordguess.agents.evaluation.records import Draw
 from wordguess.agents.outputs import FilePath
-from wordguess.agents.protocol import Player
-from wordguess.agents.support.progress import Progress
+from wordguess.agents.protocol import as_player
+from wordguess.agents.support.display import Progress
 from wordguess.contest.process import EntryFailure, Usage, running, shortfalls
 from wordguess.contest.protocol import require_five_letters
 from wordguess.envs import InputError, load_dictionary, load_puzzle
@@ -53,13 +53,10 @@ def judge(
         source: the path of the entry's `word.cpp`.
         dictionary: a path or a sequence of words; the built-in list by default. The entry's `init`
             gets them in the order given.
-        games: the number of random targets; 1,000 by default.
-        seed: draws the targets.
-        all_targets: play each target once, in place of `games`.
+        games, seed, all_targets, progress: as for `compare`.
         mask: the mask to report the result under. An entry that probes gets `"dictionary"` anyway.
         seconds: the CPU time for each 1,000 games. A shorter run gets all of it too.
         lists, puzzle, skip_invalid, length: as for `load_puzzle`.
-        progress: show a progress bar.
 
     Example:
         >>> verdict = judge("word.cpp", ["bills", "bolls"], all_targets=True)  # doctest: +SKIP
@@ -84,7 +81,7 @@ def judge(
             where = f"{source}, in init, "
             entry.init(words.in_order)
             where = ""  # `play_games` names the entry and the game.
-            record = play_games(Player(entry, str(source), mask), match, progress)
+            record = play_games(as_player(entry, mask, str(source)), match, progress)
             where = f"{source} "
             entry.finish()
         except EntryFailure as failure:

@@ -1,5 +1,8 @@
-"""`WordGuessEnv`, the Gymnasium environment for one game at a time."""
+"""`WordGuessEnv`, the Gymnasium environment for one game at a time, and what the others share."""
 
+import copy
+import os
+from enum import Enum
 from typing import Any, Unpack
 
 import gymnasium
@@ -10,9 +13,11 @@ from gymnasium.spaces import Discrete
 from wordguess.envs import render
 from wordguess.envs.game import board
 from wordguess.envs.game.dictionary import WordSource
-from wordguess.envs.game.errors import InputError, quoted
+from wordguess.envs.game.errors import InputError, one_of, quoted
+from wordguess.envs.game.identity import arguments_for
 from wordguess.envs.game.puzzle import (
     CONSISTENT,
+    Puzzle,
     PuzzleOptions,
     PuzzleSource,
     allows_probes,
@@ -21,10 +26,45 @@ from wordguess.envs.game.puzzle import (
 )
 from wordguess.envs.kernels.jit import Array
 from wordguess.envs.kernels.referee import Referee
-from wordguess.envs.specs import JsonSpec
 from wordguess.envs.starts import Start, checked_start
 
+_PUZZLE_ARGUMENTS = ("dictionary", "answers", "rules", "lists", "puzzle")
 Info = dict[str, Any]
+
+
+class JsonSpec:
+    """Keeps an environment's spec as JSON values, so that Minari and others can rebuild it."""
+
+    puzzle: Puzzle
+    _spec: Any = None
+
+    @property
+    def spec(self) -> Any:
+        return self._spec
+
+    @spec.setter
+    def spec(self, spec: Any) -> None:
+        self._spec = copy.copy(spec)
+        if spec is not None:
+            self._spec.kwargs = self._as_json(spec.kwargs)
+
+    def _as_json(self, arguments: dict[str, Any]) -> dict[str, Any]:
+        plain = {name: _plain(value) for name, value in arguments.items()}
+        if not isinstance(targets := plain.get("targets"), str | None):
+            words = self.puzzle.read_targets(targets, plain.get("skip_invalid", False))
+            plain["targets"] = words and words.words
+        if all(isinstance(plain.get(name), str | None) for name in _PUZZLE_ARGUMENTS):
+            return plain
+        others = {name: value for name, value in plain.items() if name not in _PUZZLE_ARGUMENTS}
+        return others | arguments_for(self.puzzle)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if isinstance(value, np.integer):
+        return int(value)
+    return value.value if isinstance(value, Enum) else value
 
 
 def check_options(options: Info | None, *known: str) -> Info:
@@ -104,8 +144,9 @@ class WordGuessEnv(JsonSpec, gymnasium.Env[Array, Any]):
         self.puzzle = load_puzzle(dictionary, **lists)
         self.dictionary = self.puzzle.dictionary
         self.words = self.dictionary.words
-        self.mask = mask
-        self.render_mode = render.checked_mode(render_mode)
+        self.mask, self.render_mode = mask, render_mode
+        if render_mode is not None:
+            one_of("the render mode", render_mode, render.MODES)
         self.action_space = Discrete(len(self.words))
         self.observation_space = board.board_space(self.puzzle)
         chosen = self.puzzle.read_targets(targets, lists.get("skip_invalid", False))

@@ -9,7 +9,6 @@ from rich.console import Console
 from rich.text import Text
 
 from wordguess.envs.game.board import Board, read_board
-from wordguess.envs.game.errors import InputError, quoted
 from wordguess.envs.game.marks import BLANK, GOLD, SILVER
 from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.game.rules import Rules
@@ -28,12 +27,6 @@ _STYLES = {
 }
 _FILLS = {"gold": "#f2b705", "silver": "#c9ced6", "green": "#6aaa64", "yellow": "#d9c04f"}
 _INK, _FAINT = "#1d2129", "#d9dce1"
-
-
-def checked_mode(mode: str | None) -> str | None:
-    if mode is not None and mode not in MODES:
-        raise InputError(f"the render mode must be one of {', '.join(MODES)}, not {quoted(mode)}")
-    return mode
 
 
 def render(observation: Array, puzzle: Puzzle, mode: str | None) -> Any:

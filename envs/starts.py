@@ -1,11 +1,12 @@
-"""Where a game begins: the `state` and the `target` that `reset` may be given."""
+"""Where a game begins: at an opening, or in a state that a user gives."""
 
 from typing import NamedTuple
 
 import numpy as np
 
+from wordguess.envs.game.board import Board
 from wordguess.envs.game.errors import InputError, quoted
-from wordguess.envs.game.puzzle import Pool, Puzzle
+from wordguess.envs.game.puzzle import Pool, Puzzle, load_puzzle
 from wordguess.envs.state import State, parse_board
 
 StateSource = State | str | None
@@ -52,11 +53,9 @@ def playable_state(source: State | str, puzzle: Puzzle) -> State:
         )
     if isinstance(source, State) and source.puzzle != puzzle:
         raise InputError(f"the state '{source.describe()}' has other rules or word lists")
-    initial, guesses, marks = (
-        source.board if isinstance(source, State) else parse_board(source, puzzle)
-    )
-    state = State.start(initial, puzzle)
-    for number, (guess, row) in enumerate(zip(guesses, marks, strict=True), 1):
+    board = source.board if isinstance(source, State) else parse_board(source, puzzle)
+    state = State.start(board.initial, puzzle)
+    for number, (guess, row) in enumerate(zip(board.guesses, board.marks, strict=True), 1):
         try:
             state = state.after(guess, row)
             state.require_unfinished()
@@ -77,3 +76,22 @@ def _refuse_several(name: str, value: object) -> None:
             f"one game takes one {name}, not {len(value)}; only the native vector environment "
             'takes one for each slot, so leave out `vectorization_mode="sync"`'
         )
+
+
+def widened_state(board: Board, puzzle: Puzzle) -> State:
+    """The state of a game that was played elsewhere, whose answers may not be the puzzle's.
+
+    The candidates are the puzzle's answers if any fits the board. If none does, they are all the
+    dictionary words that fit, and the state gets a wider puzzle in which every word is an answer.
+    """
+    try:
+        return State.on_board(board, puzzle)
+    except InputError:
+        return State.on_board(
+            board, load_puzzle(puzzle.dictionary, puzzle.rules, puzzle.dictionary)
+        )
+
+
+def openings(puzzle: Puzzle) -> list[State]:
+    """The states in which a game can begin."""
+    return [State.start(initial, puzzle) for initial in puzzle.initials]

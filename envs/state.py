@@ -289,6 +289,5 @@ def parse_board(described: str, puzzle: Puzzle) -> Board:
             f"a state is {form} with its marks, as '{example}', not {quoted(described)}"
         )
     initial = words.pop(0) if told else ""
-    return Board(
-        initial, words[::2], [typed_marks(row, puzzle.length) or row for row in words[1::2]]
-    )
+    marks = [typed_marks(row, puzzle.length) or row for row in words[1::2]]
+    return Board(initial, words[::2], marks)

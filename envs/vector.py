@@ -11,15 +11,15 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from wordguess.envs import render
-from wordguess.envs.env import Info, WordGuessEnv, check_options, checked_action
-from wordguess.envs.game.errors import InputError, quoted
+from wordguess.envs.env import Info, JsonSpec, WordGuessEnv, check_options, checked_action
+from wordguess.envs.game.errors import InputError, one_of, quoted, whole_number
 from wordguess.envs.game.puzzle import PuzzleSource, allows_probes
 from wordguess.envs.kernels.jit import Array
-from wordguess.envs.kernels.referee import Referee, all_legal
+from wordguess.envs.kernels.referee import ILLEGAL, Referee, all_legal
 from wordguess.envs.kernels.streams import TargetStreams
-from wordguess.envs.specs import JsonSpec
 from wordguess.envs.starts import Start, checked_start, checked_target
 
+_MODES = [mode.value for mode in AutoresetMode]
 _LARGE_BLOCK = 31 * 2**20
 
 
@@ -58,8 +58,9 @@ class WordGuessVectorEnv(JsonSpec, VectorEnv[Array, Array, Array]):
         max_episode_steps: int | None = None,
         **arguments: Any,
     ) -> None:
-        self.num_envs = _at_least(1, num_envs, "num_envs")
-        self.autoreset_mode = _checked_autoreset(autoreset_mode)
+        self.num_envs = whole_number("num_envs", num_envs, 1)
+        mode = getattr(autoreset_mode, "value", autoreset_mode)
+        self.autoreset_mode = AutoresetMode(one_of("autoreset_mode", mode, _MODES))
         self.metadata = self.metadata | {"autoreset_mode": self.autoreset_mode}
         single = WordGuessEnv(dictionary, **arguments)
         self.puzzle, self.dictionary, self.words = single.puzzle, single.dictionary, single.words
@@ -67,7 +68,7 @@ class WordGuessVectorEnv(JsonSpec, VectorEnv[Array, Array, Array]):
         self._set_spaces(single.observation_space, len(self.words))
         self._limit = None
         if max_episode_steps not in (None, -1):  # Both mean no limit in `gymnasium.make`.
-            self._limit = _at_least(1, max_episode_steps, "max_episode_steps")
+            self._limit = whole_number("max_episode_steps", max_episode_steps, 1)
         self._steps = np.zeros(self.num_envs, np.int64)
         """The steps of each slot's game, which are counted only under a limit."""
         self._pool = np.asarray(single.start_of(None).targets)
@@ -105,7 +106,7 @@ class WordGuessVectorEnv(JsonSpec, VectorEnv[Array, Array, Array]):
         if isinstance(seed, int | np.integer):
             seed = range(seed, seed + self.num_envs)
         given = zip(slots.tolist(), self._for_slots(slots, seed, "seeds"), strict=True)
-        seeds = {slot: _at_least(0, each, "a seed") for slot, each in given if each is not None}
+        seeds = {slot: whole_number("a seed", one, 0) for slot, one in given if one is not None}
         chosen, starts = self._starts(slots, options.get("state"), options.get("target"))
         for slot, slot_seed in seeds.items():
             self._streams.seed(slot, slot_seed)
@@ -177,7 +178,7 @@ class WordGuessVectorEnv(JsonSpec, VectorEnv[Array, Array, Array]):
         return chosen, starts
 
     def _begin(self, flags: Array) -> None:
-        self._referee.begin_all(flags, self._targets)
+        self._referee.advance(flags, self._targets, np.full(self.num_envs, ILLEGAL))
         self._steps[flags] = 0
 
     def _enter(self, starts: dict[int, Start]) -> None:
@@ -250,20 +251,6 @@ class WordGuessVectorEnv(JsonSpec, VectorEnv[Array, Array, Array]):
             return {}
         names = self._names.take(np.where(over, self._targets, -1))
         return {"target": names, "_target": over.copy()}
-
-
-def _at_least(least: int, value: Any, name: str) -> int:
-    if not isinstance(value, int | np.integer) or value < least:
-        raise InputError(f"{name} must be a whole number, at least {least}, not {quoted(value)}")
-    return int(value)
-
-
-def _checked_autoreset(mode: AutoresetMode | str) -> AutoresetMode:
-    try:
-        return AutoresetMode(mode)
-    except ValueError:
-        names = ", ".join(known.value for known in AutoresetMode)
-        raise InputError(f"autoreset_mode must be one of {names}, not {quoted(mode)}") from None
 
 
 class Objects(np.ndarray[Any, Any]):

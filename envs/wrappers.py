@@ -36,7 +36,7 @@ class MaskInObservation(gymnasium.Wrapper[Any, Any, Any, Any], RecordConstructor
         mask_dtype: the dtype of the mask and the flags; int8 by default, or float32 if `flat`.
 
     Example:
-        >>> env = gymnasium.make("wordguess.envs:WordGuess-v0", dictionary=["bills", "cobra"])
+        >>> env = gymnasium.make("wordguess:WordGuess-v0", dictionary=["bills", "cobra"])
         >>> env = MaskInObservation(env, mask_key="mask")
         >>> observation, info = env.reset(options={"target": "cobra"})
         >>> observation["observation"].shape, observation["mask"].tolist()

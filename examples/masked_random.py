@@ -4,7 +4,7 @@ import gymnasium
 
 GAMES = 1000
 
-env = gymnasium.make("wordguess.envs:WordGuess-v0")
+env = gymnasium.make("wordguess:WordGuess-v0")
 env.action_space.seed(0)
 total = 0.0
 for game in range(GAMES):

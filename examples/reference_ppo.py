@@ -110,7 +110,7 @@ class Network(nn.Module):
 
 def make(settings: Settings, num_envs: int, priced: bool = False) -> VectorEnv:
     envs = gymnasium.make_vec(
-        "wordguess.envs:WordGuess-v0",
+        "wordguess:WordGuess-v0",
         num_envs,
         mask=settings.mask,
         rules=settings.rules,

@@ -5,7 +5,7 @@ import numpy as np
 
 GAMES, RATE = 1500, 0.005
 
-env = gymnasium.make("wordguess.agents:WordGuessFeatures-v0", reward="expected", baseline=100)
+env = gymnasium.make("wordguess:WordGuessFeatures-v0", reward="expected", baseline=100)
 generator = np.random.default_rng(0)
 weights = np.zeros(env.observation_space.shape[1])
 scores = []

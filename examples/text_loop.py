@@ -10,7 +10,7 @@ from wordguess.agents import State
 
 
 def play(model: Callable[[str], str], games: int) -> float:
-    env = gymnasium.make("wordguess.envs:WordGuessText-v0")
+    env = gymnasium.make("wordguess:WordGuessText-v0")
     total = 0.0
     for game in range(games):
         prompt, info = env.reset(seed=game)

@@ -7,22 +7,22 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from wordguess.agents.evaluation.lineup import Lineup, labelled, line_up
-from wordguess.agents.evaluation.matches import TRAINING, Draw, Match
 from wordguess.agents.evaluation.model_logs import Model, ask_models, has_games_of, open_logs
-from wordguess.agents.evaluation.pairing import count_missing, in_match, shared_match
 from wordguess.agents.evaluation.playing import play_games
-from wordguess.agents.evaluation.records import GameRecord
+from wordguess.agents.evaluation.records import TRAINING, Draw, GameRecord, Match
 from wordguess.agents.evaluation.regret import price_games, require_priceable
 from wordguess.agents.evaluation.report.page import page
 from wordguess.agents.evaluation.report.plot import draw_results
-from wordguess.agents.evaluation.rescoring import records_of
+from wordguess.agents.evaluation.rescoring import count_missing, in_match, records_of, shared_match
 from wordguess.agents.evaluation.results import Comparison, Evaluation
+from wordguess.agents.evaluation.saved_games import SavedGames
 from wordguess.agents.games import as_lines
 from wordguess.agents.outputs import FilePath, Outputs, attaching_result, picture_format
 from wordguess.agents.policy.checkpoint import Policy
+from wordguess.agents.protocol import Entrant, Player
 from wordguess.agents.solver.estimates import QUICK_BEAM
 from wordguess.agents.solver.prices import ALTERNATIVES
-from wordguess.agents.support.progress import Progress
+from wordguess.agents.support.display import Progress
 from wordguess.envs.game.dictionary import WordSource
 from wordguess.envs.game.errors import InputError, log, quoted
 from wordguess.envs.game.puzzle import DICTIONARY, PuzzleOptions, PuzzleSource
@@ -100,12 +100,13 @@ def compare(
     puzzle, log_path = lineup.puzzle, Path(games_out) if games_out else None
     models = _checked_models(lineup, resume, saving=bool(games_out))
     chosen = puzzle.read_targets(targets, lists.get("skip_invalid", False))
-    inputs = puzzle, chosen, *lineup.agents.values(), *lineup.saved.values()
+    inputs = puzzle, chosen, *lineup.of(Entrant).values()
     outputs = Outputs([games_out, plot, report], force, *inputs, log=log_path if models else None)
 
-    read = records_of([*lineup.saved.values()], puzzle, state, progress)
+    saved = [*lineup.of(SavedGames).values()]
+    read = records_of(saved, puzzle, state, progress)
     if read and games is None and seed is None and not all_targets:
-        match, read = shared_match(read, chosen, split, alone=not (lineup.agents or models))
+        match, read = shared_match(read, chosen, split, alone=len(saved) == len(lineup.players))
     else:
         state = read[0].match.state if read else state
         draw = partial(Draw(games, seed or 0, all_targets, chosen, split, state).match, puzzle)
@@ -113,21 +114,21 @@ def compare(
         match = _drawn_match(draw, read, continued, log_path)
         read = [in_match(record, match) for record in read]
     if regret or report:
-        players: list[Any] = [*lineup.agents.values(), *models, *read]
+        players: list[Any] = [*lineup.of(Player).values(), *models, *read]
         require_priceable(match, {player.mask or DICTIONARY for player in players}, beam)
 
     with open_logs(models, match, log_path, resume, force) as logs:
         records = {record.agent: record for record in read}
-        for name, player in lineup.agents.items():
+        for name, player in lineup.of(Player).items():
             records[name] = play_games(player, match, progress, replay)
-            if isinstance(player.agent, Policy) and (chosen or match.split):
-                trained = player.agent.trained_on(match.targets, puzzle)
+            if isinstance(player, Policy) and (chosen or match.split):
+                trained = player.trained_on(match.targets, puzzle)
                 records[name] = replace(records[name], trained=trained)
         records |= {name: replace(records[name], group=to) for name, to in lineup.groups.items()}
         # Models go last, so that an agent fails before any game is paid for.
         asked = ask_models(logs, progress)
-        records |= {name: asked[model] for name, model in lineup.models.items()}
-        records = {name: records[name] for name in lineup.names if name in records}
+        records |= {name: asked[model] for name, model in lineup.of(Model).items()}
+        records = {name: records[name] for name in lineup.players if name in records}
 
         results = [replace(Evaluation.of(record), agent=name) for name, record in records.items()]
         # The games are saved before they are priced, which can take long.
@@ -174,8 +175,8 @@ def evaluate(
 
 def _checked_models(lineup: Lineup, resume: bool, saving: bool) -> list[Model]:
     """The language models. Games are saved under a model's own name, so that has to be unique."""
-    models = list(lineup.models.values())
-    saved_as = [*lineup.agents, *lineup.saved, *(model.name for model in models)]
+    models = list(lineup.of(Model).values())
+    saved_as = [*lineup.of(Entrant), *(model.name for model in models)]
     for model in models:
         if (saving or model.served) and saved_as.count(model.name) > 1:
             raise InputError(

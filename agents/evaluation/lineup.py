@@ -3,43 +3,41 @@
 import os
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar, Unpack
+from typing import Any, Unpack
 
 from wordguess.agents.evaluation.model_logs import Model
-from wordguess.agents.evaluation.saved_players import SavedGames, read_players
+from wordguess.agents.evaluation.saved_games import SavedGames, read_players
 from wordguess.agents.players.loading import NAMES, GamesFile, load
 from wordguess.agents.players.puzzles import named_rules, puzzle_for
 from wordguess.agents.policy.checkpoint import Policy
 from wordguess.agents.policy.run_files import checkpoints_of_run, seed_groups
 from wordguess.agents.protocol import Player, as_player, unique_names
-from wordguess.agents.support.progress import Progress
+from wordguess.agents.support.display import Progress
 from wordguess.envs.game.errors import InputError
 from wordguess.envs.game.puzzle import Puzzle, PuzzleOptions, PuzzleSource, checked_mask
 from wordguess.envs.game.words import commonest_length
 
 Labelled = list[tuple[str, Any]]
 """What a caller named, each with the caller's label for it or with `""`."""
-Kind = TypeVar("Kind")
 
 
 @dataclass(frozen=True)
 class Lineup:
-    """The players of a comparison, each kind by their names, and the puzzle that they play."""
+    """The players of a comparison, and the puzzle that they play."""
 
     puzzle: Puzzle
-    names: list[str]
-    """All the names, in the caller's order. No two are alike."""
-    agents: dict[str, Player]
-    models: dict[str, Model]
-    saved: dict[str, SavedGames]
+    players: dict[str, Player | Model | SavedGames]
+    """The players by their distinct names, in the caller's order."""
+
+    def of(self, kind: type) -> dict[str, Any]:
+        return {name: player for name, player in self.players.items() if isinstance(player, kind)}
 
     @property
     def groups(self) -> dict[str, str]:
         """The label of each checkpoint that differs from another only in its seed."""
-        policies = {n: p.agent for n, p in self.agents.items() if isinstance(p.agent, Policy)}
-        groups = seed_groups({name: one.recipe for name, one in policies.items() if one.puzzle})
+        groups = seed_groups({name: p.recipe for name, p in self.of(Policy).items() if p.puzzle})
         return {name: label for label, names in groups.items() if names[1:] for name in names}
 
 
@@ -94,18 +92,11 @@ def line_up(
             name = str(source) if _is_text(source) and isinstance(each, Player) else each.name
             rows.append((f"{label}, {name}" if label and found[1:] else label or name, each))
     names = unique_names([(name, each.mask or shared_mask) for name, each in rows])
-
-    def of_kind(kind: type[Kind]) -> dict[str, Kind]:
-        pairs = zip(names, rows, strict=True)
-        return {name: each for name, (_, each) in pairs if isinstance(each, kind)}
-
-    return Lineup(
-        puzzle,
-        names,
-        {n: replace(p, name=n, mask=p.mask or shared_mask) for n, p in of_kind(Player).items()},
-        of_kind(Model),  # type: ignore[type-abstract]
-        {name: replace(saved, name=name) for name, saved in of_kind(SavedGames).items()},
-    )
+    players = {name: each for name, (_, each) in zip(names, rows, strict=True)}
+    for name, each in players.items():
+        if not isinstance(each, Model):  # A model's games are saved under its own name.
+            each.name, each.mask = name, each.mask or shared_mask or ""
+    return Lineup(puzzle, players)
 
 
 def _players_of(

@@ -11,30 +11,29 @@ from pathlib import Path
 
 from platformdirs import user_state_path
 
-from wordguess.agents.evaluation.game_files import (
+from wordguess.agents.evaluation.playing import play_again
+from wordguess.agents.evaluation.records import GameRecord, Match, short_hash
+from wordguess.agents.evaluation.rescoring import is_same
+from wordguess.agents.evaluation.saved_games import (
     line_error,
     read_values,
     saved_game,
     stored_fingerprint,
 )
-from wordguess.agents.evaluation.matches import Match, short_hash
-from wordguess.agents.evaluation.playing import play_again
-from wordguess.agents.evaluation.records import GameRecord
-from wordguess.agents.evaluation.rescoring import is_same
 from wordguess.agents.games import Game, Record, as_lines
 from wordguess.agents.outputs import holds_replies
+from wordguess.agents.support.display import Advance, Progress, track, unseen
 from wordguess.agents.support.files import sole_writer, write_atomically
-from wordguess.agents.support.progress import Advance, Progress, track, unseen
 from wordguess.envs.game.errors import InputError, log, quoted
 from wordguess.envs.game.puzzle import DICTIONARY, Puzzle
 from wordguess.envs.text.prompts import OVERFLOW, PROMPT_VERSION
 
 PROMPT = "prompt_version"
-"""The one condition that a resumed run takes from its earlier games."""
+"""The key of the only condition that may differ on resuming, as a run keeps its first prompt."""
 ChatGame = tuple[Game, list[Record]]
 """A game and its replies. A reply has the fields of `Reply`, and `guess` and `invalid`."""
 Served = dict[tuple[str, str], str | None]
-"""For a host and a name that it gave its model, the name that was asked for."""
+"""Maps a host and the name that it reports for its model to the name that was requested."""
 
 
 class Model(ABC):
@@ -180,7 +179,7 @@ def open_logs(
 def ask_models(logs: dict[Model, ModelGames], progress: Progress) -> dict[Model, GameRecord]:
     """Have the models play their missing games.
 
-    Where the server may turn out to have the wrong model, each first plays one game alone.
+    With several models or a resumed run, each first plays one game, to catch a wrong model early.
     """
     served, records = Served(), {}
     for model, games in logs.items():

@@ -4,11 +4,10 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from wordguess.agents.evaluation.matches import Match
-from wordguess.agents.evaluation.records import GameRecord
+from wordguess.agents.evaluation.records import GameRecord, Match
 from wordguess.agents.games import Game
-from wordguess.agents.protocol import AgentError, Player, batch_size
-from wordguess.agents.support.progress import Progress, track
+from wordguess.agents.protocol import AgentError, Player, as_player, batch_size
+from wordguess.agents.support.display import Progress, track
 from wordguess.envs.game.errors import quoted
 from wordguess.envs.game.puzzle import DICTIONARY, Puzzle
 from wordguess.envs.kernels.referee import ILLEGAL, Referee
@@ -52,7 +51,7 @@ def play_games(
     deterministic = player.deterministic
     if replay and match.all_targets and deterministic is None:
         with suppress(AgentError):
-            again = play_games(replace(player, name=f"{player.name}, again"), match, progress)
+            again = play_games(as_player(player, name=f"{player.name}, again"), match, progress)
             deterministic = again.played == tuple(played)
     return GameRecord(player.name, mask, match, tuple(played), deterministic)
 

@@ -2,15 +2,13 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from functools import cached_property
 
-from wordguess.agents.evaluation.matches import Match
-from wordguess.agents.evaluation.records import GameRecord
+from wordguess.agents.evaluation.records import GameRecord, Match
 from wordguess.agents.games import Game, Record
 from wordguess.agents.solver.moves import Move, decisions_of, lucks, widened_decisions
 from wordguess.agents.solver.prices import pricer
 from wordguess.agents.solver.search import require_searchable, require_within_limit
-from wordguess.agents.support.progress import Progress, scaled, track
+from wordguess.agents.support.display import Progress, scaled, track
 from wordguess.envs.game.puzzle import DICTIONARY, Puzzle, load_puzzle
 
 _COSTLIEST = 10
@@ -25,15 +23,6 @@ class Prices:
     luck: dict[Game, float]
     """The points that a game owes to luck. They average 0 over all that could have happened."""
     beam: int | None
-
-    @cached_property
-    def regrets(self) -> dict[Game, float]:
-        return {game: sum(move.regret for move in moves) for game, moves in self.moves.items()}
-
-    @cached_property
-    def estimated(self) -> bool:
-        """Whether any of the prices is an estimate."""
-        return not all(move.exact for moves in self.moves.values() for move in moves)
 
 
 def require_priceable(match: Match, masks: set[str], beam: int | None) -> None:
@@ -91,7 +80,7 @@ def price_games(
     par = sum(top.top_totals[0].total for top in tops) / len(record.match.possible_targets)
 
     def luck(game: Game) -> float:
-        if not listed[game]:  # The prices gave this target no chance, so its points stand.
+        if not listed[game]:  # Prices know only the listed answers, so this game has no luck.
             return 0
         gains = (outcomes.get(decision, 0) - moves[decision].worth for decision in games[game])
         return game.points - par - sum(gains)

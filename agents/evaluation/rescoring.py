@@ -1,21 +1,25 @@
-"""Turning saved games into a record. The referee marks and scores each, and no player is asked."""
+"""Turning saved games into records: the referee scores each, and they are paired by target."""
 
+import functools
+import itertools
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
-from wordguess.agents.evaluation.game_files import (
+from wordguess.agents.evaluation.playing import play_again
+from wordguess.agents.evaluation.records import GameRecord, Match, short_hash
+from wordguess.agents.evaluation.saved_games import (
     TRANSCRIPT,
+    Line,
+    SavedGames,
     line_error,
     place_in,
     stored_fingerprint,
 )
-from wordguess.agents.evaluation.matches import Match
-from wordguess.agents.evaluation.pairing import say_left_out
-from wordguess.agents.evaluation.playing import play_again
-from wordguess.agents.evaluation.records import GameRecord
-from wordguess.agents.evaluation.saved_players import Line, SavedGames
 from wordguess.agents.games import Game
-from wordguess.agents.support.progress import Progress, track
+from wordguess.agents.support.display import Progress, track
+from wordguess.envs.game.dictionary import WordSource
 from wordguess.envs.game.errors import InputError, first_few, log, quoted
 from wordguess.envs.game.identity import describe, stored_forms
 from wordguess.envs.game.puzzle import DICTIONARY, Puzzle
@@ -57,7 +61,7 @@ def _record_of(
     games, probed = _scored(saved, puzzle, state, progress)
     if state:
         others = [line.game.target for line in saved.lines if id(line.game) not in games]
-        say_left_out(saved.name, len(saved.lines), others, f"begin at '{state.describe()}'")
+        _say_left_out(saved.name, len(saved.lines), others, f"begin at '{state.describe()}'")
     if not (lines := [line for line in saved.lines if id(line.game) in games]):
         return None
     played = tuple(games[id(line.game)] for line in lines)
@@ -76,7 +80,7 @@ def _record_of(
 def _scored(
     saved: SavedGames, puzzle: Puzzle, state: State | None, progress: Progress
 ) -> tuple[dict[int, Game], bool]:
-    """Score the games that begin at `state`. Returns them by their old `id`, and if any probes."""
+    """Score the games that begin at `state`, by each stored game's `id`. Says too if any probes."""
     is_log = saved.settings["evaluation"] == TRANSCRIPT
     stored = list[tuple[Line, Game]]()
     firsts = {id(line.game): line for line in reversed(saved.lines)}  # Equal games are scored once.
@@ -87,7 +91,7 @@ def _scored(
             raise line_error(saved.path, line.number, error) from None
         if not state or _begins_at(game, state):
             stored.append((line, game))
-    # Release 0.2 named no puzzle, so only words off the lists can show that these are not its own.
+    # Release 0.2 saved no puzzle. In its games, an unlisted word means that the lists are wrong.
     wider = puzzle
     if is_log or stored_fingerprint(saved.settings):
         guesses = (word for _, game in stored for word in game.guesses)
@@ -166,3 +170,84 @@ def _spelled_game(logged: Game, puzzle: Puzzle) -> Game:
     if words and words[-1] != target and words[-1] not in puzzle.dictionary:
         return Game(target, tuple(words[:-1]), illegal=quoted(words[-1]))
     return Game(target, tuple(words))
+
+
+def shared_match(
+    records: Sequence[GameRecord], chosen: WordSource, split: str | None, alone: bool
+) -> tuple[Match, list[GameRecord]]:
+    """A match of the chosen targets that all the records have, and the records of that match.
+
+    A transcript's target may be off the list. No other player can play that, so such a game counts
+    only if the records are `alone`, and no targets were chosen.
+    """
+    first = records[0].match
+    values = ({getattr(r.match, key) for r in records} for key in ("seed", "split", "pool"))
+    seed, own_split, pool = (each.pop() if len(each) == 1 else None for each in values)
+    selected = first.puzzle.select(chosen, split or own_split)
+    allowed = {first.puzzle.dictionary.words[i] for i in selected} & {*first.possible_targets}
+    if chosen or split or not alone:
+        why = "have chosen targets" if chosen or split else "have a listed answer as the target"
+        lists = ([t for t in record.match.targets if t in allowed] for record in records)
+        records = [_against(record, own, why) for record, own in zip(records, lists, strict=True)]
+    if chosen or split:
+        pool = len(allowed) if all(record.match.is_whole for record in records) else None
+
+    targets = records[0].match.targets
+    if len(records) > 1:
+        shared = functools.reduce(Counter.__and__, (Counter(r.match.targets) for r in records))
+        seen = {target: itertools.count() for target in shared}
+        targets = [t for t in targets if t in shared and next(seen[t]) < shared[t]]
+    if not targets:
+        raise InputError(
+            "the saved games share no target, with each other or with those chosen; "
+            "FILE:AGENT names one player of a file"
+        )
+    distinct = set(targets)
+    pool = len(allowed) if len(targets) == len(allowed) and distinct == allowed else pool
+    each_once = len(targets) == len(distinct) == pool
+    how = seed, split or own_split, pool, each_once, short_hash(targets)
+    match = Match(first.puzzle, targets, first.state, *how)
+    why = "all the players have in common"
+    return match, [replace(_against(record, targets, why), match=match) for record in records]
+
+
+def in_match(record: GameRecord, match: Match) -> GameRecord:
+    """A record's games against the targets that were drawn for a match."""
+    if missing := count_missing(record, match):
+        raise InputError(
+            f"{record.agent} lacks {missing:,} of the {len(match.targets):,} games; "
+            "leave out `games=`, `seed=` and `all_targets=` to play its own targets"
+        )
+    return replace(_against(record, match.targets, "were drawn"), match=match)
+
+
+def count_missing(record: GameRecord, match: Match) -> int:
+    """How many of the match's games the record lacks."""
+    return (Counter(match.targets) - Counter(record.match.targets)).total()
+
+
+def _say_left_out(agent: str, games: int, targets: Sequence[str], kept: str) -> None:
+    """Say which games are left out, by their `targets`. `kept` describes the others."""
+    if targets:
+        log.warning(
+            f"Leaving out {len(targets):,} of the {games:,} games of {agent}, "
+            f"to keep those that {kept}: {first_few(targets)}"
+        )
+
+
+def _against(record: GameRecord, targets: Sequence[str], kept: str) -> GameRecord:
+    """The record's games against these targets, in their order."""
+    if targets == record.match.targets:
+        return record
+    waiting = defaultdict[str, list[int]](list)
+    for i, target in reversed(list(enumerate(record.match.targets))):
+        waiting[target].append(i)
+    order = [waiting[target].pop() for target in targets]
+    rest = sorted(i for places in waiting.values() for i in places)
+    _say_left_out(record.agent, record.games, [record.played[i].target for i in rest], kept)
+    return replace(
+        record,
+        match=replace(record.match, targets=targets),
+        played=tuple(record.played[i] for i in order),
+        replies=record.replies and tuple(record.replies[i] for i in order),
+    )

@@ -7,8 +7,8 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from wordguess.agents.evaluation.matches import Match
 from wordguess.agents.evaluation.playing import play_again, play_game
+from wordguess.agents.evaluation.records import Match
 from wordguess.agents.evaluation.regret import Prices
 from wordguess.agents.evaluation.report.page import REVIEW_DIGITS, review_page, slight_regret
 from wordguess.agents.evaluation.results import Evaluation
@@ -18,7 +18,7 @@ from wordguess.agents.solver.estimates import QUICK_BEAM
 from wordguess.agents.solver.moves import Decision, Move, lucks, widened_decisions
 from wordguess.agents.solver.prices import ALTERNATIVES, pricer
 from wordguess.agents.solver.search import require_searchable
-from wordguess.agents.support.tables import Table
+from wordguess.agents.support.display import Table
 from wordguess.agents.support.threads import in_background
 from wordguess.envs.game.errors import InputError, first_few, printable, quoted, require_between
 from wordguess.envs.game.identity import describe, name_of

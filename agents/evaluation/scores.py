@@ -57,7 +57,9 @@ class Scores(GameRecord):
     @cached_property
     def regrets(self) -> tuple[float, ...]:
         """Each game's regret, if the moves were priced."""
-        return tuple(map(self.prices.regrets.__getitem__, self.played)) if self.prices else ()
+        moves = self.prices.moves if self.prices else {}
+        sums = {game: sum(move.regret for move in moves[game]) for game in moves}
+        return tuple(map(sums.__getitem__, self.played)) if sums else ()
 
     @property
     def regret_ci95(self) -> Interval:
@@ -75,7 +77,8 @@ class Scores(GameRecord):
     @property
     def estimated(self) -> bool:
         """Whether any price is an estimate."""
-        return bool(self.prices and self.prices.estimated)
+        games = self.prices.moves.values() if self.prices else ()
+        return not all(move.exact for moves in games for move in moves)
 
     @property
     def contest_score(self) -> float:
@@ -110,9 +113,9 @@ def interval(values: Array, rules: Rules, priced: bool = False, signed: bool = F
     """The 95% interval for the mean of some games' points, or if `signed` of their differences.
 
     Losses and bad mistakes are rare, so a sample often has none, and its variance is then far too
-    low. Two made-up games are therefore added, one on each side of the mean. Their distances were
-    chosen with `benchmarks/intervals.py`: 40 points under the contest's rules, or where luck is
-    `priced` out, 2 to 20 points, as a player whose games vary little has smaller mistakes.
+    low. Two made-up games are therefore added, one on each side of the mean. In the contest they
+    lie 40 points from it. If luck is `priced` out, they lie 2 to 20 points away, as a player whose
+    games vary little makes smaller mistakes. `benchmarks/intervals.py` tests these distances.
     """
     games, mean, most = len(values), float(values.mean()), max(rules.points)
     margin, guess = math.inf, most / rules.max_guesses

@@ -16,7 +16,7 @@ def ranked(results: Sequence[Scores]) -> list[Scores]:
 
 
 def places(results: Sequence[Scores]) -> list[int]:
-    """Each player's place. A new one begins where all above are clearly ahead of all below."""
+    """Each player's place. Places differ only where all above are clearly ahead of all below."""
     order, found, place, tied_until = ranked(results), dict[int, int](), 1, 0
     for i, result in enumerate(order):
         place = found[id(result)] = place if i <= tied_until else i + 1

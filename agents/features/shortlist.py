@@ -8,11 +8,10 @@ import numpy as np
 from lru import LRU
 
 from wordguess.agents.features.encoding import FEATURES, encode
-from wordguess.agents.measures.funnel import SHORTLIST, funnel
-from wordguess.agents.measures.greedy import most_information
+from wordguess.agents.measures.funnel import SHORTLIST, funnel, most_information
 from wordguess.agents.measures.playouts import FINALISTS, play_out_funnel
 from wordguess.agents.support.threads import thread_list
-from wordguess.envs.game.errors import InputError, require_between
+from wordguess.envs.game.errors import require_between
 from wordguess.envs.game.puzzle import CONSISTENT, DICTIONARY, allows_probes, checked_mask
 from wordguess.envs.kernels.jit import Array
 from wordguess.envs.kernels.points import is_settled
@@ -20,7 +19,7 @@ from wordguess.envs.state import State, StateKey
 
 MOST_ROWS = 384
 LEAST_FALLBACK = 2
-"""With two candidates either one is a best guess, so a lower fallback would change nothing."""
+"""With two candidates, either is a best guess. So a lower `fallback` would change nothing."""
 EARLIER_SETTINGS: dict[str, Any] = {"playout": False, "finalists": 40, "shortlist": 24}
 """How shortlists were made before these settings existed, for stored files that lack them."""
 _cache: "LRU[Hashable, Shortlist]" = LRU(30_000)
@@ -54,8 +53,7 @@ class Shortlister:
 
     def __post_init__(self) -> None:
         checked_mask(self.mask)
-        if self.fallback < 0:
-            raise InputError(f"fallback must be at least 0, not {self.fallback}")
+        require_between("`fallback=`", self.fallback, 0)
         require_between("`finalists=`", self.finalists, 1)
         require_between("`shortlist=`", self.shortlist, 1, MOST_ROWS)
 

@@ -5,19 +5,18 @@ from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 
-from wordguess.agents.evaluation.matches import TRAINING, Draw
 from wordguess.agents.evaluation.playing import play_game, play_games
+from wordguess.agents.evaluation.records import TRAINING, Draw
 from wordguess.agents.games import as_lines
 from wordguess.agents.language.model import messages
 from wordguess.agents.outputs import FilePath, Outputs
 from wordguess.agents.players.loading import AgentSource, prepare
-from wordguess.agents.state import openings
-from wordguess.agents.support.progress import Progress, track
+from wordguess.agents.support.display import Progress, track
 from wordguess.envs.game.dictionary import WordSource
 from wordguess.envs.game.errors import InputError, require_between
 from wordguess.envs.game.identity import Identity
 from wordguess.envs.game.puzzle import TRAIN, Puzzle, PuzzleOptions, PuzzleSource
-from wordguess.envs.starts import playable_state
+from wordguess.envs.starts import openings, playable_state
 from wordguess.envs.state import State
 
 STATE_COLUMNS = ("state", "rules", "dictionary", "answers", "fingerprint")
@@ -75,7 +74,7 @@ def write_dataset(
     require_between("the number of games", games, 1, _MAX_GAMES)
     if tools and (explore or mask):
         raise InputError("`explore=` and `mask=` are for an agent's decisions, not `tools=True`")
-    if tools and agent == "policy":  # Another agent still brings its rules and lists.
+    if tools and agent == "policy":  # No agent plays, so none has to be shipped for these rules.
         agent = "random"
     expert, puzzle = prepare(agent, dictionary, mask, seed, progress, **lists)
     chosen = puzzle.read_targets(targets, lists.get("skip_invalid", False))
@@ -94,7 +93,7 @@ def write_dataset(
         lines = as_lines(
             game_rows(puzzle, tracked(), **prompt)
             if tools
-            else dataset_rows(expert.agent, puzzle, tracked(), explore=explore, seed=seed, **prompt)
+            else dataset_rows(expert, puzzle, tracked(), explore=explore, seed=seed, **prompt)
         )
     outputs.write(out, lines)
     return Written(lines.count(b"\n"), len(drawn), puzzle)
@@ -118,7 +117,7 @@ def game_rows(puzzle: Puzzle, targets: Iterable[str], **prompt: Any) -> Iterator
     chats = {state.initial: messages(state, tools=True, **prompt) for state in openings(puzzle)}
     for target in targets:
         target = puzzle.dictionary.words[puzzle.find_target(target)]
-        initial = puzzle.initial_of(target)  # It describes the whole opening state.
+        initial = puzzle.initial_of(target)  # An opening state's text is just this letter.
         chat = [message.copy() for message in chats[initial]]
         yield {"prompt": chat, "target": target, "state": initial, **source}
 

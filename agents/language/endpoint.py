@@ -40,7 +40,7 @@ _REFUSALS = {
 }
 """For each fault, the error messages of a server that will not answer this chat."""
 _MODERATED = re.compile(r'"reasons"\s*:|moderation')
-"""What tells OpenRouter's refusal of a prompt from the other causes of status 403."""
+"""Tells OpenRouter's refusal of a prompt apart from the other causes of status 403."""
 _TOKENS_SHORT = 16
 """Gemini stops a few tokens before the limit."""
 _SHARED_CONTEXT_FULL = b"Context size has been exceeded"
@@ -105,7 +105,7 @@ class _Gate:
                 self._changed.notify_all()
 
     def narrow(self, limit: float) -> bool:
-        """Halve the `limit` under which a request failed. Returns `False` if it was sent alone."""
+        """Halve the `limit` after a request failed under it. Returns `False` if it went alone."""
         with self._changed:
             crowd = int(min(limit, self._most))
             if 1 <= crowd // 2 < self._limit:
@@ -221,7 +221,7 @@ class Endpoint:
 
     def _correct_status(self, response: Any) -> None:
         """Give an error status to a failure that came as a success, so that the client retries."""
-        if _is_crowded(response):  # The same crowd of requests would only fail again.
+        if _is_crowded(response):  # A retry at the same concurrency would fail again.
             response.headers["x-should-retry"] = "false"
         if not response.is_success:
             return

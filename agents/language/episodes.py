@@ -6,7 +6,7 @@ from unicodedata import normalize
 from wordguess.agents.language.dataset import state_of
 from wordguess.agents.solver.estimates import QUICK_BEAM
 from wordguess.agents.wrappers import RegretReward
-from wordguess.envs.game.errors import InputError, quoted
+from wordguess.envs.game.errors import InputError, one_of
 from wordguess.envs.game.puzzle import DICTIONARY, Puzzle
 from wordguess.envs.starts import StateSource
 from wordguess.envs.text.env import WordGuessTextEnv
@@ -50,8 +50,7 @@ class Episode:
         seed: int | None = None,
         **options: Any,
     ) -> None:
-        if reward not in REWARDS:
-            raise InputError(f"the reward must be {' or '.join(REWARDS)}, not {quoted(reward)}")
+        one_of("the reward", reward, REWARDS)
         if target is not None and seed is not None:
             raise InputError("give either `target=` or `seed=`, not both")
         game = WordGuessTextEnv(puzzle, mask=DICTIONARY, observation=observation, **options)
@@ -59,10 +58,8 @@ class Episode:
         self._points = game.puzzle.rules.points if reward == REGRET else ()
         self.rewards: list[float] = []
         self.over = False
-        self.prompt: str
-        self.prompt, self.info = self._env.reset(
-            seed=seed, options={"target": target, "state": state}
-        )
+        prompt, self.info = self._env.reset(seed=seed, options={"target": target, "state": state})
+        self.prompt: str = prompt
 
     def reply(self, text: Content) -> str:
         """Play the model's reply, and return what it is told next. After the end it earns 0."""
@@ -78,7 +75,7 @@ class Episode:
         return sum(self.rewards if self.over else [*self.rewards, self._forfeit()])
 
     def _forfeit(self) -> float:
-        """The reward for forfeiting now. No guess gives away more than its own turn's points."""
+        """The reward for forfeiting now, which is worse than that of any play from here on."""
         turn = len(self.info["state"].split()) // 2
         return float(-sum(points + 1 for points in self._points[turn:]))
 

@@ -7,16 +7,15 @@ from functools import partial
 from typing import Any
 
 from wordguess.agents.evaluation.comparing import evaluate
-from wordguess.agents.evaluation.matches import Match
 from wordguess.agents.evaluation.model_logs import ChatGame, Model, ModelGames, Served
 from wordguess.agents.evaluation.playing import play_game
-from wordguess.agents.evaluation.records import served_names
+from wordguess.agents.evaluation.records import Match, served_names
 from wordguess.agents.evaluation.results import Evaluation
 from wordguess.agents.games import Record
 from wordguess.agents.language.endpoint import Endpoint, Message, Reply
 from wordguess.agents.protocol import AgentError, call_agent
+from wordguess.agents.support.display import Advance
 from wordguess.agents.support.keywords import taken_for
-from wordguess.agents.support.progress import Advance
 from wordguess.envs.game.errors import first_few, quoted, require_between
 from wordguess.envs.game.puzzle import Puzzle, PuzzleSource
 from wordguess.envs.state import State
@@ -129,7 +128,7 @@ def evaluate_model(chat: Chat, dictionary: PuzzleSource = None, **options: Any) 
 def _play_concurrently(
     play: Callable[[int], None], numbers: Sequence[int], concurrency: int
 ) -> None:
-    """Play the games on threads. After a failure none begins, but half-paid ones are finished."""
+    """Play the games on threads. After a failure no game begins, but running ones are finished."""
     failures: list[BaseException] = []
 
     def attempt(number: int) -> None:

@@ -53,7 +53,7 @@ def marks_table(spec: Spec, targets: Array, guesses: Array) -> Array:
 
 @kernel
 def subtable(table: Array, rows: Array, guesses: Array) -> Array:
-    """Copy these rows and columns. Four rows at a time share the reading of each column's index."""
+    """Copy these rows and columns. Taking four rows at a time reads each index less often."""
     copy, last = np.empty((len(rows), len(guesses)), table.dtype), len(rows) - 1
     for i in range(0, len(rows), 4):
         j, k, m = min(i + 1, last), min(i + 2, last), min(i + 3, last)
@@ -217,7 +217,7 @@ _count_many_rows = by_code_width(_count_by_flags, _count_by_bits)
 
 @inlined
 def zero_codes(table: Array, rows: Array, guess: int, tally: Array) -> None:
-    """Zero the counters of a `code_tally` that this guess will use, if they did not start at 0."""
+    """Zero the counters of a `code_tally` that this guess will use. Those for bytes start at 0."""
     if np.iinfo(table.dtype).bits > 8:
         for i in range(len(rows)):
             tally[table[np.uint64(rows[i]), np.uint64(guess)]] = 0
@@ -230,11 +230,8 @@ def count_all_parts(spec: Spec, candidates: Array, guesses: Array, enough: int) 
     Once `enough` guesses have told all the candidates apart, it stops at the end of that strip, and
     returns only the counts so far.
     """
-    counts, rows, done = (
-        np.empty(len(guesses), code_type(spec.blank)),
-        first_rows(len(candidates)),
-        0,
-    )
+    counts = np.empty(len(guesses), code_type(spec.blank))
+    rows, done = first_rows(len(candidates)), 0
     while done < len(guesses) and enough > 0:
         strip = guesses[done : done + 8 * BLOCK]
         found = counts[done : done + 8 * BLOCK]
@@ -247,7 +244,7 @@ def count_all_parts(spec: Spec, candidates: Array, guesses: Array, enough: int) 
 
 @inlined
 def parts_made(table: Array, rows: Array, guess: int, seen_by: Array) -> int:
-    """How many parts one guess makes. The scratch tally `seen_by` must be new to this guess."""
+    """How many parts one guess makes. `seen_by` is a `code_tally` not yet used for this guess."""
     count = 0
     zero_codes(table, rows, guess, seen_by)
     for i in range(len(rows)):
@@ -282,7 +279,7 @@ def most_candidate_parts(table: Array, rows: Array, tried: int) -> int:
 
 @inlined
 def a_candidate_tells_apart(table: Array, rows: Array, seen_by: Array) -> bool:
-    """Whether one of `rows` gives each its own marks. The tally `seen_by` must be new to them."""
+    """Whether guessing one of `rows` tells them all apart. `seen_by` is as for `parts_made`."""
     for guess in rows:
         zero_codes(table, rows, guess, seen_by)
         apart = 0
@@ -297,12 +294,12 @@ def a_candidate_tells_apart(table: Array, rows: Array, seen_by: Array) -> bool:
 
 
 @inner
-def count_crowded(table: Array, rows: Array, room: int, counts: Array) -> None:
-    """Fill `counts` with how many rows each guess leaves beyond the first `room` of their parts."""
+def count_crowded(table: Array, rows: Array, most: int, counts: Array) -> None:
+    """Fill `counts` with how many rows each guess leaves beyond the first `most` of each part."""
     rank = np.empty(len(counts), table.dtype)
     for k in range(len(counts)):
         counts[k] = 0
-    for i in range(room, len(rows)):
+    for i in range(most, len(rows)):
         row = np.uint64(rows[i])
         for k in range(len(counts)):
             rank[k] = 0
@@ -311,17 +308,17 @@ def count_crowded(table: Array, rows: Array, room: int, counts: Array) -> None:
             for k in range(len(counts)):
                 rank[k] += table[row, k] == table[other, k]
         for k in range(len(counts)):
-            counts[k] += rank[k] >= table.dtype.type(room)
+            counts[k] += rank[k] >= table.dtype.type(most)
 
 
 @lean
-def crowded_by(table: Array, rows: Array, guess: int, room: int) -> int:
+def crowded_by(table: Array, rows: Array, guess: int, most: int) -> int:
     """`count_crowded` for one guess."""
     sizes, crowded = code_tally(table), 0
     zero_codes(table, rows, guess, sizes)
     for i in range(len(rows)):
         code = table[np.uint64(rows[i]), np.uint64(guess)]
-        crowded += sizes[code] >= room
+        crowded += sizes[code] >= most
         sizes[code] += 1
     return crowded
 

@@ -25,6 +25,7 @@ from wordguess.agents.measures.pool import TIES, Pool, count_guessable
 from wordguess.envs.kernels.feedback import Spec
 from wordguess.envs.kernels.jit import Array, as_int, code_tally, inlined, kernel, lean, new_tally
 from wordguess.envs.kernels.points import is_settled, split_points
+from wordguess.envs.state import StateKey
 
 _PART_BINS = (1, 2, 3, 4, 6, 9, 15, 31)
 _PIECE_BINS = (1, 2, 3, 4, 6, 9, 15)
@@ -71,10 +72,11 @@ def _bin(size: int, tops: tuple[int, ...]) -> int:
 
 
 @inlined
-def _most_candidate_pieces(table: Array, candidate_count: int, part: Array) -> int:
+def _most_candidate_pieces(pool: Pool, part: Array) -> int:
     if len(part) <= 2:
         return len(part)
-    return max(most_candidate_parts(table, part, count_guessable(part, candidate_count)), 2)
+    guessable = count_guessable(part, pool.candidate_count)
+    return max(most_candidate_parts(pool.table, part, guessable), 2)
 
 
 @lean
@@ -104,13 +106,11 @@ def measure_split(
             out[ESTIMATE] += pool.points[turn]
         elif lookahead:
             part = grouped[offsets[p] : offsets[p + 1]]
-            pieces = _most_candidate_pieces(pool.table, pool.candidate_count, part)
+            pieces = _most_candidate_pieces(pool, part)
             out[OWN_PIECES] += pieces
             out[ESTIMATE] += split_points(pool.points, turn + 1, size, pieces, True)
     if not lookahead:
-        out[ESTIMATE] = split_points(
-            pool.points, turn, len(rows), parts, guess < pool.candidate_count
-        )
+        out[ESTIMATE] = split_points(pool.points, turn, len(rows), parts, out[CAN_WIN] == 1)
     return grouping
 
 
@@ -185,15 +185,11 @@ def measure_follow_ups(pool: Pool, guesses: Array, turn: int, measures: Array) -
                 can_win = False
                 for q in range(pieces):
                     piece = regrouped[piece_offsets[q] : piece_offsets[q + 1]]
-                    size, can_win = (
-                        len(piece),
-                        can_win or pool.table[piece[0], follow_up] == pool.win,
-                    )
+                    size = len(piece)
+                    can_win = can_win or pool.table[piece[0], follow_up] == pool.win
                     out[PIECE_SIZES + _bin(size, _PIECE_BINS)] += size
                     out[LARGEST_PIECE] = max(out[LARGEST_PIECE], size)
-                    out[UNCUT] += size - _most_candidate_pieces(
-                        pool.table, pool.candidate_count, piece
-                    )
+                    out[UNCUT] += size - _most_candidate_pieces(pool, piece)
             out[PIECES] += pieces
             out[PROBES] += not can_win
             out[DEEP_ESTIMATE] += split_points(pool.points, turn + 1, len(part), pieces, can_win)
@@ -202,16 +198,26 @@ def measure_follow_ups(pool: Pool, guesses: Array, turn: int, measures: Array) -
             out[DEEP_ESTIMATE] -= out[UNCUT] * (pool.points[turn + 3] - pool.points[turn + 4])
 
 
+def split_state(
+    key: StateKey, guess: int, checked: int, fallback: int = 0
+) -> tuple[Wins, int, list[StateKey]]:
+    """Split a state by a guess into sure wins, and the states that need another decision.
+
+    A part needs none if it is settled, or if one of its words tells all the others apart. That is
+    tested in parts of up to `checked` words. The number that is returned between the two counts the
+    words in the parts that pass the test and have more than `fallback` words.
+    """
+    puzzle, turn = key.puzzle, key.turn
+    wins, count, words, spans = _split(puzzle.spec, key.candidates, guess, turn, checked, fallback)
+    parts = [StateKey(puzzle, words[a:b].tobytes(), turn + 1, h) for a, b, h in spans.tolist()]
+    return wins, count, parts
+
+
 @kernel
-def split_off_wins(
+def _split(
     spec: Spec, candidates: Array, guess: int, turn: int, checked: int, fallback: int
 ) -> tuple[Wins, int, Array, Array]:
-    """Split the candidates by a guess into sure wins and parts that need another decision.
-
-    A part needs none if it is settled, or if one of its words tells all the others apart, which is
-    tested in parts of up to `checked` words. Returns the `Wins`, the words in parts that pass it
-    and exceed `fallback`, the candidates grouped by part, and each other part's (start, end, hint).
-    """
+    """`split_state`, with the words grouped by part, and each open part as (start, end, hint)."""
     word, rows = np.empty(1, np.int32), first_rows(len(candidates))
     grouped, offsets = np.empty(len(rows), np.int32), np.empty(len(rows) + 1, np.int32)
     word[0], words = guess, candidates.copy()

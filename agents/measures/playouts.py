@@ -41,7 +41,7 @@ _SCREENED_CELLS = 2**22
 """Caps candidates times guesses played out in one state. The contest's list stays below it."""
 
 REPLACED = DEEP_ESTIMATE, UNCUT, PROBES, LARGEST_PIECE
-"""The measures that a play-out's four figures overwrite, as the network has no other inputs."""
+"""The columns that a play-out's four figures overwrite, so that the network keeps its inputs."""
 
 
 @lean
@@ -126,7 +126,7 @@ def _count_parts(pool: Pool, part: Array, hint: int, turn: int, width: int) -> t
 def _without_tries(
     points: Array, turn: int, size: int, counts: Array, probes: Array
 ) -> tuple[int, int]:
-    """A part's total and its lost words if the counts of parts settle them, and otherwise -1."""
+    """A part's total and lost words if the counts alone decide them. Otherwise the total is -1."""
     most = largest(counts) if len(counts) else 2
     if most < size and points[turn + 2] and len(counts):
         return -1, 0
@@ -190,10 +190,8 @@ def _finalists(pool: Pool, turn: int, count: int, rows: int) -> Array:
     screened = widened(_SCREENED_WITH_PROBES, rows)
     probes = min(len(pool.guesses) - pool.candidate_count, screened)
     candidate_count = min(pool.candidate_count, min(most, screened) if probes else most)
-    guesses = np.array(
-        [*range(candidate_count), *range(pool.candidate_count, pool.candidate_count + probes)],
-        np.int32,
-    )
+    first_probes = range(pool.candidate_count, pool.candidate_count + probes)
+    guesses = np.array([*range(candidate_count), *first_probes], np.int32)
     if len(guesses) <= count:
         return guesses
     return guesses[np.argsort(-_totals(pool, guesses, turn, 1, 1), kind="stable")[:count]]
@@ -224,7 +222,7 @@ def _measure_widely(pool: Pool, guesses: Array, turn: int, measures: Array) -> N
         total, lost, at_risk, lead = _play_out(
             pool, rows, as_int(guesses[i]), turn, as_int(_WIDTH), as_int(_LATER_WIDTH)
         )
-        # The factors give each a spread between guesses like that of the other measures.
+        # The factors scale these figures to vary about as much as the other measures do.
         figures = total, 2 * lost, round(2 * at_risk), round(4 * lead)
         for j in range(len(REPLACED)):
             measures[i, REPLACED[j]] = figures[j]

@@ -13,7 +13,7 @@ from wordguess.envs.kernels.jit import Array, as_int, code_tally, inlined, kerne
 
 MEASURED_PROBES = 128
 TIES = 16
-"""The most tied follow-up guesses that are compared for evenness."""
+"""Of the follow-up guesses that tie, at most this many are compared for the most even split."""
 
 # The most (candidates, probes) in a pool, which bounds the work on very large lists. The contest's
 # list and Wordle's stay below these. With no first letter told, one state has all the answers.
@@ -34,7 +34,7 @@ class Pool(NamedTuple):
     table: Array
     """(candidates, guesses), the marks' codes. A candidate's row is also its column."""
     candidate_count: int
-    """The candidate count: how many of the guesses are candidates."""
+    """How many of the guesses are candidates."""
     points: Array
     win: int
     """The code of all gold marks."""

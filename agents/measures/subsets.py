@@ -18,7 +18,7 @@ SUBSETS = 64 * WORDS
 _STRIP = 32
 """How many guesses lie side by side in `part_numbers`, so that they share a cache line."""
 _TOGETHER = 8
-"""How many guesses are counted together, so that none has to wait for its own last store."""
+"""How many guesses are counted in one loop. Interleaving them hides the latency of memory."""
 _NO_STARTS = (0,) * _TOGETHER
 _GUESSES_PER_CHECK = 512
 
@@ -83,8 +83,8 @@ def most_parts(
 ) -> tuple[Array, Array]:
     """The most parts that one of its own rows splits each subset into, and that any guess does.
 
-    `numbered` comes from `part_numbers`, of a table whose rows are also its first
-    guesses. `legal` says for each guess in which of the `subsets` it may be played.
+    `numbered` comes from `part_numbers`, for a table whose rows are also its first guesses. `legal`
+    says for each guess in which of the `subsets` it may be played.
     """
     (numbers, parts), rows, size = numbered, first_rows(len(members)), 0
     for row in range(len(members)):
@@ -93,7 +93,9 @@ def most_parts(
     most, digits = largest(parts), 1
     while most >> digits:
         digits += 1
-    occurs = np.zeros((_TOGETHER, most + 2 | 1, WORDS), np.int64)  # An odd size spreads the cache.
+    occurs = np.zeros(
+        (_TOGETHER, most + 2 | 1, WORDS), np.int64
+    )  # An odd size avoids cache conflicts.
     counts, by_member, by_any = no_subsets(digits), no_subsets(digits), no_subsets(digits)
     chosen, upcoming, checked, beaten = np.zeros(_TOGETHER, np.int64), 0, 0, 0
     while upcoming < len(parts):

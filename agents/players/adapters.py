@@ -1,5 +1,6 @@
 """Adapters that turn a learner's `(observation, mask) -> action` function into an agent."""
 
+from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 from typing import Any
@@ -9,8 +10,8 @@ import numpy as np
 from wordguess.agents.features.encoding import FEATURES
 from wordguess.agents.features.env import FeaturesEnv
 from wordguess.agents.features.shortlist import Shortlister
-from wordguess.agents.protocol import AgentError, BuiltIn
-from wordguess.envs.game.board import write_boards
+from wordguess.agents.protocol import AgentError, Player
+from wordguess.envs.game.board import DTYPE, read_board, write_boards
 from wordguess.envs.game.errors import InputError
 from wordguess.envs.game.identity import describe
 from wordguess.envs.game.puzzle import (
@@ -28,7 +29,7 @@ from wordguess.envs.wrappers import attribute_of
 Function = Callable[[Array, Array], Any]
 
 
-class _Adapter(BuiltIn):
+class _Adapter(Player):
     """The base of both adapters, which calls the function on observations and masks."""
 
     puzzle: Puzzle | None
@@ -42,8 +43,8 @@ class _Adapter(BuiltIn):
     def guess(self, state: State) -> str:
         return self.guess_many([state])[0]
 
-    def guess_many(self, states: Sequence[State]) -> list[str]:
-        raise NotImplementedError
+    @abstractmethod
+    def guess_many(self, states: Sequence[State]) -> list[str]: ...
 
     def _actions(self, observations: Array, masks: Array) -> list[int]:
         if not self.batched:
@@ -172,3 +173,20 @@ def _settings_of(env: Any, features: bool, others: dict[str, Any]) -> list[Any]:
     if features != bool(settings[0]):
         raise InputError(f"this environment needs a {'Function' if features else 'Features'}Agent")
     return settings
+
+
+def state_from_observation(observation: Array, puzzle: Puzzle) -> State:
+    """The `State` that an observation of `WordGuess-v0` or `Wordle-v0` shows.
+
+    Args:
+        observation: one observation, under either mask.
+        puzzle: the environment's puzzle, `env.unwrapped.puzzle`.
+
+    Example:
+        >>> env = gymnasium.make("wordguess:WordGuess-v0", dictionary=["bills", "bolls", "cobra"])
+        >>> observation, info = env.reset(options={"target": "bolls"})
+        >>> state_from_observation(observation, env.unwrapped.puzzle).candidates
+        ('bills', 'bolls')
+    """
+    puzzle = load_puzzle(puzzle)
+    return State.on_board(read_board(np.asarray(observation, DTYPE), puzzle), puzzle)

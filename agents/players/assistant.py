@@ -7,13 +7,13 @@ from typing import Unpack
 from wordguess.agents.players.loading import AgentSource, prepare
 from wordguess.agents.solver.estimates import QUICK_BEAM
 from wordguess.agents.solver.prices import pricer
-from wordguess.agents.state import widened_state
-from wordguess.agents.support.progress import Progress
+from wordguess.agents.support.display import Progress
 from wordguess.envs.game.board import Board
 from wordguess.envs.game.errors import InputError, quoted
 from wordguess.envs.game.marks import typed_marks
 from wordguess.envs.game.puzzle import DICTIONARY, PuzzleOptions, PuzzleSource
 from wordguess.envs.game.words import IN_WORDS, lower_case, normal_word
+from wordguess.envs.starts import widened_state
 from wordguess.envs.state import State
 
 _HELP = """\
@@ -68,8 +68,7 @@ class Assistant:
         progress: Progress = False,
         **lists: Unpack[PuzzleOptions],
     ) -> None:
-        self._player, self.puzzle = prepare(agent, dictionary, mask, 0, progress, **lists)
-        self.agent = self._player.agent
+        self.agent, self.puzzle = prepare(agent, dictionary, mask, 0, progress, **lists)
         self._steps = [self._new_game()]
 
     @property
@@ -86,7 +85,7 @@ class Assistant:
     def guess(self) -> str:
         """The agent's suggestion. It is stored, so that `undo` brings back the same word."""
         step = self._steps[-1]
-        step.suggested = step.suggested or self._player.ask_legal(self._begun())
+        step.suggested = step.suggested or self.agent.ask_legal(self._begun())
         return step.suggested
 
     @property
@@ -96,7 +95,7 @@ class Assistant:
 
     def more(self, n: int = 5) -> list[str]:
         """The next best guesses besides `guess` and those already offered."""
-        step, prices = self._steps[-1], pricer(self._player.mask or DICTIONARY, QUICK_BEAM)
+        step, prices = self._steps[-1], pricer(self.agent.mask or DICTIONARY, QUICK_BEAM)
         (move,) = prices.price([(self._begun(), None)], self.offered + n + 1).values()
         words = [word for _, word in move.top_totals if word not in (self.guess, *step.offered)][:n]
         step.offered += tuple(words)
@@ -157,7 +156,6 @@ class Assistant:
         guesses = *state.guesses, word or self.own_word or self.guess
         after = widened_state(Board(state.initial, guesses, (*state.marks, marks)), self.puzzle)
         self._steps.append(self._new_game() if after.over else _Step(after))
-        end = (
-            f"{'Won' if after.points else 'Out of guesses'}: {after.rules.show_game(after.points)}"
-        )
+        result = "Won" if after.points else "Out of guesses"
+        end = f"{result}: {after.rules.show_game(after.points)}"
         return [_WIDENED] * (after.puzzle != state.puzzle) + [end] * after.over

@@ -6,9 +6,8 @@ import numpy as np
 from lru import LRU
 
 from wordguess.agents.features.shortlist import Shortlister
-from wordguess.agents.measures.funnel import best_by_estimate
-from wordguess.agents.measures.greedy import most_information, most_parts
-from wordguess.agents.protocol import BuiltIn
+from wordguess.agents.measures.funnel import best_by_estimate, most_information, most_parts
+from wordguess.agents.protocol import Player
 from wordguess.envs.game.errors import require_between
 from wordguess.envs.game.puzzle import CONSISTENT, DICTIONARY
 from wordguess.envs.game.rules import Rules
@@ -55,21 +54,25 @@ def best_baseline(rules: Rules, mask: str) -> str:
     return "deep" if mask == DICTIONARY and not rules.hard else "playout"
 
 
-class Baseline(BuiltIn):
+class Baseline(Player):
     """Plays one of `BASELINES`, or the first candidate where nothing can do better."""
 
     deterministic = repeatable = threaded = True
+
+    def __init__(self, kind: str, mask: str | None = None) -> None:
+        super().__init__(kind, mask)
+        self._kind = kind
 
     def guess(self, state: State) -> str:
         if state.settled:
             return state.candidates[0]
         key = state.key
-        if (guess := _cache.get(name := key.cached_as(self.name, self.mask))) is None:
-            guess = _cache[name] = state.dictionary.words[BASELINES[self.name](key, self.mask)]
+        if (guess := _cache.get(name := key.cached_as(self._kind, self.mask))) is None:
+            guess = _cache[name] = state.dictionary.words[BASELINES[self._kind](key, self.mask)]
         return guess
 
 
-class RandomAgent(BuiltIn):
+class RandomAgent(Player):
     """Plays a random candidate under either mask."""
 
     deterministic = False

@@ -6,11 +6,11 @@ from wordguess.agents.decision_trees import Tree, tree_text, walk
 from wordguess.agents.outputs import FilePath, Outputs
 from wordguess.agents.players.loading import AgentSource, prepare
 from wordguess.agents.protocol import Player
-from wordguess.agents.state import openings
-from wordguess.agents.support.progress import Progress, track
+from wordguess.agents.support.display import Progress, track
 from wordguess.envs.game.errors import InputError, log
 from wordguess.envs.game.identity import describe
 from wordguess.envs.game.puzzle import DICTIONARY, Puzzle, PuzzleOptions, PuzzleSource
+from wordguess.envs.starts import openings
 
 
 def tree_of(player: Player, puzzle: Puzzle, progress: Progress = False) -> Tree:

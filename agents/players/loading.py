@@ -4,7 +4,7 @@ import importlib
 import os
 import re
 import sys
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn, Self, Unpack, cast
 
@@ -14,8 +14,8 @@ from wordguess.agents.players.puzzles import named_rules, puzzle_for
 from wordguess.agents.policy.checkpoint import load_policy
 from wordguess.agents.protocol import Agent, Player, as_player, is_agent
 from wordguess.agents.solver.values import OptimalAgent
+from wordguess.agents.support.display import Progress
 from wordguess.agents.support.files import first_character
-from wordguess.agents.support.progress import Progress
 from wordguess.envs.game.errors import InputError, quoted
 from wordguess.envs.game.puzzle import DICTIONARY, Puzzle, PuzzleOptions, PuzzleSource, checked_mask
 from wordguess.envs.game.rules import RulesSource
@@ -57,9 +57,8 @@ def prepare(
         rules = puzzle_for([], dictionary, **options).rules
     if isinstance(found := load(agent, mask, seed, rules, progress), GamesFile):
         found.guess()
-    player = as_player(found, mask)
-    name = str(agent) if isinstance(agent, str | os.PathLike) else player.name
-    return replace(player, name=name), puzzle_for([player], dictionary, **options)
+    player = as_player(found, mask, str(agent) if isinstance(agent, str | os.PathLike) else "")
+    return player, puzzle_for([player], dictionary, **options)
 
 
 def load(

@@ -1,22 +1,14 @@
 """Choosing the puzzle that some players are to play."""
 
 from collections.abc import Sequence
-from typing import Protocol, Unpack
+from typing import Unpack
 
+from wordguess.agents.protocol import Entrant
 from wordguess.envs.game.errors import InputError
 from wordguess.envs.game.identity import describe
 from wordguess.envs.game.lists import BUILT_IN, PUBLISHED
 from wordguess.envs.game.puzzle import Puzzle, PuzzleOptions, PuzzleSource, load_puzzle
 from wordguess.envs.game.rules import Rules, RulesSource, load_rules
-
-
-class Entrant(Protocol):
-    """An agent or saved games, either of which may bring rules and lists of its own."""
-
-    @property
-    def rules(self) -> Rules | None: ...
-
-    def own_puzzle(self) -> Puzzle | None: ...
 
 
 def puzzle_for(

@@ -3,6 +3,8 @@
 import json
 import os
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -22,8 +24,9 @@ from wordguess.agents.policy.run_files import (
     find_list,
     stored_lists,
 )
-from wordguess.agents.protocol import BuiltIn
+from wordguess.agents.protocol import Player
 from wordguess.agents.support.files import check_version, read_tensors, write_atomically
+from wordguess.agents.support.keywords import taken_for
 from wordguess.checkpoints import is_shipped, shipped
 from wordguess.envs.game.errors import InputError, quoted, shown_path
 from wordguess.envs.game.puzzle import DICTIONARY, Puzzle
@@ -38,7 +41,7 @@ MAX_BYTES = 16_000_000
 _MAX_WEIGHT = 1e6
 
 
-class Policy(BuiltIn):
+class Policy(Player):
     """Plays the guess of the shortlist that the network scores highest.
 
     Attributes:
@@ -53,14 +56,15 @@ class Policy(BuiltIn):
     rules: Rules
 
     def __init__(self, path: Path) -> None:
-        if not path.is_file():
+        """Load a checkpoint, or the best one in a run's folder."""
+        if not (path := path / BEST if path.is_dir() else path).is_file():
             raise InputError(f"there is no checkpoint at {path}")
         if path.stat().st_size > MAX_BYTES:
-            raise InputError(f"{path} is over the limit of {MAX_BYTES // 10**6} MB for weights")
+            raise InputError(f"{path} is over the limit of {MAX_BYTES // 10**6} MB")
         self.weights, metadata = read_tensors(path, "checkpoint", FORMAT_VERSION)
         check_version(path, "feature", metadata.get("feature_version"), FEATURE_VERSION)
         _check_weights(path, self.weights)
-        self.shortlister, self.rules = _shortlister(path, metadata), _rules(path, metadata)
+        self.shortlister, self.rules = _how_it_plays(path, metadata)
         self.path, self.hidden = path.absolute(), hidden_of(self.weights)
         self.files = (self.path, *files_of_run(self.path.parent))
         identity, self.seen_hash = stored_lists(self.path.parent, self.rules, metadata)
@@ -121,11 +125,6 @@ def save_checkpoint(
     write_atomically(path, safetensors.numpy.save(weights, metadata))
 
 
-def load_checkpoint(path: Path) -> Policy:
-    """The policy in a checkpoint, or the best one in a run's folder."""
-    return Policy(path / BEST if path.is_dir() else path)
-
-
 def load_policy(
     source: Policy | str | os.PathLike[str], mask: str | None = None, rules: RulesSource = None
 ) -> Policy:
@@ -136,7 +135,7 @@ def load_policy(
     path = shipped(mask or DICTIONARY, asked.family.name) if source == "policy" else Path(source)
     if source == "policy" and not path.exists():
         raise InputError("no policy is shipped for these rules: train one")
-    policy = load_checkpoint(path)
+    policy = Policy(path)
     asked = load_rules(rules, policy.rules)
     if asked.family != policy.rules.family:
         raise InputError(
@@ -152,7 +151,7 @@ def _recipe(path: Path, metadata: dict[str, str]) -> Recipe:
     settings, start = EARLIER_SETTINGS | json.loads(metadata["settings"]), path.parent / START
     source = [metadata.get(f"{name}_hash", "") for name in ("dictionary", "answers", "seen")]
     source += [metadata.get("rules", ""), path.name * any(map(path.match, (START, LAST, STEP)))]
-    if start.is_file():  # The file begins with the run's own seed, and ends with the weights.
+    if start.is_file():  # Only the file's end is compared, as its header holds the run's seed.
         source += [start.read_bytes()[-256:].hex()]
     others = {key: settings[key] for key in settings if key not in ("seed", "save_every")}
     return Recipe(str(settings.get("seed")), others, tuple(source))
@@ -174,25 +173,11 @@ def _check_weights(path: Path, weights: Weights) -> None:
             raise InputError(f"{path}: {name} has weights that are not finite, or would overflow")
 
 
-def _rules(path: Path, metadata: dict[str, str]) -> Rules:
-    """The rules in a checkpoint's metadata, or the contest's if it has none."""
-    try:
-        return load_rules(json.loads(metadata.get("rules", "null")))
-    except (ValueError, RecursionError):
-        raise InputError(f"{path} has no valid rules in its metadata") from None
-
-
-def _shortlister(path: Path, metadata: dict[str, str]) -> Shortlister:
-    try:
-        match EARLIER_SETTINGS | json.loads(metadata["settings"]):
-            case {
-                "fallback": int(fallback),
-                "lookahead": bool(lookahead),
-                "playout": bool(playout),
-                "finalists": int(finalists),
-                "shortlist": int(rows),
-            }:
-                return Shortlister(metadata["mask"], fallback, lookahead, playout, finalists, rows)
-    except (KeyError, TypeError, ValueError, RecursionError):
-        pass
-    raise InputError(f"{path} has no valid mask and settings in its metadata")
+def _how_it_plays(path: Path, metadata: dict[str, str]) -> tuple[Shortlister, Rules]:
+    """The shortlister and the rules in a checkpoint's metadata. Absent rules are the contest's."""
+    with suppress(KeyError, TypeError, ValueError, RecursionError):
+        stored = EARLIER_SETTINGS | json.loads(metadata["settings"]) | {"mask": metadata["mask"]}
+        rules = load_rules(json.loads(metadata.get("rules", "null")))
+        if all(type(stored[field.name]) is type(field.default) for field in fields(Shortlister)):
+            return Shortlister(**taken_for(Shortlister, stored)), rules
+    raise InputError(f"{path} has no valid mask, settings and rules in its metadata")

@@ -62,7 +62,7 @@ class Recipe(NamedTuple):
     settings: dict[str, Any]
     """The run's other settings, as far as they change its weights."""
     source: tuple[str, ...]
-    """What else it came from: its puzzle, targets and starting weights, and its step in the run."""
+    """The rest of its origin: its lists, rules and starting weights, and which checkpoint it is."""
 
 
 def seed_groups(recipes: Mapping[str, Recipe]) -> dict[str, list[str]]:

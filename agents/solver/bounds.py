@@ -30,7 +30,7 @@ _HINT_MIXER = 0x5851F42D4C957F2D
 NO_LIMIT = 2**62
 _SMALL_PART, _WORK_PER_CALL = 48, 300
 _MOST_CROWDED = 256
-"""Crowded parts are counted in bytes, so only in states of fewer candidates than this."""
+"""`_charge_crowded` counts in bytes, so it is used only for fewer candidates than this."""
 
 
 class Problem(NamedTuple):
@@ -41,7 +41,7 @@ class Problem(NamedTuple):
     numbered: Numbered | None
     """The table's `part_numbers`, if the search bounds parts in bulk."""
     ceilings: Array
-    """(guesses,): an upper bound on the parts of any subset, for this and later guesses."""
+    """For each guess, the most parts that it or any later guess makes. No subset has more."""
     points: Array
     win: int
     """The code of all gold marks."""
@@ -54,10 +54,10 @@ class Problem(NamedTuple):
     stop: Array
     """bool (1,), the cancel flag. Once it is set, searches return at once, unfinished."""
     work: Array
-    """int64 (1,): the work that is left, or `NO_LIMIT`. Below 0 it acts as `stop` does."""
+    """int64 (1,): the work that is left, or `NO_LIMIT`. Searches return once it is below 0."""
     probes: bool
     beam: int
-    """How many guesses to try in a state. As many again may tie with the last of them."""
+    """How many guesses to try in a state. Up to as many more that tie with the last are added."""
 
 
 def zobrist_keys(count: int) -> Array:
@@ -78,7 +78,7 @@ def halted(problem: Problem) -> bool:
 @inlined
 def spend(problem: Problem, work: int) -> None:
     """Count some work, in units of about a nanosecond. Splitting one row by one guess takes two."""
-    if problem.work[0] != NO_LIMIT:  # The threads of a proof would fight over the counter.
+    if problem.work[0] != NO_LIMIT:  # A proof counts nothing, or its threads would contend here.
         problem.work[0] -= _WORK_PER_CALL + work
 
 
@@ -153,7 +153,7 @@ def recall_parts(
             most = min(size, problem.ceilings[0])
             values[p], kinds[p] = split_points(points, turn + 1, size, most, True), UNKNOWN
         total += values[p]
-    # A part's first bound is only reached if one of its own words tells all the others apart.
+    # The bounds above assume that a part's own word tells all the others apart. Now test that.
     seen_by = code_tally(table)
     for p in range(parts):
         size = offsets[p + 1] - offsets[p]
@@ -194,7 +194,7 @@ def first_bounds(points: Array, turn: int, size: int, parts: Array) -> Array:
 def bound_from_parts(
     problem: Problem, turn: int, size: int, by_candidate: int, by_probe: int
 ) -> tuple[int, int]:
-    """The best `split_points`, from the most parts that are made, and whether that is EXACT."""
+    """A state's bound and its kind, given the most parts that any candidate and any probe make."""
     points = problem.points
     bound = max(
         split_points(points, turn, size, by_candidate, True),
@@ -249,7 +249,7 @@ def ranked_guesses(
             kept += 1
     most = max(largest(by_candidate), largest(by_probe), (fewest - 1) * problem.probes)
     spend(problem, 8 * kept)
-    if kept > problem.beam:  # A beam chooses better before crowded parts are charged.
+    if kept > problem.beam:  # A beam chooses by these plain bounds, which guide it best.
         order = descending(bounds[:kept])
         kept = min(_most_even_first(problem, rows, guesses, bounds, order), 2 * problem.beam)
         guesses, bounds = taken(guesses, order[:kept]), taken(bounds, order[:kept])
@@ -261,7 +261,7 @@ def ranked_guesses(
 
 @inner
 def _count_parts(problem: Problem, rows: Array, hint: int, fewest: int) -> tuple[Array, Array]:
-    """How many parts each of `rows` makes, and each probe as far as any can make `fewest`."""
+    """Count the parts of each candidate, and of the probes that might make `fewest` or more."""
     table, size = problem.table, len(rows)
     at_root = size == len(table) and not hint
     # In a large state it is quicker to count the candidates along with the probes.
@@ -277,7 +277,7 @@ def _count_parts(problem: Problem, rows: Array, hint: int, fewest: int) -> tuple
         middle = (last + end) // 2
         last, end = (middle + 1, end) if problem.ceilings[middle] >= fewest else (last, middle)
     by_probe = np.empty(last, table.dtype)
-    if at_root:  # There the ceilings are the counts.
+    if at_root:  # At the root, a probe's ceiling is its count of parts.
         for guess in range(last):
             by_probe[guess] = problem.ceilings[guess]
     else:

@@ -1,28 +1,48 @@
-"""The branch-and-bound recursion."""
+"""The branch-and-bound recursion, and its pass that tightens many bounds together."""
+
+import math
 
 import numpy as np
 
 from wordguess.agents.measures.arrays import descending
-from wordguess.agents.measures.counting import hinted_letters
+from wordguess.agents.measures.counting import Spelling, hinted_letters
+from wordguess.agents.measures.subsets import (
+    SUBSETS,
+    Numbered,
+    add_to_subset,
+    most_parts,
+    no_subsets,
+)
 from wordguess.agents.solver.bounds import (
     BOUND,
     EXACT,
     FIELDS,
     UNKNOWN,
     Problem,
+    bound_from_parts,
     halted,
     one_guess_bound,
     ranked_guesses,
+    recall,
     recall_parts,
     remember,
 )
-from wordguess.agents.solver.bulk import GUESSES_TOGETHER, tighten
-from wordguess.envs.kernels.jit import Array, inlined, kernel
+from wordguess.envs.kernels.hints import legal_words
+from wordguess.envs.kernels.jit import Array, as_int, inlined, inner, kernel
 
 _TRIED_ALONE = 8
 """This many guesses are searched first, because pruning in bulk needs a good total to beat."""
 _SHARE_FROM = 32
-"""In a smaller state, the largest part alone drops a guess soonest."""
+"""A state of this size shares a guess's margin among its parts. Smaller ones gain nothing by it."""
+GUESSES_TOGETHER = 512
+_FEWEST_ROWS = 48
+"""In a state with fewer candidates, the parts are cheaper to bound one at a time than in bulk."""
+_SMALLEST_PART = 12
+_PASS_OVERHEAD = 400
+"""A pass costs about as much as single parts whose sizes add up to this, plus the state's size."""
+_HINT_KEYS = 2**56
+_GUESS, _START, _SIZE, _HINT, _BOUND, _RANK = range(6)
+"""The fields of a waiting part: its guess, its span in `grouped`, its hint, bound and priority."""
 
 
 @kernel
@@ -48,7 +68,7 @@ def best_total(
         if i >= tightened and bounds[i] > best >= 0:
             tightened = i + GUESSES_TOGETHER
             some, their_bounds = guesses[i:tightened], bounds[i:tightened]
-            tighten(problem, problem.numbered, rows, turn, some, their_bounds, best)
+            _tighten(problem, problem.numbered, rows, turn, some, their_bounds, best)
         guess, bound = guesses[i], bounds[i]
         if len(top):
             bounds[i] = -1
@@ -107,9 +127,9 @@ def best_total(
 
 @inlined
 def _weigh(problem: Problem, turn: int, per_part: Array, parts: int) -> int:
-    """Give each part that has only a bound a weight for its share, and return their sum.
+    """Weigh the parts that are not yet exact, to share the margin. Returns the sum of the weights.
 
-    A larger part has more to give. In hard mode, a part that has to keep more letters is both
+    A larger part's bound can fall further. In hard mode, a part that must keep more letters is
     cheaper to search and further below its bound, and at the opening that matters more than size.
     """
     offsets, kinds, hints, weights = per_part[0], per_part[2], per_part[3], per_part[4]
@@ -121,3 +141,102 @@ def _weigh(problem: Problem, turn: int, per_part: Array, parts: int) -> int:
             weights[p] = weight << hinted_letters(problem.spelling, hints[p])
         total += weights[p]
     return total
+
+
+@inner
+def _tighten(
+    problem: Problem,
+    numbered: Numbered | None,
+    rows: Array,
+    turn: int,
+    guesses: Array,
+    bounds: Array,
+    floor: int,
+) -> None:
+    """Lower the guesses' `bounds` through their large parts, until they fall to `floor`.
+
+    Most of a proof goes into `one_guess_bound` for the large parts of poor guesses. This finds the
+    same bounds for 256 parts at the cost of about ten, and remembers them for the search.
+
+    `numbered` is the problem's. If it is `None`, numba compiles nothing here, which saves seconds.
+    """
+    if numbered is None:
+        return
+    if len(rows) < _FEWEST_ROWS:
+        return
+    grouped = np.empty(len(guesses) * len(rows), np.int32)
+    waiting = np.empty((6, len(grouped) // _SMALLEST_PART), np.int64)
+    per_part, count = np.empty((FIELDS, len(rows) + 1), np.int64), 0
+    offsets, values, kinds, hints = per_part[0], per_part[1], per_part[2], per_part[3]
+    for i in range(len(guesses)):
+        if bounds[i] <= floor:
+            continue
+        own = grouped[i * len(rows) : (i + 1) * len(rows)]
+        parts, bounds[i] = recall_parts(problem, rows, turn, guesses[i], floor, own, per_part)
+        for p in range(parts):
+            start, size = i * len(rows) + offsets[p], as_int(offsets[p + 1] - offsets[p])
+            if kinds[p] == UNKNOWN and size >= _SMALLEST_PART:
+                # Large parts go first. In hard mode, those of about one size are grouped by hint,
+                # as they share their rows and their legal guesses, and a pass skips all others.
+                rank = size
+                if problem.spelling is not None:
+                    rank = int(math.log2(size)) << 56 | hints[p] % _HINT_KEYS
+                for field, value in enumerate((i, start, size, hints[p], values[p], rank)):
+                    waiting[field, count] = value
+                count += 1
+
+    batch, taken, cells = np.empty(SUBSETS, np.int64), 0, 0
+    for done, index in enumerate(descending(waiting[_RANK, :count])):
+        p = as_int(index)
+        if bounds[waiting[_GUESS, p]] > floor:
+            value, kind = recall(problem, _rows(grouped, waiting, p), turn + 1, waiting[_HINT, p])
+            if kind == UNKNOWN:
+                batch[taken], taken, cells = p, taken + 1, cells + waiting[_SIZE, p]
+            else:
+                bounds[waiting[_GUESS, p]] += value - waiting[_BOUND, p]
+        if taken == SUBSETS or done == count - 1:
+            if cells < len(rows) + _PASS_OVERHEAD or problem.stop[0]:
+                return
+            _bound_batch(problem, numbered, turn + 1, grouped, waiting, batch[:taken], bounds)
+            taken = cells = 0
+
+
+@inner
+def _rows(grouped: Array, waiting: Array, p: int) -> Array:
+    return grouped[waiting[_START, p] : waiting[_START, p] + waiting[_SIZE, p]]
+
+
+@inner
+def _bound_batch(
+    problem: Problem,
+    numbered: Numbered,
+    turn: int,
+    grouped: Array,
+    waiting: Array,
+    batch: Array,
+    bounds: Array,
+) -> None:
+    """Bound and remember the waiting parts in `batch`, and lower their guesses' `bounds`."""
+    members = no_subsets(len(problem.table))
+    for subset, p in enumerate(batch):
+        add_to_subset(members, _rows(grouped, waiting, p), subset)
+    legal = _legal(problem.spelling, waiting[_HINT], batch, problem.table.shape[1])
+    by_member, by_any = most_parts(numbered, members, legal, len(batch))
+    for subset, p in enumerate(batch):
+        part = _rows(grouped, waiting, p)
+        value, kind = bound_from_parts(problem, turn, len(part), by_member[subset], by_any[subset])
+        remember(problem, part, turn, waiting[_HINT, p], value, kind)
+        bounds[waiting[_GUESS, p]] += value - waiting[_BOUND, p]
+
+
+@inner
+def _legal(spelling: Spelling, hints: Array, batch: Array, guesses: int) -> Array:
+    """For each guess, a bit set of the batch's parts in which hard mode allows that guess."""
+    legal = no_subsets(guesses)
+    if spelling is None:
+        legal[:] = -1
+        return legal
+    _, sets = spelling
+    for subset, p in enumerate(batch):
+        add_to_subset(legal, legal_words(sets, hints[p], as_int(0), guesses), subset)
+    return legal

@@ -11,7 +11,7 @@ import numpy as np
 
 from wordguess.agents.measures.arrays import first_rows, largest
 from wordguess.agents.measures.counting import count_all_parts, count_candidate_parts, marks_table
-from wordguess.agents.measures.measures import split_off_wins
+from wordguess.agents.measures.measures import split_state
 from wordguess.agents.measures.playouts import play_out_totals
 from wordguess.agents.solver.bounds import NO_LIMIT, Problem, halted, ranked_guesses, zobrist_keys
 from wordguess.agents.solver.branch import best_total
@@ -26,7 +26,7 @@ QUICK_BEAM = 20
 EXACT_WORK = 10**7
 """The work that an exact search gets in each state, in the unit of `bounds.spend`."""
 WORK_PER_BEAM = 5 * 10**7
-"""A beam gets this much work for each guess of its width. If that finds nothing, play-outs do."""
+"""A beam's work for each guess of its width. If no guess is finished in it, play-outs are used."""
 MOST_CANDIDATES = 8192
 """A larger state is too large to search, and is valued by the parts of its `promising` guesses."""
 _USUAL_WORDS, _SMALL_OPENING = 8000, 100
@@ -36,7 +36,7 @@ _MEMO_SLOTS = 512
 
 
 class Found(NamedTuple):
-    """The guess that gives a state its value, and then any other good ones."""
+    """The result of a state's search. `top` has its best guess first, then any other good ones."""
 
     top: Ranked
     exact: bool
@@ -49,7 +49,7 @@ class Effort(NamedTuple):
     beam: int
     beam_work: int
     pairs: int
-    """The most pairs of a candidate and a probe. Past it, only a sample of the probes is tried."""
+    """The limit on candidates times probes in a state. Above it, the probes are sampled."""
 
 
 def effort_for(puzzle: Puzzle, probes: bool, beam: int | None) -> Effort:
@@ -75,7 +75,7 @@ def effort_for(puzzle: Puzzle, probes: bool, beam: int | None) -> Effort:
 
 
 def obvious(key: StateKey, n: int) -> Found | None:
-    """The answer if it needs no search: the state is settled, or a candidate tells all apart."""
+    """The best guesses if the state is settled or a candidate tells all apart, and else `None`."""
     spec, candidates = key.puzzle.spec, key.candidates
     best = candidates[:n]
     if not is_settled(spec.points, key.turn, len(candidates)):
@@ -96,7 +96,7 @@ def search_state(key: StateKey, n: int, mask: str, beam: int | None, stop: Array
     if step > 1:
         allowed = np.union1d(allowed[::step], key.candidates)
     search = Search(key, mask, beam and effort.beam, stop, allowed, only_best=n == 1)
-    # An exact search that has work for only a few passes over its table never ends.
+    # Skip an exact search that could afford only a few passes over its table, as it cannot end.
     affordable = not probes or size * len(allowed) * _FEWEST_PASSES <= effort.exact_work
     tries_exact = affordable and step == 1
 
@@ -128,17 +128,17 @@ def split(state: StateKey, guess: int, probes: bool, work: int) -> tuple[int, li
 
     Without `probes`, a small part is easy too if a search of its own words ends within `work`.
     """
-    puzzle, spec, turn, small = state.puzzle, state.puzzle.spec, state.turn, MOST_TOLD_APART
-    wins, _, words, spans = split_off_wins(spec, state.candidates, guess, turn, small, 0)
-    total, parts = int(spec.points[turn : turn + 3] @ wins), []
-    keys = zobrist_keys(small + len(spec.points))
-    for start, end, hint in spans.tolist():
-        part, tried = words[start:end], not probes and end - start <= small
-        if tried and (found := _consistent_total(spec, part, turn + 1, work, keys)) >= 0:
+    spec, turn = state.puzzle.spec, state.turn
+    wins, _, parts = split_state(state, guess, MOST_TOLD_APART)
+    total, hard = int(spec.points[turn : turn + 3] @ wins), []
+    keys = zobrist_keys(MOST_TOLD_APART + len(spec.points))
+    for part in parts:
+        small = not probes and len(words := part.candidates.copy()) <= MOST_TOLD_APART
+        if small and (found := _consistent_total(spec, words, turn + 1, work, keys)) >= 0:
             total += found
         else:
-            parts.append(StateKey(puzzle, part.tobytes(), turn + 1, hint))
-    return total, parts
+            hard.append(part)
+    return total, hard
 
 
 @kernel

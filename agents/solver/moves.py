@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from wordguess.agents.games import Game, Record
-from wordguess.agents.state import widened_state
 from wordguess.envs.game.board import Board
 from wordguess.envs.game.errors import InputError, quoted
 from wordguess.envs.game.puzzle import Puzzle
+from wordguess.envs.starts import widened_state
 from wordguess.envs.state import State
 
 Decision = tuple[State, str | None]
@@ -46,8 +46,8 @@ class Move:
 
     @property
     def better(self) -> list[str]:
-        """The guesses of `top` that are worth more than the one that was played."""
-        return [word for word, value in self.top if value > self.value]
+        """The guesses of `top_totals` that are worth more than the one that was played."""
+        return [guess for total, guess in self.top_totals if total > self.total]
 
     @property
     def regret(self) -> float:
@@ -62,7 +62,7 @@ class Move:
     @property
     def best(self) -> str:
         """The best guess that was found, or `guess` itself if that is as good."""
-        return self.guess if self.guess and self.regret <= 0 else self.top[0][0]
+        return self.guess if self.guess and self.regret <= 0 else self.top_totals[0].guess
 
     def summary(self) -> Record:
         """What a review and the report's page show of the move."""

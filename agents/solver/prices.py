@@ -25,7 +25,7 @@ from wordguess.agents.solver.estimates import (
 from wordguess.agents.solver.moves import Decision, Move, Valued
 from wordguess.agents.solver.proofs import exact_ranking, proof
 from wordguess.agents.solver.search import Search, merged, require_searchable
-from wordguess.agents.support.progress import Advance, Progress, scaled, track, unseen
+from wordguess.agents.support.display import Advance, Progress, scaled, track, unseen
 from wordguess.agents.support.threads import thread_map
 from wordguess.envs.game.puzzle import allows_probes, checked_mask
 from wordguess.envs.kernels.jit import Array
@@ -39,7 +39,7 @@ _CANDIDATES_PER_TASK = 256
 
 Result = TypeVar("Result")
 Question = tuple[StateKey, int]
-"""A state with a guess's dictionary index, or with how many of its best guesses to find."""
+"""A state and a number: either a guess's dictionary index, or how many best guesses to find."""
 
 
 class Pricer:
@@ -92,7 +92,7 @@ class Pricer:
         require_searchable(state.rules, self.beam)
         with track(progress, "valuing guesses") as advance:
             if self.beam is None or self.ranking(state, 1)[1]:
-                # Exact totals are the same however they are found, and one search is quicker.
+                # Exact totals do not depend on the method, so one search can serve all the words.
                 wide = self._probes or not np.isin(words, state.indices).all()
                 search = Search(state.key, self.mask, allowed=state.legal if wide else None)
                 return search.totals(words, advance)
@@ -105,7 +105,7 @@ class Pricer:
     ) -> dict[Decision, float]:
         """For each decision, the mean worth of all the states that it can reach, a win included.
 
-        Unlike `Move.value`, this is never cut down to the worth of the decision's own state. So
+        `Move.value` is capped at the worth of the decision's own state, and this is not. So
         what a guess really reaches differs from it by 0 on average, even if estimates are wrong.
         """
         asked = {(s, guess): (s.key, s.dictionary.index[guess]) for s, guess in decisions if guess}
@@ -166,7 +166,7 @@ class Pricer:
         keys = [state.key for state in missing]
         questions = [(k, ALTERNATIVES if self._probes else self._effort(k).beam) for k in keys]
         for (key, n), (top, exact) in self._search_all(questions).items():
-            # Searching each part on its own is more accurate, so the best are priced again so.
+            # Searching each part alone is more accurate, so the best are priced again that way.
             again = self._summed(key, [] if exact else [word for _, word in top])
             found[key] = self._known[key.cached_as("opening")] = Found(merged(top, again, n), exact)
         return found
@@ -183,7 +183,7 @@ class Pricer:
         missing = [guess for guess, total in totals.items() if total is None]
 
         def easy_parts(key: StateKey, word: int) -> tuple[int, list[StateKey]]:
-            # An easy part gets far less work than a state, so its own search is sure to end too.
+            # With a tenth of the work, a part is easy only if its search as a state would be exact.
             return split(key, word, self._probes, self._effort(key).exact_work // 10)
 
         splits = dict(self._on_all_cores(easy_parts, missing, unseen))
@@ -238,7 +238,7 @@ class Pricer:
         def run(task: list[Question]) -> list[Result]:
             return [function(*item) for item in task]
 
-        # A lone task gains nothing from a thread, unless it may keep Ctrl-C waiting for long.
+        # A lone task runs on this thread, unless it is exact and so could block Ctrl-C for long.
         short = len(tasks) == 1 and self.beam is not None
         results = (run(task) for task in tasks) if short else thread_map(run, tasks)
         with closing(results):

@@ -1,4 +1,4 @@
-"""Proving the best play from an opening state, and the cache of proofs on disk."""
+"""`solve`: proving the best play from each opening state, with a cache of proofs on disk."""
 
 import hashlib
 import json
@@ -8,18 +8,21 @@ import time
 from collections.abc import Callable, Hashable
 from contextlib import ExitStack, suppress
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, Unpack
 
 from lru import LRU
 from platformdirs import user_cache_path
 
-from wordguess.agents.decision_trees import walk
-from wordguess.agents.solver.search import PartialRanking, Ranked, Search, require_searchable
+from wordguess.agents.decision_trees import tree_text, walk
+from wordguess.agents.outputs import FilePath, Outputs
+from wordguess.agents.solver.search import Ranked, Search, require_searchable
+from wordguess.agents.support.display import Progress, Table, track
 from wordguess.agents.support.files import write_atomically
-from wordguess.agents.support.progress import Progress, track
-from wordguess.envs.game.errors import counted, log
-from wordguess.envs.game.puzzle import DICTIONARY
+from wordguess.envs.game.errors import InputError, counted, log, printable
+from wordguess.envs.game.identity import describe, name_of
+from wordguess.envs.game.puzzle import DICTIONARY, Puzzle, PuzzleOptions, PuzzleSource, load_puzzle
 from wordguess.envs.game.rules import Score
+from wordguess.envs.game.words import lower_case
 from wordguess.envs.state import State
 
 _SAVE_AFTER_SECONDS, _WARN_AFTER_SECONDS = 2, 20
@@ -101,7 +104,7 @@ def solve_opening(
 
 
 def known_proof(root: State, mask: str) -> Solution | None:
-    """The proof of an opening state, if this process has it in memory."""
+    """The proof of an opening state, if this process has already made or read it."""
     return _proofs.get(root.key.cached_as(mask))
 
 
@@ -132,8 +135,7 @@ def _run_ranking(
     search: Search, n: int, file: ProofFile | None, progress: Progress, task: str
 ) -> Ranked:
     """Find the root's best `n` guesses. With a `file`, resume from it and save progress to it."""
-    count, top = (file.read() if file else {}).get(f"best {n} so far", (0, []))
-    start = PartialRanking(count, [(total, guess) for total, guess in top])
+    start, known = (file.read() if file else {}).get(f"best {n} so far", (0, []))
     shares, saved = list[float](), time.monotonic()
 
     def say_how_long() -> None:
@@ -151,13 +153,15 @@ def _run_ranking(
     with track(progress, task) as advance, ExitStack() as stack:
         (timer := threading.Timer(_WARN_AFTER_SECONDS, say_how_long)).start()
         stack.callback(timer.cancel)
-        for ranking, tried in search.rankings(n, start):
+        for tried, top, share in search.rankings(n, start, known):
             if file and time.monotonic() - saved > _SAVE_AFTER_SECONDS:
-                file.write({f"best {n} so far": ranking})
+                file.write({f"best {n} so far": (tried, top)})
                 saved = time.monotonic()
-            shares.append(math.cbrt(tried))  # The best guesses come first, and take the longest.
+            shares.append(
+                math.cbrt(share)
+            )  # The root evens out the bar, as early guesses are slow.
             advance(shares[-1] - (shares[-2] if shares[1:] else 0))
-    return ranking.top
+    return [(total, guess) for total, guess in top]
 
 
 def _solution(root: State, opening: str, follow_up: Callable[[State], str]) -> Solution:
@@ -167,3 +171,98 @@ def _solution(root: State, opening: str, follow_up: Callable[[State], str]) -> S
     score = Score(root.rules, wins, len(root.indices) - len(winning))
     described = {state.describe(): guess for state, guess in tree}
     return Solution(score.games, score.total, score.total_guesses, score.losses, opening, described)
+
+
+@dataclass(frozen=True, repr=False)
+class Optimum:
+    """The best play that `solve` found. Print it for the table."""
+
+    puzzle: Puzzle
+    proven: bool
+    solutions: dict[str, Solution]
+    """The solution for each first letter, or for `""` if the rules tell none."""
+    words: int
+    total: int
+    total_guesses: int
+    losses: int
+
+    def summary(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        words, guesses = self.words, self.total_guesses
+        letters = {
+            initial: {"words": s.words, "total": s.total, "opening": s.opening}
+            for initial, s in self.solutions.items()
+            if initial
+        }
+        opening = None if letters else self.solutions[""].opening
+        return (
+            {"rules": self.puzzle.rules.name, "lists": name_of(self.puzzle)}
+            | {"total": self.total, "words": words, "mean": self.total / words}
+            | {"total_guesses": guesses, "mean_guesses": guesses / words, "losses": self.losses}
+            | {"proven": self.proven, "opening": opening, "letters": letters}
+        )
+
+    def __repr__(self) -> str:
+        rows = [
+            {"initial": initial, "opening": s.opening, "words": s.words, "total": s.total}
+            | {"mean": f"{s.total / s.words:.3f}"}
+            if initial
+            else {"opening": s.opening, "answers": s.words, "guesses": s.guesses}
+            | {"mean guesses": f"{s.guesses / s.words:.4f}", "losses": s.losses}
+            for initial, s in self.solutions.items()
+        ]
+        unit, total = self.puzzle.rules.unit, self.puzzle.rules.in_unit(self.total, self.words)
+        return (
+            f"{printable(describe(self.puzzle))}\n\n{Table(rows, 1 + ('initial' in rows[0]))}\n\n"
+            f"total {total:,} {unit} over {self.words:,} words, mean "
+            f"{total / self.words:.4f}: {'proven optimal' if self.proven else 'not proven'}"
+        )
+
+
+def solve(
+    dictionary: PuzzleSource = None,
+    *,
+    mask: str = DICTIONARY,
+    letters: str | None = None,
+    beam: int | None = None,
+    cache: bool = True,
+    tree: FilePath | None = None,
+    force: bool = False,
+    progress: Progress = False,
+    **lists: Unpack[PuzzleOptions],
+) -> Optimum:
+    """Prove the best possible score, or with a `beam` search for it quickly.
+
+    Args:
+        dictionary, **lists: the puzzle, as for `load_puzzle`.
+        mask: `"dictionary"` allows any word as a guess, and `"consistent"` only candidates.
+        letters: the first letters to solve, such as `"abc"`. By default all are solved.
+        beam: try only about this many guesses in each state. Real play reaches the total that is
+            found, but nothing is proven.
+        cache: whether to read and write proofs in the user's cache folder.
+        tree: a JSON file to save the decision tree in.
+        force, progress: as for `compare`.
+
+    Example:
+        >>> optimum = wordguess.solve(["bills", "bolls", "cobra"], cache=False)
+        >>> optimum.total, optimum.proven
+        (420, True)
+    """
+    puzzle = load_puzzle(dictionary, **lists)
+    outputs = Outputs([tree], force, puzzle)
+    if letters == "":
+        raise InputError("`letters=` names no letter")
+    chosen = sorted(set(lower_case(letters or "", puzzle.dictionary.turkish))) or puzzle.initials
+    roots, found = [State.start(initial, puzzle) for initial in chosen], {}
+    work = sum(len(root.indices) ** 2 for root in roots)
+    with track(len(roots) > 1 and progress, "all first letters") as advance:
+        for root in roots:
+            found[root.initial] = solve_opening(root, mask, beam, cache, progress)
+            advance(len(root.indices) ** 2 / work)
+    figures = ("words", "total", "guesses", "losses")
+    sums = (sum(getattr(s, figure) for s in found.values()) for figure in figures)
+    optimum = Optimum(puzzle, beam is None, found, *sums)
+    if tree:
+        guesses = {state: guess for s in found.values() for state, guess in s.tree.items()}
+        outputs.write(tree, tree_text(puzzle, mask, guesses).encode(), optimum)
+    return optimum

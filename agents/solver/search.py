@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import closing
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from lru import LRU
@@ -25,9 +25,8 @@ from wordguess.agents.solver.bounds import (
     ranked_guesses,
     zobrist_keys,
 )
-from wordguess.agents.solver.branch import best_total
-from wordguess.agents.solver.bulk import GUESSES_TOGETHER
-from wordguess.agents.support.progress import Advance, unseen
+from wordguess.agents.solver.branch import GUESSES_TOGETHER, best_total
+from wordguess.agents.support.display import Advance, unseen
 from wordguess.agents.support.threads import thread_map
 from wordguess.envs.game.errors import InputError, require_between
 from wordguess.envs.game.puzzle import Puzzle, allows_probes
@@ -39,7 +38,7 @@ from wordguess.envs.state import StateKey
 MAX_TABLE_BYTES = 4 * 10**9
 _MAX_MEMO_BITS = 23
 _BULK_ABOVE, _MAX_BULK_BYTES = 250, 10**9
-"""Bounds in bulk need a second table, which only a proof for many candidates pays back."""
+"""Bounding in bulk needs a second table, which is worth building only for a large proof."""
 _CELLS_FOR_THREADS = 20_000
 _COPY_ABOVE, _KEPT_BYTES = 12, 10**8
 _whole_tables: "LRU[str, Array]" = LRU(2)
@@ -49,14 +48,6 @@ MOST_TOLD_APART = 64
 
 Ranked = list[tuple[int, int]]
 """Pairs of a total and its guess's dictionary index, the best first."""
-
-
-class PartialRanking(NamedTuple):
-    """How far the ranking of one state's guesses has come."""
-
-    tried: int
-    """How many guesses, in order of their bounds, have been searched or ruled out."""
-    top: Ranked
 
 
 def require_searchable(rules: Rules, beam: int | None = None) -> None:
@@ -107,7 +98,7 @@ def _ordered_table(root: StateKey, allowed: Array, one_will_do: bool) -> tuple[A
     size, words = len(candidates), len(puzzle.dictionary)
     guesses = np.concatenate([candidates, np.delete(allowed, allowed.searchsorted(candidates))])
     whole_bytes = words * len(puzzle.answers) * np.dtype(code_type(spec.blank)).itemsize
-    # An opening is searched only once, so it would not pay the whole table back.
+    # An opening is searched only once, so it is not worth building the whole table for.
     copies = root.turn and len(allowed) == words > size > _COPY_ABOVE and whole_bytes <= _KEPT_BYTES
     if copies:
         whole, rows = _whole_table(puzzle), puzzle.answers.searchsorted(candidates).astype(np.int32)
@@ -203,19 +194,17 @@ class Search:
                 advance(len(ranked) / len(guesses))
         return np.array(found, np.int64)
 
-    def rankings(
-        self, n: int, start: PartialRanking | None = None
-    ) -> Iterator[tuple[PartialRanking, float]]:
-        """Find the root's best `n` guesses, resuming from `start`.
+    def rankings(self, n: int, tried: int, top: Ranked) -> Iterator[tuple[int, Ranked, float]]:
+        """Find the root's best `n` guesses, given the `top` of those that were `tried` before.
 
-        Yields the ranking so far and the fraction of the guesses that are done. Of guesses that
-        tie, those with the higher bound come first.
+        Guesses are tried in order of their bounds, which also breaks ties. Each step yields the new
+        `tried` and `top`, and the fraction of the guesses that are done.
         """
-        guesses, (tried, top) = self._contenders(n), start or PartialRanking(0, [])
+        guesses = self._contenders(n)
         found, lock = [total for total, _ in top], threading.Lock()
 
         def attempt(task: slice) -> Ranked:
-            # One below the last place finds ties too, so the answer does not depend on timing.
+            # A floor just below the last place keeps ties, so thread timing changes no answer.
             with lock:
                 floor = max(found[-1] - 1, -1) if len(found) == n else -1
             ranked = self._above(guesses[task], floor, min(n, task.stop - task.start))
@@ -224,11 +213,11 @@ class Search:
             return ranked
 
         tasks = self._tasks(tried, len(guesses))
-        yield PartialRanking(tried, top), tried / len(guesses)
+        yield tried, top, tried / len(guesses)
         with closing(self._map(attempt, tasks)) as results:
             for task, better in zip(tasks, results, strict=True):
                 top = merged(top, better, n)
-                yield PartialRanking(task.stop, top), task.stop / len(guesses)
+                yield task.stop, top, task.stop / len(guesses)
 
     def _contenders(self, n: int) -> Array:
         """The guesses that may be among the best `n`, in order of their bounds."""
@@ -259,7 +248,7 @@ class Search:
             raise
 
     def _above(self, guesses: Array, floor: int, n: int) -> Ranked:
-        """The guesses in their order, without those that fail to beat `floor` or `n` before."""
+        """Total the guesses in order, dropping any that cannot beat `floor` or `n` earlier ones."""
         rows, turn = self._rows(self._root), self._root.turn
         totals = self._bounds[guesses]
         best_total(self._problem, rows, turn, guesses, totals, floor, np.full(n, floor))

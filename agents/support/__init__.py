@@ -1,1 +1,1 @@
-"""Plumbing that knows nothing of the game: files, outputs, progress, tables and threads."""
+"""Plumbing that knows nothing of the game: files, progress bars, tables and threads."""

@@ -29,7 +29,7 @@ def write_atomically(path: Path, data: bytes, replace: bool = True) -> None:
             file.flush()
             os.fsync(file.fileno())
         if not replace:
-            path.touch(exist_ok=False)  # Claims the name, also on disks without hard links.
+            path.touch(exist_ok=False)  # This claims the name atomically, on any file system.
         partial.replace(path)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from None

@@ -7,8 +7,7 @@ from typing import Any
 from wordguess.agents.evaluation.comparing import compare
 from wordguess.agents.outputs import FilePath, Outputs, picture_format
 from wordguess.agents.training.curve import draw_curves
-from wordguess.agents.training.run import Run
-from wordguess.agents.training.run_state import history
+from wordguess.agents.training.run import Run, history
 from wordguess.envs.game.puzzle import Puzzle
 
 

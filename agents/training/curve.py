@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from wordguess.agents.evaluation.matches import Draw
 from wordguess.agents.evaluation.playing import play_games
+from wordguess.agents.evaluation.records import Draw
 from wordguess.agents.players.baselines import Baseline, best_baseline
 from wordguess.agents.policy.checkpoint import Policy
 from wordguess.agents.policy.run_files import LAST, seed_groups
-from wordguess.agents.training.run import Run
-from wordguess.agents.training.run_state import history
+from wordguess.agents.protocol import as_player
+from wordguess.agents.training.run import Run, history
 from wordguess.envs.game.errors import InputError, printable
 from wordguess.envs.game.identity import describe
 from wordguess.envs.game.puzzle import Puzzle
@@ -82,11 +82,11 @@ def _heuristics(puzzle: Puzzle, mask: str) -> dict[str, float]:
     """The exact means of the classic rule and of the best heuristic."""
     names = "entropy", best_baseline(puzzle.rules, mask)
     match = Draw(all_targets=True).match(puzzle)
-    return {name: play_games(Baseline(name).as_player(mask), match).mean for name in names}
+    return {name: play_games(as_player(Baseline(name), mask), match).mean for name in names}
 
 
 def _drawn_puzzle(run: Run, rows: list[dict[str, Any]]) -> Puzzle:
-    """The whole game, unless an earlier release logged only the game without held-out answers."""
+    """The game that a run's means are for. Up to release 0.4, held-out answers were left out."""
     return run.puzzle if all(WHOLE_MEAN in row for row in rows) else run.training_puzzle
 
 

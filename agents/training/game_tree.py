@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from wordguess.agents.features.shortlist import LEAST_FALLBACK, NO_GUESSES, Shortlist, Shortlister
-from wordguess.agents.measures.measures import Wins, split_off_wins
+from wordguess.agents.measures.measures import Wins, split_state
 from wordguess.agents.policy.network import Weights, choose_all, scores
-from wordguess.agents.state import openings
 from wordguess.agents.support.threads import thread_list
 from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.game.rules import Score
 from wordguess.envs.kernels.jit import Array
+from wordguess.envs.starts import openings
 from wordguess.envs.state import StateKey
 
 _KEEP_STATES_UP_TO = 20_000
@@ -31,32 +31,27 @@ class Lesson(NamedTuple):
     """(guesses,): how far each guess's total is behind the best one's, in typical steps."""
     candidates: int
     reached: bool
-    """Whether the policy comes here, or would if it mended its mistakes."""
+    """Whether the policy reaches this state, or would if it played the best known guesses."""
 
 
 class _Outcome(NamedTuple):
     wins: Wins
     told_apart: int
-    """The words in parts that exceed the fallback, but that one of their candidates tells apart."""
+    """The words in parts that need no decision, but are too large to count as the fallback's."""
     children: list["_Node"]
 
 
 @dataclass(eq=False, slots=True)
 class _Node:
-    packed: bytes
-    turn: int
-    hint: int
+    key: StateKey
+    size: int
     shortlist: Shortlist = NO_GUESSES
     outcomes: dict[int, _Outcome] = field(default_factory=dict)
-
-    @property
-    def candidates(self) -> Array:
-        return np.frombuffer(self.packed, np.int32)
 
 
 Moves = dict[_Node, _Outcome]
 Totals = dict[int, int]
-"""The points over all candidates after each valued position of a shortlist, the policy's first."""
+"""Each valued guess's total points, by its shortlist position. The policy's choice is first."""
 
 
 class GameTree:
@@ -68,7 +63,7 @@ class GameTree:
     def __init__(self, puzzle: Puzzle, shortlister: Shortlister, shared: bool = False) -> None:
         self.puzzle, self._fallback = puzzle, max(shortlister.fallback, LEAST_FALLBACK)
         self._make = shortlister.cached if shared else shortlister.build
-        self._nodes: dict[tuple[bytes, int, int], _Node] = {}
+        self._nodes: dict[StateKey, _Node] = {}
 
     def prepare_openings(self) -> None:
         """Make the shortlists of the openings and their children, unless there are too many."""
@@ -83,20 +78,20 @@ class GameTree:
         wins, asked = [0] * (rules.max_guesses + 2), 0
         for roots in self._roots():
             for node, outcome in self._play(roots, weights, ()).items():
-                for turn, count in enumerate(outcome.wins, node.turn):
+                for turn, count in enumerate(outcome.wins, node.key.turn):
                     wins[turn] += count
-                if len(node.candidates) > self._fallback and rules.max_guesses > 1:
-                    asked += len(node.candidates) + outcome.told_apart
+                if node.size > self._fallback and rules.max_guesses > 1:
+                    asked += node.size + outcome.told_apart
         del wins[rules.max_guesses :]
         score = Score(rules, wins, words - sum(wins))
         guesses_made = score.total_guesses - score.losses
         return score, 1 - asked / guesses_made
 
     def lessons(self, weights: Weights, rivals: int = 1, width: int | None = None) -> list[Lesson]:
-        """The real choices that the policy reaches, and those after the best other guesses.
+        """A lesson for each decision that the policy reaches, or that good other guesses lead to.
 
         A guess that the policy follows up badly looks worse than it is, and would stay so if its
-        states were never valued. So the `rivals` best openings are looked into, and a third as many
+        states were never valued. So the `rivals` best openings are explored, and a third as many
         guesses at each later turn. A `width` keeps only so many of the policy's favourite guesses.
         """
         lessons, step = [], self.puzzle.rules.typical_step
@@ -109,8 +104,7 @@ class GameTree:
                 totals = np.array([*by_guess.values()])
                 if (shortfalls := (totals.max() - totals) / step).any():
                     features = node.shortlist.features[[*by_guess]]
-                    size = len(node.candidates)
-                    lessons.append(Lesson(features, shortfalls, size, node in reached))
+                    lessons.append(Lesson(features, shortfalls, node.size, node in reached))
         return lessons
 
     def _value(
@@ -131,16 +125,16 @@ class GameTree:
             return sum(map(worth.__getitem__, outcome.children), sure)
 
         def totals(node: _Node, guesses: Iterable[int]) -> Totals:
-            return {i: total(node.turn, node.outcomes[i]) for i in guesses}
+            return {i: total(node.key.turn, node.outcomes[i]) for i in guesses}
 
         self._prepare(level)
         while level:
             liked = {node: _favourites(weights, node)[:width] for node in level}
             for node, outcome in reversed(self._play(self._after(liked), weights, worth).items()):
-                worth[node] = total(node.turn, outcome)
+                worth[node] = total(node.key.turn, outcome)
             valued |= {node: totals(node, guesses) for node, guesses in liked.items()}
             level = self._after(
-                {n: _promising(valued[n], max(rivals // 3**n.turn, 1)) for n in level}
+                {n: _promising(valued[n], max(rivals // 3**n.key.turn, 1)) for n in level}
             )
         for node in reversed(valued):
             valued[node] = totals(node, valued[node])
@@ -148,7 +142,7 @@ class GameTree:
         return valued
 
     def _play(self, level: list[_Node], weights: Weights, known: Container[_Node]) -> Moves:
-        """Follow the policy from `level` down to the `known` states: its moves, parents first."""
+        """The policy's moves from `level` down to the `known` states, with parents first."""
         moves: Moves = {}
         while level := [node for node in dict.fromkeys(level) if node not in known]:
             self._prepare(level)
@@ -165,36 +159,29 @@ class GameTree:
 
     def _roots(self) -> Iterator[list[_Node]]:
         if len(self.puzzle.answers) <= _KEEP_STATES_UP_TO:
-            yield [self._node(state.packed, 0) for state in openings(self.puzzle)]
+            yield [self._node(state.key) for state in openings(self.puzzle)]
             return
         for state in openings(self.puzzle):
-            yield [self._node(state.packed, 0)]
+            yield [self._node(state.key)]
             self._nodes.clear()
 
     def _prepare(self, nodes: list[_Node]) -> None:
         """Make the shortlists that are missing, on all cores."""
 
         def make(node: _Node) -> None:
-            node.shortlist = self._make(StateKey(self.puzzle, node.packed, node.turn, node.hint))
+            node.shortlist = self._make(node.key)
 
         missing = [node for node in nodes if node.shortlist is NO_GUESSES]
-        thread_list(make, sorted(missing, key=lambda node: -len(node.packed)))
+        thread_list(make, sorted(missing, key=lambda node: -node.size))
 
-    def _node(self, packed: bytes, turn: int, hint: int = 0) -> _Node:
-        key = packed, turn, hint
-        return self._nodes.get(key) or self._nodes.setdefault(key, _Node(*key))
+    def _node(self, key: StateKey) -> _Node:
+        return self._nodes.get(key) or self._nodes.setdefault(key, _Node(key, len(key.candidates)))
 
     def _outcome(self, node: _Node, choice: int) -> _Outcome:
         if choice not in node.outcomes:
             guess = int(node.shortlist.guesses[choice])
-            wins, told_apart, words, spans = split_off_wins(
-                self.puzzle.spec, node.candidates, guess, node.turn, _CHECKED_UP_TO, self._fallback
-            )
-            children = [
-                self._node(words[a:b].tobytes(), node.turn + 1, hint)
-                for a, b, hint in spans.tolist()
-            ]
-            node.outcomes[choice] = _Outcome(wins, told_apart, children)
+            wins, told_apart, parts = split_state(node.key, guess, _CHECKED_UP_TO, self._fallback)
+            node.outcomes[choice] = _Outcome(wins, told_apart, list(map(self._node, parts)))
         return node.outcomes[choice]
 
 

@@ -7,12 +7,12 @@ from typing import Any
 from wordguess.agents.features.shortlist import LEAST_FALLBACK
 from wordguess.agents.outputs import FilePath
 from wordguess.agents.players.puzzles import named_rules, puzzle_for
-from wordguess.agents.policy.checkpoint import Policy, load_checkpoint, load_policy
-from wordguess.agents.policy.run_files import ANSWERS, STATE
+from wordguess.agents.policy.checkpoint import Policy, load_policy
+from wordguess.agents.policy.run_files import ANSWERS, STATE, files_of_run
+from wordguess.agents.protocol import as_player
+from wordguess.agents.support.display import Progress
 from wordguess.agents.support.keywords import taken_for
-from wordguess.agents.support.progress import Progress
-from wordguess.agents.training.run import Run, holds_run, locked, require_unused, same_weights
-from wordguess.agents.training.run_state import load_state
+from wordguess.agents.training.run import Run, load_state, locked, require_unused, same_weights
 from wordguess.agents.training.settings import ITERATION, MAY_DIFFER, PPO, Settings, usual_rows
 from wordguess.envs.game.dictionary import Dictionary, WordSource
 from wordguess.envs.game.errors import InputError, log
@@ -60,7 +60,7 @@ def train(
         raise TypeError(f"train() got an unexpected keyword argument {name!r}")
     if settings.get("shortlist") is None:
         settings.pop("shortlist", None)
-    resuming = resume and holds_run(Path(out))
+    resuming = resume and bool(files_of_run(Path(out)))
     run = (_reopen if resuming else _plan)(Path(out), puzzle, init, settings, lists)
     run = _hold_out(run, split, targets, lists.get("skip_invalid", False), resuming)
     if not resuming:
@@ -84,7 +84,7 @@ def train(
 
         with borrowed_torch():
             Trainer(run).finish(progress)
-    return load_checkpoint(run.folder)
+    return Policy(run.folder)
 
 
 def _plan(
@@ -93,7 +93,7 @@ def _plan(
     mask, policy = given.get("mask"), None
     if init is not None and init != "policy":
         policy = load_policy(init, mask, named_rules(words, lists))
-    puzzle = puzzle_for([policy.as_player(mask)] if policy else [], words, **lists)
+    puzzle = puzzle_for([as_player(policy, mask)] if policy else [], words, **lists)
     if init == "policy":
         policy = load_policy("policy", mask, puzzle.rules)
     if policy:

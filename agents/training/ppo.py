@@ -12,7 +12,7 @@ from stable_baselines3.common.vec_env import DummyVecEnv
 from wordguess.agents.features.env import FeaturesEnv
 from wordguess.agents.policy.network import Weights
 from wordguess.agents.policy.scorer import arrays_of, load_arrays
-from wordguess.agents.training.run_state import Saved, Update
+from wordguess.agents.training.run import Saved, Update
 from wordguess.agents.training.sb3_internals import ShortlistPolicy, continue_games
 from wordguess.agents.training.settings import Settings
 from wordguess.envs.env import Info

@@ -1,37 +1,54 @@
-"""A run's folder: what it was started with, and who may write to it."""
+"""A run's folder: what the run was started with, its saved state, and who may write to it."""
 
+import hashlib
 import json
 import secrets
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Any, NamedTuple, Self
 
-from wordguess.agents.policy.checkpoint import Policy, load_checkpoint, save_checkpoint
+import numpy as np
+import safetensors.numpy
+
+from wordguess.agents.features.encoding import FEATURE_VERSION
+from wordguess.agents.outputs import FilePath
+from wordguess.agents.policy.checkpoint import Policy, save_checkpoint
 from wordguess.agents.policy.network import Weights
 from wordguess.agents.policy.run_files import (
     ANSWERS,
     CONFIG,
     SEEN,
     START,
+    STATE,
     TARGETS,
     WORDS,
     files_of_run,
     find_list,
     stored_lists,
 )
-from wordguess.agents.support.files import PARTIAL, check_version, sole_writer, write_atomically
+from wordguess.agents.support.files import (
+    PARTIAL,
+    check_version,
+    read_tensors,
+    sole_writer,
+    write_atomically,
+)
 from wordguess.agents.training.settings import Settings
 from wordguess.envs.game.dictionary import Dictionary, hash_of_words, text_of_words
 from wordguess.envs.game.errors import InputError
 from wordguess.envs.game.puzzle import Puzzle, load_puzzle
-from wordguess.envs.game.rules import load_rules
+from wordguess.envs.game.rules import CONTEST, load_rules
+from wordguess.envs.kernels.jit import Array
 
 FORMAT_VERSION = 5
 _LOCK = ".lock"
+Saved = dict[str, Any]
+"""Nested dicts and lists of arrays and JSON values: what a run state can hold."""
+_STATE_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -48,10 +65,8 @@ class Run:
 
     @cached_property
     def training_puzzle(self) -> Puzzle:
-        puzzle = self.puzzle
-        return (
-            load_puzzle(puzzle.dictionary, puzzle.rules, self.targets) if self.targets else puzzle
-        )
+        whole = self.puzzle
+        return load_puzzle(whole.dictionary, whole.rules, self.targets) if self.targets else whole
 
     @property
     def files(self) -> tuple[Path, ...]:
@@ -105,9 +120,8 @@ class Run:
             config = json.loads(path.read_bytes())
             check_version(path, "format", config["format_version"], FORMAT_VERSION)
             settings = Settings.from_stored(config["settings"])
-            identity, seen_hash = stored_lists(
-                folder.absolute(), load_rules(config.get("rules")), config
-            )
+            rules = load_rules(config.get("rules"))
+            identity, seen_hash = stored_lists(folder.absolute(), rules, config)
             targets_hash, has_init = config.get("targets_hash"), config["init"]
         except (json.JSONDecodeError, UnicodeDecodeError, KeyError, TypeError):
             raise InputError(f"{path} is damaged, or not a wordguess run's") from None
@@ -119,7 +133,7 @@ class Run:
         targets = find_list(targets_hash, folder) if targets_hash else None
         if targets_hash and not targets:
             raise changed
-        init = load_checkpoint(folder / START) if has_init else None
+        init = Policy(folder / START) if has_init else None
         chosen = Dictionary(targets, any_letters=True) if targets else None
         return cls(folder, settings, puzzle, init, chosen, find_list(seen_hash, folder, puzzle))
 
@@ -129,13 +143,9 @@ class Run:
         save_checkpoint(self.folder / name, weights, settings, self.puzzle, self.seen_hash, step)
 
 
-def holds_run(folder: Path) -> bool:
-    return (folder / CONFIG).exists()
-
-
 def require_unused(run: Run) -> None:
     """Refuse a folder in which a new run would replace something."""
-    if holds_run(run.folder):
+    if files_of_run(run.folder):
         raise InputError(
             f"{run.folder} already holds a run: add `resume=True`, or give another `out=`"
         )
@@ -143,21 +153,13 @@ def require_unused(run: Run) -> None:
         if path.name in run.lists:
             ours = path.read_bytes() == text_of_words(run.lists[path.name]).encode()
         elif path.name == START:
-            ours = same_weights(load_checkpoint(path), run.init)
+            ours = same_weights(Policy(path), run.init)
         else:
             ours = path.name.startswith(".")
         if not ours:
             raise InputError(
                 f"{run.folder} is not empty (it holds {path.name}): give another `out=`"
             )
-
-
-def same_weights(first: Policy, second: Policy | None) -> bool:
-    return (
-        second is not None
-        and first.hidden == second.hidden
-        and all((tensor == second.weights[name]).all() for name, tensor in first.weights.items())
-    )
 
 
 def new_folder() -> Path:
@@ -170,7 +172,90 @@ def locked(folder: Path) -> Iterator[None]:
     """Create and lock a run's folder, and delete the partial files of a killed run."""
     folder.mkdir(parents=True, exist_ok=True)
     with sole_writer(folder / _LOCK, f"another process is training in {folder}"):
-        if holds_run(folder):
+        if files_of_run(folder):
             for leftover in folder.glob(f".*{PARTIAL}"):
                 leftover.unlink()
         yield
+
+
+class Update(NamedTuple):
+    """What one update of a stage gives the trainer."""
+
+    weights: Weights
+    steps: int
+    """How many decisions were played or valued."""
+    scalars: dict[str, float]
+    traces: Mapping[str, Sequence[float | None]]
+    """Figures at even intervals within the update, for TensorBoard. `None` is a gap."""
+
+
+def save_state(path: Path, state: Saved) -> None:
+    """Save a run's state as one safetensors file: its arrays as tensors, and the rest as JSON."""
+    tensors: dict[str, Array] = {}
+
+    def set_aside(array: Array) -> dict[str, str]:
+        name = str(len(tensors))
+        tensors[name] = np.asarray(array, order="C")
+        return {"$tensor": name}
+
+    text = json.dumps(state, default=set_aside)
+    tensors["json"] = np.frombuffer(text.encode(), np.uint8)
+    metadata = {
+        "format": "wordguess-run-state",
+        "format_version": str(_STATE_VERSION),
+        "feature_version": str(FEATURE_VERSION),
+        "sha256": _digest(tensors),
+    }
+    write_atomically(path, safetensors.numpy.save(tensors, metadata))
+
+
+def load_state(path: Path) -> Saved:
+    tensors, metadata = read_tensors(path, "run-state", _STATE_VERSION)
+    check_version(path, "feature", metadata.get("feature_version"), FEATURE_VERSION)
+    if metadata.get("sha256") != _digest(tensors):
+        raise InputError(f"{path} is damaged; delete it to train the run again from its start")
+
+    def put_back(value: dict[str, Any]) -> Any:
+        return tensors[value["$tensor"]] if "$tensor" in value else value
+
+    state: Saved = json.loads(tensors["json"].tobytes(), object_hook=put_back)
+    if metadata["format_version"] == "1" and "shortfalls" in (state["stage"] or {}):
+        # Format 1 counted them in the contest's points.
+        state["stage"]["shortfalls"] = state["stage"]["shortfalls"] / CONTEST.typical_step
+    return state
+
+
+def _digest(tensors: dict[str, Array]) -> str:
+    digest = hashlib.sha256()
+    for name in sorted(tensors):
+        digest.update(tensors[name].data)
+    return digest.hexdigest()
+
+
+def history(run: FilePath) -> list[dict[str, Any]]:
+    """A run's learning curve as data: a dict for the start, and one for each saved update.
+
+    Each has the `update`, `stage`, `step` and `time`, and the figures of the TensorBoard log, such
+    as `eval/mean`.
+
+    Args:
+        run: the run's folder.
+
+    Example:
+        >>> [row["eval/mean"] for row in history("runs/first")]  # doctest: +SKIP
+    """
+    if not Path(run, STATE).is_file():
+        raise InputError(f"{run} holds no run, or none that has been saved yet")
+    entries = load_state(Path(run, STATE))["progress"]["history"]
+    return [
+        {"update": update}
+        | {key: entry[key] for key in ("stage", "step", "time")}
+        | entry["scalars"]
+        for update, entry in enumerate(entries)
+    ]
+
+
+def same_weights(first: Policy, second: Policy | None) -> bool:
+    if second is None or first.hidden != second.hidden:
+        return False
+    return all((tensor == second.weights[name]).all() for name, tensor in first.weights.items())

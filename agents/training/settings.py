@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
-from wordguess.agents.features.game import EXPECTED, REWARDS
+from wordguess.agents.features.env import EXPECTED, REWARDS
 from wordguess.agents.features.shortlist import (
     EARLIER_SETTINGS,
     LEAST_FALLBACK,
@@ -15,7 +15,7 @@ from wordguess.agents.measures.funnel import SHORTLIST
 from wordguess.agents.measures.playouts import FINALISTS
 from wordguess.agents.policy.network import HIDDEN, LAYERS, shapes
 from wordguess.agents.support.keywords import taken_for
-from wordguess.envs.game.errors import InputError, quoted, require_between
+from wordguess.envs.game.errors import InputError, one_of, quoted, require_between
 from wordguess.envs.game.puzzle import DICTIONARY, MASKS, Puzzle
 
 BOTH, PPO, ITERATION = STAGES = ("both", "ppo", "iteration")
@@ -31,12 +31,12 @@ def _number(default: float | None, text: str, least: float, most: float = 10**9)
     return field(default=default, metadata={"help": text, "range": (least, most)})
 
 
-def _choice(default: str, text: str, choices: tuple[str, ...]) -> Any:
+def _choice(default: object, text: str, choices: tuple[str, ...] = ()) -> Any:
     return field(default=default, metadata={"help": text, "choices": choices})
 
 
 def usual_rows(puzzle: Puzzle, mask: str) -> int:
-    """The default shortlist, which is wide where that is both needed and cheap.
+    """The default number of rows in a shortlist, which is large where that is needed and cheap.
 
     In a small dictionary a best guess can rank low, and small openings make a wide search quick.
     """
@@ -58,20 +58,12 @@ class Settings:
     mask: str = _choice(DICTIONARY, "the words that the policy may guess", MASKS)
     seed: int = _number(0, "seeds everything random in the run", 0, 2**32 - 1)
     stages: str = _choice(BOTH, "PPO, exact policy iteration, or one after the other", STAGES)
-    hidden: tuple[int, ...] = field(
-        default=HIDDEN, metadata={"help": "the sizes of the network's hidden layers"}
-    )
-    lookahead: bool = field(default=True, metadata={"help": "use the look-ahead features"})
-    playout: bool = field(
-        default=True,
-        metadata={"help": "with consistent words or in hard mode, use play-outs"},
-    )
+    hidden: tuple[int, ...] = _choice(HIDDEN, "the sizes of the network's hidden layers")
+    lookahead: bool = _choice(True, "use the look-ahead features")
+    playout: bool = _choice(True, "with consistent words or in hard mode, use play-outs")
     finalists: int = _number(FINALISTS, "the guesses of a state that get a wide play-out", 1)
     shortlist: int | None = _number(
-        None,
-        "the guesses that the network chooses among (default: 24 to 96, by the lists)",
-        1,
-        MOST_ROWS,
+        None, "the guesses that the network is offered (default: 24 to 96, by list)", 1, MOST_ROWS
     )
     fallback: int = _number(
         2, "the entropy rule plays with at most this many candidates", LEAST_FALLBACK
@@ -100,8 +92,8 @@ class Settings:
             value, name = getattr(self, setting.name), f"`{setting.name}=`"
             if "range" in setting.metadata:
                 require_between(name, value, *setting.metadata["range"])
-            if value not in (choices := setting.metadata.get("choices", [value])):
-                raise InputError(f"{name} must be {' or '.join(choices)}, not {quoted(value)}")
+            if choices := setting.metadata.get("choices"):
+                one_of(name, value, choices)
         self._check_hidden()
         rollout = f"the rollout of {self.envs} envs x {self.rollout_steps} steps"
         most = _MAX_ROLLOUT * SHORTLIST // max(self.shortlister.shortlist, SHORTLIST)

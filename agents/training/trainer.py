@@ -12,20 +12,19 @@ import torch
 from wordguess.agents.policy.network import Weights
 from wordguess.agents.policy.run_files import BEST, CURVE, LAST, STATE, STEP
 from wordguess.agents.policy.scorer import random_weights
-from wordguess.agents.state import openings
+from wordguess.agents.support.display import Progress, track
 from wordguess.agents.support.files import write_atomically
-from wordguess.agents.support.progress import Progress, track
 from wordguess.agents.training.curve import WHOLE_MEAN, draw_curves, shown_mean
 from wordguess.agents.training.events import EventLog
 from wordguess.agents.training.game_tree import GameTree
 from wordguess.agents.training.iteration import GENERAL_ROUNDS, IterationStage, has_converged
 from wordguess.agents.training.ppo import PPOStage
-from wordguess.agents.training.run import Run
-from wordguess.agents.training.run_state import Saved, load_state, save_state
+from wordguess.agents.training.run import Run, Saved, load_state, save_state
 from wordguess.agents.training.settings import MAY_DIFFER, PPO
 from wordguess.agents.training.variations import validation_puzzle
 from wordguess.envs.game.errors import log
 from wordguess.envs.game.identity import describe
+from wordguess.envs.starts import openings
 
 _SAVE_AFTER_SECONDS = 5
 
@@ -40,12 +39,12 @@ class RunState:
 
     weights: Weights
     threads: int = 1
-    """Torch's thread count. Sums depend on it, and a network this small gains nothing from more."""
+    """Torch's thread count, which changes floating-point results. More would gain nothing."""
     updates: int = 0
     step: int = 0
     best: Saved = field(default_factory=dict)
-    """The latest `weights` and `step` with the highest mean, which is first in `rank`, and their
-    mean in the `whole` game. A starting policy's may have its own `fallback` and `shortlist`."""
+    """The best checkpoint: its `weights`, `step`, mean in training (`rank[0]`) and mean in the
+    `whole` game. If it is the starting policy, it may have its own `fallback` and `shortlist`."""
     history: list[Saved] = field(default_factory=list)
 
 
@@ -102,7 +101,7 @@ class Trainer:
                 self._keep_checkpoint()
             saved = -math.inf
             while True:
-                left = self._updates_left() * learns
+                left = self._updates_left() if learns else 0
                 if not left or time.monotonic() - saved > _SAVE_AFTER_SECONDS:
                     self._save()
                     saved = time.monotonic()
@@ -127,14 +126,15 @@ class Trainer:
         rounds = 0 if settings.stages == PPO else settings.rounds
         if rounds is None:
             done = [entry["scalars"] for entry in state.history[1 + settings.ppo_updates :]]
-            least = GENERAL_ROUNDS if self._run.targets else 1  # Held-out answers gain from them.
+            # The general rounds improve the play on held-out answers, where no mistake shows.
+            least = GENERAL_ROUNDS if self._run.targets else 1
             rounds = len(done) if has_converged(done, least) else max(len(done) + 1, least)
         return settings.ppo_updates + rounds - state.updates
 
     def _stage_for(self, update: int) -> Stage:
         run = self._run
         if update < run.settings.ppo_updates:
-            self._tree.prepare_openings()  # PPO would ask for them one at a time.
+            self._tree.prepare_openings()  # This uses all cores, and PPO's games would use one.
             return PPOStage(run.settings, run.training_puzzle, self.state.weights)
         return IterationStage(run.settings, self._tree, self.state.weights)
 

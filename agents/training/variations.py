@@ -8,7 +8,7 @@ from wordguess.envs.game.dictionary import Dictionary
 from wordguess.envs.game.puzzle import Puzzle, joined
 
 _MAX_WORDS = {3: 1000, 4: 3000}
-"""The most words of a variation with short words, by their letters."""
+"""For each short word length, the most words that a variation may have."""
 _VALIDATION_WORDS = 3000
 _MAX_PER_INITIAL, _MAX_WITHOUT_INITIAL = 900, 2000
 """The most answers in one opening state; a larger one would take most of a round's time."""

@@ -15,7 +15,7 @@ from wordguess.envs import load_dictionary, load_puzzle
 
 def replaying(result, name="WordGuess-v0", action=None):
     """The time that the same games take in the single environment."""
-    env = gymnasium.make(f"wordguess.envs:{name}", dictionary=result.puzzle)
+    env = gymnasium.make(f"wordguess:{name}", puzzle=result.puzzle)
     action = action or result.dictionary.index.get
 
     def run():
@@ -81,7 +81,7 @@ def dataset(words, seed, tools):
     puzzle, games = load_puzzle(words), {"seed": seed, "targets": targets_in(words), "split": None}
     with tempfile.TemporaryDirectory() as folder:
         out = Path(folder, "rows.jsonl")
-        seconds = timed(lambda: write_dataset(out, dictionary=puzzle, **games, tools=tools))
+        seconds = timed(lambda: write_dataset(out, puzzle=puzzle, **games, tools=tools))
         rows = list(map(json.loads, out.read_text().splitlines()))
     floor = 0 if tools else thinking(evaluate("policy", puzzle, **games))
     return Timing(seconds, floor + timed(lambda: list(map(json.dumps, rows))))

@@ -12,7 +12,7 @@ from wordguess.agents.wrappers import RegretReward
 from wordguess.envs.wrappers import MaskInObservation
 
 SLOTS = 256
-RAW, FEATURES = "wordguess.envs:WordGuess-v0", "wordguess.agents:WordGuessFeatures-v0"
+RAW, FEATURES = "wordguess:WordGuess-v0", "wordguess:WordGuessFeatures-v0"
 FLAT, CANDIDATES = {"flat": True}, {"candidates": True}
 
 
@@ -37,7 +37,7 @@ def filling(observation, info, steps):
 
 
 def single(words, seed, name=RAW, wrap=None, rules=None, **arguments):
-    env = gymnasium.make(name, dictionary=puzzle_of(words, rules), **arguments)
+    env = gymnasium.make(name, puzzle=puzzle_of(words, rules), **arguments)
     taxi = gymnasium.make("Taxi-v4")
     env = env if wrap is None else MaskInObservation(env, **wrap)
     numbers = np.random.default_rng(seed).integers(len(env.unwrapped.words), size=20_000)
@@ -51,7 +51,7 @@ def single(words, seed, name=RAW, wrap=None, rules=None, **arguments):
 
 
 def vector(words, seed, wrap=None, rules=None, **arguments):
-    envs = gymnasium.make_vec(RAW, SLOTS, dictionary=puzzle_of(words, rules), **arguments)
+    envs = gymnasium.make_vec(RAW, SLOTS, puzzle=puzzle_of(words, rules), **arguments)
     actions = np.random.default_rng(seed).integers(len(envs.words), size=(140, SLOTS))
     envs = envs if wrap is None else MaskInObservation(envs, **wrap)
     floor = filling(*envs.reset(seed=seed), len(actions))
@@ -113,7 +113,7 @@ _SINGLE = {
     "": {},
     ", Wordle": WORDLE,
     ", hard mode, any word": HARD | ANY,
-    ", text": {"name": "wordguess.envs:WordGuessText-v0"},
+    ", text": {"name": "wordguess:WordGuessText-v0"},
     ", `flat`": {"wrap": FLAT},
     ", `candidates`, any word": {"wrap": CANDIDATES} | ANY,
 }

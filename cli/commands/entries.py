@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from wordguess.agents import Comparison, export_tree
-from wordguess.agents.support.tables import Table
+from wordguess.agents.support.display import Table
 from wordguess.cli import shared
-from wordguess.cli.exits import fail, say
-from wordguess.contest.compiler import CompileError
+from wordguess.cli.messages import fail, say
 from wordguess.contest.export import export
 from wordguess.contest.judge import SECONDS, judge
+from wordguess.contest.process import CompileError
 from wordguess.envs import InputError
 from wordguess.envs.game.errors import printable
 

@@ -12,9 +12,9 @@ from rich.console import Console
 from wordguess.agents import State
 from wordguess.agents.evaluation.reviews import reviewed_games
 from wordguess.agents.players.assistant import Assistant
-from wordguess.agents.support.progress import Advance
+from wordguess.agents.support.display import Advance
 from wordguess.cli import shared
-from wordguess.cli.exits import say
+from wordguess.cli.messages import say
 from wordguess.contest.protocol import answer_lines
 from wordguess.envs import CONTEST, InputError
 from wordguess.envs.game.errors import counted, printable, require_between

@@ -13,8 +13,7 @@ from wordguess.agents.training import plot_curves, train
 from wordguess.agents.training.run import new_folder
 from wordguess.agents.training.settings import Settings
 from wordguess.cli import shared
-from wordguess.cli.exits import parting_note
-from wordguess.cli.flags import flag
+from wordguess.cli.messages import flag, parting_note
 from wordguess.envs import InputError
 from wordguess.envs.game.errors import printable
 
@@ -31,7 +30,7 @@ def train_command(parser: ArgumentParser) -> shared.Run:
         text, default = setting.metadata["help"], setting.default
         if setting.type is bool:
             how = {"action": BooleanOptionalAction}
-        elif "choices" in setting.metadata:
+        elif setting.metadata.get("choices"):
             how = {"choices": setting.metadata["choices"]}
         elif isinstance(default, tuple):
             how["nargs"], default = "+", " ".join(map(str, default))

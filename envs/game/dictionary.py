@@ -16,7 +16,6 @@ from wordguess.envs.game.errors import InputError, first_few, log, quoted
 from wordguess.envs.game.words import (
     DEFAULT_LENGTH,
     LENGTHS,
-    capitals,
     checked_length,
     is_turkish,
     normal_word,
@@ -65,7 +64,7 @@ class Dictionary:
         any_letters: bool = False,
         path: Path | None = None,
     ) -> None:
-        self.path = path
+        self.path, self.files = path, (path,)
         checked = words if isinstance(words, WordList) else read_words(words, False, any_letters)
         self.in_order, self.had_counts = checked.words, checked.had_counts
         self.length = len(self.in_order[0])
@@ -90,10 +89,6 @@ class Dictionary:
         self.columns = rows.T.copy()
         self.columns.flags.writeable = False
 
-    @property
-    def files(self) -> tuple[Path | None]:
-        return (self.path,)
-
     def numbers(self, letters: str) -> bytes:
         """Encode lower-case letters as their positions in `alphabet`, one byte each."""
         usual = letters if letters.isascii() else self._usual(letters)
@@ -108,7 +103,9 @@ class Dictionary:
         return self._spellings.get(usual, usual if usual in self.index else word)
 
     def capitals(self, text: str) -> str:
-        return capitals(text, self.turkish)
+        """`text` in upper case. A letter such as ß, whose capital is two letters, is kept."""
+        text = text.replace("i", "\u0130") if self.turkish else text
+        return "".join(c.upper() if len(c.upper()) == 1 else c for c in text)
 
     def find(self, word: str) -> int:
         """The index of a word in any letter case. Raises `InputError` if it is not listed."""

@@ -2,8 +2,10 @@
 
 import logging
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from numbers import Integral
 from pathlib import Path
+from typing import Any
 
 log = logging.getLogger("wordguess")
 """The library's logger. Commands print its messages on standard error."""
@@ -27,6 +29,22 @@ def require_between(name: str, value: float | None, low: float, high: float = ma
     if value is not None and not (low <= value <= high and value != math.inf):
         span = f"at least {low}" if high == math.inf else f"from {low} to {high:,}"
         raise InputError(f"{name} must be {span}, not {value}")
+
+
+def whole_number(name: str, value: object, low: int, high: float = math.inf) -> int:
+    """`value` as an `int`. Raises `InputError` if it is of another type or out of range."""
+    if isinstance(value, bool) or not isinstance(value, Integral):
+        raise InputError(f"{name} must be a whole number, not {quoted(value)}")
+    require_between(name, int(value), low, high)
+    return int(value)
+
+
+def one_of(name: str, value: Any, choices: Collection[str]) -> str:
+    """`value`, unless it is none of the `choices`."""
+    if not isinstance(value, str) or value not in choices:
+        listed = " or ".join(choices) if len(choices) == 2 else f"one of {', '.join(choices)}"
+        raise InputError(f"{name} must be {listed}, not {quoted(value)}")
+    return value
 
 
 def printable(text: str) -> str:

@@ -42,24 +42,15 @@ _SELBY = (
 _SCRAMBLE = File(
     f"{_HANDOUT}scramble.txt", "c956de0dda8669e9247ddcf7387c806ff36a4200e7e2a24c6bb826da9daec257"
 )
-_ANSWERS_2021 = File(
-    f"{_SELBY}wordlist_orig_hidden",
-    "f40e47975cf360ff9febe7d49c8e285054d8fa3fb9644cea575922060951d6ee",
-)
-_ALLOWED_2021 = File(
-    f"{_SELBY}wordlist_orig_all", "fb66d9b47e0dad70e7c6c886cf76a6f453af3aa75003dcfa129c8326938e7c66"
-)
-_ANSWERS_2022 = File(
-    f"{_SELBY}wordlist_nyt20220830_hidden",
-    "c495f6cbc36475358a89e30ac16bd5c0c05073c8c7647bb6c35dd01f7bae6e32",
-)
-_ALLOWED_2022 = File(
-    f"{_SELBY}wordlist_nyt20220830_all",
-    "ba86911aea83d038d53c0999fe6cbe310c8f59d2b79626c73bd0cd0773adc320",
-)
-_ANSWERS_2023 = File(
-    f"{_SELBY}wordlist_nyt20230701_hidden",
-    "3e443482b78dee0f6f8de4f74dbb67537db781524279b1d40ca3353c592b03ce",
+_SELBY_HASHES = {
+    "orig_hidden": "f40e47975cf360ff9febe7d49c8e285054d8fa3fb9644cea575922060951d6ee",
+    "orig_all": "fb66d9b47e0dad70e7c6c886cf76a6f453af3aa75003dcfa129c8326938e7c66",
+    "nyt20220830_hidden": "c495f6cbc36475358a89e30ac16bd5c0c05073c8c7647bb6c35dd01f7bae6e32",
+    "nyt20220830_all": "ba86911aea83d038d53c0999fe6cbe310c8f59d2b79626c73bd0cd0773adc320",
+    "nyt20230701_hidden": "3e443482b78dee0f6f8de4f74dbb67537db781524279b1d40ca3353c592b03ce",
+}
+_ANSWERS_2021, _ALLOWED_2021, _ANSWERS_2022, _ALLOWED_2022, _ANSWERS_2023 = (
+    File(f"{_SELBY}wordlist_{name}", sha256) for name, sha256 in _SELBY_HASHES.items()
 )
 PUBLISHED = {
     "wc2022": Published("contest", _SCRAMBLE, _SCRAMBLE, "b44a12bbdec2"),

@@ -11,7 +11,7 @@ from typing import Any, Self, TypedDict
 import numpy as np
 
 from wordguess.envs.game.dictionary import Dictionary, WordSource, built_in, load_dictionary
-from wordguess.envs.game.errors import InputError, first_few, log, quoted, shown_path
+from wordguess.envs.game.errors import InputError, first_few, log, one_of, quoted, shown_path
 from wordguess.envs.game.lists import BUILT_IN, PUBLISHED, fetch
 from wordguess.envs.game.marks import BLANK, GOLD, all_codes, all_marks
 from wordguess.envs.game.rules import Rules, RulesSource, load_rules
@@ -123,33 +123,30 @@ class Puzzle:
     def legal(self, hint: int) -> Array:
         """The int32 dictionary indices of the words that may be guessed under this hint."""
         words = len(self.dictionary)
-        return (
-            legal_words(self.word_sets, hint, 0, words)
-            if hint
-            else np.arange(words, dtype=np.int32)
-        )
+        if not hint:
+            return np.arange(words, dtype=np.int32)
+        return legal_words(self.word_sets, hint, 0, words)
 
     def broken_hint(self, guesses: Sequence[str], marks: Sequence[str], word: str) -> str:
         """Why hard mode forbids `word` after these guesses, or `""` if it is allowed."""
         if not (hint := self.hint(guesses, marks)):
             return ""
-        words, last = self.dictionary, guesses[-1]
-        letters = np.frombuffer(words.numbers(word + last), np.uint8).reshape(2, -1)
-        places = hint_sets(letters.T.copy())
-        if 0 in legal_words(places, hint, 0, 1):
+        last, (green, yellow, _) = guesses[-1], self.rules.colours
+        new, old = map(self.dictionary.numbers, (word, last))
+        # The last guess is in the sets too, so that they cover every letter of the hint.
+        sets = hint_sets(np.frombuffer(new + old, np.uint8).reshape(2, -1).T.copy())
+        if len(legal_words(sets, hint, 0, 1)):
             return ""
-        # Add the marks one at a time, to find the first that rules the word out.
-        rows = [marks[-1][:end].ljust(len(last), BLANK) for end in range(1, len(last) + 1)]
-        at = next(
-            i
-            for i, row in enumerate(rows)
-            if 0 not in legal_words(places, self.hint([last], [row]), 0, 1)
-        )
-        colour = self.rules.colours[int(rows[at][at] != GOLD)]
-        if rows[at][at] == GOLD and letters[0, at] != letters[1, at]:
-            return f"does not keep the {colour} {last[at]} in place {at + 1}"
-        used = letters[1, at] in letters[0]
-        return f"does not use the {colour} {last[at]}{' often enough' if used else ''}"
+        unused = list(new)
+        for at, mark in enumerate(marks[-1]):  # Find the first mark that rules the word out.
+            if mark == GOLD and new[at] != old[at]:
+                return f"does not keep the {green} {last[at]} in place {at + 1}"
+            if mark != BLANK and old[at] not in unused:
+                break
+            if mark != BLANK:
+                unused.remove(old[at])
+        colour, enough = green if mark == GOLD else yellow, " often enough" * (old[at] in new)
+        return f"does not use the {colour} {last[at]}{enough}"
 
     def initial_of(self, target: str) -> str:
         """The first letter that the player is told of this target, or `""` if none is told."""
@@ -174,11 +171,9 @@ class Puzzle:
 
     def code_of(self, marks: str) -> int:
         """The code of a row of marks. Raises `InputError` for any other text."""
-        code = all_codes(self.length).get(marks)
+        code, count = all_codes(self.length).get(marks), IN_WORDS[self.length]
         if code is None:
-            raise InputError(
-                f"{quoted(marks)} is not {IN_WORDS[self.length]} marks, each g, s or -"
-            )
+            raise InputError(f"{quoted(marks)} is not {count} marks, each g, s or -")
         return code
 
     def codes(self, guess: str, targets: Array) -> Array:
@@ -229,8 +224,7 @@ class Puzzle:
         if targets is None and split is None:
             return self.answers
         chosen = self.read_targets(targets) or self.answer_list
-        if split not in (None, *SPLITS):
-            raise InputError(f"the split must be {' or '.join(SPLITS)}, not {quoted(split)}")
+        split = None if split is None else one_of("the split", split, SPLITS)
         words = [word for word in chosen.words if split is None or split_of(word) == split]
         if not words:
             raise InputError(f"the {split} split holds none of the {len(chosen):,} targets")
@@ -345,9 +339,7 @@ def published(name: str, rules: RulesSource = None) -> Puzzle:
     """
     if name == BUILT_IN:
         return load_puzzle(rules=rules)
-    if name not in PUBLISHED:
-        raise InputError(f"the lists must be one of {', '.join(PUBLISHED)}, not {quoted(name)}")
-    game = PUBLISHED[name]
+    game = PUBLISHED[one_of("the lists", name, PUBLISHED)]
     return load_puzzle(fetch(game.allowed), rules or game.rules, fetch(game.answers))
 
 
@@ -436,9 +428,7 @@ def mark(guess: str, target: str, rules: RulesSource = None) -> str:
 
 
 def checked_mask(mask: str) -> str:
-    if mask not in MASKS:
-        raise InputError(f"the mask must be {' or '.join(MASKS)}, not {quoted(mask)}")
-    return mask
+    return one_of("the mask", mask, MASKS)
 
 
 def allows_probes(mask: str) -> bool:

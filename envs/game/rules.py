@@ -2,10 +2,9 @@
 
 import re
 from dataclasses import asdict, dataclass, fields, replace
-from numbers import Integral
 from typing import Any, NamedTuple
 
-from wordguess.envs.game.errors import InputError, quoted
+from wordguess.envs.game.errors import InputError, quoted, whole_number
 from wordguess.envs.game.marks import BLANK, GOLD, SILVER
 from wordguess.envs.game.words import IN_WORDS
 
@@ -28,7 +27,9 @@ class Wording(NamedTuple):
     short_of: str = "points short of"
 
 
-_IN_GUESSES = Wording("took", "saved", "takes {} fewer guesses", "more guesses", "guesses over")
+_IN_GUESSES = Wording(
+    "took", "saved", "takes {} fewer guesses", "more guesses", "guesses more than"
+)
 
 
 @dataclass(frozen=True)
@@ -95,7 +96,7 @@ class Rules:
 
     @property
     def family(self) -> "Rules":
-        """What these rules share with all that differ from them only by `max_guesses`."""
+        """These rules with the usual number of guesses, for comparing all but `max_guesses`."""
         return self.with_max_guesses(WORDLE.max_guesses) if self.unit == "guesses" else self
 
     def with_max_guesses(self, max_guesses: int | None) -> "Rules":
@@ -107,10 +108,7 @@ class Rules:
                 "`max_guesses=` is for rules in which each guess costs one point, such as "
                 f'`rules="wordle"`; the {self.name} rules have a table of points'
             )
-        if not isinstance(max_guesses, Integral) or not 1 <= max_guesses <= MOST_GUESSES:
-            raise InputError(
-                f"`max_guesses=` must be from 1 to {MOST_GUESSES}, not {quoted(max_guesses)}"
-            )
+        max_guesses = whole_number("`max_guesses=`", max_guesses, 1, MOST_GUESSES)
         same = max_guesses == self.max_guesses
         return self if same else replace(self, points=tuple(range(max_guesses, 0, -1)))
 
@@ -217,8 +215,8 @@ RulesSource = Rules | str | dict[str, Any] | None
 def load_rules(source: RulesSource = None, own: Rules = CONTEST) -> Rules:
     """Rules from their `name` or from `Rules.to_json`.
 
-    `own` are those of the puzzle or agent at hand. They stand in for `None`, and a preset's name
-    keeps their number of guesses.
+    `own` are the rules of the puzzle or agent at hand. They are returned for `None`, and a preset
+    that is named gets their number of guesses.
     """
     match source:
         case None:

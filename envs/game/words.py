@@ -4,9 +4,8 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from numbers import Integral
 
-from wordguess.envs.game.errors import InputError, quoted
+from wordguess.envs.game.errors import quoted, whole_number
 
 IN_WORDS = {3: "three", 4: "four", 5: "five", 6: "six", 7: "seven", 8: "eight"}
 LENGTHS = tuple(IN_WORDS)
@@ -36,9 +35,7 @@ def normal_word(
 
 
 def checked_length(length: object) -> int:
-    if not isinstance(length, Integral) or length not in LENGTHS:
-        raise InputError(f"`length=` must be from 3 to 8 letters, not {quoted(length)}")
-    return int(length)
+    return whole_number("`length=`", length, min(LENGTHS), max(LENGTHS))
 
 
 def commonest_length(counts: Mapping[int, float]) -> int:
@@ -47,7 +44,7 @@ def commonest_length(counts: Mapping[int, float]) -> int:
 
 
 def usual_length(counts: Mapping[int, int]) -> int:
-    """The length to keep of a list that has others too: five, unless such words are only strays."""
+    """The length to keep from a list of mixed lengths: five, unless few words have five letters."""
     commonest, five = commonest_length(counts), counts.get(DEFAULT_LENGTH, 0)
     return DEFAULT_LENGTH if five > max(1, counts.get(commonest, 0) / 10) else commonest
 
@@ -59,12 +56,6 @@ def lower_case(text: str, turkish: bool = False) -> str:
     text = unicodedata.normalize("NFC", text).replace("I", _DOTLESS if turkish else "i")
     # Not `casefold`, which makes two letters of ß. `lower` would make two of a dotted I.
     return unicodedata.normalize("NFC", text.replace(_DOTTED_CAPITAL, "i").lower())
-
-
-def capitals(text: str, turkish: bool = False) -> str:
-    """`text` in upper case. A letter such as ß, whose capital is two letters, stays as it is."""
-    text = text.replace("i", _DOTTED_CAPITAL) if turkish else text
-    return "".join(c.upper() if len(c.upper()) == 1 else c for c in text)
 
 
 def is_turkish(words: Collection[str]) -> bool:
@@ -102,7 +93,7 @@ def why_no_word(text: object, length: int, any_letters: bool) -> str:
 
 
 def why_refused(strays: Sequence[str], words: int, length: int, any_letters: bool) -> str:
-    """The message for a list that has these invalid entries beside so many valid `words`."""
+    """The message for a list with invalid entries, the `strays`. `words` counts its valid ones."""
     cause = why_no_word(strays[0], length, any_letters)
     lengths = Counter(len(text) for text in strays if text.isalpha())
     if not words:

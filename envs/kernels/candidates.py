@@ -61,7 +61,7 @@ class CandidateFlags:
 
 @inlined
 def _clear_lowest_bit(bits: int) -> int:
-    return bits & as_int(np.uint64(bits) - np.uint64(1))  # Signed, it could overflow.
+    return bits & as_int(np.uint64(bits) - np.uint64(1))  # A signed subtraction could overflow.
 
 
 @inlined
@@ -86,13 +86,10 @@ def _count_rows(guess: Word, marks: Word, uses_up: bool) -> Word:
         golds = with_item(golds, place, np.uint8(guess[place] if marks[place] == GOLD else 255))
     unmatched = without_golds(guess, golds)
     for place in range(len(guess)):
-        letter = guess[place]
-        used = copies(letter, golds, len(guess), place) + copies_taken(
-            letter, unmatched, place, uses_up
-        )
-        rows = with_item(
-            rows, place, np.uint8(place if marks[place] == GOLD else len(guess) + used)
-        )
+        by_golds = copies(guess[place], golds, len(guess), place)
+        used = by_golds + copies_taken(guess[place], unmatched, place, uses_up)
+        row = place if marks[place] == GOLD else len(guess) + used
+        rows = with_item(rows, place, np.uint8(row))
     return rows
 
 
@@ -148,7 +145,7 @@ def write_flags(answers: Array, answer_flags: Array, alive: Array, cells: Array)
         if slot % _ROWS_IN_CACHE == 0:
             for cell in range(slot * words, min(slot + _ROWS_IN_CACHE, slots) * words):
                 cells[np.uint64(cell)] = 0
-        whole = 0  # Leading blocks that have lost no word, as at Wordle's start, are copied.
+        whole = 0  # Leading blocks that still have all their words are copied from `answer_flags`.
         while whole < alive[slot, 0] and alive[slot, 2 * whole + 2] == -1:
             if alive[slot, 2 * whole + 1] != whole:
                 break
@@ -157,7 +154,7 @@ def write_flags(answers: Array, answer_flags: Array, alive: Array, cells: Array)
             cells[np.uint64(slot * words + word)] = answer_flags[np.uint64(word)]
         for i in range(whole, alive[slot, 0]):
             first, left = 64 * alive[slot, 2 * i + 1], alive[slot, 2 * i + 2]
-            if len(answers) == words and first + 64 <= words:  # Eight stores, and no branch.
+            if len(answers) == words and first + 64 <= words:  # This needs no branches.
                 for byte in range(8):
                     spread = SPREAD[left >> 8 * byte & 255]
                     for bit in range(8):

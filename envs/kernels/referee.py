@@ -56,10 +56,6 @@ class Referee:
         turn, over, code = _play_slot(self._marking, boards, self._alive, slot, target, guess)
         return puzzle.rules.points[turn] if guess == target else 0, over, code
 
-    def begin_all(self, begins: Array, targets: Array) -> None:
-        """Begin a game in each slot that `begins` flags."""
-        self._advance(begins, targets, np.full(len(targets), ILLEGAL))
-
     def advance(self, begins: Array, targets: Array, guesses: Array) -> tuple[Array, Array]:
         """Begin a game in each slot that `begins` flags, and play a guess in each of the others.
 
@@ -69,9 +65,6 @@ class Referee:
         if self._hard:
             illegal = _hint_breakers(*self._hard, self.boards, guesses, begins)
             guesses = np.where(illegal, ILLEGAL, guesses)
-        return self._advance(begins, targets, guesses)
-
-    def _advance(self, begins: Array, targets: Array, guesses: Array) -> tuple[Array, Array]:
         tables = self._marking, self._puzzle.spec.points, self._puzzle.starts
         return _advance_all(tables, self.boards, self._alive, begins, targets, guesses)
 

@@ -23,7 +23,7 @@ class TargetStreams:
         """The state of each slot's generator before it drew ahead."""
 
     def stream(self, slot: int) -> tuple[np.random.Generator, int]:
-        """A slot's generator and its seed. It is made lazily, so that unused copies differ."""
+        """A slot's generator and seed, made on first use so that earlier copies get their own."""
         if slot not in self._streams:
             self._streams[slot] = seeding.np_random()
         return self._streams[slot]
@@ -41,7 +41,7 @@ class TargetStreams:
             targets[slot], self._used[slot] = self._drawn[0, slot], 1
 
     def draw_from(self, pool: Pool, slot: int) -> int:
-        """Draw a slot's next target from another pool. Those drawn ahead are given back first."""
+        """Draw a slot's next target from another pool, after undoing the unused early draws."""
         if len(pool) == 1:  # Such a draw takes nothing from the generator.
             return int(pool[0])
         generator = self.stream(slot)[0]

@@ -9,11 +9,10 @@ from gymnasium.error import InvalidAction, ResetNeeded
 from gymnasium.spaces import Text
 from gymnasium.vector.utils import read_from_shared_memory
 
-from wordguess.envs.env import Info, WordGuessEnv
+from wordguess.envs.env import Info, JsonSpec, WordGuessEnv
 from wordguess.envs.game.board import read_board
 from wordguess.envs.game.puzzle import PuzzleSource
 from wordguess.envs.kernels.jit import Array
-from wordguess.envs.specs import JsonSpec
 from wordguess.envs.text.prompts import BOARD, Dialogue, Form
 from wordguess.envs.text.replies import read_reply
 

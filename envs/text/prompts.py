@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from wordguess.envs.game.board import Board
-from wordguess.envs.game.errors import InputError, quoted
+from wordguess.envs.game.errors import one_of, whole_number
 from wordguess.envs.game.identity import name_of
 from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.game.words import DEFAULT_LENGTH, IN_WORDS
@@ -27,7 +27,7 @@ FILTERED, ONLY_REASONING, OVERFLOW, CONTEXT_FULL = [*FAULTS][5:]
 PROMPT_VERSION = 2
 """Version 1 did not say what the target is drawn from. Games that began with it resume with it."""
 
-# The placeholder never has a word's length, so that a model which repeats it has not guessed it.
+# The placeholder never has the puzzle's word length, so repeating it does not count as a guess.
 _REPLY_FORM = "Reply with your guess in square brackets, like this: [{}]"
 _TOOL_FORM = "Make each guess by calling the tool guess, until the game is over."
 
@@ -47,16 +47,9 @@ class Form:
     prompt_version: int = PROMPT_VERSION
 
     def __post_init__(self) -> None:
-        if self.observation not in OBSERVATIONS:
-            raise InputError(
-                f"the observation must be {BOARD} or {FEEDBACK}, not {quoted(self.observation)}"
-            )
-        for name, value in (
-            ("retries", self.retries),
-            ("`show_candidates=`", self.show_candidates),
-        ):
-            if isinstance(value, bool) or not hasattr(value, "__index__") or value < 0:
-                raise InputError(f"{name} must be a whole number from 0, not {quoted(value)}")
+        one_of("the observation", self.observation, OBSERVATIONS)
+        whole_number("`retries=`", self.retries, 0)
+        whole_number("`show_candidates=`", self.show_candidates, 0)
 
 
 class Dialogue:

@@ -13,7 +13,7 @@ _THOUGHT = r"(?:\w+:)?(?:think|thinking|thoughts?|reasoning|reflection|analysis|
 _OPENS = (
     rf"[<◁]{_THOUGHT}(?:\s[^<>]{{0,80}})?[>▷]|<\|begin_of_thought\|>"
     r"|<\|channel\|?>(?:analysis|thought)"
-    r"|\A\s*+(?-i:\[THINK\])(?=\s*+\w)"  # Anywhere else it is a guess.
+    r"|\A\s*+(?-i:\[THINK\])(?=\s*+\w)"  # Anywhere but at the start, this is a guess.
     r"|\A(?-i:analysis)(?=\w)"  # The channel's name, if a server drops its special tokens.
 )
 _CLOSES = (
@@ -25,7 +25,7 @@ _REASONING = re.compile(f"({_OPENS})|({_CLOSES})", re.IGNORECASE)
 _BOX = re.compile(r"\\boxed\b")
 _TAG = re.compile(r"[<\[](/?)(\w++)[>\]]")
 _TAGGED = "[\1"
-"""Replaces an opening guess tag: a bracket, marked to tell it from the reply's own brackets."""
+"""The bracket that replaces an opening guess tag. Its marker tells it from the reply's brackets."""
 _NAMING_TAGS = ("guess", "answer", "final_answer", "action", "word")
 _FINAL_TAG = re.compile(rf"<({'|'.join(_NAMING_TAGS)})>[^<]{{1,80}}+</\1>(?=\W{{0,20}}+\Z)", re.I)
 _MARKUP = re.compile(r"<\|\w+\|>|\\[a-z]+(?=\{)|```\w+\n|[*_`\"'\u2018\u2019“”«»$\\]")

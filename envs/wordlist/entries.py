@@ -11,7 +11,7 @@ from wordguess.envs.game.errors import InputError
 from wordguess.envs.game.words import DEFAULT_LENGTH, normal_word
 
 LENGTH = ContextVar[int]("LENGTH")
-"""The length of the words in the file that is being read. Nearly every step has to know it."""
+"""The length of the words in the file that is being read, which nearly every parser step needs."""
 
 Entry = tuple[int, str]
 """A line or item number, and the text there that should be a word."""

@@ -58,7 +58,7 @@ def _object_entries(members: dict[str, Any]) -> list[Entry]:
     lists = [key for key, value in members.items() if _holds_words(value)]
     if not lists:  # A list under `words` or `items` is the list, though its words be invalid.
         lists = [k for k, v in members.items() if k.lower() in LABELS and v and isinstance(v, list)]
-    if any(key.lower() in NAMES for key in lists):  # Then other objects only describe the list.
+    if any(key.lower() in NAMES for key in lists):  # Other objects beside it are metadata.
         lists = [key for key in lists if key.lower() in NAMES or isinstance(members[key], list)]
     alike = len(kinds) == 1 and len(words) == len(members) and not LABELS.issuperset(words)
     if lists and alike and not any(float in map(type, value) for value in values):
@@ -75,7 +75,7 @@ def _object_entries(members: dict[str, Any]) -> list[Entry]:
 
 
 def _without_metadata(members: dict[str, Any]) -> dict[str, Any]:
-    """At four or eight letters, the key for metadata may be one more word among others like it."""
+    """Drop the keys `meta` and `metadata`, unless they are just words in a list of keys."""
     if all(map(is_word, members)) and len(set(map(type, members.values()))) == 1:
         return members
     return {key: value for key, value in members.items() if key not in ("meta", "metadata")}

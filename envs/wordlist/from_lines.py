@@ -97,7 +97,7 @@ def _run_together(lines: list[Entry], limit: int) -> list[Entry]:
     for i in range(0, len(run), length):
         word = run[i : i + length]
         words.setdefault(word.lower(), word)
-        if not word.isalpha():  # Never skipped: the words after it may be cut out of step.
+        if not word.isalpha():  # This is never skipped, as later words may be misaligned.
             raise ListError(
                 f"in words run together, {why_no_word(word, length, True)}", lines[0][0]
             )

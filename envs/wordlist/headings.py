@@ -80,7 +80,7 @@ def _is_title(line: str, separator: str, set_apart: bool) -> bool:
     labelled = any(term in LABELS and not is_word(term) for term in terms(line))
     marked = labelled or set_apart or line.endswith(":")
     phrase = cells[0][:1].isupper() and sum(map(has_letters, cells[0].split())) > 1
-    if separator == " " and words:  # It could be a row, so one sign is not enough.
+    if separator == " " and words:  # The line could be a row of words, so it needs more evidence.
         if LABELS.issuperset(words):
             leads_a_row = is_word(parts[0]) and parts[-1].lower() != "words"
             return labelled or (len(parts) > 2 and phrase and not leads_a_row)

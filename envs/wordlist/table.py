@@ -18,7 +18,7 @@ _MISSING = ("nan", "na", "n/a", "#n/a", "null", "none", "-", "?")
 FLAGS = ("true", "false", "<true>", "<false>", "yes", "no")
 _YEAR_OR_DATE = re.compile(r"(?:\d\d?[-/.]){0,2}(?:19|20)\d\d(?:[-/.]\d{1,4}){0,2}")
 _NOT_ALONE = LABELS.union(FLAGS)
-"""A column that holds no words but these is not taken for a column of words."""
+"""A column whose only words are among these is not taken for a column of words."""
 
 
 def table_entries(rows: list[Row], above: list[str]) -> list[Entry]:

@@ -12,7 +12,7 @@ from typing import Literal
 import verifiers.v1 as vf
 from pydantic import NonNegativeInt, PositiveInt, model_validator
 
-from wordguess.agents.evaluation.matches import EVALUATION, TRAINING, Draw
+from wordguess.agents.evaluation.records import EVALUATION, TRAINING, Draw
 from wordguess.agents.language import Episode
 from wordguess.envs import InputError, Puzzle, load_puzzle
 

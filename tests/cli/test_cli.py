@@ -122,7 +122,7 @@ def test_a_person_plays_and_is_reviewed(cli):
     ],
 )
 def test_a_lack_of_memory_gets_one_line(cause):
-    code = f"from wordguess.cli.exits import clean_exits\nwith clean_exits(): {cause}"
+    code = f"from wordguess.cli.messages import clean_exits\nwith clean_exits(): {cause}"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (1, "wordguess: out of memory\n")
 

@@ -14,7 +14,7 @@ pytestmark = reference.needs_linux("its signals")
 # Like a kernel, PBKDF2 releases the GIL and never looks for signals. This one would take an hour.
 STUCK = """
 import hashlib
-from wordguess.cli.exits import clean_exits, parting_note
+from wordguess.cli.messages import clean_exits, parting_note
 from wordguess.cli.shared import progress
 with clean_exits(), parting_note("to go on: again"), progress("working"):
     print(flush=True)
@@ -23,7 +23,7 @@ with clean_exits(), parting_note("to go on: again"), progress("working"):
 WAITING = """
 import select, sys
 from pathlib import Path
-from wordguess.cli.exits import clean_exits
+from wordguess.cli.messages import clean_exits
 with clean_exits():
     try:
         print(flush=True)
@@ -38,7 +38,7 @@ with clean_exits():
 SWALLOWING = """
 import time
 from pathlib import Path
-from wordguess.cli.exits import clean_exits
+from wordguess.cli.messages import clean_exits
 class Callback:
     def __del__(self):
         print(flush=True)
@@ -54,7 +54,7 @@ with clean_exits():
 """
 FORKING = """
 import multiprocessing, time
-from wordguess.cli.exits import clean_exits
+from wordguess.cli.messages import clean_exits
 with clean_exits():
     child = multiprocessing.get_context("fork").Process(target=time.sleep, args=[60])
     child.start()

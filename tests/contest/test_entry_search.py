@@ -10,8 +10,8 @@ import pytest
 import reference
 
 from wordguess.agents import evaluate, load
-from wordguess.contest.compiler import SOURCES
 from wordguess.contest.export import export
+from wordguess.contest.process import SOURCES
 from wordguess.envs import Dictionary, load_dictionary
 
 pytestmark = reference.needs_linux("g++ with the sanitizers")

@@ -8,9 +8,9 @@ import reference
 
 from wordguess.agents import evaluate, load
 from wordguess.contest import Contestant
-from wordguess.contest.compiler import SOURCES
 from wordguess.contest.export import export
 from wordguess.contest.judge import judge
+from wordguess.contest.process import SOURCES
 from wordguess.envs import Dictionary, InputError
 from wordguess.envs.game.rules import WORDLE
 

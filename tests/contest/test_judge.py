@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 import reference
 
-from wordguess.contest.compiler import CompileError
 from wordguess.contest.judge import judge
+from wordguess.contest.process import CompileError
 
 resource = pytest.importorskip("resource", reason="the judge needs Linux")
 pytestmark = reference.needs_linux("the judge")

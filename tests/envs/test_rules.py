@@ -6,7 +6,7 @@ import reference
 from hypothesis import given, strategies
 
 from wordguess.agents.measures import counting
-from wordguess.agents.measures.greedy import most_information
+from wordguess.agents.measures.funnel import most_information
 from wordguess.envs import InputError, Rules, load_puzzle, mark
 from wordguess.envs.game.marks import all_marks
 

@@ -12,7 +12,7 @@ from wordguess.agents.evaluation.scores import Scores
 from wordguess.agents.evaluation.standings import gap_span, ranked, verdict
 from wordguess.agents.games import Game, Record
 from wordguess.agents.solver.moves import Move, lucks
-from wordguess.agents.support.tables import Table
+from wordguess.agents.support.display import Table
 from wordguess.envs.game.errors import printable, quoted
 from wordguess.envs.game.identity import describe
 from wordguess.envs.game.puzzle import Puzzle
@@ -71,7 +71,7 @@ def slight_regret(rules: Rules) -> float:
 
 
 def _told_apart(names: list[str]) -> list[str]:
-    """The names for a narrow menu. Each loses a long start that it shares with another."""
+    """Shorten the names for a narrow menu, by cutting any long prefix that two of them share."""
 
     def shared(name: str, other: str) -> int:
         return len([*itertools.takewhile(bool, map(str.__eq__, name, other))]) * (name != other)

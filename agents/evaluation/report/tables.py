@@ -8,7 +8,7 @@ from wordguess.agents.evaluation.records import TOKENS
 from wordguess.agents.evaluation.scores import Scores
 from wordguess.agents.evaluation.standings import gap_span, over_seeds, ranked, verdict
 from wordguess.agents.games import Record
-from wordguess.agents.support.tables import Table
+from wordguess.agents.support.display import Table
 from wordguess.envs.game.errors import counted, printable
 from wordguess.envs.game.identity import describe
 from wordguess.envs.game.puzzle import CONSISTENT, DICTIONARY

@@ -49,7 +49,7 @@ BAD = {
     "lacks the tensor": lambda: altered({"first.bias": None}),
     "not finite": lambda: altered({"first.bias": np.full(64, np.nan, np.float32)}),
     "no valid mask": lambda: altered(mask="\x1b"),
-    "no valid rules": lambda: altered(rules='{"points": [1], "easy": true}'),
+    "no valid mask, settings": lambda: altered(rules='{"points": [1], "easy": true}'),
     "and settings": lambda: altered(settings="[]"),
 }
 

@@ -105,8 +105,8 @@ def test_an_interrupted_proof_goes_on(monkeypatch):
 
 def test_a_beam_at_most_doubles_among_look_alikes():
     root = State.start("b", reference.DATA / "look-alikes.txt")
-    rankings = list(Search(root.key, "dictionary", beam=3).rankings(1))
-    assert rankings[-1][0].tried == 6
+    rankings = list(Search(root.key, "dictionary", beam=3).rankings(1, 0, []))
+    assert rankings[-1][0] == 6
 
 
 def test_points_that_rise_are_refused():
@@ -144,7 +144,7 @@ def test_bounds_in_bulk_change_no_total(rules, monkeypatch):
     root = State.start(dictionary=words, rules=rules, answers=words[::3])
 
     def searched():
-        *_, (ranking, _) = Search(root.key, "dictionary").rankings(80)
+        *_, (_, ranking, _) = Search(root.key, "dictionary").rankings(80, 0, [])
         return ranking, Search(root.key, "dictionary").totals(root.legal[:9]).tolist()
 
     in_bulk = searched()

@@ -1,4 +1,4 @@
-"""How commands exit: with at most one line of error, and never a traceback for bad input."""
+"""How commands report: flags in place of argument names, and one line for any bad input."""
 
 import io
 import os
@@ -18,6 +18,8 @@ _NO_MEMORY = re.compile(
     re.IGNORECASE,
 )
 """How the loader, Python, torch and C++ say that memory has run out."""
+_RENAMED_ARGUMENTS = {"all_targets": "all", "seconds": "time_limit"}
+_ARGUMENT = re.compile(r"""`(\w+)=(?:True|"?([\w.-]*)"?)`""")
 
 
 def say(message: str) -> None:
@@ -96,3 +98,33 @@ def _exit_now(status: int, message: str, error: BaseException) -> NoReturn:
 def _print_exit_message(message: str, notes: list[str]) -> None:
     with suppress(OSError):
         say("; ".join([f"wordguess: {message}", *notes]))
+
+
+def flag(argument: str) -> str:
+    return "--" + _RENAMED_ARGUMENTS.get(argument, argument).replace("_", "-")
+
+
+def with_flags(message: str, usage: str) -> str:
+    """Rewrite `force=True` as --force, and `lists="wc2022"` as --lists wc2022.
+
+    The library's messages put arguments in backticks. One with no flag in `usage` is left as it is.
+    """
+
+    def rewritten(found: re.Match[str]) -> str:
+        name = flag(found[1])
+        is_flag = re.search(rf"{name}(?![\w-])", usage)
+        return f"{name} {found[2] or ''}".strip() if is_flag else found[0]
+
+    return _ARGUMENT.sub(rewritten, message)
+
+
+@contextmanager
+def naming_flags(usage: str) -> Iterator[None]:
+    """Apply `with_flags` to the message and the notes of an error."""
+    try:
+        yield
+    except BaseException as error:
+        error.args = tuple(with_flags(a, usage) if isinstance(a, str) else a for a in error.args)
+        if notes := getattr(error, "__notes__", None):
+            error.__notes__ = [with_flags(note, usage) for note in notes]
+        raise

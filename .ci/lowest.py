@@ -1,6 +1,6 @@
 """Print pip constraints for the lowest versions that pyproject.toml allows.
 
-Torch, which is too large to install twice, and tools without a bound keep their pins.
+Tools without a bound keep their pins.
 """
 
 import tomllib
@@ -20,6 +20,6 @@ for line in [*pins, *extras, *project["dependencies"]]:
         requirement = Requirement(text)
         name = canonicalize_name(requirement.name)
         for bound in requirement.specifier:
-            if bound.operator == "==" or (bound.operator == ">=" and name != "torch"):
+            if bound.operator in ("==", ">="):
                 versions[name] = bound.version
 print(*(f"{name}=={version}" for name, version in versions.items()), sep="\n")

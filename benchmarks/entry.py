@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 from string import ascii_lowercase as LETTERS
 
-from measured import wordguess
+from measured import SMALL, SMALL_LIST, wordguess
 
 from wordguess.envs.game.puzzle import DICTIONARY, MASKS
 
@@ -36,9 +36,9 @@ def generate(path: Path, count: int, letters: list[str]) -> None:
 
 
 with tempfile.TemporaryDirectory() as folder:
-    entries = {mask: Path(folder, f"{mask}.cpp") for mask in MASKS}
+    entries = {mask: Path(folder, f"{mask}.cpp") for mask in (MASKS[:1] if SMALL else MASKS)}
     for mask, source in entries.items():
-        wordguess("export", "--mask", mask, "-o", source)
+        wordguess("export", "--mask", mask, "-o", source, *["--dictionary", SMALL_LIST] * SMALL)
     for path, (mask, source) in itertools.product(sys.argv[1:], entries.items()):
         options = ["--dictionary", path, "--mask", mask]
         optimum = wordguess("solve", *options, "--json").json()["mean"]
@@ -48,6 +48,6 @@ with tempfile.TemporaryDirectory() as folder:
     if not sys.argv[1:]:
         source, path = entries[DICTIONARY], Path(folder, "list.txt")
         print(f"its own list ({source.stat().st_size:,} bytes), 1,000 games: {judged(source)[1]}")
-        for name, (count, letters) in GENERATED.items():
+        for name, (count, letters) in [*GENERATED.items()][: 1 if SMALL else None]:
             generate(path, count, letters)
             print(f"{name}, 1,000 games: {judged(source, '--dictionary', path)[1]}")

@@ -14,7 +14,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from measured import measure
+from measured import SMALL, measure
 from rows import agents, commands, environments, values
 
 from wordguess.envs import load_dictionary
@@ -56,6 +56,11 @@ def cell(name: str, tiny: Path, words: Path) -> str:
 if args.cell:
     row, *lists = args.cell
     print(json.dumps([ROWS[row].run(Path(path), args.seed) for path in lists][-1]))
+elif SMALL:  # Every row runs once, in this process.
+    with tempfile.TemporaryDirectory() as folder:
+        tiny = write_list(folder, "tiny", 150)
+        for name in filter(re.compile(args.only).search, ROWS):
+            print(f"{name}: {ROWS[name].run(tiny, args.seed).seconds:.2f} s", flush=True)
 else:
     print("| | against |", " | ".join(args.sizes), "|\n|---|---|" + "---|" * len(args.sizes))
     with tempfile.TemporaryDirectory() as folder:

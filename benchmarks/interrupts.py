@@ -9,18 +9,20 @@ import tempfile
 import time
 from pathlib import Path
 
+from measured import SMALL
+
 COMMANDS = [
     ("eval entropy", signal.SIGINT),
     ("eval policy", signal.SIGTERM),
     ("solve --no-cache", signal.SIGHUP),
     ("train --out run", signal.SIGINT),
 ]
-WORKING_SECONDS = 8
+WORKING_SECONDS = 2 if SMALL else 8
 
 with tempfile.TemporaryDirectory() as folder:
     endings = itertools.islice(itertools.product(string.ascii_lowercase, repeat=4), 100_000)
     Path(folder, "list.txt").write_text("\n".join("a" + "".join(end) for end in endings))
-    for command, number in COMMANDS:
+    for command, number in COMMANDS[: 1 if SMALL else None]:
         line = [sys.executable, "-m", "wordguess.cli", *command.split(), "--dictionary", "list.txt"]
         with subprocess.Popen(line, cwd=folder, stderr=subprocess.PIPE, text=True) as process:
             time.sleep(WORKING_SECONDS)

@@ -10,6 +10,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
+from measured import SMALL, SMALL_LIST
 
 from wordguess import compare, load
 from wordguess.agents.evaluation.standings import places
@@ -22,6 +23,7 @@ parser.add_argument("--rules", default="contest")
 parser.add_argument("--lengths", nargs="+", type=int, default=[3, 5])
 parser.add_argument("--games", nargs="+", type=int, default=[20, 100, 1000])
 parser.add_argument("--samples", type=int, default=2000)
+parser.set_defaults(**{"lengths": [5], "games": [20], "samples": 2} if SMALL else {})
 args = parser.parse_args()
 generator = np.random.default_rng(0)
 
@@ -84,6 +86,7 @@ covered, judged = [], defaultdict(list)
 for length, mask in itertools.product(args.lengths, MASKS):
     agents = [*NAMES, load("random", mask, seed=1)]
     options = {"rules": args.rules, "length": length, "mask": mask, "regret": True, "beam": 20}
+    options["dictionary"] = SMALL_LIST if SMALL else None
     results = {r.agent: r for r in compare(agents, all_targets=True, **options)}
     for games in args.games:
         row = {"letters": length, "mask": mask, "games": games}

@@ -1,6 +1,6 @@
 """Kill a run ten times at random moments, and compare it with one left alone.
 
-python kills.py DIR [train's flags], where DIR holds the finished run with those flags.
+python kills.py [train's flags]
 """
 
 import random
@@ -10,11 +10,13 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from measured import WORDGUESS, wordguess
+from measured import SMALL, SMALL_LIST, WORDGUESS, wordguess
 from safetensors import safe_open
 from safetensors.numpy import load_file
 
-alone, *flags = sys.argv[1:]
+flags = sys.argv[1:]
+if SMALL:
+    flags += ["--dictionary", str(SMALL_LIST), "--stages", "iteration", "--rounds", "1"]
 
 
 def read(path: Path) -> tuple[int, dict[str, bytes]]:
@@ -22,10 +24,11 @@ def read(path: Path) -> tuple[int, dict[str, bytes]]:
         return int(file.metadata()["step"]), {k: v.tobytes() for k, v in load_file(path).items()}
 
 
-with tempfile.TemporaryDirectory() as folder:
+with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as alone:
+    wordguess("train", "--out", alone, *flags)
     arguments, reached = ["train", "--resume", "--out", folder, *flags], {}
-    for kill in range(1, 11):
-        seconds = random.uniform(2, 16)
+    for kill in range(1, 2 if SMALL else 11):
+        seconds = random.uniform(2, 3 if SMALL else 16)
         with suppress(subprocess.TimeoutExpired):  # Which sends SIGKILL.
             subprocess.run([*WORDGUESS, *arguments], capture_output=True, timeout=seconds)
             print("the run ended before the kill")

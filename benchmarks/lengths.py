@@ -5,8 +5,9 @@ import time
 
 import gymnasium
 import numpy as np
-from measured import wordguess
+from measured import SMALL, wordguess
 
+GAMES = [("contest", "mean", max), ("wordle", "mean_guesses", min)]
 HEURISTICS = ("entropy", "parts", "lookahead", "deep", "playout")
 
 
@@ -30,9 +31,9 @@ def optimum(flags: list[object], figure: str) -> str:
 
 
 print("rules | mask | letters | best heuristic | policy | optimum | vector rate, of five letters'")
-for rules, figure, better in [("contest", "mean", max), ("wordle", "mean_guesses", min)]:
-    for mask in ("dictionary", "consistent"):
-        for length in map(int, sys.argv[1:] or range(3, 9)):
+for rules, figure, better in GAMES[:1] if SMALL else GAMES:
+    for mask in ["consistent"] if SMALL else ["dictionary", "consistent"]:
+        for length in map(int, sys.argv[1:] or ([3] if SMALL else range(3, 9))):
             flags = ["--length", length, "--rules", rules, "--mask", mask, "--json"]
             others = wordguess("eval", *HEURISTICS, "--all", *flags).json()
             score, name = better(zip((row[figure] for row in others), HEURISTICS, strict=True))

@@ -1,8 +1,11 @@
 """How much regret comes from not knowing the answers: python list_knowledge.py"""
 
+from measured import SMALL, SMALL_LIST
+
 import wordguess
 
-puzzle = wordguess.published("wordle-2021")
+lists = {"dictionary": SMALL_LIST} if SMALL else {"lists": "wordle-2021"}
+puzzle = wordguess.load_puzzle(rules="wordle", **lists)
 any_word = wordguess.load_puzzle(puzzle.dictionary, puzzle.rules, puzzle.dictionary)
 policy = wordguess.load("policy", rules="wordle")
 

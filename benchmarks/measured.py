@@ -1,4 +1,8 @@
-"""Running a whole process against the clock. Linux only, as it reads /proc."""
+"""What the benchmarks share. They need Linux, as memory is read from /proc.
+
+Every benchmark takes `--small`, which shrinks it to seconds. Such a run measures nothing, and
+only shows that the script works.
+"""
 
 import json
 import math
@@ -14,6 +18,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 WORDGUESS = [sys.executable, "-m", "wordguess.cli"]
+SMALL = "--small" in sys.argv
+sys.argv = [argument for argument in sys.argv if argument != "--small"]
+SMALL_LIST = Path(__file__).resolve().parent.parent / "tests/data/3.txt"
 
 
 class Measured(NamedTuple):

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import gymnasium
 import numpy as np
+from measured import SMALL
 
 from wordguess.agents import evaluate
 from wordguess.envs import load_dictionary
@@ -35,6 +36,7 @@ RUNS = {"new_lists": (new_lists, 400), "features": (features, 12_000)}
 
 if len(sys.argv) > 1:
     run, length = RUNS[sys.argv[1]]
+    length = 4 if SMALL else length
     print(run.__doc__)
     for done, _ in zip(range(1, length + 1), run(), strict=False):
         if done * 40 // length in (1, 10, 20, 40) and done * 40 % length == 0:
@@ -42,4 +44,4 @@ if len(sys.argv) > 1:
             print(f"  after {done:,}: {int(resident[1]) / 1024:.0f} MiB", flush=True)
 else:
     for name in RUNS:
-        subprocess.run([sys.executable, __file__, name], check=True)
+        subprocess.run([sys.executable, __file__, name, *["--small"] * SMALL], check=True)

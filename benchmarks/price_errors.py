@@ -7,6 +7,7 @@ import argparse
 from itertools import product
 
 import numpy as np
+from measured import SMALL
 
 from wordguess import evaluate, load_puzzle
 from wordguess.agents import FunctionAgent
@@ -20,6 +21,8 @@ parser.add_argument("--rules", nargs="+", default=["contest", "wordle", "wordle-
 parser.add_argument("--masks", nargs="+", default=["dictionary", "consistent"])
 parser.add_argument("--lengths", nargs="+", type=int, default=range(3, 9))
 parser.add_argument("--games", type=int, help="default: 100, or 30 of Wordle below five letters")
+if SMALL:
+    parser.set_defaults(rules=["contest"], masks=["consistent"], lengths=[3], games=2)
 args = parser.parse_args()
 
 

@@ -6,15 +6,17 @@ import time
 
 import gymnasium
 import numpy as np
+from measured import SMALL
 
 from wordguess.agents.wrappers import RegretReward
 
-SLOTS = 256
+SLOTS = 4 if SMALL else 256
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--rules", default="contest")
 parser.add_argument("--length", type=int, default=5)
 parser.add_argument("--mask", default="consistent")
 parser.add_argument("--steps", type=int, help="default: 200,000, or 20,000 with any word")
+parser.set_defaults(steps=8 if SMALL else None)
 args = parser.parse_args()
 generator = np.random.default_rng(0)
 

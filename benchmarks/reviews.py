@@ -6,6 +6,7 @@ import sys
 import time
 
 import numpy as np
+from measured import SMALL, SMALL_LIST
 
 from wordguess import load_puzzle
 from wordguess.agents.support.display import Table
@@ -41,6 +42,6 @@ named = [
 built_in = [{"length": length, "rules": rules} for length in range(3, 9) for rules in RULES]
 rows = [
     options | {mask: seconds(options, mask) for mask in ("dictionary", "consistent")}
-    for options in named or built_in
+    for options in named or ([{"dictionary": SMALL_LIST}] if SMALL else built_in)
 ]
 print(Table(rows, left=2))

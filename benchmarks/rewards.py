@@ -4,6 +4,7 @@ import argparse
 import time
 
 import numpy as np
+from measured import SMALL, SMALL_LIST
 
 from wordguess.agents import load
 from wordguess.agents.evaluation.records import Draw
@@ -15,7 +16,8 @@ GROUPS, GROUP = 32, 8
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--rules", default="contest")
 args = parser.parse_args()
-puzzle, generator = load_puzzle(rules=args.rules), np.random.default_rng(0)
+puzzle = load_puzzle(SMALL_LIST if SMALL else None, args.rules)
+generator = np.random.default_rng(0)
 
 
 def batch(seed):

@@ -2,11 +2,12 @@
 
 import sys
 
-from measured import wordguess
+from measured import SMALL, SMALL_LIST, wordguess
 
 from wordguess.agents.training import history
 
 folder, *flags = sys.argv[1:]
+flags += ["--dictionary", str(SMALL_LIST), "--steps", "1", "--rounds", "1"] * SMALL
 cost = wordguess("train", "--out", folder, *flags)
 (best,) = wordguess("eval", folder, "--all", "--json").json()
 ends = {row["stage"]: row["eval/mean"] for row in history(folder)}

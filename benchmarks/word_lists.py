@@ -3,7 +3,7 @@
 import sys
 
 import numpy as np
-from measured import wordguess
+from measured import SMALL, SMALL_LIST, wordguess
 
 from wordguess.envs import load_dictionary
 
@@ -15,7 +15,7 @@ AGENTS = {
 for mask, agents in AGENTS.items():
     print(f"{mask} | words | shared with the built-in | optimum |", " | ".join(agents))
     regrets = []
-    for path in sys.argv[1:]:
+    for path in sys.argv[1:] or [SMALL_LIST] * SMALL:
         words, flags = load_dictionary(path).words, ["--dictionary", path, "--mask", mask, "--json"]
         shared = sum(word in load_dictionary() for word in words) / len(words)
         optimum = wordguess("solve", *flags).json()["mean"]

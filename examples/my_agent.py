@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from wordguess.agents import State
+from wordguess import State
 
 
 class CommonLetters:

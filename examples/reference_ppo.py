@@ -23,8 +23,8 @@ from torch import Tensor, nn
 from torch.nn.functional import nll_loss, one_hot
 from torch.utils.tensorboard import SummaryWriter
 
+from wordguess import Puzzle, load_puzzle
 from wordguess.agents.wrappers import RegretReward
-from wordguess.envs import Puzzle
 from wordguess.envs.wrappers import MaskInObservation
 
 SIGNALS = "points", "regret", "imitation"
@@ -109,13 +109,12 @@ class Network(nn.Module):
 
 
 def make(settings: Settings, num_envs: int, priced: bool = False) -> VectorEnv:
+    words, length = settings.dictionary or None, settings.length or None
     envs = gymnasium.make_vec(
         "wordguess:WordGuess-v0",
         num_envs,
+        puzzle=load_puzzle(words, settings.rules, length=length),
         mask=settings.mask,
-        rules=settings.rules,
-        dictionary=settings.dictionary or None,
-        length=settings.length or None,
         autoreset_mode=AutoresetMode.SAME_STEP,  # so that every step is a real guess
     )
     return MaskInObservation(

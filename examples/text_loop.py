@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import gymnasium
 
-from wordguess.agents import State
+from wordguess import State
 
 
 def play(model: Callable[[str], str], games: int) -> float:

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from measured import SMALL
+
 from wordguess.envs import Puzzle, load_puzzle
 
 
@@ -27,7 +29,7 @@ class Row(NamedTuple):
 def timed(function: Callable[[], object], repeats: int = 1) -> float:
     """The least of some timings."""
     found = []
-    for _ in range(repeats):
+    for _ in range(1 if SMALL else repeats):
         began = time.perf_counter()
         function()
         found.append(time.perf_counter() - began)

@@ -7,7 +7,7 @@ from contextlib import chdir
 from functools import partial
 from pathlib import Path
 
-from measured import WORDGUESS, measure
+from measured import SMALL, WORDGUESS, measure
 
 from rows import Row, Timing, floors, targets_in
 from rows.agents import thinking
@@ -15,6 +15,7 @@ from rows.values import BEAM, second_turns
 from wordguess.agents import evaluate
 
 _START = "from wordguess.envs import mark; mark('kraal', 'cobra')"
+_QUICK = " --stages iteration --rounds 1 --fit-steps 1"
 
 
 def run(words, line, floor=0.0, typed="", before=""):
@@ -31,7 +32,7 @@ def run(words, line, floor=0.0, typed="", before=""):
             command(before.split())
         done = command(line.split() if isinstance(line, str) else line, typed)
     floor = done.cpu_seconds / os.cpu_count() if floor is None else floor
-    start = measure(sys.executable, "-c", _START).seconds
+    start = 0 if SMALL else measure(sys.executable, "-c", _START).seconds
     return Timing(done.seconds, floor + start, 0, done.mebibytes)
 
 
@@ -44,7 +45,8 @@ def playing(words, seed, line, every=False, before=""):
 
 def busy(words, seed, line):
     letters = "".join({word[0] for word in targets_in(words)})
-    return run(words, line + f" --letters {letters}" * line.startswith("solve"), None)
+    line += f" --letters {letters}" if line.startswith("solve") else _QUICK * SMALL
+    return run(words, line, None)
 
 
 def ranking(words, seed):
@@ -68,7 +70,6 @@ def reporting(words, seed):
     return run(words, f"eval --games 20 --seed {seed} --targets targets --report page.html", floor)
 
 
-_QUICK_RUN = "train --out run --stages iteration --rounds 1 --fit-steps 1"
 _PLAYING = {
     "`eval`": {"line": "eval --seed {seed} --targets targets"},
     "`eval --all`": {"line": "eval --all --targets targets", "every": True},
@@ -80,7 +81,11 @@ _PLAYING = {
     "`play`, 1,000 games": {"line": "play"},
     "`export`": {"line": "export", "every": True},
     "`judge`": {"line": "judge word.cpp --seed {seed}", "before": "export"},
-    "`curve`": {"line": "curve run -o curve.png", "every": True, "before": _QUICK_RUN},
+    "`curve`": {
+        "line": "curve run -o curve.png",
+        "every": True,
+        "before": f"train --out run{_QUICK}",
+    },
 }
 _BUSY = ["solve", "solve --mask consistent", "solve --beam 20", "train", "train --mask consistent"]
 ROWS = {name: Row(partial(playing, **how), "counting") for name, how in _PLAYING.items()}

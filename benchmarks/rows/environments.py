@@ -4,6 +4,7 @@ from functools import partial
 
 import gymnasium
 import numpy as np
+from measured import SMALL
 
 from rows import Row, Timing, floors, puzzle_of, targets_in, timed
 from wordguess.agents import State
@@ -11,7 +12,7 @@ from wordguess.agents.features.shortlist import Shortlister
 from wordguess.agents.wrappers import RegretReward
 from wordguess.envs.wrappers import MaskInObservation
 
-SLOTS = 256
+SLOTS = 8 if SMALL else 256
 RAW, FEATURES = "wordguess:WordGuess-v0", "wordguess:WordGuessFeatures-v0"
 FLAT, CANDIDATES = {"flat": True}, {"candidates": True}
 
@@ -40,7 +41,9 @@ def single(words, seed, name=RAW, wrap=None, rules=None, **arguments):
     env = gymnasium.make(name, puzzle=puzzle_of(words, rules), **arguments)
     taxi = gymnasium.make("Taxi-v4")
     env = env if wrap is None else MaskInObservation(env, **wrap)
-    numbers = np.random.default_rng(seed).integers(len(env.unwrapped.words), size=20_000)
+    numbers = np.random.default_rng(seed).integers(
+        len(env.unwrapped.words), size=200 if SMALL else 20_000
+    )
     actions = numbers.tolist()
     if "Text" in name:
         actions = [f"I will try [{env.unwrapped.words[i]}]." for i in actions]

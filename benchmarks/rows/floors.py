@@ -40,7 +40,7 @@ def searching(moves: Iterable[Decision], beam: int | None, top: int = 1) -> floa
         for key, words in guesses.items():
             search = Search(key, "dictionary", beam)
             if top:
-                list(search.rankings(top))
+                list(search.rankings(top, 0, []))
             if words:
                 search.totals(np.array(list(words)))
 

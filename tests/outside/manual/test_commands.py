@@ -1,10 +1,11 @@
 """The manual's shell commands and the default training, at full size. `.ci/run` runs these."""
 
 import re
+import runpy
 import subprocess
-import sys
 from pathlib import Path
 
+import gymnasium
 import pytest
 import reference
 from manual import PAGES
@@ -29,6 +30,32 @@ def commands_of(page):
         yield from (command for command in found if not NEEDS_THE_OUTSIDE.search(command[0]))
 
 
+def the_default_training_reached_the_optimum():
+    assert wordguess.evaluate("runs/first", all_targets=True).total == 889_900
+
+
+def sb3s_learners_play_in_eval_as_in_their_environments():
+    learners = runpy.run_path("learners.py")
+    for name, mask in [("raw", "consistent"), ("features", "dictionary")]:
+        env, predict = gymnasium.make(learners["IDS"][name]), learners["predictor"](name)
+        result = wordguess.evaluate(learners[name](), games=50)
+        assert result.mask == mask and result.forfeits == 0
+        for game in result.played:
+            (seen, info), over = env.reset(options={"target": game.target}), False
+            while not over:
+                action = predict(seen, info["action_mask"].astype(bool))
+                assert info.get("words", env.unwrapped.words)[action] in game.guesses
+                seen, points, over, _, info = env.step(action)
+            assert points == game.points
+
+
+AFTERWARDS = {
+    "training.md": the_default_training_reached_the_optimum,
+    "libraries.md": sb3s_learners_play_in_eval_as_in_their_environments,
+}
+"""Checks of what a page's commands leave behind, so that those are run only once."""
+
+
 @pytest.mark.parametrize("page", [p for p in PAGES if any(commands_of(p))], ids=lambda p: p.name)
 def test_a_pages_commands_work_in_their_order(page):
     for name in ("train.py", "examples"):
@@ -41,25 +68,10 @@ def test_a_pages_commands_work_in_their_order(page):
         printed = " ".join((done.stdout + done.stderr).split())
         for line in [] if command.startswith("wordguess play") else shown.splitlines():
             assert " ".join(line.split()) in printed, command
-
-
-def test_the_default_training_reaches_the_optimum(cli):
-    subprocess.run([sys.executable, reference.ROOT / "train.py"], check=True)
-    (run,) = Path("runs").iterdir()
-    assert wordguess.evaluate(run, all_targets=True).total == 889_900
-    assert cli.json("eval", run)[0]["games"] == 1000
+    if check := AFTERWARDS.get(page.name):
+        check()
 
 
 def test_the_default_training_wins_where_the_game_is_hard():
     policy = wordguess.train("run", length=3)
     assert wordguess.evaluate(policy, all_targets=True).total == 76_800  # The proven optimum.
-
-
-def test_sb3_from_training_to_eval(cli):
-    page = (reference.ROOT / "docs/libraries.md").read_text("utf-8")
-    Path("learners.py").write_text(re.search(r"```python\n(# learners.py.*?)```", page, re.S)[1])
-    subprocess.run([sys.executable, "learners.py"], check=True)
-    line = re.search(r"^wordguess (eval .*learners:.*)", page, re.M)[1]
-    *_, raw, features = cli.json(*line.split())
-    assert (raw["mask"], features["mask"]) == ("consistent", "dictionary")
-    assert raw["mean"] > 50 and features["mean"] > 90

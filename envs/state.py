@@ -177,6 +177,7 @@ class State:
         return self.puzzle.legal(self.hint)
 
     def allows(self, guess: object) -> bool:
+        """Whether `guess` is a dictionary word in lower case that keeps hard mode's hints."""
         listed = guess in self.dictionary
         return listed and not self.puzzle.broken_hint(self.guesses, self.marks, str(guess))
 

@@ -1,4 +1,10 @@
-"""Take a small chat model through SFT and GRPO with TRL. See docs/language-models.md."""
+"""Take a small chat model through SFT and GRPO with TRL.
+
+Make its two files with this command, adding `--games 400 -o train.jsonl` and then
+`--games 100 --split test -o test.jsonl`:
+
+    wordguess dataset --mask consistent --explore 0.3 --brief --system "Guess a five-letter word."
+"""
 
 import argparse
 import random

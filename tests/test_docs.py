@@ -65,10 +65,9 @@ def test_help_shows_a_calls_arguments_and_an_example(name):
 
 
 def test_the_reference_names_exist():
-    page, module, names = (reference.ROOT / "docs/python.md").read_text("utf-8"), "", []
-    names += re.findall(r"`(wordguess[\w.]+)\.(\w+)\(", page)
-    for own, listed in re.findall(r"^\| (?:`(wordguess[\w.]+)` )?\| (`.*?) \|", page, re.M):
-        module = own or module
+    page = (reference.ROOT / "docs/python.md").read_text("utf-8")
+    names = re.findall(r"`(wordguess[\w.]*)\.(\w+)\(", page)
+    for module, listed in re.findall(r"^\| `(wordguess[\w.]*)` \| (`.*?) \|", page, re.M):
         names += [(module, name) for name in re.findall(r"`(\w+)`", listed)]
     assert len(names) > 40
     assert all(hasattr(importlib.import_module(module), name) for module, name in names)

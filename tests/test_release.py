@@ -2,7 +2,9 @@
 
 import dataclasses
 import json
+import pkgutil
 
+import gymnasium
 import numpy as np
 import pytest
 import reference
@@ -113,3 +115,10 @@ def test_a_new_field_of_the_rules_changes_no_stored_form():
 
     assert Later(*dataclasses.astuple(CUSTOM.rules)).to_json() == CUSTOM.rules.to_json()
     assert Later((3, 1), new=True).to_json()["new"]
+
+
+def test_every_name_in_the_manual_of_release_0_4_is_still_there():
+    names = (reference.DATA / "release-0.4/names.txt").read_text().split()
+    assert len(names) > 50 and all(pkgutil.resolve_name(name) for name in names)
+    for env_id in ("wordguess.envs:WordGuess-v0", "wordguess.agents:WordGuessFeatures-v0"):
+        assert gymnasium.make(env_id).unwrapped.puzzle == load_puzzle()

@@ -50,7 +50,7 @@ BAD = {
     "not finite": lambda: altered({"first.bias": np.full(64, np.nan, np.float32)}),
     "no valid mask": lambda: altered(mask="\x1b"),
     "no valid mask, settings": lambda: altered(rules='{"points": [1], "easy": true}'),
-    "and settings": lambda: altered(settings="[]"),
+    "settings and rules": lambda: altered(settings="[]"),
 }
 
 

@@ -140,7 +140,7 @@ class _UsersAgent(Player):
 def as_player(agent: Any, mask: str | None = None, name: str = "") -> Player:
     """Any agent as a `Player` of the caller's own, with the caller's `mask` and `name` if given."""
     player = copy.copy(agent) if isinstance(agent, Player) else _UsersAgent(agent)
-    if player.fixed_mask and mask not in (None, player.mask):
+    if player.fixed_mask and mask and mask != player.mask:
         raise InputError(f"{player.name} was made for the mask {player.mask}, not {mask}")
     player.mask, player.name = mask or player.mask, name or player.name
     return player

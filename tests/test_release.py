@@ -3,6 +3,7 @@
 import dataclasses
 import json
 import pkgutil
+from pathlib import Path
 
 import gymnasium
 import numpy as np
@@ -12,6 +13,7 @@ from safetensors.numpy import load_file
 
 from wordguess.agents import State, compare, evaluate, load
 from wordguess.agents.language import ToolGame, reward, state_of
+from wordguess.agents.training import plot_curves
 from wordguess.agents.training.run import Run
 from wordguess.agents.training.settings import Settings
 from wordguess.envs import CONTEST, Rules, load_puzzle
@@ -122,3 +124,9 @@ def test_every_name_in_the_manual_of_release_0_4_is_still_there():
     assert len(names) > 50 and all(pkgutil.resolve_name(name) for name in names)
     for env_id in ("wordguess.envs:WordGuess-v0", "wordguess.agents:WordGuessFeatures-v0"):
         assert gymnasium.make(env_id).unwrapped.puzzle == load_puzzle()
+
+
+@pytest.mark.parametrize("run", sorted(reference.DATA.glob("run-v*")), ids=lambda run: run.name)
+def test_a_stored_runs_curve_is_drawn(run):
+    plot_curves([run], "curve.svg")
+    assert run.name in Path("curve.svg").read_text("utf-8")

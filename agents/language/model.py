@@ -129,20 +129,22 @@ def _play_concurrently(
     play: Callable[[int], None], numbers: Sequence[int], concurrency: int
 ) -> None:
     """Play the games on threads. After a failure no game begins, but running ones are finished."""
-    failures: list[BaseException] = []
+    waiting, failures = iter(numbers), list[BaseException]()
 
-    def attempt(number: int) -> None:
+    def work(_: int) -> None:
         try:
-            if not failures:
+            for number in waiting:
                 play(number)
         except BaseException as error:
             failures.append(error)
+            list(waiting)  # This leaves the other threads no game to begin.
 
     pool = ThreadPoolExecutor(concurrency)
     try:
-        list(pool.map(attempt, numbers))
+        list(pool.map(work, range(concurrency)))
     finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+        list(waiting)
+        pool.shutdown(wait=False)
     if failures:
         raise failures[0]
 

@@ -157,9 +157,7 @@ def _run_ranking(
             if file and time.monotonic() - saved > _SAVE_AFTER_SECONDS:
                 file.write({f"best {n} so far": (tried, top)})
                 saved = time.monotonic()
-            shares.append(
-                math.cbrt(share)
-            )  # The root evens out the bar, as early guesses are slow.
+            shares.append(math.cbrt(share))  # The root allows for the early guesses being slow.
             advance(shares[-1] - (shares[-2] if shares[1:] else 0))
     return [(total, guess) for total, guess in top]
 

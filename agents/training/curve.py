@@ -12,7 +12,7 @@ from wordguess.agents.evaluation.playing import play_games
 from wordguess.agents.evaluation.records import Draw
 from wordguess.agents.players.baselines import Baseline, best_baseline
 from wordguess.agents.policy.checkpoint import Policy
-from wordguess.agents.policy.run_files import LAST, seed_groups
+from wordguess.agents.policy.run_files import seed_groups
 from wordguess.agents.protocol import as_player
 from wordguess.agents.training.run import Run, history
 from wordguess.envs.game.errors import InputError, printable
@@ -41,7 +41,7 @@ def draw_curves(runs: Sequence[Run], file_format: str = "png", more: Lines | Non
             )
     puzzle, mask = games[0]
     rules, lines = puzzle.rules, _heuristics(puzzle, mask) | (more(puzzle, mask) if more else {})
-    groups = seed_groups({name: Policy(Path(name, LAST)).recipe for name in histories})
+    groups = seed_groups({name: Policy(Path(name)).recipe for name in histories})
     curves = {
         label: _means([histories[n] for n in names], rules) for label, names in groups.items()
     }

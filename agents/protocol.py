@@ -113,7 +113,8 @@ class Player(Entrant, ABC):
             raise AgentError(f"the agent {error}") from error
 
     def _ask_batch(self, states: list[State]) -> list[str]:
-        count, guesses = len(states), list[str](call_agent(cast(Any, self).guess_many, states))
+        count = len(states)
+        guesses: list[str] = call_agent(cast(Any, self).guess_many, states)
         if len(guesses) != count:
             raise AgentError(f"made {len(guesses):,} guesses for {count:,} states")
         return guesses

@@ -33,7 +33,11 @@ from wordguess.envs.game.puzzle import (
 )
 from wordguess.envs.state import State
 
-_UNPRICED: Record = {"candidates": 0, "best": None, "better": [], "regret": None, "luck": None}
+
+def _unpriced(guess: str | None, marks: str | None) -> Record:
+    """A turn's row in a summary, before any price is entered."""
+    prices: Record = {"best": None, "better": [], "regret": None, "luck": None, "exact": False}
+    return {"guess": guess, "marks": marks, "candidates": 0} | prices
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,9 +56,9 @@ class Review:
 
     def summary(self) -> dict[str, Any]:
         """What `--json` prints. `points` is `expected`, less the regrets, plus the luck."""
-        turns: list[tuple[Any, Any]] = [*zip(self.game.guesses, self.game.marks, strict=True)]
-        turns += [(None, None)] * bool(self.game.illegal)
-        rows = [{"guess": g, "marks": m} | _UNPRICED | {"exact": False} for g, m in turns]
+        rows = [_unpriced(*turn) for turn in zip(self.game.guesses, self.game.marks, strict=True)]
+        if self.game.illegal:
+            rows.append(_unpriced(None, None))
         for move, luck in zip(self.moves, lucks(self.moves, self.game.points), strict=True):
             rows[move.state.turn] |= move.summary() | {"luck": luck}
         return {

@@ -93,9 +93,8 @@ def most_parts(
     most, digits = largest(parts), 1
     while most >> digits:
         digits += 1
-    occurs = np.zeros(
-        (_TOGETHER, most + 2 | 1, WORDS), np.int64
-    )  # An odd size avoids cache conflicts.
+    # An odd size avoids cache conflicts.
+    occurs = np.zeros((_TOGETHER, most + 2 | 1, WORDS), np.int64)
     counts, by_member, by_any = no_subsets(digits), no_subsets(digits), no_subsets(digits)
     chosen, upcoming, checked, beaten = np.zeros(_TOGETHER, np.int64), 0, 0, 0
     while upcoming < len(parts):

@@ -165,7 +165,7 @@ class Ranking:
         state, rules = self.state, self.state.rules
         rows = [
             {"rank": row["rank"] or f"> {len(self.top)}", "guess": row["guess"]}
-            | {f"mean {rules.unit}": rules.figure(rules.in_unit(row["value"]))}
+            | {f"mean {rules.unit}": rules.mean_figure(row["value"])}
             | {"total": row["total_guesses"] or row["total"]}
             | {"given away": rules.figure(row["regret"])}
             for row in self.summary()

@@ -132,8 +132,12 @@ class Rules:
     def figure(self, value: float) -> str:
         return f"{value:.{self.digits}f}"
 
+    def mean_figure(self, mean: float) -> str:
+        """Mean points as a figure in `unit`: points, or guesses under Wordle's rules."""
+        return self.figure(self.in_unit(mean))
+
     def show_mean(self, mean: float) -> str:
-        return f"{self.figure(self.in_unit(mean))} {self.unit}"
+        return f"{self.mean_figure(mean)} {self.unit}"
 
     def show_game(self, points: int) -> str:
         """One game's result in `unit`, such as `"120 points"`, `"3 guesses"` or `"lost"`."""

@@ -93,8 +93,8 @@ def _standing(result: Scores, best: Scores) -> Record:
     return {
         "name": printable(result.agent),
         "place": result.place,
-        "expected": tables.in_unit(best.rules, result.expected),
-        "mean": tables.in_unit(best.rules, result.mean),
+        "expected": best.rules.mean_figure(result.expected),
+        "mean": best.rules.mean_figure(result.mean),
         "behind": best.rules.figure(gap) if gap else "",
         "luck": _luck(result),
         "span": span if span == "exact" else f"95% interval {span}",

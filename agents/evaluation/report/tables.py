@@ -57,11 +57,6 @@ def tables(results: Sequence[Scores]) -> Iterator[str | Table]:
         yield from _regret(result, result.regret) if result.regret else ()
 
 
-def in_unit(rules: Rules, mean: float) -> str:
-    """Mean points in the rules' unit: points, or guesses under Wordle's rules."""
-    return rules.figure(rules.in_unit(mean))
-
-
 def _gap(best: Scores, other: Scores) -> Record:
     row = {printable(f"against {best.agent}"): other.agent}
     row[best.rules.wording.behind] = best.rules.figure(best.lead(other)[0])
@@ -79,11 +74,11 @@ def _scores(result: Scores, compared: bool) -> dict[str, object]:
     row: dict[str, object] = {"agent": result.agent, "may guess": _MAY_GUESS[result.mask]}
     row |= {"place": result.place} if compared else {}
     ranked_by = "expected" if result.prices else "mean"
-    row[f"{ranked_by} {rules.unit}"] = in_unit(rules, result.expected)
+    row[f"{ranked_by} {rules.unit}"] = rules.mean_figure(result.expected)
     ends = sorted(map(rules.in_unit, result.expected_ci95))
     digits = rules.digits if result.prices else 2
     row[_INTERVAL] = "exact" if result.exact else " to ".join(f"{end:.{digits}f}" for end in ends)
-    row[f"mean {rules.unit}"] = in_unit(rules, result.mean)
+    row[f"mean {rules.unit}"] = rules.mean_figure(result.mean)
     row |= {f"capped at {cap}": f"{result.contest_score:.2f}"} if cap else {}
     row |= {f"{'won ' * (turn == 1)}at {turn}": n for turn, n in enumerate(result.wins, 1)}
     row |= {"lost": result.losses, "of which forfeited": result.forfeits}
@@ -97,9 +92,10 @@ def _seeds(rules: Rules, groups: list[dict[str, Any]]) -> Iterator[str | Table]:
     """The runs that differ only in their seed, with a row for each setting."""
     rows = [
         {"setting": group["group"], "seeds": group["runs"]}
-        | {f"mean {rules.unit}": in_unit(rules, group["mean"])}
+        | {f"mean {rules.unit}": rules.mean_figure(group["mean"])}
         | {"standard deviation": rules.figure(group["std"])}
-        | {"worst": in_unit(rules, group["range"][0]), "best": in_unit(rules, group["range"][1])}
+        | {"worst": rules.mean_figure(group["range"][0])}
+        | {"best": rules.mean_figure(group["range"][1])}
         for group in groups
     ]
     yield Table(rows)

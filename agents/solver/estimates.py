@@ -141,6 +141,16 @@ def split(state: StateKey, guess: int, probes: bool, work: int) -> tuple[int, li
     return total, hard
 
 
+def unlisted_parts(state: StateKey, word: str) -> list[StateKey]:
+    """The parts that a word makes which the dictionary lacks. Such a word is always a probe."""
+    puzzle, candidates = state.puzzle, state.candidates
+    codes, parts = puzzle.codes(word, candidates), []
+    for code in np.unique(codes).tolist():
+        hint = puzzle.hint([word], [puzzle.marks[code]])
+        parts.append(StateKey(puzzle, candidates[codes == code].tobytes(), state.turn + 1, hint))
+    return parts
+
+
 @kernel
 def _consistent_total(spec: Spec, words: Array, turn: int, work: int, keys: Array) -> int:
     """The best total of a few candidates with no probes, or -1 if that takes more than `work`."""

@@ -12,7 +12,8 @@ from wordguess.envs.starts import widened_state
 from wordguess.envs.state import State
 
 Decision = tuple[State, str | None]
-"""A state and the guess made in it, `None` for an illegal one."""
+"""A state and the guess made in it, or `None` for an illegal guess. In a game that was played
+elsewhere, the guess may be a word that the dictionary lacks."""
 
 
 class Valued(NamedTuple):
@@ -76,7 +77,7 @@ def decisions_of(game: Game, puzzle: Puzzle) -> list[Decision]:
     *states, end = start.replay(game.guesses, game.marks)
     if not end.is_candidate(game.target) or game.points != end.points:
         raise InputError(f"the game against {quoted(game.target)} had other rules or lists")
-    made = [*map(_decision, states, game.guesses)][game.given :]
+    made = [*zip(states, game.guesses, strict=True)][game.given :]
     return [*made, *[(end, None)] * (not end.over)]
 
 
@@ -90,15 +91,8 @@ def widened_decisions(game: Game, listed: Puzzle) -> list[Decision]:
     with suppress(InputError):
         for turn in range(game.given, len(guesses)):
             board = Board(listed.initial_of(game.target), game.guesses[:turn], game.marks[:turn])
-            decisions.append(_decision(widened_state(board, listed), guesses[turn]))
+            decisions.append((widened_state(board, listed), guesses[turn]))
     return decisions
-
-
-def _decision(state: State, guess: str | None) -> Decision:
-    """A guess in its state. If the dictionary lacks the guess, the state gets one that has it."""
-    if guess is None or guess in state.dictionary:
-        return state, guess
-    return State.on_board(state.board, state.puzzle.widened([guess])), guess
 
 
 def lucks(moves: list[Move], points: int) -> list[float]:

@@ -21,6 +21,7 @@ from wordguess.agents.solver.estimates import (
     promising,
     search_state,
     split,
+    unlisted_parts,
 )
 from wordguess.agents.solver.moves import Decision, Move, Valued
 from wordguess.agents.solver.proofs import exact_ranking, proof
@@ -38,8 +39,12 @@ _DECISIONS_TOGETHER = 256
 _CANDIDATES_PER_TASK = 256
 
 Result = TypeVar("Result")
+Detail = TypeVar("Detail")
 Question = tuple[StateKey, int]
-"""A state and a number: either a guess's dictionary index, or how many best guesses to find."""
+"""A state, and how many of its best guesses to find."""
+Word = int | str
+"""A guess: its dictionary index, or its letters if the dictionary lacks it."""
+Guess = tuple[StateKey, Word]
 
 
 class Pricer:
@@ -108,7 +113,7 @@ class Pricer:
         `Move.value` is capped at the worth of the decision's own state, and this is not. So
         what a guess really reaches differs from it by 0 on average, even if estimates are wrong.
         """
-        asked = {(s, guess): (s.key, s.dictionary.index[guess]) for s, guess in decisions if guess}
+        asked = {(s, guess): (s.key, _word(s, guess)) for s, guess in decisions if guess}
         totals = self._sum_parts(list(dict.fromkeys(asked.values())), advance)
         return {(s, guess): totals[key][0] / len(s.indices) for (s, guess), key in asked.items()}
 
@@ -127,12 +132,12 @@ class Pricer:
         for key in openings.keys() & listing:
             listed[key] += [w for _, w in searched[key, shown].top if w not in listed[key]]
 
-        asked = [(keys[s], s.dictionary.index[guess]) for s, guess in decisions if guess]
+        asked = [(keys[s], _word(s, guess)) for s, guess in decisions if guess]
         asked += [(key, word) for key, words in listed.items() for word in words]
         others = [(key, word) for key, word in asked if word != listed[key][0]]
         totals = self._sum_parts(others, scaled(advance, 3 / 4))
 
-        def priced(state: State, word: int | None) -> tuple[int, bool]:
+        def priced(state: State, word: Word | None) -> tuple[int, bool]:
             """The total after a guess, or after giving up, and whether it is exact."""
             top, exact = found[keys[state]]
             most, best = top[0]
@@ -140,7 +145,9 @@ class Pricer:
                 return (0 if word is None else most), exact
             total, parts_exact = totals[keys[state], word]
             # An estimate of a state can fall short of a guess in it, whose regret is then 0.
-            if self._probes or state.is_candidate(state.dictionary.words[word]):
+            if isinstance(word, int) and (
+                self._probes or state.is_candidate(state.dictionary.words[word])
+            ):
                 total = min(total, most)
             return total, exact and parts_exact
 
@@ -148,8 +155,10 @@ class Pricer:
         for state, guess in decisions:
             words = state.dictionary
             top = [Valued(priced(state, i)[0], words.words[i]) for i in listed[keys[state]]]
+            total, exact = priced(state, _word(state, guess) if guess else None)
+            if guess and self._probes and guess not in words:  # It may beat every listed word.
+                top.append(Valued(total, guess))
             top.sort(key=lambda valued: -valued.total)
-            total, exact = priced(state, words.index[guess] if guess else None)
             moves[state, guess] = Move(state, guess, total, tuple(top[:shown]), exact)
         return moves
 
@@ -176,13 +185,15 @@ class Pricer:
         return [(totals[key, word][0], word) for word in words]
 
     def _sum_parts(
-        self, guesses: list[Question], advance: Advance = unseen
-    ) -> dict[Question, tuple[int, bool]]:
+        self, guesses: list[Guess], advance: Advance = unseen
+    ) -> dict[Guess, tuple[int, bool]]:
         """Each guess's total over its parts, and whether all of those are exact."""
         totals = {(key, i): self._known.get(key.cached_as("after", i)) for key, i in guesses}
         missing = [guess for guess, total in totals.items() if total is None]
 
-        def easy_parts(key: StateKey, word: int) -> tuple[int, list[StateKey]]:
+        def easy_parts(key: StateKey, word: Word) -> tuple[int, list[StateKey]]:
+            if isinstance(word, str):
+                return 0, unlisted_parts(key, word)
             # With a tenth of the work, a part is easy only if its search as a state would be exact.
             return split(key, word, self._probes, self._effort(key).exact_work // 10)
 
@@ -220,10 +231,13 @@ class Pricer:
         return found
 
     def _on_all_cores(
-        self, function: Callable[[StateKey, int], Result], items: list[Question], advance: Advance
-    ) -> Iterator[tuple[Question, Result]]:
+        self,
+        function: Callable[[StateKey, Detail], Result],
+        items: list[tuple[StateKey, Detail]],
+        advance: Advance,
+    ) -> Iterator[tuple[tuple[StateKey, Detail], Result]]:
         """Yield each item with its result, the largest states first. Small ones share a task."""
-        tasks, sizes = list[list[Question]](), list[int]()
+        tasks, sizes = list[list[tuple[StateKey, Detail]]](), list[int]()
         for item in sorted(items, key=lambda item: -len(item[0].packed)):
             if not tasks or sizes[-1] >= _CANDIDATES_PER_TASK:
                 tasks.append([])
@@ -235,7 +249,7 @@ class Pricer:
             return
         total = sum(sizes)
 
-        def run(task: list[Question]) -> list[Result]:
+        def run(task: list[tuple[StateKey, Detail]]) -> list[Result]:
             return [function(*item) for item in task]
 
         # A lone task runs on this thread, unless it is exact and so could block Ctrl-C for long.
@@ -245,6 +259,10 @@ class Pricer:
             for task, size, found in zip(tasks, sizes, results, strict=True):
                 yield from zip(task, found, strict=True)
                 advance(size / total)
+
+
+def _word(state: State, guess: str) -> Word:
+    return state.dictionary.index.get(guess, guess)
 
 
 pricer = functools.lru_cache(8)(Pricer)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import reference
 
-from wordguess.agents import Comparison, evaluate, load, state_from_observation
+from wordguess.agents import Comparison, Game, evaluate, load, state_from_observation
 from wordguess.agents.evaluation.regret import price_moves
 from wordguess.agents.evaluation.scores import interval
 from wordguess.envs import InputError, load_puzzle
@@ -63,3 +63,26 @@ def test_the_costliest_decisions_give_one_visit_and_the_visits():
     same = [m for m in moves if (m.state.describe(), m.guess) == (worst["state"], worst["guess"])]
     assert (worst["per_visit"], worst["visits"]) == (same[0].regret, len(same)) and len(same) > 1
     assert f"{same[0].regret:.4f} {len(same)}" in " ".join(str(Comparison([result])).split())
+
+
+@pytest.mark.parametrize("mask", reference.MASKS)
+@pytest.mark.parametrize("turn", [0, 1, 4])
+def test_a_word_that_the_dictionary_lacks_is_worth_its_parts(mask, turn):
+    words = ["balls", "bells", "bills", "bolls", "bulls", "fuzzy"]
+    guesses = ("fuzzy",) * turn + ("audio",)
+    marks = tuple(reference.marks(guess, "bells") for guess in guesses)
+    move = price_moves(Game("bells", guesses, marks), load_puzzle(words), mask)[turn]
+    best, after = reference.exhaustive(words, mask)
+    left = move.state.candidates
+    assert move.state.puzzle == load_puzzle(words) and move.total == after(left, turn, "audio")
+    regret = (best(left, turn) - move.total) / len(left)
+    assert move.regret == (max(regret, 0) if mask == "dictionary" else regret)
+
+
+def test_a_word_that_the_dictionary_lacks_leaves_its_hints_in_hard_mode():
+    words = ["balls", "bells", "bills", "bolls", "bulls", "audio"]
+    totals = {}
+    for rules in ("wordle", "wordle-hard"):
+        puzzle = load_puzzle(words, rules, words[:5])
+        totals[rules] = price_moves(Game("bells", ("bxxxx",), ("g----",)), puzzle)[0].total
+    assert totals == {"wordle": 5 * 4, "wordle-hard": 5 + 4 + 3 + 2 + 1}

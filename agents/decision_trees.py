@@ -42,6 +42,7 @@ class TreeAgent(Player):
     """Plays a decision tree from its file."""
 
     deterministic = repeatable = True
+    can_forfeit = False
     puzzle: Identity
 
     def __init__(self, path: Path, stored: dict[str, Any]) -> None:

@@ -1,12 +1,21 @@
-"""A finished game."""
+"""A finished game, and the two forms of text that hold games: JSON Lines and paths."""
 
+import io
 import json
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
+from wordguess.envs.game.words import LENGTHS, normal_word
+
 Record = dict[str, Any]
 """A JSON object, such as one line of a file of games."""
+AS_DATA = (
+    "Python takes a log of any form as data: "
+    'wordguess.compare({"name": [{"target": g["word"], "guesses": g["tries"]} for g in log]})'
+)
+"""The advice for a log whose form is not known."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,4 +44,24 @@ class Game:
 
 
 def as_lines(records: Iterable[Record]) -> bytes:
-    return "".join(json.dumps(record) + "\n" for record in records).encode()
+    text = io.BytesIO()  # Joining the lines would hold a long file in memory twice.
+    text.writelines(f"{json.dumps(record)}\n".encode() for record in records)
+    return text.getvalue()
+
+
+def words_of_path(line: str) -> list[str]:
+    """The words of a path, such as `salet,crash,abase`: a game's guesses, with the answer last.
+
+    A spreadsheet may have quoted the words, padded the line, or put semicolons for the commas.
+    """
+    return re.findall(r'[^\s,;"]+', line)
+
+
+def are_paths(lines: Iterable[str]) -> bool:
+    """Whether a file that begins with these lines holds paths, and not a table or a word list."""
+    rows = list(filter(None, map(words_of_path, lines)))
+    first = rows[0] if rows else [""]
+    if not any(all(normal_word(word, n, any_letters=True) for word in first) for n in LENGTHS):
+        return False
+    # Two targets with one first letter cannot both be found by the first guess.
+    return any(row[1:] for row in rows) or len({row[0][0] for row in rows}) == len(rows)

@@ -45,7 +45,7 @@ class AgentError(InputError):
 
 
 class Entrant:
-    """An agent or saved games, either of which may bring rules and lists of its own."""
+    """An agent or stored games, either of which may bring rules and lists of its own."""
 
     rules: Rules | None = None
     """The only rules that it can play, or `None` if it plays any."""
@@ -69,6 +69,8 @@ class Player(Entrant, ABC):
     """Whether the agent's guess depends on the state alone, or `None` if it does not say."""
     repeatable = False
     """Whether the agent is known to be deterministic, so that each target is played only once."""
+    can_forfeit = True
+    """Whether the agent may make an illegal guess. The built-in ones never do."""
     threaded = False
     """Whether several threads may call the agent at once."""
     batched = False

@@ -38,7 +38,7 @@ def add_dictionary(parser: ArgumentParser, names: Iterable[str] = PUBLISHED) -> 
     add("--dictionary", type=Path, metavar="FILE", help="a word list of your own")
     text = "letters in a word, 3 to 8 (default: that of the list's words, or 5)"
     parser.add_argument("--length", type=int, metavar="N", help=text)
-    text = "leave out the list's entries that are not words of the length"
+    text = "leave out a list's entries that are not words of the length, and a log's bad games"
     parser.add_argument("--skip-invalid", action="store_true", help=text)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from wordguess.agents import State, load
-from wordguess.agents.players.loading import AgentSource, prepare
+from wordguess.agents.players.loading import AgentSource, prepare, require_agent
 from wordguess.agents.players.puzzles import rules_of
 from wordguess.agents.protocol import as_player
 from wordguess.envs import Dictionary, InputError
@@ -103,7 +103,7 @@ class Contestant:
     """
 
     def __init__(self, agent: AgentSource = "policy") -> None:
-        self._agent = load(agent)
+        self._agent = require_agent(load(agent))
         rules_of([as_player(self._agent)], CONTEST)  # Refuses an agent of other rules.
         self._dictionary: Dictionary | None = None
         self._last: tuple[State, str] | None = None

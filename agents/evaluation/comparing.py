@@ -1,30 +1,30 @@
 """`compare` and `evaluate`: all that `wordguess eval` does."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Unpack
 
 from wordguess.agents.evaluation.lineup import Lineup, labelled, line_up
-from wordguess.agents.evaluation.model_logs import Model, ask_models, has_games_of, open_logs
+from wordguess.agents.evaluation.pairing import in_match, shared_match
 from wordguess.agents.evaluation.playing import play_games
-from wordguess.agents.evaluation.records import TRAINING, Draw, GameRecord, Match
+from wordguess.agents.evaluation.records import Draw, GameRecord
 from wordguess.agents.evaluation.regret import price_games, require_priceable
 from wordguess.agents.evaluation.report.page import page
 from wordguess.agents.evaluation.report.plot import draw_results
-from wordguess.agents.evaluation.rescoring import count_missing, in_match, records_of, shared_match
 from wordguess.agents.evaluation.results import Comparison, Evaluation
-from wordguess.agents.evaluation.saved_games import SavedGames
+from wordguess.agents.evaluation.stored.lines import lines_of
+from wordguess.agents.evaluation.stored.model_logs import Model, ask_models, has_games_of, open_logs
+from wordguess.agents.evaluation.stored.upgrade import match_as_stored
 from wordguess.agents.games import as_lines
 from wordguess.agents.outputs import FilePath, Outputs, attaching_result, picture_format
-from wordguess.agents.policy.checkpoint import Policy
-from wordguess.agents.protocol import Entrant, Player
+from wordguess.agents.protocol import Player
 from wordguess.agents.solver.estimates import QUICK_BEAM
 from wordguess.agents.solver.prices import ALTERNATIVES
 from wordguess.agents.support.display import Progress
 from wordguess.envs.game.dictionary import WordSource
-from wordguess.envs.game.errors import InputError, log, quoted
+from wordguess.envs.game.errors import InputError, quoted
 from wordguess.envs.game.puzzle import DICTIONARY, PuzzleOptions, PuzzleSource
 from wordguess.envs.starts import StateSource
 
@@ -56,7 +56,8 @@ def compare(
 
     Args:
         agents: a list of agents, or of names and paths that `load` takes. Give a mapping to label
-            them with its keys.
+            them with its keys. A label may also stand for a list of agents, which are one method's
+            seeds, or for games as data: a list of mappings with a `target` and its `guesses`.
         dictionary, **lists: the puzzle, as for `load_puzzle`. `lists` stands for its keywords, such
             as `rules=` and `answers=`. By default the agents' own rules and lists are played, or
             else the contest's game.
@@ -96,44 +97,43 @@ def compare(
         raise InputError("`beam=` is for `regret=True` and `report=`")
     beam = QUICK_BEAM if beam is None and not regret else beam
     plot_format = picture_format(plot) if plot else ""
-    lineup = line_up(labelled(agents, checkpoints), dictionary, mask, seed or 0, progress, **lists)
+    named = labelled(agents, checkpoints)
+    lineup = line_up(named, dictionary, mask, seed or 0, state, progress, **lists)
     puzzle, log_path = lineup.puzzle, Path(games_out) if games_out else None
     models = _checked_models(lineup, resume, saving=bool(games_out))
     chosen = puzzle.read_targets(targets, lists.get("skip_invalid", False))
-    inputs = puzzle, chosen, *lineup.of(Entrant).values()
+    inputs = puzzle, chosen, *lineup.inputs
     outputs = Outputs([games_out, plot, report], force, *inputs, log=log_path if models else None)
 
-    saved = [*lineup.of(SavedGames).values()]
-    read = records_of(saved, puzzle, state, progress)
-    if read and games is None and seed is None and not all_targets:
-        match, read = shared_match(read, chosen, split, alone=len(saved) == len(lineup.players))
+    stored = [*lineup.of(GameRecord).values()]
+    state = stored[0].match.state if stored else state
+    draw = Draw(games, seed or 0, all_targets, chosen, split, state)
+    continued = models if resume or games_out or not force else []
+    if stored and games is None and seed is None and not all_targets:
+        match, stored = shared_match(stored, chosen, split, len(stored) == len(lineup.players))
+    elif stored or continued:
+        is_logged = partial(has_games_of, models=continued, games_out=log_path)
+        match, stored = in_match(stored, match_as_stored(draw, puzzle, stored, is_logged))
     else:
-        state = read[0].match.state if read else state
-        draw = partial(Draw(games, seed or 0, all_targets, chosen, split, state).match, puzzle)
-        continued = models if resume or games_out or not force else []
-        match = _drawn_match(draw, read, continued, log_path)
-        read = [in_match(record, match) for record in read]
+        match = draw.match(puzzle)
     if regret or report:
-        players: list[Any] = [*lineup.of(Player).values(), *models, *read]
-        require_priceable(match, {player.mask or DICTIONARY for player in players}, beam)
+        masks = {player.mask or DICTIONARY for player in lineup.players.values()}
+        require_priceable(match, masks, beam)
 
     with open_logs(models, match, log_path, resume, force) as logs:
-        records = {record.agent: record for record in read}
+        records = {record.agent: record for record in stored}
         for name, player in lineup.of(Player).items():
             records[name] = play_games(player, match, progress, replay)
-            if isinstance(player, Policy) and (chosen or match.split):
-                trained = player.trained_on(match.targets, puzzle)
-                records[name] = replace(records[name], trained=trained)
-        records |= {name: replace(records[name], group=to) for name, to in lineup.groups.items()}
         # Models go last, so that an agent fails before any game is paid for.
         asked = ask_models(logs, progress)
         records |= {name: asked[model] for name, model in lineup.of(Model).items()}
-        records = {name: records[name] for name in lineup.players if name in records}
+        records |= {name: replace(records[name], group=to) for name, to in lineup.groups.items()}
+        records = {name: records[name] for name in lineup.players}
 
         results = [replace(Evaluation.of(record), agent=name) for name, record in records.items()]
         # The games are saved before they are priced, which can take long.
         with attaching_result(Comparison(results)):
-            lines = (line for record in records.values() for line in record.lines())
+            lines = lines_of(list(records.values()))
             if games_out and models:
                 logs[models[0]].log.finish(list(lines))
             elif games_out:
@@ -157,7 +157,7 @@ def evaluate(
     """Play one agent, and return its games and their figures.
 
     Args:
-        agent: an agent, or a name or path that `load` takes.
+        agent: an agent, a name or path that `load` takes, or games as data.
         name: labels the result.
         dictionary, **options: as for `compare`, but `replay` is off by default.
 
@@ -169,14 +169,14 @@ def evaluate(
     options.setdefault("replay", False)
     first, *others = compare(agents, dictionary, **options)
     if others:
-        raise InputError(f"{agent} has several agents' games: name one, as in {first.agent}")
+        raise InputError(f"these are several agents' games: name one, as in {first.agent}")
     return first
 
 
 def _checked_models(lineup: Lineup, resume: bool, saving: bool) -> list[Model]:
     """The language models. Games are saved under a model's own name, so that has to be unique."""
     models = list(lineup.of(Model).values())
-    saved_as = [*lineup.of(Entrant), *(model.name for model in models)]
+    saved_as = [*lineup.of(Player), *lineup.of(GameRecord), *(model.name for model in models)]
     for model in models:
         if (saving or model.served) and saved_as.count(model.name) > 1:
             raise InputError(
@@ -186,19 +186,3 @@ def _checked_models(lineup: Lineup, resume: bool, saving: bool) -> list[Model]:
     if resume and not models:
         raise InputError("`resume=True` is for a language model")
     return models
-
-
-def _drawn_match(
-    draw: Callable[..., Match], read: list[GameRecord], models: list[Model], log_path: Path | None
-) -> Match:
-    """Draw the seed's targets, or those of release 0.3 and before if the stored games have them."""
-
-    def is_stored(match: Match) -> bool:
-        complete = read and not any(count_missing(record, match) for record in read)
-        return bool(complete) or has_games_of(match, models, log_path)
-
-    match = draw()
-    if (read or models) and not is_stored(match) and is_stored(earlier := draw(stream=TRAINING)):
-        log.info("The stored games are from release 0.3 or before, so its targets are played")
-        return earlier
-    return match

@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from wordguess.agents.evaluation.records import GameRecord, Match
+from wordguess.agents.evaluation.records import NO, UNKNOWN, YES, GameRecord, Match
 from wordguess.agents.games import Game
+from wordguess.agents.policy.checkpoint import Policy
 from wordguess.agents.protocol import AgentError, Player, as_player, batch_size
 from wordguess.agents.support.display import Progress, track
 from wordguess.envs.game.errors import quoted
@@ -53,7 +54,17 @@ def play_games(
         with suppress(AgentError):
             again = play_games(as_player(player, name=f"{player.name}, again"), match, progress)
             deterministic = again.played == tuple(played)
-    return GameRecord(player.name, mask, match, tuple(played), deterministic)
+    record = GameRecord(player.name, mask, match, tuple(played), deterministic)
+    return replace(record, can_forfeit=player.can_forfeit, trained_on=_trained_on(player, match))
+
+
+def _trained_on(player: Player, match: Match) -> tuple[str, ...]:
+    """For a checkpoint, whether each target was an answer in its training."""
+    if not isinstance(player, Policy):
+        return ()
+    seen = set(player.seen(match.puzzle))
+    otherwise = NO if seen else UNKNOWN
+    return tuple(YES if target in seen else otherwise for target in match.targets)
 
 
 def play_together(

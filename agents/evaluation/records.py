@@ -4,17 +4,17 @@ import hashlib
 import json
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from wordguess.agents.games import Game, Record
 from wordguess.envs.game.dictionary import WordSource
 from wordguess.envs.game.errors import InputError, require_between
-from wordguess.envs.game.identity import Identity, name_of
+from wordguess.envs.game.identity import name_of
 from wordguess.envs.game.lists import BUILT_IN
 from wordguess.envs.game.puzzle import Puzzle, draw
 from wordguess.envs.game.rules import CONTEST, CONTEST_GAMES, Rules, Score
@@ -31,6 +31,22 @@ EVALUATION = (int.from_bytes(b"eval"),)
 TRAINING = ()
 """The spawn key of the stream of `env.reset(seed=...)`. Releases up to 0.3 evaluated on it too."""
 TOKENS = ("prompt_tokens", "completion_tokens", "reasoning_tokens")
+YES, PARTLY, NO, UNKNOWN = "yes", "partly", "no", "unknown"
+"""The answers to whether a checkpoint was trained on some targets."""
+
+
+class Origin(NamedTuple):
+    """Where a game stands in its draw. No selecting, pairing or saving changes that."""
+
+    evaluation: str
+    """The name of the draw."""
+    number: int
+    copy_of: tuple[str, int] | None = None
+    """The `key` of the stored game that it was taken from, if it was not played for this draw."""
+
+    @property
+    def key(self) -> tuple[str, int]:
+        return self.evaluation, self.number
 
 
 @dataclass(frozen=True)
@@ -47,9 +63,20 @@ class Match:
     pool: int | None = None
     """How many words the targets were drawn from, or `None` if that is not known."""
     all_targets: bool = False
-    """Whether each of those words is the target once."""
+    """Whether every word in the pool is played as the target exactly once."""
     evaluation: str = ""
     """A hash of how the targets were drawn, which does not depend on the number of games."""
+    fair: bool = False
+    """Whether we drew the targets from all the `possible_targets`, so that luck averages 0."""
+    stored_origins: Sequence[Origin] = ()
+    """In place of `evaluation`, the origins of the stored games that the targets are from."""
+
+    @cached_property
+    def origins(self) -> Sequence[Origin]:
+        """The origin of each game that is played for this match."""
+        if self.stored_origins:
+            return [Origin(*origin.key) for origin in self.stored_origins]
+        return [Origin(self.evaluation, number + 1) for number in range(len(self.targets))]
 
     @property
     def given(self) -> tuple[str, ...]:
@@ -105,7 +132,8 @@ class Draw(NamedTuple):
         words = [puzzle.dictionary.words[i] for i in drawn.tolist()]
         possible = np.asarray(pool).tolist()
         name = short_hash([puzzle.fingerprint, possible, int(seed), stream, bool(all_targets)])
-        return Match(puzzle, words, start, seed, split, len(pool), all_targets, name)
+        match = Match(puzzle, words, start, seed, split, len(pool), all_targets, name)
+        return replace(match, fair=match.is_whole)
 
 
 def short_hash(value: object) -> str:
@@ -128,11 +156,41 @@ class GameRecord:
     """A language model's replies in each game. It is empty for other players."""
     conditions: Record | None = None
     """The settings that a language model's games depend on, or `None` for other players."""
-    trained: str = ""
-    """For a checkpoint on a split or on chosen targets, whether it was trained on them: `"yes"`,
-    `"partly"`, `"no"` or `"unknown"`."""
+    can_forfeit: bool = True
+    """Whether the player may forfeit, as all may but the built-in agents, checkpoints and trees."""
+    trained_on: tuple[str, ...] = ()
+    """Whether a checkpoint was trained on each game's target. It is empty for other players."""
     group: str = ""
-    """For a checkpoint, the label that it shares with the players that differ only in the seed."""
+    """The label that the player shares with those that differ from it only in their seed."""
+    stored_as: str = ""
+    """For stored games, the player's name in their file."""
+    stored_origins: Sequence[Origin] = ()
+    """For stored games, their origins, which may lie in other draws than those of the match."""
+
+    @property
+    def origins(self) -> Sequence[Origin]:
+        return self.stored_origins or self.match.origins
+
+    def selected(self, places: Sequence[int]) -> Self:
+        """The record of the games at these places, in this order."""
+        played, origins = tuple(self.played[i] for i in places), self.origins
+        return replace(
+            self,
+            match=replace(self.match, targets=[game.target for game in played]),
+            played=played,
+            replies=self.replies and tuple(self.replies[i] for i in places),
+            trained_on=self.trained_on and tuple(self.trained_on[i] for i in places),
+            stored_origins=[origins[i] for i in places],
+        )
+
+    @property
+    def trained(self) -> str:
+        """Whether a checkpoint was trained on the targets: `"yes"`, `"partly"`, `"no"` or
+        `"unknown"`. It is empty for other players."""
+        answers = set(self.trained_on)
+        if len(answers) <= 1:
+            return "".join(answers)
+        return PARTLY if YES in answers else UNKNOWN
 
     @property
     def puzzle(self) -> Puzzle:
@@ -198,20 +256,6 @@ class GameRecord:
             **{name: sum(reply.get(name) or 0 for reply in replies) or None for name in TOKENS},
             "over_limit": sum(reply["completion_tokens"] > limit for reply in replies),
         }
-
-    def lines(self) -> Iterator[Record]:
-        """The lines of `--games-out`."""
-        match = self.match
-        shared: Record = {"mask": self.mask, "deterministic": self.deterministic}
-        shared |= {key: getattr(match, key) for key in ("evaluation", "seed", "split", "pool")}
-        shared |= {"state": match.state.describe()} if match.state else {}
-        shared |= {"puzzle": Identity.of(self.puzzle).to_json()}
-        for i, game in enumerate(self.played):
-            own = {name: getattr(game, name) for name in Game.__slots__}
-            if not game.given:
-                del own["given"]
-            of_model = self.replies and {"replies": self.replies[i], "conditions": self.conditions}
-            yield {"agent": self.agent, "game": i + 1, **own, **shared, **(of_model or {})}
 
 
 def served_names(games: Iterable[Iterable[Record]]) -> list[str]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from operator import attrgetter
 from typing import Any, Self
 
+from wordguess.agents.evaluation.records import NO, PARTLY, YES
 from wordguess.agents.evaluation.report.page import tables_html
 from wordguess.agents.evaluation.report.tables import sections
 from wordguess.agents.evaluation.scores import Scores
@@ -45,7 +46,7 @@ class Evaluation(Scores):
     @property
     def trained_on_targets(self) -> bool | None:
         """Whether a checkpoint was trained on any of the targets; `None` if that is not known."""
-        return {"yes": True, "partly": True, "no": False}.get(self.trained)
+        return {YES: True, PARTLY: True, NO: False}.get(self.trained)
 
     def summary(self) -> Record:
         found: Record = {"agent": self.agent, "rules": self.rules.to_json()}
@@ -85,7 +86,7 @@ class Comparison(tuple[Evaluation, ...]):
         found, first, best = [result.summary() for result in self], self[0], ranked(self)[0]
         by, groups = "expected" if best.prices else "points", over_seeds(self)
         for summary, result in zip(found, self, strict=True):
-            summary |= {"seeds": groups[result.group]} if result.group else {}
+            summary |= {"seeds": groups[result.group]} if result.group in groups else {}
             if result is not first:
                 mean, span = result.difference(first)
                 summary["difference"] = {"from": first.agent, "mean": mean, "ci95": span}

@@ -28,12 +28,13 @@ def places(results: Sequence[Scores]) -> list[int]:
 def over_seeds(results: Sequence[Scores]) -> dict[str, Record]:
     """The figures of each group of runs that differ only in their seed, the best group first."""
     scores = defaultdict[str, list[float]](list)
-    for result in (result for result in results if result.group):
+    for result in results:
         scores[result.group].append(result.expected)
     return {
         group: {"group": group, "runs": len(found), "mean": mean(found), "std": stdev(found)}
         | {"range": (min(found), max(found))}
         for group, found in sorted(scores.items(), key=lambda item: -mean(item[1]))
+        if group and len(found) > 1
     }
 
 

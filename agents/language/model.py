@@ -7,10 +7,10 @@ from functools import partial
 from typing import Any
 
 from wordguess.agents.evaluation.comparing import evaluate
-from wordguess.agents.evaluation.model_logs import ChatGame, Model, ModelGames, Served
 from wordguess.agents.evaluation.playing import play_game
 from wordguess.agents.evaluation.records import Match, served_names
 from wordguess.agents.evaluation.results import Evaluation
+from wordguess.agents.evaluation.stored.model_logs import ChatGame, Model, ModelGames, Served
 from wordguess.agents.games import Record
 from wordguess.agents.language.endpoint import Endpoint, Message, Reply
 from wordguess.agents.protocol import AgentError, call_agent

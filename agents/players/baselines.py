@@ -58,6 +58,7 @@ class Baseline(Player):
     """Plays one of `BASELINES`, or the first candidate where nothing can do better."""
 
     deterministic = repeatable = threaded = True
+    can_forfeit = False
 
     def __init__(self, kind: str, mask: str | None = None) -> None:
         super().__init__(kind, mask)
@@ -75,7 +76,7 @@ class Baseline(Player):
 class RandomAgent(Player):
     """Plays a random candidate under either mask."""
 
-    deterministic = False
+    deterministic = can_forfeit = False
 
     def __init__(self, mask: str = DICTIONARY, seed: int = 0) -> None:
         super().__init__("random", usual_mask=mask)

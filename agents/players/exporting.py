@@ -1,4 +1,4 @@
-"""Exporting a deterministic agent's decision tree."""
+"""Exporting a deterministic agent's decision tree, as JSON or as paths."""
 
 from typing import Unpack
 
@@ -55,6 +55,44 @@ def export_tree(
     probed = not all(state.is_candidate(guess) for state, guess in tree)
     mask = DICTIONARY if probed else player.mask or DICTIONARY
     text = tree_text(puzzle, mask, {state.describe(): str(guess) for state, guess in tree})
+    outputs.write(out, text.encode(), text)
+    log.info(f"Exported for {describe(puzzle)}")
+    return text
+
+
+def export_paths(
+    agent: AgentSource = "policy",
+    dictionary: PuzzleSource = None,
+    *,
+    mask: str | None = None,
+    out: FilePath | None = None,
+    force: bool = False,
+    progress: Progress = False,
+    **lists: Unpack[PuzzleOptions],
+) -> str:
+    """A deterministic agent's games in the leaderboards' form: `wordguess export --format paths`.
+
+    Each answer has a line with the guesses, joined by commas. The answer comes last, and follows
+    the last guess if the game is lost.
+
+    Args:
+        out: a file to save the text in. `compare` reads it back as a log.
+        agent, dictionary, mask, force, progress, **lists: as for `export_tree`.
+
+    Example:
+        >>> export_paths("entropy", ["bills", "bolls", "cobra"]).split()
+        ['bills', 'bills,bolls', 'cobra']
+    """
+    player, puzzle = prepare(agent, dictionary, mask, 0, progress, **lists)
+    outputs = Outputs([out], force, puzzle, player)
+    paths = dict[str, list[str]]()
+    for state, guess in tree_of(player, puzzle, progress):
+        played = [*state.guesses, str(guess)]
+        if state.guesses_left == 1:
+            paths |= {lost: [*played, lost] for lost in state.candidates}
+        if state.is_candidate(guess):
+            paths[guess] = played
+    text = "".join(",".join(paths[answer]) + "\n" for answer in puzzle.answer_list.words)
     outputs.write(out, text.encode(), text)
     log.info(f"Exported for {describe(puzzle)}")
     return text

@@ -6,16 +6,17 @@ import re
 import sys
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NoReturn, Self, Unpack, cast
+from typing import Self, Unpack, cast
 
 from wordguess.agents.decision_trees import TreeAgent
+from wordguess.agents.games import AS_DATA, are_paths
 from wordguess.agents.players.baselines import BASELINES, Baseline, RandomAgent
 from wordguess.agents.players.puzzles import named_rules, puzzle_for
 from wordguess.agents.policy.checkpoint import load_policy
 from wordguess.agents.protocol import Agent, Player, as_player, is_agent
 from wordguess.agents.solver.values import OptimalAgent
 from wordguess.agents.support.display import Progress
-from wordguess.agents.support.files import first_character
+from wordguess.agents.support.files import first_character, first_text
 from wordguess.envs.game.errors import InputError, quoted
 from wordguess.envs.game.puzzle import DICTIONARY, Puzzle, PuzzleOptions, PuzzleSource, checked_mask
 from wordguess.envs.game.rules import RulesSource
@@ -23,11 +24,13 @@ from wordguess.envs.game.rules import RulesSource
 NAMES = ("policy", "random", *BASELINES, "optimal")
 
 AgentSource = Agent | str | os.PathLike[str]
+_BYTES_OF_PATHS = 8192
+"""How much of a file is read to see whether it holds paths."""
 
 
 @dataclass(frozen=True)
 class GamesFile:
-    """What `load` returns for `FILE` or `FILE:AGENT`. Only `compare` reads the file's games."""
+    """What `load` returns for `FILE` or `FILE:AGENT`. Only `compare` takes it."""
 
     path: Path
     agent: str
@@ -35,12 +38,17 @@ class GamesFile:
     @classmethod
     def named(cls, name: str) -> Self | None:
         for cut in [len(name), *(i for i, character in enumerate(name) if character == ":")]:
-            if first_character(Path(name[:cut])) in ("{", "["):
+            text = first_text(Path(name[:cut]), _BYTES_OF_PATHS)
+            if text.lstrip().startswith(("{", "[")) or are_paths(text.splitlines()):
                 return cls(Path(name[:cut]), name[cut + 1 :])
         return None
 
-    def guess(self, state: object = None) -> NoReturn:
-        raise InputError(f"{self.path} holds games that were played, and is only for eval")
+
+def require_agent(found: Agent) -> Agent:
+    """What `load` returned, unless that is a file of games."""
+    if isinstance(found, GamesFile):
+        raise InputError(f"{found.path} holds games that were played, and is only for eval")
+    return found
 
 
 def prepare(
@@ -55,8 +63,7 @@ def prepare(
     mask, rules = mask and checked_mask(mask), named_rules(dictionary, options)
     if agent in NAMES:  # The lists may decide the rules, and so which shipped policy plays.
         rules = puzzle_for([], dictionary, **options).rules
-    if isinstance(found := load(agent, mask, seed, rules, progress), GamesFile):
-        found.guess()
+    found = require_agent(load(agent, mask, seed, rules, progress))
     player = as_player(found, mask, str(agent) if isinstance(agent, str | os.PathLike) else "")
     return player, puzzle_for([player], dictionary, **options)
 
@@ -96,11 +103,11 @@ def load(
     if agent == "policy":
         return load_policy(agent, mask, rules)
     if stored := TreeAgent.open(Path(agent)) or GamesFile.named(str(agent)):
-        return stored
+        return cast(Agent, stored)
     if first_character(Path(agent)) and Path(agent).suffix != ".safetensors":
         raise InputError(
-            f"{agent} is text, but not a tree or games. Games need a JSON object on each line, "
-            'as in {"target": "cigar", "guesses": ["crane", "cigar"]}'
+            f"{agent} is text, but not a tree, games in JSON or paths such as crane,cigar; "
+            f"{AS_DATA}"
         )
     if not isinstance(agent, str) or Path(agent).exists():
         return load_policy(agent, mask, rules)

@@ -2,7 +2,6 @@
 
 import json
 import os
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
@@ -53,6 +52,7 @@ class Policy(Player):
     """
 
     deterministic = repeatable = threaded = True
+    can_forfeit = False
     rules: Rules
 
     def __init__(self, path: Path) -> None:
@@ -75,13 +75,6 @@ class Policy(Player):
     def seen(self, puzzle: Puzzle) -> tuple[str, ...]:
         """The words of any length that were answers in training, or none if they are unknown."""
         return find_list(self.seen_hash, self.path.parent, puzzle)
-
-    def trained_on(self, targets: Sequence[str], puzzle: Puzzle) -> str:
-        """Whether `targets` were answers in training: "yes", "partly", "no" or "unknown"."""
-        if not (seen := set(self.seen(puzzle))):
-            return "unknown"
-        known = [target in seen for target in targets]
-        return "yes" if all(known) else "partly" if any(known) else "no"
 
     def torch_module(self) -> "torch.nn.Module":
         """A copy of the network: features (..., guesses, 64) in, scores (..., guesses) out.

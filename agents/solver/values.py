@@ -121,6 +121,7 @@ class OptimalAgent(Player):
     """Plays the proven tree, and searches afresh in a state outside it."""
 
     deterministic = repeatable = True
+    can_forfeit = False
 
     def __init__(self, mask: str | None = None, progress: Progress = False) -> None:
         super().__init__("optimal", mask)

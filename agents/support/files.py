@@ -52,19 +52,24 @@ def as_utf8(data: bytes) -> bytes:
     return data.decode("utf-16", "replace").encode() if data.startswith(BOM_UTF16_LE) else data
 
 
-def first_bytes(path: Path) -> bytes:
+def first_bytes(path: Path, size: int = 256) -> bytes:
     """The start of a file, or nothing if it cannot be read."""
     try:
         with path.open("rb") as file:
-            return file.read(256)
+            return file.read(size)
     except (OSError, ValueError):
         return b""
 
 
+def first_text(path: Path, size: int = 256) -> str:
+    """The text in a file's first `size` bytes, or `""` for a binary file or for none."""
+    head = as_utf8(first_bytes(path, size)).removeprefix(BOM_UTF8)
+    return "" if b"\0" in head else head.decode(errors="replace")
+
+
 def first_character(path: Path) -> str:
     """A text file's first character that is no space, or `""` for any other file or for none."""
-    head = as_utf8(first_bytes(path)).removeprefix(BOM_UTF8)
-    return "" if b"\0" in head else head.decode(errors="replace").lstrip()[:1]
+    return first_text(path).lstrip()[:1]
 
 
 def read_tensors(path: Path, kind: str, version: int) -> tuple[dict[str, Array], dict[str, str]]:

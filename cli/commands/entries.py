@@ -1,10 +1,11 @@
 """`wordguess export` and `judge`."""
 
 from argparse import ArgumentParser
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from wordguess.agents import Comparison, export_tree
+from wordguess.agents import Comparison, export_paths, export_tree
 from wordguess.agents.support.display import Table
 from wordguess.cli import shared
 from wordguess.cli.messages import fail, say
@@ -14,16 +15,26 @@ from wordguess.contest.process import CompileError
 from wordguess.envs import InputError
 from wordguess.envs.game.errors import printable
 
-_USUAL_NAMES = {"cpp": "word.cpp", "json": "tree.json"}
+_FORMATS: dict[str, tuple[Callable[..., str], str]] = {
+    "cpp": (export, "word.cpp"),
+    "json": (export_tree, "tree.json"),
+    "paths": (export_paths, "paths.txt"),
+}
+"""Each format's call, and the usual name of its file."""
 
 
 def export_command(parser: ArgumentParser) -> shared.Run:
     shared.add_agent(parser)
     shared.add_puzzle(parser)
     add = parser.add_argument
-    text = "a contest entry, or a tree under any rules (default: json for a .json file, else cpp)"
-    add("--format", choices=_USUAL_NAMES, dest="form", help=text)
-    add("-o", "--out", type=Path, metavar="FILE", help="(default: word.cpp or tree.json)")
+    text = (
+        "a contest entry, or under any rules a tree or a line of guesses for each answer "
+        "(default: json for a .json file, else cpp)"
+    )
+    add("--format", choices=_FORMATS, dest="form", help=text)
+    add(
+        "-o", "--out", type=Path, metavar="FILE", help="(default: word.cpp, tree.json or paths.txt)"
+    )
     add("--with-header", action="store_true", default=None, help="always include word.h")
     shared.add_force(parser)
     return _export
@@ -31,11 +42,12 @@ def export_command(parser: ArgumentParser) -> shared.Run:
 
 def _export(form: str | None = None, out: Path | None = None, **options: Any) -> None:
     form = form or ("json" if out and out.suffix.lower() == ".json" else "cpp")
-    if options.get("with_header") and form == "json":
+    if options.get("with_header") and form != "cpp":
         raise InputError("--with-header is for a contest entry")
-    options |= {"out": out or Path(_USUAL_NAMES[form]), "progress": shared.progress}
+    call, usual_name = _FORMATS[form]
+    options |= {"out": out or Path(usual_name), "progress": shared.progress}
     with shared.prints_aside():
-        text = export_tree(**options) if form == "json" else export(**options)
+        text = call(**options)
     print(printable(f"{options['out']}: {len(text.encode()):,} bytes"))
 
 

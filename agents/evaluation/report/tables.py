@@ -85,7 +85,8 @@ def _scores(result: Scores, compared: bool) -> dict[str, object]:
     if result.match.all_targets:
         row[f"total {rules.unit}"] = rules.in_unit(result.total, result.games)
         row |= {f"runs that reach {cap}": f"{result.chance_of_100:.1%}"} if cap else {}
-    return row | {"trained on the targets": result.trained or "-"}
+    is_chosen = result.match.split or not result.match.is_whole
+    return row | {"trained on the targets": (is_chosen and result.trained) or "-"}
 
 
 def _seeds(rules: Rules, groups: list[dict[str, Any]]) -> Iterator[str | Table]:

@@ -45,8 +45,9 @@ def test_files_pair_by_target_whatever_their_order():
     assert first.all_targets and second.difference(first) == (0, (0, 0))
     fewer = evaluate("0.jsonl", split="test")
     assert fewer.total == evaluate("parts", "list.txt", split="test", all_targets=True).total
-    with pytest.raises(InputError, match=r"lacks \d+ of the 100 games"):
-        evaluate("0.jsonl", games=100)
+    evaluate("parts", "list.txt", games=20, games_out="some.jsonl")
+    with pytest.raises(InputError, match=r"lacks \d+ of the 100 games;"):
+        evaluate("some.jsonl", games=100)
 
 
 def test_a_models_games_keep_their_replies_and_nothing_is_asked_again():

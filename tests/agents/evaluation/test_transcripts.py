@@ -7,7 +7,8 @@ import in_process
 import pytest
 import reference
 
-from wordguess import InputError, compare, evaluate, review
+from wordguess import InputError, Rules, compare, evaluate, load, review
+from wordguess.agents import export_paths
 from wordguess.agents.evaluation.regret import price_moves
 
 LINES = [
@@ -78,7 +79,10 @@ def test_a_file_as_other_systems_save_it_gives_the_same_games(encoding, end):
             {"target": "cigar", "guesses": ["cigar", "crane"]},
             "'crane' comes after the game was won",
         ),
-        ({"target": "cigar", "guesses": ["slate"] * 5 + ["cigar"]}, "'cigar' .* contest rules"),
+        (
+            {"target": "cigar", "guesses": ["slate"] * 5 + ["cigar"]},
+            "contest rules allow 5; .*rules=",
+        ),
         ({"target": "cigar", "guesses": [7]}, "the guess 7"),
         ({"target": "cigar", "guesses": "crane"}, 'a list of "guesses"'),
         ({"word": "cigar", "guesses": []}, 'needs a "target"'),
@@ -151,8 +155,11 @@ def test_a_log_can_begin_in_a_state(caplog):
 @pytest.mark.parametrize(
     ("name", "text", "said"),
     [
-        ("log.csv", "target,guess1\ncigar,cigar\n", "a JSON object on each line"),
-        ("log", "Wordle 1,024 3/6\n", "a JSON object on each line"),
+        ("log.csv", "target,guess1\ncigar,cigar\n", r"as data: wordguess\.compare"),
+        ("log", "Wordle 1,024 3/6\n", r"as data: wordguess\.compare"),
+        ("words.txt", "cigar\ncobra\n", r"as data: wordguess\.compare"),
+        ("log.jsonl", '{"word": "cigar"}\n', r"as data: wordguess\.compare"),
+        ("log.json", '{\n"target": "cigar",\n"guesses": [,]\n}', "line 3, is not valid JSON"),
         ("log.json", '[{"target": "cigar"', "not valid JSON"),
         ("log.json", '["cigar"]', 'entry 1: not a game, which needs a "target"'),
         ("log.json", "[]", "no whole game"),
@@ -162,3 +169,101 @@ def test_another_form_is_told_what_is_wanted(name, text, said):
     Path(name).write_text(text)
     with pytest.raises(InputError, match=said):
         evaluate(name)
+
+
+LOGS = reference.DATA / "logs"
+
+
+@pytest.mark.parametrize("name", ["indented-one-game.json", "indented-object.json"])
+def test_indented_json_is_json(name):
+    assert evaluate(LOGS / name, rules="wordle").wins == [0, 1, 0, 0, 0, 0]
+    Path("twice.json").write_text((LOGS / name).read_text() * 2, "utf-8-sig")
+    assert evaluate("twice.json", rules="wordle").games == 2
+
+
+def test_saved_games_may_be_indented():
+    played = compare(["parts", "random"], games=3, games_out="games.jsonl")
+    lines = map(json.loads, Path("games.jsonl").read_text().splitlines())
+    Path("indented").write_text("\n".join(json.dumps(line, indent=2) for line in lines))
+    assert [r.played for r in compare(["indented"])] == [r.played for r in played]
+
+
+def test_a_bad_game_is_refused_or_left_out_by_name(cli):
+    flags = [LOGS / "one-bad-game.jsonl", "--rules", "wordle"]
+    assert "line 2: 'moist' comes after the game was won; --skip-invalid" in cli.refuses(
+        "eval", *flags
+    )
+    done = cli("eval", *flags, "--skip-invalid", "--json")
+    assert json.loads(done.stdout)[0]["games"] == 1 and "jsonl, line 2: 'moist'" in done.stderr
+
+
+def test_every_kind_of_bad_game_can_be_left_out(caplog):
+    bad = [{"version": 2}, {"target": "c", "guesses": []}, {"target": "cigar", "guesses": [7]}]
+    write([*bad, LINES[0], *bad])
+    Path("games.jsonl").write_text('{"broken\n' + Path("games.jsonl").read_text())
+    assert evaluate("games.jsonl", rules="wordle", skip_invalid=True).total == 4
+    assert all(f"line {n}:" in caplog.text for n in (1, 2, 3, 4, 6)) and "2 more" in caplog.text
+    for some in (bad, bad[1:]):
+        with pytest.raises(InputError, match="line 1: "):
+            evaluate(write(some), rules="wordle", skip_invalid=True)
+
+
+def test_a_log_with_more_guesses_is_told_of_max_guesses(cli):
+    write([{"target": "cigar", "guesses": ["slate"] * 7 + ["cigar"]}])
+    assert "give --rules wordle and --max-guesses 8" in cli.refuses("eval", "games.jsonl")
+    with pytest.raises(InputError, match="give `max_guesses=8`"):
+        evaluate("games.jsonl", rules="wordle")
+    assert evaluate("games.jsonl", rules="wordle", max_guesses=8).mean_guesses == 8
+
+
+def test_games_as_data_are_read_as_a_log_is():
+    data = ({"target": line["target"], "guesses": tuple(line["guesses"])} for line in LINES)
+    own, logged = compare({"mine": data, "logged": write(LINES)}, rules="wordle")
+    assert own.agent == "mine" and own.played == logged.played
+    assert evaluate(LINES, rules="wordle").played == own.played
+    two = [LINES[0] | {"model": model} for model in "ab"]
+    assert [result.agent for result in compare({"log": two})] == ["log, a", "log, b"]
+
+
+@pytest.mark.parametrize(
+    ("agents", "said"),
+    [
+        ({"mine": [LINES[0], {"word": "cigar"}]}, "mine, entry 2: not a game"),
+        ({"mine": []}, "mine has no whole game"),
+        (LINES, "a dict is no agent and no list of games"),
+        ([["parts", "entropy"]], "a list of agents needs a name"),
+        ([len], "is not an agent"),
+    ],
+)
+def test_other_data_is_refused(agents, said):
+    with pytest.raises(InputError, match=said):
+        compare(agents)
+
+
+def test_whole_strategies_have_exact_totals():
+    options = {"rules": "wordle", "answers": LOGS / "whole-answers.txt"}
+    a, b = compare([LOGS / "two-whole-strategies.jsonl"], **options)
+    assert [(r.exact, r.total_guesses, r.place) for r in (a, b)] == [(True, 6, 1), (True, 7, 2)]
+    first_guess_wins = [{"target": w, "guesses": [w]} for w in ("bills", "fills", "hills")]
+    assert not evaluate(first_guess_wins, **options).exact
+
+
+@pytest.mark.parametrize("rules", ["contest", "wordle-hard", Rules((9, 4))])
+def test_paths_are_written_and_read_back(rules):
+    options = {"dictionary": reference.small(3), "rules": rules}
+    text = export_paths("entropy", mask="consistent", out="paths.txt", **options)
+    stored, live = compare(["paths.txt", load("entropy", "consistent")], **options)
+    assert stored.exact and stored.played == live.played
+    assert [line.split(",")[-1] for line in text.split()] == sorted(reference.small(3))
+    assert live.losses or rules != Rules((9, 4))
+    rows = (line.upper().replace(",", ";") + ";;" for line in text.split())
+    Path("sheet.csv").write_text("\r\n".join(rows), "utf-8-sig")
+    assert evaluate("sheet.csv", **options).played == live.played
+
+
+def test_the_command_writes_paths_and_a_path_has_only_words(capsys):
+    in_process.run("export", "parts", "--format", "paths", "--length", 3, "--rules", "wordle")
+    assert evaluate("paths.txt", rules="wordle").exact
+    Path("paths.txt").write_text("crane,cigar\ncrane,4,cigar\n")
+    with pytest.raises(InputError, match="line 2: '4' is no word"):
+        evaluate("paths.txt")

@@ -5,21 +5,21 @@ import json
 import os
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from platformdirs import user_state_path
 
 from wordguess.agents.evaluation.playing import play_again
 from wordguess.agents.evaluation.records import GameRecord, Match, short_hash
-from wordguess.agents.evaluation.rescoring import is_same
-from wordguess.agents.evaluation.saved_games import (
-    line_error,
-    read_values,
-    saved_game,
-    stored_fingerprint,
-)
+from wordguess.agents.evaluation.stored.checking import is_same
+from wordguess.agents.evaluation.stored.lines import NOT_AS_SAVED, lines_of, read_batches
+from wordguess.agents.evaluation.stored.sources import Source
+from wordguess.agents.evaluation.stored.stored_games import StoredGames
+from wordguess.agents.evaluation.stored.upgrade import upgrade
 from wordguess.agents.games import Game, Record, as_lines
 from wordguess.agents.outputs import holds_replies
 from wordguess.agents.support.display import Advance, Progress, track, unseen
@@ -62,19 +62,23 @@ class ModelGames:
         self.match, self.log, self._name = match, game_log, model.name
         self.conditions, self.games = model.conditions(match.puzzle), dict[int, ChatGame]()
         self.prompt_version = PROMPT_VERSION
-        path, wanted = game_log.path or Path(), self.conditions
-        for number, line in game_log.earlier:
-            if line["agent"] == model.name and line.get("replies"):
-                stored, conditions = saved_game(line, path, number), line.get("conditions")
-                (game,), _ = play_again([stored], match.puzzle, given=match.given)
-                if not (isinstance(conditions, dict) and is_same(stored, game, match.puzzle)):
-                    raise line_error(path, number)
-                for key in wanted | conditions:
-                    if key != PROMPT and conditions.get(key) != wanted.get(key):
-                        had = f"{key} {quoted(conditions.get(key))}, not {quoted(wanted.get(key))}"
-                        raise InputError(f"cannot resume from {path}: its games had {had}")
-                self.conditions, self.prompt_version = conditions, int(conditions.get(PROMPT, 1))
-                self.games[line["game"]] = game, line["replies"]
+        path, wanted = game_log.path, self.conditions
+        for batch in game_log.batches:
+            entries = [entry for entry in batch.entries if entry.replies]
+            if batch.agent != model.name or not entries:
+                continue
+            conditions = batch.conditions
+            for entry in entries:
+                (game,), _ = play_again([entry.game], match.puzzle, given=match.given)
+                if conditions is None or not is_same(entry.game, game):
+                    raise InputError(f"{batch.source.place(entry.place)}: {NOT_AS_SAVED}")
+                self.games[entry.number] = game, entry.replies or []
+            self.conditions = conditions = conditions or {}
+            self.prompt_version = int(conditions.get(PROMPT, 1))
+            for key in wanted | conditions:
+                if key != PROMPT and conditions.get(key) != wanted.get(key):
+                    had = f"{key} {quoted(conditions.get(key))}, not {quoted(wanted.get(key))}"
+                    raise InputError(f"cannot resume from {path}: its games had {had}")
 
     @property
     def missing(self) -> list[int]:
@@ -82,21 +86,28 @@ class ModelGames:
 
     def add(self, number: int, game: ChatGame) -> None:
         self.games[number] = game
-        self.log.add(next(self.record([number]).lines()) | {"game": number})
+        self.log.add(next(lines_of([self.record([number])], first=number)))
 
-    def record(self, numbers: Iterable[int]) -> GameRecord:
+    def record(self, numbers: Sequence[int]) -> GameRecord:
         played, replies = zip(*map(self.games.__getitem__, numbers), strict=True)
-        return GameRecord(
-            self._name, DICTIONARY, self.match, played, False, replies, self.conditions
-        )
+        origins = [self.match.origins[number - 1] for number in numbers]
+        record = GameRecord(self._name, DICTIONARY, self.match, played, stored_origins=origins)
+        return replace(record, replies=replies, conditions=self.conditions)
+
+
+class Earlier(NamedTuple):
+    """What a log held before this run: its lines as they stand, and their games."""
+
+    lines: Sequence[Record] = ()
+    batches: Sequence[StoredGames] = ()
 
 
 class GameLog:
     """The log of models' games in one file, if any. The file is untouched until a game is added."""
 
-    def __init__(self, path: Path | None, earlier: Sequence[tuple[int, Record]] = ()) -> None:
-        self.path, self.earlier = path, earlier
-        self.records = [record for _, record in earlier]
+    def __init__(self, path: Path | None, earlier: Earlier) -> None:
+        self.path, (self.earlier, self.batches) = path, earlier
+        self.records = list(self.earlier)
         self._intact, self._existed = False, bool(path and path.exists())
         self._lock = threading.Lock()
 
@@ -168,7 +179,7 @@ def open_logs(
             opened[path] = GameLog(path, _earlier_games(path, models, match, resume, force))
             stack.enter_context(_noting_saved_games(opened[path], match))
         yield {
-            model: ModelGames(model, match, opened[path] if path else GameLog(None))
+            model: ModelGames(model, match, opened[path] if path else GameLog(None, Earlier()))
             for model, path in paths.items()
         }
         for model, log_path in paths.items():
@@ -201,8 +212,8 @@ def ask_models(logs: dict[Model, ModelGames], progress: Progress) -> dict[Model,
 def has_games_of(match: Match, models: Sequence[Model], games_out: Path | None) -> bool:
     """Whether one of the models' logs has games, and they are this match's."""
     paths = filter(None, {_log_path(model, match, games_out) for model in models})
-    stored = (_saved_lines(path, quiet=True) for path in paths if holds_replies(path))
-    return any(not _mismatch(records, match) for records in stored)
+    stored = (_read_log(path, quiet=True) for path in paths if holds_replies(path))
+    return any(not _mismatch(earlier.batches, match) for earlier in stored)
 
 
 def _log_path(model: Model, match: Match, games_out: Path | None) -> Path | None:
@@ -215,43 +226,47 @@ def _log_path(model: Model, match: Match, games_out: Path | None) -> Path | None
 
 def _earlier_games(
     path: Path, models: Sequence[Model], match: Match, resume: bool, force: bool
-) -> list[tuple[int, Record]]:
+) -> Earlier:
     """The lines that a run continues from. With `force`, it may add to other models' games."""
     if not path.exists() or (force and not resume and not holds_replies(path)):
-        return []
+        return Earlier()
     if not (resume or holds_replies(path)):
         raise InputError(f"{path} exists; add `force=True` to replace it")
-    records, names = _saved_lines(path), {model.name for model in models}
-    if not resume and (not force or any(record["agent"] in names for _, record in records)):
+    earlier, names = _read_log(path), {model.name for model in models}
+    if not resume and (not force or any(batch.agent in names for batch in earlier.batches)):
         raise InputError(
             f"{path} has a model's games, which are never replaced; "
             "add `resume=True` to go on from them, or name another file"
         )
-    if cause := _mismatch(records, match):
+    if cause := _mismatch(earlier.batches, match):
         raise InputError(f"cannot add to {path}: {cause}")
-    return records
+    return earlier
 
 
-def _saved_lines(path: Path, quiet: bool = False) -> list[tuple[int, Record]]:
-    lines = list(read_values(path, quiet=quiet))
-    for number, line in lines:
-        saved_game(line, path, number)  # Refuses a line that `eval` did not save.
-    return lines
+def _read_log(path: Path, quiet: bool = False) -> Earlier:
+    source = Source(str(path), path)
+    values = list(source.values(quiet=quiet))
+    batches = read_batches(source, values)
+    for batch in batches:
+        if batch.is_log:
+            raise InputError(f"{source.place(batch.entries[0].place)}: {NOT_AS_SAVED}")
+    upgrade(batches)
+    return Earlier([line for _, line in values], batches)
 
 
-def _mismatch(records: Sequence[tuple[int, Record]], match: Match) -> str:
-    """Why the match cannot go on from these lines, or `""` if it can."""
-    if records and not any(record.get("replies") for _, record in records):
+def _mismatch(batches: Sequence[StoredGames], match: Match) -> str:
+    """Why the match cannot go on from these games, or `""` if it can."""
+    entries = [entry for batch in batches for entry in batch.entries]
+    if entries and not any(entry.replies for entry in entries):
         return "it has no model's games"
-    fingerprints = {str(stored_fingerprint(record)) for _, record in records}
-    if fingerprints - {"None", match.puzzle.fingerprint}:
+    if any(batch.fingerprint not in (None, match.puzzle.fingerprint) for batch in batches):
         return "its games had other rules or word lists"
-    for _, record in records:
-        if (number := record["game"]) > len(match.targets):
+    for _, number, game, *_ in entries:
+        if number > len(match.targets):
             return f"it has game {number:,}, and this run only {len(match.targets):,} games"
-        if number < 1 or match.targets[number - 1] != record["target"]:
+        if number < 1 or match.targets[number - 1] != game.target:
             return "its games had other targets; give the same seed and choice of targets"
-        if tuple(record["guesses"][: record.get("given") or 0]) != match.given:
+        if game.guesses[: game.given] != match.given:
             return "its games began in another state"
     return ""
 

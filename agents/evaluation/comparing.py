@@ -72,8 +72,9 @@ def compare(
         checkpoints: play a run's folder as all the checkpoints of its updates, not just the best.
         mask: `"dictionary"` lets the built-in agents guess any word, and `"consistent"` only
             candidates. By default it is the agents' own, or else `"dictionary"`.
-        regret: also price every decision with the solver. That takes the luck out of
-            `Evaluation.expected`, and fills `Evaluation.regret`. A `report` does so too.
+        regret: also price every decision with the solver. That fills `Evaluation.regret`, and
+            takes the luck out of `Evaluation.expected` if the targets are drawn from all the
+            answers. A `report` does so too.
         beam: for `regret` and `report`, estimate the prices that take too much work, with this
             width. By default `regret` is exact, and a `report` alone has a beam of 20.
         games_out: a JSON Lines file to save every game in.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from wordguess.agents.evaluation.records import GameRecord, Match
 from wordguess.agents.games import Game, Record
-from wordguess.agents.solver.moves import Move, decisions_of, lucks, widened_decisions
+from wordguess.agents.solver.moves import Decision, Move, decisions_of, lucks, widened_decisions
 from wordguess.agents.solver.prices import pricer
 from wordguess.agents.solver.search import require_searchable, require_within_limit
 from wordguess.agents.support.display import Progress, scaled, track
@@ -21,8 +21,10 @@ class Prices:
 
     moves: dict[Game, list[Move]]
     luck: dict[Game, float]
-    """The points that a game owes to luck. They average 0 over all that could have happened."""
+    """The points that a game owes to luck. It is empty unless the draw was fair."""
     beam: int | None
+    par: float = 0
+    """In a fair draw, the mean worth of the starts: the score of a game that gives nothing away."""
 
 
 def require_priceable(match: Match, masks: set[str], beam: int | None) -> None:
@@ -64,29 +66,35 @@ def price_games(
 ) -> Prices:
     """Price every move of a record, each with up to `shown` of the best guesses, and its luck.
 
+    Luck averages 0 only over a fair draw, so no other draw has any.
     A move's luck is the worth of the state that it reached, less the mean worth of all those that
     it could have reached. The first letter has luck in the same way. So a game's points less its
     luck are the mean worth of the starts, plus what each of its guesses gained on its state.
     """
     puzzle, prices = record.puzzle, pricer(record.mask, beam)
-    listed = {game: game.target in puzzle.answer_list for game in dict.fromkeys(record.played)}
-    games = {g: (decisions_of if on else widened_decisions)(g, puzzle) for g, on in listed.items()}
+    games = {game: _decisions(game, puzzle) for game in dict.fromkeys(record.played)}
     decisions = [decision for steps in games.values() for decision in steps]
-    starts = [(start, None) for start in record.match.starts]
     with track(progress, f"regret of {record.agent}") as advance:
-        tops = prices.price(starts, 1, scaled(advance, 0.1), progress).values()
         moves = prices.price(decisions, shown, scaled(advance, 0.7), progress)
+        priced = {game: [moves[decision] for decision in steps] for game, steps in games.items()}
+        if not record.match.fair:
+            advance(0.3)
+            return Prices(priced, {}, beam)
+        starts = [(start, None) for start in record.match.starts]
+        tops = prices.price(starts, 1, scaled(advance, 0.1), progress).values()
         outcomes = prices.mean_outcomes(decisions, scaled(advance, 0.2))
     par = sum(top.top_totals[0].total for top in tops) / len(record.match.possible_targets)
 
     def luck(game: Game) -> float:
-        if not listed[game]:  # Prices know only the listed answers, so this game has no luck.
-            return 0
         gains = (outcomes.get(decision, 0) - moves[decision].worth for decision in games[game])
         return game.points - par - sum(gains)
 
-    priced = {game: [moves[decision] for decision in steps] for game, steps in games.items()}
-    return Prices(priced, {game: luck(game) for game in games}, beam)
+    return Prices(priced, {game: luck(game) for game in games}, beam, par)
+
+
+def _decisions(game: Game, puzzle: Puzzle) -> list[Decision]:
+    is_listed = game.target in puzzle.answer_list
+    return decisions_of(game, puzzle) if is_listed else widened_decisions(game, puzzle)
 
 
 def regret_sums(record: GameRecord, prices: Prices) -> Record:
@@ -96,6 +104,9 @@ def regret_sums(record: GameRecord, prices: Prices) -> Record:
     so that they add up to the optimum less the agent's total even for a random agent.
     """
     exhaustive = prices.beam is None and record.match.all_targets and record.match.is_whole
+    # The optimum is that of the dictionary, which a log's other words may beat.
+    words = record.puzzle.dictionary
+    exhaustive = exhaustive and all(word in words for game in prices.moves for word in game.guesses)
     by_kind, by_turn = dict.fromkeys(_KINDS, 0.0), [0.0] * record.rules.max_guesses
     by_initial = defaultdict(float, dict.fromkeys(record.puzzle.initials, 0.0))
     visits: Counter[Move] = Counter()

@@ -84,7 +84,7 @@ class Comparison(tuple[Evaluation, ...]):
     def summary(self) -> list[dict[str, Any]]:
         """What `--json` prints."""
         found, first, best = [result.summary() for result in self], self[0], ranked(self)[0]
-        by, groups = "expected" if best.prices else "points", over_seeds(self)
+        by, groups = "expected" if best.without_luck else "points", over_seeds(self)
         for summary, result in zip(found, self, strict=True):
             summary |= {"seeds": groups[result.group]} if result.group in groups else {}
             if result is not first:

@@ -1,23 +1,23 @@
 """The figures that are estimated from a player's games and their prices."""
 
-import math
 from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 
+from wordguess.agents.evaluation.intervals import (
+    Interval,
+    gaffke_interval,
+    student_interval,
+    within,
+)
 from wordguess.agents.evaluation.records import GameRecord
 from wordguess.agents.evaluation.regret import Prices, regret_sums
 from wordguess.agents.games import Record
 from wordguess.envs.game.errors import InputError
-from wordguess.envs.game.rules import CONTEST_GAMES, Rules
+from wordguess.envs.game.rules import CONTEST_GAMES
 from wordguess.envs.kernels.jit import Array
-
-Interval = tuple[float, float]
-
-_STUDENT = (1.4, 1.59, 2.556, 2.823, 2.372, 1.96)
-"""The 97.5% quantile of Student's t, within 0.3%, as a polynomial in 1 / degrees of freedom."""
 
 
 @dataclass(frozen=True)
@@ -26,45 +26,60 @@ class Scores(GameRecord):
 
     prices: Prices | None = None
     place: int = 1
-    """1 for the best of a comparison. Players that the games cannot tell apart share a place."""
+    """1 for the best of a comparison. Those not clearly behind a player share its place."""
 
     @classmethod
     def of(cls, record: GameRecord) -> Self:
         return cls(*(getattr(record, field.name) for field in fields(GameRecord)))
 
+    @property
+    def without_luck(self) -> bool:
+        """Whether luck is taken out of `expected`, which needs prices and a fair draw."""
+        return bool(self.prices) and self.match.fair
+
     @cached_property
     def luck(self) -> Array:
-        """The points that each game owes to luck, as far as prices show it."""
-        luck = self.prices and [self.prices.luck[game] for game in self.played]
-        return np.array(luck) if luck else np.zeros(self.games)
+        """The points that each game owes to luck, or zeros if luck is not taken out."""
+        if self.prices and self.without_luck:
+            return np.array([self.prices.luck[game] for game in self.played])
+        return np.zeros(self.games)
 
     @cached_property
     def expected(self) -> float:
-        """The mean less luck, by which players are ranked. Without prices it is the mean."""
-        return self.mean - round(float(self.luck.mean()), 9)
+        """The mean less luck, by which players are ranked, kept within what a game can score."""
+        return min(max(self.mean - round(float(self.luck.mean()), 9), 0.0), float(self._most))
 
-    @property
+    @cached_property
     def expected_ci95(self) -> Interval:
         if self.exact:
             return self.expected, self.expected
-        return interval(self.points - self.luck, self.rules, bool(self.prices))
+        return within(self._interval(self.without_luck), self.expected, 0, self._most)
 
-    @property
+    @cached_property
     def ci95(self) -> Interval:
         """The 95% interval for the mean of this many random games."""
-        return interval(self.points, self.rules)
+        return within(self._interval(False), self.mean, 0, self._most)
 
     @cached_property
     def regrets(self) -> tuple[float, ...]:
         """Each game's regret, if the moves were priced."""
-        moves = self.prices.moves if self.prices else {}
-        sums = {game: sum(move.regret for move in moves[game]) for game in moves}
-        return tuple(map(sums.__getitem__, self.played)) if sums else ()
+        if not self.prices:
+            return ()
+        moves = self.prices.moves
+        sums = {game: sum(move.regret for move in moves[game]) for game in set(self.played)}
+        return tuple(map(sums.__getitem__, self.played))
 
     @property
     def regret_ci95(self) -> Interval:
         regrets = np.array(self.regrets)
-        return (float(regrets.mean()),) * 2 if self.exact else interval(regrets, self.rules, True)
+        mean = float(regrets.mean())
+        if self.exact:
+            return mean, mean
+        if self._may_forfeit:  # A forfeit gives away all that the best play would have scored.
+            found = gaffke_interval(regrets, 0, self._extremes(self.without_luck)[1])
+        else:
+            found = student_interval(regrets, self.rules, priced=True)
+        return within(found, mean, min(mean, 0), max(mean, self._most))
 
     @cached_property
     def regret(self) -> Record | None:
@@ -95,39 +110,51 @@ class Scores(GameRecord):
         """How far this mean is above the other's on the same targets, with a 95% interval."""
         if (self.match.targets, self.match.given) != (other.match.targets, other.match.given):
             raise InputError("a paired difference needs the same targets, from the same state")
-        return self._gap(other, self.points - other.points, False)
+        return self._gap(other, self.mean - other.mean, False)
 
     def lead(self, other: "Scores") -> tuple[float, Interval]:
         """How far `expected` is above that of another player of the match, with a 95% interval."""
-        gaps = self.points - self.luck - (other.points - other.luck)
-        return self._gap(other, gaps, bool(self.prices))
+        return self._gap(other, self.expected - other.expected, self.without_luck)
 
-    def _gap(self, other: "Scores", gaps: Array, priced: bool) -> tuple[float, Interval]:
-        mean = round(float(gaps.mean()), 12) + 0.0  # Adding 0.0 turns -0.0 into 0.0.
+    @property
+    def _most(self) -> int:
+        return max(self.rules.points)
+
+    @property
+    def _may_forfeit(self) -> bool:
+        """Whether the intervals need room for forfeits, which these games may have missed."""
+        return (self.can_forfeit or bool(self.forfeits)) and not self.exact
+
+    def _values(self, without_luck: bool) -> Array:
+        return self.points - self.luck if without_luck else self.points
+
+    def _extremes(self, without_luck: bool) -> Interval:
+        """The scores of a forfeit, and of a game that gives nothing away.
+
+        A player that never forfeits needs no room for either, and gets its mean for both.
+        """
+        if not self._may_forfeit:
+            return (self.expected if without_luck else self.mean,) * 2
+        return 0, self.prices.par if self.prices and without_luck else self._most
+
+    def _interval(self, without_luck: bool) -> Interval:
+        values = self._values(without_luck)
+        if self._may_forfeit:
+            return gaffke_interval(values, *self._extremes(without_luck))
+        return student_interval(values, self.rules, without_luck)
+
+    def _gap(self, other: "Scores", gap: float, without_luck: bool) -> tuple[float, Interval]:
+        gap = round(gap, 9) + 0.0  # Adding 0.0 turns -0.0 into 0.0.
         if self.exact and other.exact:
-            return mean, (mean, mean)
-        return mean, interval(gaps, self.rules, priced, signed=True)
-
-
-def interval(values: Array, rules: Rules, priced: bool = False, signed: bool = False) -> Interval:
-    """The 95% interval for the mean of some games' points, or if `signed` of their differences.
-
-    Losses and bad mistakes are rare, so a sample often has none, and its variance is then far too
-    low. Two made-up games are therefore added, one on each side of the mean. In the contest they
-    lie 40 points from it. If luck is `priced` out, they lie 2 to 20 points away, as a player whose
-    games vary little makes smaller mistakes. `benchmarks/intervals.py` tests these distances.
-    """
-    games, mean, most = len(values), float(values.mean()), max(rules.points)
-    margin, guess = math.inf, most / rules.max_guesses
-    if games > 1:
-        spread = float(values.std(ddof=1))
-        distance = min(max(12 * spread, guess / 15), guess * 2 / 3) if priced else guess * 4 / 3
-        variance = spread**2 + 2 * distance**2 / (games - 1)
-        margin = float(np.polyval(_STUDENT, 1 / (games - 1))) * math.sqrt(variance / games)
-    low, high = max(mean - margin, -most if signed else 0), min(mean + margin, most)
-    # A mean less luck, or a mean regret, can lie outside the points that a game can score.
-    margin = min(margin, most)
-    return (low, high) if low <= mean <= high else (mean - margin, mean + margin)
+            return gap, (gap, gap)
+        gaps = self._values(without_luck) - other._values(without_luck)
+        low, high = student_interval(gaps, self.rules, without_luck)
+        if self._may_forfeit or other._may_forfeit:
+            worst, best = self._extremes(without_luck)
+            their_worst, their_best = other._extremes(without_luck)
+            room = gaffke_interval(gaps, worst - their_best, best - their_worst)
+            low, high = min(low, room[0]), max(high, room[1])
+        return gap, within((low, high), gap, -self._most, self._most)
 
 
 def chance_of_cap(points: Array, cap: int, games: int = CONTEST_GAMES) -> float:

@@ -1,6 +1,5 @@
 """Who is best: the players' places, and the verdict in words."""
 
-import itertools
 from collections import defaultdict
 from collections.abc import Sequence
 from statistics import mean, stdev
@@ -11,18 +10,34 @@ from wordguess.envs.game.errors import counted, printable
 
 
 def ranked(results: Sequence[Scores]) -> list[Scores]:
-    """The players by their `expected`, the best first."""
-    return sorted(results, key=lambda result: (-round(result.expected, 9), -result.mean))
+    """The players by their place and then by their `expected`, the best first."""
+    return sorted(results, key=lambda result: (result.place, *_by_score(result)))
 
 
 def places(results: Sequence[Scores]) -> list[int]:
-    """Each player's place. Places differ only where all above are clearly ahead of all below."""
-    order, found, place, tied_until = ranked(results), dict[int, int](), 1, 0
-    for i, result in enumerate(order):
-        place = found[id(result)] = place if i <= tied_until else i + 1
-        rivals = range(len(order) - 1, max(i, tied_until), -1)
-        tied_until = next((j for j in rivals if not _is_ahead(result, order[j])), tied_until)
-    return [found[id(result)] for result in results]
+    """Each player's place.
+
+    The best player, and all that are not clearly behind it, share the first place. The same rule
+    then gives the next place among the rest.
+    """
+    waiting = sorted(range(len(results)), key=lambda i: _by_score(results[i]))
+    found = [0] * len(results)
+    while waiting:
+        (best, *others), place = waiting, len(results) - len(waiting) + 1
+        behind = [i for i in others if is_ahead(results[best], results[i])]
+        for i in set(waiting).difference(behind):
+            found[i] = place
+        waiting = behind
+    return found
+
+
+def _by_score(result: Scores) -> tuple[float, float]:
+    return -round(result.expected, 9), -result.mean
+
+
+def is_ahead(result: Scores, other: Scores) -> bool:
+    """Whether the games show that `result` is the better player."""
+    return round(result.lead(other)[1][0], 9) > 0
 
 
 def over_seeds(results: Sequence[Scores]) -> dict[str, Record]:
@@ -51,8 +66,8 @@ def verdict(results: Sequence[Scores]) -> list[str]:
     match, rules = best.match, best.rules
     targets = len(set(match.targets))
     basis = "" if match.is_whole else f" on {counted(targets, 'different target')}"
-    luck = ", with luck taken out" if best.prices else ""
-    tied = [best, *(other for other in others if not _is_ahead(best, other))]
+    luck = ", with luck taken out" if best.without_luck else ""
+    tied = [result for result in order if result.place == best.place]
     if not others:
         found = [f"{best.agent} averages {rules.show_mean(best.expected)} a game{basis}{luck}."]
     elif len(tied) > 1:
@@ -62,17 +77,12 @@ def verdict(results: Sequence[Scores]) -> list[str]:
         certainty = "" if span == "exact" else f" (95% interval {span})"
         against = f"a game than {others[0].agent}{luck}{certainty}"
         found = [f"{best.agent} plays best{basis}: it {rules.wording.ahead.format(gap)} {against}."]
-    found += [
-        f"{lower.agent} got a better mean than {higher.agent} in these games, but that was luck."
-        for higher, lower in itertools.pairwise(order)
-        if lower.mean > higher.mean
-    ]
+    for lucky in others:
+        unlucky = (r for r in order if r.place < lucky.place and r.mean < lucky.mean)
+        if better := next((result for result in unlucky if is_ahead(result, lucky)), None):
+            mean = f"a better mean than {better.agent} in these games"
+            found.append(f"{lucky.agent} got {mean}, but that was luck.")
     return list(map(printable, found))
-
-
-def _is_ahead(result: Scores, other: Scores) -> bool:
-    """Whether the games show that `result` is the better player."""
-    return round(result.lead(other)[1][0], 9) > 0
 
 
 def _no_winner(tied: list[Scores], basis: str) -> list[str]:
@@ -82,11 +92,14 @@ def _no_winner(tied: list[Scores], basis: str) -> list[str]:
     if all(result.exact for result in tied):
         return [f"No agent is best alone{basis}: {names} are level."]
     found = [f"No agent is clearly best{basis}: {games} cannot tell {names} apart."]
+    if tied[2:]:  # Only the best was tested against each of the others.
+        rest = f"{', '.join(first[1:])} or {last}"
+        found = [f"No agent is clearly best{basis}: {games} cannot tell {best.agent} from {rest}."]
     if best.prices and not any(any(result.regrets) for result in tied):
         found.append(f"{'They all' if tied[2:] else 'Both'} gave nothing away in these games.")
     if not best.match.all_targets and all(result.deterministic is not False for result in tied):
         found.append("Playing every target, with --all, would settle it.")
-    elif not best.prices:
+    elif best.match.fair and not best.prices:
         found.append("Pricing the moves, with --regret --beam 20, would take most of the luck out.")
     else:
         found.append("Only more games can settle it.")

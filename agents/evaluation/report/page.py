@@ -45,6 +45,7 @@ def page(results: Sequence[Scores]) -> str:
         "title": ", ".join(printable(result.agent) for result in order),
         "heading": tables.heading(first),
         "verdict": verdict(results),
+        "without_luck": first.without_luck,
         "standings": [_standing(result, order[0]) for result in order],
         "sections": tables.tables(results),
         "menu": _told_apart([printable(result.agent) for result in results]),

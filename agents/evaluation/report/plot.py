@@ -29,7 +29,7 @@ def draw_results(results: Sequence[Scores], file_format: str) -> bytes:
         score = rules.in_unit(result.expected)
         means.plot(score, i, "o", color=f"C{i}", markersize=9)
         means.text(score, i - 0.18, f"{score:.3f}{', exact' * exact[i]}", ha="center")
-        if result.prices:
+        if result.without_luck:
             means.plot(rules.in_unit(result.mean), i, "x", color="0.2")
     lost = "lost\n(hatched: forfeited)" if any(result.forfeits for result in results) else "lost"
     wins.set_xticks(outcomes, [*map(str, outcomes[1:]), lost])
@@ -42,9 +42,9 @@ def draw_results(results: Sequence[Scores], file_format: str) -> bytes:
     if cap := results[0].match.cap:
         means.axvline(rules.in_unit(cap), color="0.35", linestyle=":", linewidth=1)
     means.margins(x=0.15)
-    figures = "expected score" if results[0].prices else "mean"
+    figures = "expected score" if results[0].without_luck else "mean"
     title = f"exact {figures}" if all(exact) else f"{figures} and 95% interval"
-    label = rules.unit + "\n(x: the mean as played)" * bool(results[0].prices)
+    label = rules.unit + "\n(x: the mean as played)" * results[0].without_luck
     means.set(ylim=(len(results) - 0.5, -0.7), xlabel=label, title=title)
     for axes in (wins, means):
         axes.spines[["top", "right"]].set_visible(False)

@@ -6,13 +6,12 @@ from typing import Any
 
 from wordguess.agents.evaluation.records import TOKENS
 from wordguess.agents.evaluation.scores import Scores
-from wordguess.agents.evaluation.standings import gap_span, over_seeds, ranked, verdict
+from wordguess.agents.evaluation.standings import gap_span, is_ahead, over_seeds, ranked, verdict
 from wordguess.agents.games import Record
 from wordguess.agents.support.display import Table
 from wordguess.envs.game.errors import counted, printable
 from wordguess.envs.game.identity import describe
 from wordguess.envs.game.puzzle import CONSISTENT, DICTIONARY
-from wordguess.envs.game.rules import Rules
 from wordguess.envs.text.prompts import CONTEXT_FULL, CUT_OFF, FAULTS, OVERFLOW
 
 _INTERVAL = "95% interval"
@@ -50,7 +49,7 @@ def tables(results: Sequence[Scores]) -> Iterator[str | Table]:
     if others:
         yield _without_idle_columns([_gap(best, other) for other in others])
     if others and (groups := [*over_seeds(results).values()]):
-        yield from _seeds(best.rules, groups)
+        yield from _seeds(results, groups)
     if models := [result for result in order if result.replies]:
         yield from _replies(models)
     for result in order:
@@ -73,10 +72,10 @@ def _scores(result: Scores, compared: bool) -> dict[str, object]:
     rules, cap = result.rules, result.match.cap
     row: dict[str, object] = {"agent": result.agent, "may guess": _MAY_GUESS[result.mask]}
     row |= {"place": result.place} if compared else {}
-    ranked_by = "expected" if result.prices else "mean"
+    ranked_by = "expected" if result.without_luck else "mean"
     row[f"{ranked_by} {rules.unit}"] = rules.mean_figure(result.expected)
     ends = sorted(map(rules.in_unit, result.expected_ci95))
-    digits = rules.digits if result.prices else 2
+    digits = rules.digits if result.without_luck else 2
     row[_INTERVAL] = "exact" if result.exact else " to ".join(f"{end:.{digits}f}" for end in ends)
     row[f"mean {rules.unit}"] = rules.mean_figure(result.mean)
     row |= {f"capped at {cap}": f"{result.contest_score:.2f}"} if cap else {}
@@ -89,8 +88,9 @@ def _scores(result: Scores, compared: bool) -> dict[str, object]:
     return row | {"trained on the targets": (is_chosen and result.trained) or "-"}
 
 
-def _seeds(rules: Rules, groups: list[dict[str, Any]]) -> Iterator[str | Table]:
+def _seeds(results: Sequence[Scores], groups: list[dict[str, Any]]) -> Iterator[str | Table]:
     """The runs that differ only in their seed, with a row for each setting."""
+    rules = results[0].rules
     rows = [
         {"setting": group["group"], "seeds": group["runs"]}
         | {f"mean {rules.unit}": rules.mean_figure(group["mean"])}
@@ -102,7 +102,8 @@ def _seeds(rules: Rules, groups: list[dict[str, Any]]) -> Iterator[str | Table]:
     yield Table(rows)
     for first, second in itertools.pairwise(groups):
         names = f"[{first['group']}]", f"[{second['group']}]"
-        apart = first["range"][0] > second["range"][1]
+        members = ([r for r in results if r.group == each["group"]] for each in (first, second))
+        apart = all(a.place < b.place and is_ahead(a, b) for a, b in itertools.product(*members))
         text = "Every seed of {} beats every seed of {}." if apart else _OVERLAP
         yield printable(text.format(*names))
 

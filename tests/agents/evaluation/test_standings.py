@@ -9,8 +9,8 @@ import pytest
 import reference
 
 from wordguess import Rules, compare, load, review, solve
+from wordguess.agents.evaluation.intervals import student_interval
 from wordguess.agents.evaluation.regret import price_moves
-from wordguess.agents.evaluation.scores import interval
 
 WORDS = ["audio", "balls", "bells", "bills", "bolls", "bulls"]
 
@@ -25,14 +25,15 @@ def lines(results):
 
 
 def test_prices_rank_a_lucky_agent_behind_and_call_it_luck():
-    options = {"targets": ["balls"], "games": 30}
-    assert lines(compare(["optimal", First()], WORDS, **options))[2][0].startswith(
-        "First plays best on 1 different target: it scores 30.000 more points a game than optimal"
-    )
-    priced = compare([First(), "optimal"], WORDS, regret=True, **options)
+    def play(**options):
+        return compare([load("playout"), "optimal"], WORDS, games=12, **options)
+
+    seed = next(s for s in itertools.count() if (r := play(seed=s))[0].mean > r[1].mean)
+    assert "that was luck" not in str(play(seed=seed))
+    priced = play(seed=seed, regret=True)
     shown = lines(priced)
-    assert "optimal plays best on 1 different target: it scores 10.000 more" in shown[2][0]
-    assert shown[3] == ["First got a better mean than optimal in these games, but that was luck."]
+    assert shown[2][0].startswith("optimal plays best: it scores")
+    assert shown[3] == ["playout got a better mean than optimal in these games, but that was luck."]
     assert shown[5][:6] == [
         "agent",
         "may guess",
@@ -41,14 +42,11 @@ def test_prices_rank_a_lucky_agent_behind_and_call_it_luck():
         "95% interval",
         "mean points",
     ]
-    assert [(row[0], row[2], row[3], row[5]) for row in shown[7:9]] == [
-        ("optimal", "1", "125.000", "120.000"),
-        ("First", "2", "115.000", "150.000"),
-    ]
-    first, best = priced.summary()
-    assert first["behind"].items() > {"best": "optimal", "by": "expected", "mean": 10}.items()
-    assert best["difference"]["mean"] == -30 and "behind" not in best
-    assert [(row["place"], row["expected"]) for row in (first, best)] == [(2, 115), (1, 125)]
+    assert [(row[0], row[2]) for row in shown[7:9]] == [("optimal", "1"), ("playout", "2")]
+    lucky, best = priced.summary()
+    assert lucky["behind"].items() > {"best": "optimal", "by": "expected"}.items()
+    assert best["difference"]["mean"] < 0 and "behind" not in best
+    assert (best["place"], best["expected"]) == (1, 125)
 
 
 def test_the_gaps_interval_is_that_of_the_paired_regrets_where_they_are_exact():
@@ -57,7 +55,7 @@ def test_the_gaps_interval_is_that_of_the_paired_regrets_where_they_are_exact():
         np.array([sum(m.regret for m in price_moves(game, r.puzzle)) for game in r.played])
         for r in results
     )
-    expected = interval(weak - strong, results[0].rules, priced=True, signed=True)
+    expected = student_interval(weak - strong, results[0].rules, priced=True)
     assert results.summary()[0]["behind"]["ci95"] == pytest.approx(expected)
 
 
@@ -93,12 +91,31 @@ def test_places_are_shared_behind_the_best_too():
     assert "forfeited" not in str(compare(agents[:2], WORDS))
 
 
-def test_two_players_that_cannot_be_told_apart_never_get_different_places():
+@pytest.mark.parametrize("regret", [False, True])
+def test_one_rule_gives_the_places_the_headline_and_what_is_called_luck(regret):
     agents = ["optimal", "parts", "entropy", "playout", "random", First()]
     for seed in range(8):
-        results = compare(agents, reference.small(3), games=25, seed=seed)
-        for one, other in itertools.permutations(results, 2):
-            assert one.place >= other.place or one.lead(other)[1][0] > 0
+        results = compare(agents, reference.small(3), games=25, seed=seed, regret=regret)
+        rest = sorted(results, key=lambda result: (-round(result.expected, 9), -result.mean))
+        while rest:
+            behind = [result for result in rest if rest[0].lead(result)[1][0] > 1e-9]
+            place = len(results) - len(rest) + 1
+            assert all((result.place == place) != (result in behind) for result in rest)
+            rest = behind
+        headline, *others = str(results).split("\n\n")[1].splitlines()
+        leaders = headline.partition(" plays best")[0]
+        assert all((result.agent in leaders) == (result.place == 1) for result in results)
+        for lucky, better in itertools.permutations(results, 2):
+            if any(f"{lucky.agent} got a better mean than {better.agent}" in s for s in others):
+                assert better.place < lucky.place and better.lead(lucky)[1][0] > 0
+
+
+def test_a_method_beats_another_only_if_the_games_show_it():
+    methods = {"best": ["optimal", "optimal"], "plain": [First(), First()]}
+    whole = compare(methods, WORDS, all_targets=True)
+    assert "Every seed of [best] beats every seed of [plain]" in str(whole)
+    assert whole.summary()[0]["seeds"].items() > {"group": "best", "runs": 2, "std": 0}.items()
+    assert "neither setting is clearly better" in str(compare(methods, WORDS, games=3))
 
 
 def test_two_masks_are_compared():

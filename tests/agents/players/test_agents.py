@@ -114,10 +114,10 @@ def test_intervals_and_paired_differences():
     one, other = (evaluate(agent, reference.small(3)) for agent in (load("parts"), FIRST))
     gaps = one.points - other.points
     mean, (low, high) = one.difference(other)
-    assert mean == pytest.approx(one.mean - other.mean) == (low + high) / 2
-    assert high - mean == pytest.approx(1.96 * gaps.std(ddof=1) / 1000**0.5, rel=1e-2)
+    assert mean == pytest.approx(one.mean - other.mean) == pytest.approx((low + high) / 2, abs=0.2)
+    assert (high - low) / 2 == pytest.approx(1.96 * gaps.std(ddof=1) / 1000**0.5, rel=0.08)
     assert one.difference(one)[0] == 0 < one.difference(one)[1][1]
-    assert evaluate(FIRST, games=1).ci95 == (0, 150)
+    assert evaluate("parts", games=1).ci95 == (0, 150)
 
 
 def test_the_chance_of_100_matches_enumeration():

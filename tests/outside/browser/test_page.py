@@ -391,3 +391,11 @@ def test_the_dialog_shows_its_focus_closes_outside_and_gives_the_focus_back(page
     page.mouse.click(2, 2)
     expect(page.locator("dialog")).to_be_hidden()
     expect(page.locator("#games button").nth(60)).to_be_focused()
+
+
+def test_on_a_split_the_mean_ranks_and_no_luck_is_named(page):
+    results = compare(["random", "parts"], WORDS, split="train", games=20, report="split.html")
+    visit(page, "split.html")
+    figures = sorted(map(float, page.locator("#standings dd").all_inner_texts()))
+    assert figures == sorted(round(result.mean, 3) for result in results)
+    assert "expected" not in page.locator("body").inner_text() and not page.locator(".luck").count()

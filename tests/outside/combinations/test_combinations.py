@@ -157,7 +157,7 @@ def test_evaluation(game):
             assert regret == pytest.approx(sum(game.regrets(played)))
         assert not result.forfeits and result.mask == game.mask
         assert result.agent != "optimal" or (result.place == 1 and not any(result.regrets))
-        assert game.split or not result.exact or result.expected == result.mean
+        assert not (game.split or result.exact) or result.expected == result.mean
 
     figures = ("played", "expected", "place", "exact", "regret")
     for saved, result in zip(compare(["games.jsonl"], regret=True), results, strict=True):

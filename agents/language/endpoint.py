@@ -1,25 +1,24 @@
 """A chat model behind an OpenAI-compatible endpoint."""
 
 import json
-import math
 import os
 import re
-import threading
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
 
+from wordguess.agents.language import servers
+from wordguess.agents.language.guards import DropDetector, Gate, Message
 from wordguess.agents.protocol import AgentError
-from wordguess.envs.game.errors import InputError, log, require_between
+from wordguess.envs.game.errors import InputError, require_between
 from wordguess.envs.text.prompts import (
     CONTEXT_FULL,
     CUT_OFF,
+    FAULTS,
     FILTERED,
     NULL,
     ONLY_REASONING,
-    OVERFLOW,
 )
 from wordguess.envs.text.replies import text_of
 
@@ -27,28 +26,16 @@ _KEY = "OPENAI_API_KEY"
 _PLACEHOLDER_LETTERS = 7
 """A key up to this long is not redacted from replies. Local servers take keys such as `dummy` or
 `EMPTY`, which a reply may hold by chance."""
-_AT_A_LIMIT = ("length", "model_length", "max_tokens", "repetition")
-_FAILED = ("error", "abort", "insufficient_system_resource")
 _USUAL_LIMIT, _OPENAI_LIMIT = "max_tokens", "max_completion_tokens"
 _RESERVED_FIELDS = {"model", "messages", "stream", "temperature", _USUAL_LIMIT, _OPENAI_LIMIT}
-_REFUSALS = {
-    CUT_OFF: re.compile(r"output limit was reached"),
-    OVERFLOW: re.compile(
-        r"context[ _](length|window|size)|(prompt|input) is too long|maximum number of tokens", re.I
-    ),
-    FILTERED: re.compile(r"content_filter|invalid_prompt"),
-}
-"""For each fault, the error messages of a server that will not answer this chat."""
-_MODERATED = re.compile(r'"reasons"\s*:|moderation')
-"""Tells OpenRouter's refusal of a prompt apart from the other causes of status 403."""
 _TOKENS_SHORT = 16
 """Gemini stops a few tokens before the limit."""
-_SHARED_CONTEXT_FULL = b"Context size has been exceeded"
-"""llama.cpp's message, with status 500, to every request under way when their context fills."""
-_UNREADABLE = "x-wordguess-unreadable"
-
-
-Message = dict[str, str]
+_TOKENS_OF_A_COUNT = 16
+"""The limit on the reply to a request that is only sent to have its prompt counted."""
+_QUOTED_CHARACTERS = 300
+_UNKNOWN_FINISH = "broke off with the finish reason"
+_FAILURE = "x-wordguess-failure"
+"""A header that is added to a failure which came as a success, and says what was wrong."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +53,8 @@ class Reply:
     """One of `FAULTS`, if the server's answer shows it."""
     model: str = ""
     """The name that the server gave for the model, which need not be the one asked for."""
+    refusal: str = ""
+    """What the server or the model said in place of a reply."""
 
     @property
     def unusable(self) -> str:
@@ -78,42 +67,6 @@ class Reply:
         if self.reasoning and not (self.text or "").strip():
             return ONLY_REASONING
         return NULL if self.text is None else ""
-
-
-class _Gate:
-    """Limits the requests that are sent at once, for a server at which they share one context.
-
-    There is no limit until `narrow` is called.
-    """
-
-    def __init__(self) -> None:
-        self._changed = threading.Condition()
-        self._limit, self._running, self._most = math.inf, 0, 0
-
-    @contextmanager
-    def passing(self) -> Iterator[float]:
-        """Wait for room for one request. Yields the limit under which it is sent."""
-        with self._changed:
-            self._changed.wait_for(lambda: self._running < self._limit)
-            self._running += 1
-            self._most, limit = max(self._most, self._running), self._limit
-        try:
-            yield limit
-        finally:
-            with self._changed:
-                self._running -= 1
-                self._changed.notify_all()
-
-    def narrow(self, limit: float) -> bool:
-        """Halve the `limit` after a request failed under it. Returns `False` if it went alone."""
-        with self._changed:
-            crowd = int(min(limit, self._most))
-            if 1 <= crowd // 2 < self._limit:
-                self._limit = crowd // 2
-                log.info(
-                    f"The server's context is full, so requests now go {self._limit} at a time"
-                )
-        return crowd > 1
 
 
 class EndpointError(AgentError):
@@ -167,7 +120,8 @@ class Endpoint:
             raise InputError(
                 "a chat model needs the extra llm: pip install -e '.[llm]' in the clone"
             ) from None
-        self.host, self._limit_field, self._gate = _host_of(base_url), _USUAL_LIMIT, _Gate()
+        self.host, self._limit_field, self._gate = _host_of(base_url), _USUAL_LIMIT, Gate()
+        self._drops = DropDetector(self._count_tokens)
         self._key = os.environ.get(_KEY, "").strip()
         if not (self._key.isascii() and self._key.isprintable()):
             raise InputError(f"{_KEY} has characters that a key cannot have")
@@ -183,63 +137,86 @@ class Endpoint:
         )
 
     def __call__(self, messages: list[Message]) -> Reply:
+        reply = self._request(messages, self.settings)
+        if self._drops.start_was_dropped(messages, reply.prompt_tokens):
+            raise self._failure(
+                "drops the start of a long chat, and with it the rules: give it a larger context "
+                '(in Ollama, OLLAMA_CONTEXT_LENGTH), or use `observation="board"`'
+            )
+        return reply
+
+    def _count_tokens(self, messages: list[Message]) -> int:
+        """The server's count of a chat's tokens, or 0 if it gives none."""
+        limit = min(self.settings["max_tokens"] or _TOKENS_OF_A_COUNT, _TOKENS_OF_A_COUNT)
+        return self._request(messages, self.settings | {"max_tokens": limit}).prompt_tokens
+
+    def _request(self, messages: list[Message], settings: dict[str, Any]) -> Reply:
         import openai
 
-        field, settings = self._limit_field, self.settings
+        field = self._limit_field
         given = {field if name == _USUAL_LIMIT else name: settings[name] for name in settings}
+        options = {name: value for name, value in given.items() if value is not None}
         create: Any = self._client.chat.completions.with_raw_response.create
         try:
-            options = {name: value for name, value in given.items() if value is not None}
             with self._gate.passing() as limit:
-                return self._read(create(messages=messages, **options).http_response.json())
+                response = create(messages=messages, **options).http_response
         except openai.APIStatusError as error:
-            status, text = error.status_code, error.response.text
-            if _is_crowded(error.response):
-                if self._gate.narrow(limit):
-                    return self(messages)
-                raise self._failure(
-                    "ran out of context with one request at a time: start it with a larger "
-                    "context (in llama.cpp, --ctx-size), or give a lower `max_tokens=`"
-                ) from None
-            refused = status in (400, 413, 422)
-            faults = _REFUSALS if refused else {FILTERED: _MODERATED} if status == 403 else {}
-            for fault, pattern in faults.items():
-                if pattern.search(text):
-                    return Reply(None, cut_off=fault == CUT_OFF, fault=fault)
-            # Most servers know only max_tokens. OpenAI's reasoning models ask for the other name.
-            if refused and field in options and field == _USUAL_LIMIT and _OPENAI_LIMIT in text:
-                self._limit_field = _OPENAI_LIMIT
-                return self(messages)
-            hint = f" ({_KEY} is not set)" if status == 401 and not self._key else ""
-            unreadable = _UNREADABLE in error.response.headers
-            what = "sent no chat completion" if unreadable else f"answered {status}{hint}"
-            raise self._failure(f"{what}: {text}") from None
+            response = error.response
         except openai.APITimeoutError:
             raise self._failure("timed out") from None
         except openai.APIError as error:
             raise self._failure(f"cannot be reached: {error.__cause__ or error}") from None
 
-    def _correct_status(self, response: Any) -> None:
-        """Give an error status to a failure that came as a success, so that the client retries."""
-        if _is_crowded(response):  # A retry at the same concurrency would fail again.
-            response.headers["x-should-retry"] = "false"
-        if not response.is_success:
-            return
-        body = None
-        try:
-            self._read(body := json.loads(response.read()))
-        except (AttributeError, LookupError, TypeError, ValueError, RecursionError):
-            response.headers[_UNREADABLE], response.status_code = "yes", 502
-            match body:
-                case {"error": {"code": int(code)}} if 400 <= code < 600:
-                    response.status_code = code
+        meaning, body = _meaning_and_body(response)
+        if response.is_success and not servers.error_in(body):
+            return self._read(body, meaning)
+        if meaning in FAULTS:
+            said = self._quoted(response.text)
+            return Reply(None, cut_off=meaning == CUT_OFF, fault=meaning, refusal=said)
+        if meaning == servers.CROWDED:
+            if self._gate.narrow(limit):
+                return self._request(messages, settings)
+            raise self._failure(
+                "ran out of context with one request at a time: start it with a larger "
+                "context (in llama.cpp, --ctx-size), or give a lower `max_tokens=`"
+            )
+        if meaning == servers.OTHER_LIMIT and _USUAL_LIMIT in options:
+            self._limit_field = _OPENAI_LIMIT
+            return self._request(messages, settings)
+        hint = f" ({_KEY} is not set)" if response.status_code == 401 and not self._key else ""
+        what = response.headers.get(_FAILURE) or f"answered {response.status_code}{hint}"
+        if what == _UNKNOWN_FINISH:
+            what += f" {servers.finish_reason(body)}"
+        raise self._failure(f"{what}: {response.text}")
 
-    def _read(self, body: Any) -> Reply:
+    def _correct_status(self, response: Any) -> None:
+        """Have the client retry a failed request, even one that came as a success, and no other.
+
+        A retry after a model's own fault would give it a second chance for free.
+        """
+        meaning, body = _meaning_and_body(response)
+        if not response.is_success:
+            if meaning != servers.FAILED:
+                response.headers["x-should-retry"] = "false"
+        elif failure := self._failure_in(body, meaning):
+            response.headers[_FAILURE] = failure
+            response.status_code = servers.error_status(body) or 502
+
+    def _failure_in(self, body: Any, meaning: str) -> str:
+        """What is wrong with an answer that came as a success, or `""` if it can be scored."""
+        if servers.error_in(body):
+            return "" if meaning in FAULTS else "sent an error"
+        try:
+            self._read(body, meaning)
+        except (AttributeError, LookupError, TypeError, ValueError, RecursionError):
+            return "sent no chat completion"
+        if meaning == servers.FAILED:
+            return _UNKNOWN_FINISH
+        return ""
+
+    def _read(self, body: Any, meaning: str) -> Reply:
         choice, usage = body["choices"][0], body.get("usage") or {}
-        finish = choice.get("finish_reason") or ""
-        if finish in _FAILED or choice.get("error") or body.get("error"):
-            raise ValueError(finish)
-        filtered = finish.startswith("content_filter")
+        finish = choice.get("finish_reason")
         message = choice.get("message") or {} if finish else choice["message"]
         text = message.get("content")
         if isinstance(text, list):
@@ -251,17 +228,20 @@ class Endpoint:
         thought = (usage.get("completion_tokens_details") or {}).get("reasoning_tokens")
         # A reply that ends for its length, but well short of the limit, has filled the context.
         written, limit = max(total - prompt, completion), self.settings["max_tokens"] or 0
-        early = finish == "length" and 0 < written < limit - _TOKENS_SHORT
-        fault = CONTEXT_FULL if early or finish == "model_length" else ""
+        if finish == "length" and 0 < written < limit - _TOKENS_SHORT:
+            meaning = CONTEXT_FULL
+        if refusal := message.get("refusal"):
+            meaning = FILTERED
         return Reply(
             self._storable(text),
             self._storable(message.get("reasoning_content") or message.get("reasoning")),
-            finish in _AT_A_LIMIT,
+            meaning in (CUT_OFF, CONTEXT_FULL),
             prompt,
             completion,
             int(thought or max(total - prompt - completion, 0)),
-            FILTERED if filtered or message.get("refusal") else fault,
+            meaning if meaning in (FILTERED, CONTEXT_FULL) else "",
             self._storable(str(body.get("model") or "")) or "",
+            self._storable(str(refusal or "")) or "",
         )
 
     def _storable(self, text: str | None) -> str | None:
@@ -271,7 +251,11 @@ class Endpoint:
         return self._without_key(text) if len(self._key) > _PLACEHOLDER_LETTERS else text
 
     def _failure(self, what: str) -> EndpointError:
-        return EndpointError(f"{self.host} {' '.join(self._without_key(what).split())[:300]}")
+        return EndpointError(f"{self.host} {self._quoted(what)}")
+
+    def _quoted(self, said: str) -> str:
+        """A server's words on one short line, without the key."""
+        return " ".join(self._without_key(said).split())[:_QUOTED_CHARACTERS]
 
     def _without_key(self, text: str) -> str:
         """Redact the key, which servers quote when they refuse it, even if JSON has escaped it."""
@@ -279,8 +263,12 @@ class Endpoint:
         return re.sub("".join(spellings), "***", text) if self._key else text
 
 
-def _is_crowded(response: Any) -> bool:
-    return response.status_code == 500 and _SHARED_CONTEXT_FULL in response.read()
+def _meaning_and_body(response: Any) -> tuple[str, Any]:
+    try:
+        body = json.loads(response.read())
+    except (ValueError, RecursionError):
+        body = None
+    return servers.meaning_of(response.status_code, body, response.text), body
 
 
 def _checked_extra(fields: object) -> dict[str, Any]:

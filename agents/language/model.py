@@ -12,17 +12,23 @@ from wordguess.agents.evaluation.records import Match, served_names
 from wordguess.agents.evaluation.results import Evaluation
 from wordguess.agents.evaluation.stored.model_logs import ChatGame, Model, ModelGames, Served
 from wordguess.agents.games import Record
-from wordguess.agents.language.endpoint import Endpoint, Message, Reply
+from wordguess.agents.language.endpoint import Endpoint, EndpointError, Reply
+from wordguess.agents.language.guards import FirstAnswer, Message
 from wordguess.agents.protocol import AgentError, call_agent
 from wordguess.agents.support.display import Advance
 from wordguess.agents.support.keywords import taken_for
 from wordguess.envs.game.errors import first_few, quoted, require_between
 from wordguess.envs.game.puzzle import Puzzle, PuzzleSource
 from wordguess.envs.state import State
-from wordguess.envs.text.prompts import BOARD, OVERFLOW, Dialogue, Form
+from wordguess.envs.text.prompts import BOARD, FAULTS, FILTERED, OVERFLOW, Dialogue, Form
 from wordguess.envs.text.replies import Content, read_reply, text_of, without_reasoning
 
 CONCURRENCY = 8
+_REFUSALS = {
+    FILTERED: "the model, `system=` and `extra_body=`",
+    OVERFLOW: "`max_tokens=` and the server's context",
+}
+"""The faults that a wrong set-up causes too, and what to check if they come before any answer."""
 Chat = Callable[[list[Message]], Reply | Content]
 
 
@@ -76,12 +82,34 @@ class ChatModel(Model):
     def play(self, games: ModelGames, numbers: list[int], served: Served, advance: Advance) -> None:
         form, match = replace(self._form, prompt_version=games.prompt_version), games.match
         chat = self._chat if self._any_served_name else self._checking(games, served)
+        chat = self._refusing_only_after_an_answer(chat, games)
 
         def play_one(number: int) -> None:
             games.add(number, _converse(chat, match, match.targets[number - 1], form, self._system))
             advance(1 / len(match.targets))
 
         _play_concurrently(play_one, numbers, self._concurrency)
+
+    def _refusing_only_after_an_answer(self, chat: Chat, games: ModelGames) -> Chat:
+        """The chat, which raises at a refusal while the model has never once answered."""
+        saved = (reply for _, replies in games.games.values() for reply in replies)
+        answer = FirstAnswer(any(reply["invalid"] not in _REFUSALS for reply in saved))
+
+        def guarded(messages: list[Message]) -> Reply | Content:
+            with answer.asking():
+                reply = chat(messages)
+                if not (isinstance(reply, Reply) and reply.fault in _REFUSALS):
+                    answer.note_answer()
+                    return reply
+            if answer.has_come():
+                return reply
+            said = f" ({reply.refusal})" if reply.refusal else ""
+            raise EndpointError(
+                f"{self.name} has not answered once, so this is not scored: {FAULTS[reply.fault]}"
+                f"{said}; check {_REFUSALS[reply.fault]}"
+            )
+
+        return guarded
 
     def _checking(self, games: ModelGames, served: Served) -> Chat:
         """The chat, which raises at any reply that the server says is from another model."""
@@ -185,10 +213,6 @@ def _converse(chat: Chat, match: Match, target: str, form: Form, system: str | N
         reply = chat(list(sent))
         if not isinstance(reply, Reply):
             reply = Reply(None if reply is None else text_of(reply))
-        # A growing chat gets shorter only if the server drops its start to fit, as Ollama does.
-        same_chat = form.observation != BOARD and turns and reply.model == turns[-1]["model"]
-        if same_chat and 0 < reply.prompt_tokens < turns[-1]["prompt_tokens"]:
-            reply = replace(reply, fault=OVERFLOW)
         said = "" if reply.unusable else reply.text or ""
         if form.observation != BOARD:
             # Some servers refuse a chat with an empty message in it.

@@ -119,11 +119,20 @@ class GameEnv(vf.Env[GameEnvConfig]):
             try:
                 told = game.prompt
                 while not game.over and not (turn := await chat.turn(told)).terminated:
-                    cut_off = chat.trace.calls[-1].finish_reason == "length"
-                    told = game.reply("" if cut_off else turn.last_reply)
+                    finish = chat.trace.calls[-1].finish_reason
+                    if finish is None:  # verifiers keeps no finish reason that it does not know.
+                        raise vf.ProviderError("the server broke off or withheld its reply")
+                    told = game.reply("" if finish == "length" else turn.last_reply)
             finally:
-                # Even after a timeout: a game with no reward counts as 0, the best of regrets.
-                chat.trace.record_reward(config.reward, game.reward())
-                # verifiers scores only whole traces, so a trainer has to read these from the info.
-                chat.trace.info["turn_rewards"] = game.rewards
-        chat.trace.record_metric("won", game.info.get("reason") == "won")
+                # A failed request is verifiers' error, and is left out of its mean. Any other game
+                # that stops early is forfeited, as it would else count as 0, the best of regrets.
+                if not _request_failed(chat.trace):
+                    chat.trace.record_reward(config.reward, game.reward())
+                    # verifiers scores only whole traces, so a trainer reads these from the info.
+                    chat.trace.info["turn_rewards"] = game.rewards
+                    chat.trace.record_metric("won", game.info.get("reason") == "won")
+
+
+def _request_failed(trace: vf.Trace) -> bool:
+    """Whether the game ended on a request that the server failed, and not on the model's reply."""
+    return bool(trace.calls) and trace.calls[-1].finish_reason is None

@@ -26,7 +26,7 @@ from wordguess.agents.support.display import Advance, Progress, track, unseen
 from wordguess.agents.support.files import sole_writer, write_atomically
 from wordguess.envs.game.errors import InputError, log, quoted
 from wordguess.envs.game.puzzle import DICTIONARY, Puzzle
-from wordguess.envs.text.prompts import OVERFLOW, PROMPT_VERSION
+from wordguess.envs.text.prompts import PROMPT_VERSION
 
 PROMPT = "prompt_version"
 """The key of the only condition that may differ on resuming, as a run keeps its first prompt."""
@@ -202,10 +202,6 @@ def ask_models(logs: dict[Model, ModelGames], progress: Progress) -> dict[Model,
             advance(len(games.games) / count)
             model.play(games, games.missing, served, advance)
         records[model] = games.record(range(1, count + 1))
-        if records[model].reply_figures()["invalid"][OVERFLOW] == count:
-            log.warning(
-                f"Every game of {model.name} overflowed its context: is `max_tokens=` too high?"
-            )
     return records
 
 

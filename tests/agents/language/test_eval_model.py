@@ -1,3 +1,4 @@
+import itertools
 import json
 import os
 import re
@@ -46,6 +47,15 @@ def run(stub, capsys):
 
 def saved():
     return [json.loads(line) for line in GAMES.read_text().splitlines()]
+
+
+def typed_error(status, kind, in_choice=False):
+    """An error as OpenRouter sends it."""
+    error = {
+        "error": {"code": max(status, 400), "message": "No.", "metadata": {"error_type": kind}}
+    }
+    choice = {"message": {"content": "[crane]"}, "finish_reason": "error", **error}
+    return status, {"choices": [choice]} if in_choice else error
 
 
 def decisions(result, numbers):
@@ -173,7 +183,11 @@ def test_without_a_file_every_runs_replies_are_kept_and_named(stub, capsys):
         ((200, "<html>Sign in</html>"), "sent no chat completion: <html>"),
         ((200, {"choices": []}), "sent no chat completion"),
         (completion(5), "sent no chat completion"),
-        (completion("", "error"), "sent no chat completion"),
+        (completion("", "error"), "finish reason error"),
+        (completion("[crane] or", "network_error"), "finish reason network_error"),
+        (completion("[crane]", "never_heard_of"), "finish reason never_heard_of"),
+        (typed_error(400, "invalid_prompt"), "answered 400.*invalid_prompt"),
+        (typed_error(200, "provider_overloaded"), "sent an error.*provider_overloaded"),
     ],
 )
 def test_a_failure_is_no_loss_and_loses_no_game_even_without_a_file(stub, run, failure, said):
@@ -364,6 +378,20 @@ def test_each_kind_of_server_gets_the_policys_total_within_the_limit(stub, run, 
         ((403, {"error": {"metadata": {"reasons": ["violence"]}}}), "filtered"),
         ((400, {"error": "max_tokens or model output limit was reached"}), "cut_off"),
         (completion("[crane]", "repetition"), "cut_off"),
+        (completion("[crane]", "sensitive"), "filtered"),
+        (completion("[crane]", "model_context_window_exceeded"), "context_full"),
+        (typed_error(403, "content_policy_violation"), "filtered"),
+        (typed_error(200, "refusal", in_choice=True), "filtered"),
+        (typed_error(400, "max_tokens_exceeded"), "cut_off"),
+        (typed_error(200, "max_tokens_exceeded", in_choice=True), "cut_off"),
+        (
+            (500, {"error": {"message": "prediction aborted, token repeat limit reached"}}),
+            "cut_off",
+        ),
+        (
+            (400, {"message": "Input length (9) exceeds the maximum allowed length (8)."}),
+            "overflow",
+        ),
         (
             (200, {"choices": [{"message": {"content": "", "reasoning_content": "[crane]"}}]}),
             "only_reasoning",
@@ -376,6 +404,7 @@ def test_a_models_own_faults_are_named_cost_one_game_and_are_resumed(stub, run, 
     stub.mishap = lambda n: n == 2 and answer
     (model,) = run("--concurrency", 1, "--games-out", GAMES)
     assert +Counter(model["invalid"]) == {fault: 1} and model["losses"] == 1
+    assert len(stub.requests) == model["replies"]  # It got no free retry.
     assert fault.replace("_", " ") in run("--games-out", GAMES, "--resume", as_json=False)
 
 
@@ -478,18 +507,83 @@ def test_adapters_of_one_model_can_be_played_and_their_finished_run_resumed(stub
     assert run(*flags, "--resume") == played and len(stub.requests) == asked
 
 
-@pytest.mark.parametrize(("form", "overflows"), [("feedback", 1), ("board", 0)])
-def test_a_chat_whose_start_the_server_dropped_is_an_overflow(stub, run, form, overflows):
-    answer = stub.answer
+def shared_start(one, other):
+    return len(list(itertools.takewhile(bool, map(str.__eq__, one, other))))
 
-    def dropping(request, key):
+
+def count_tokens(stub, context=10**6, only_uncached=False, chatter=0):
+    """Make the stub count a word as a token, drop early turns to fit, and ramble before a guess."""
+    answer, cache = stub.answer, []
+
+    def answering(request, key):
         status, body = answer(request, key)
-        body["usage"]["prompt_tokens"] = 40 if len(stub.requests) == 2 else 100
+        turns = [re.findall(r"\w{1,8}", message["content"]) for message in request["messages"]]
+        while sum(map(len, turns)) > context:
+            turns.pop(0)
+        tokens = [token for turn in turns for token in turn]
+        cached = max((shared_start(tokens[:-1], old) for old in cache), default=0)
+        cache.append(tokens)
+        body["usage"]["prompt_tokens"] = len(tokens) - cached * only_uncached
+        message = body["choices"][0]["message"]
+        message["content"] = f"{'so it goes, ' * chatter}\n{message['content']}"
         return status, body
 
-    stub.answer = dropping
-    (model,) = run("--observation", form, "--retries", 3, games=1)
-    assert model["invalid"]["overflow"] == model["forfeits"] == overflows
+    stub.answer = answering
+
+
+@pytest.mark.parametrize("only_uncached", [False, True])
+@pytest.mark.parametrize("chatter", [0, 200])
+def test_no_count_of_tokens_changes_a_score(stub, run, only_uncached, chatter):
+    count_tokens(stub, only_uncached=only_uncached, chatter=chatter)
+    own, model = run("policy", "--observation", "feedback", "--concurrency", 1, games=12)
+    assert model["total"] == own["total"] and model["invalid_share"] == 0
+    assert len(stub.requests) <= model["replies"] + 8
+
+
+@pytest.mark.parametrize(
+    ("context", "chatter", "only_uncached"),
+    [(164, 0, False), (700, 200, False), (1300, 200, False), (700, 200, True)],
+    ids=["a tiny context", "the count rises", "at the third turn", "uncached tokens"],
+)
+def test_a_server_that_drops_the_start_of_a_chat_stops_the_run(
+    stub, run, context, chatter, only_uncached
+):
+    count_tokens(stub, context, only_uncached, chatter)
+    with pytest.raises(EndpointError, match=r"drops the start .* or use --observation board"):
+        run("--observation", "feedback", "--concurrency", 1, "--games-out", GAMES)
+    assert not GAMES.exists() or all(game["points"] for game in saved())
+
+
+@pytest.mark.parametrize(
+    ("refusal", "said"),
+    [
+        ((400, {"error": {"code": "invalid_prompt"}}), "withheld.*invalid_prompt.*--system"),
+        (completion(None, "content_filter"), "withheld"),
+        ((400, {"error": {"code": "context_length_exceeded"}}), "outgrew.*--max-tokens"),
+    ],
+)
+def test_a_refusal_is_not_scored_while_the_model_has_never_answered(stub, run, refusal, said):
+    stub.mishap = lambda n: refusal
+    with pytest.raises(EndpointError, match=f"stub has not answered once.*{said}"):
+        run("--games-out", GAMES, games=20)
+    assert not GAMES.exists() and len(stub.requests) <= 8
+    stub.mishap = lambda n: None
+    run("--games-out", GAMES, games=1)
+    stub.mishap = lambda n: refusal
+    assert run("--games-out", GAMES, "--resume", games=3)[0]["forfeits"] == 2
+
+
+def test_a_refusal_that_only_arrives_before_the_first_answer_is_scored(stub, run):
+    together = threading.Barrier(2, timeout=30)
+
+    def mishap(number):
+        if number <= 2:
+            together.wait()
+            stub.closing.wait(0.2 * (number - 1))
+        return number == 1 and completion(None, "content_filter")
+
+    stub.mishap = mishap
+    assert run("--concurrency", 2, games=2)[0]["invalid"]["filtered"] == 1
 
 
 CROWDED = 500, {"error": {"code": 500, "message": "Context size has been exceeded."}}

@@ -125,18 +125,25 @@ def test_a_reply_that_is_cut_off_is_invalid_and_the_target_stays_hidden(stub):
     assert "bulls" not in json.dumps(told)
 
 
-@pytest.mark.parametrize("failure", [False, True], ids=["turn limit", "failed request"])
-def test_a_game_that_stops_early_is_forfeited(stub, failure):
-    stub.mishap = lambda number: completion("[bills]") if number == 1 else (400, {})
+def test_a_game_that_stops_at_the_turn_limit_is_forfeited(stub):
+    stub.mishap = lambda number: completion("[bills]")
     lists = {"dictionary": word_file(*WORDS), "targets": word_file("bulls")}
-    limit = [] if failure else ["--env.player.max-turns", "1"]
-    (trace,) = play(stub, "--env.reward", "regret", *limit, games=1, **lists)
+    (trace,) = play(stub, "--env.reward", "regret", "--env.player.max-turns", "1", games=1, **lists)
     forfeit = Episode(load_puzzle(WORDS), "bulls", "regret")
     forfeit.reply("[bills]")
     forfeit.reply("")
-    assert trace["ok"] != failure
+    assert trace["ok"]
     assert total([trace], "regret") == pytest.approx(forfeit.reward())
     assert forfeit.reward() < -100
+
+
+@pytest.mark.parametrize("failure", [(400, {}), completion("[bulls] or", "network_error")])
+def test_a_failed_request_is_an_error_and_has_no_reward(stub, failure):
+    stub.mishap = lambda number: completion("[bills]") if number == 1 else failure
+    lists = {"dictionary": word_file(*WORDS), "targets": word_file("bulls")}
+    (trace,) = play(stub, "--env.reward", "regret", games=1, **lists)
+    assert not trace["ok"] and trace["errors"][-1]["type"] == "ProviderError"
+    assert not trace.get("rewards") and not trace.get("metrics")
 
 
 @pytest.mark.parametrize("split", [None, "train", "test"])

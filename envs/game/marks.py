@@ -12,10 +12,12 @@ from wordguess.envs.game.words import LENGTHS
 BLANK, SILVER, GOLD = SYMBOLS = ("-", "s", "g")
 MOST_CODES = len(SYMBOLS) ** max(LENGTHS)
 
-# Wordle's high-contrast theme has orange for green and blue for yellow.
+_GREEN_SQUARES = "\N{LARGE GREEN SQUARE}\N{LARGE ORANGE SQUARE}"
+_YELLOW_SQUARES = "\N{LARGE YELLOW SQUARE}\N{LARGE BLUE SQUARE}"
+"""A mark's square in Wordle's usual theme, and then in its high-contrast one."""
 _SPELLINGS = {
-    GOLD: "g\N{LARGE GREEN SQUARE}\N{LARGE ORANGE SQUARE}",
-    SILVER: "sy\N{LARGE YELLOW SQUARE}\N{LARGE BLUE SQUARE}",
+    GOLD: f"g{_GREEN_SQUARES}",
+    SILVER: f"sy{_YELLOW_SQUARES}",
     BLANK: "-bx.\N{BLACK LARGE SQUARE}\N{WHITE LARGE SQUARE}",
 }
 _MARK_OF = {sign: mark for mark, signs in _SPELLINGS.items() for sign in signs}
@@ -50,6 +52,12 @@ def typed_marks(text: str, length: int) -> str | None:
             f"{quoted(text)} spells grey both as x and as {min(blanks - {'x'})}, and some tools "
             "mean yellow by one of them: write g for green, y for yellow and - for grey"
         )
+    for squares in (_GREEN_SQUARES, _YELLOW_SQUARES):
+        if set(squares) <= set(text):
+            raise InputError(
+                f"{quoted(text)} has both {' and '.join(squares)}, which in Wordle are one mark, "
+                "so one of them means another here: write g for green, y for yellow and - for grey"
+            )
     return "".join(_MARK_OF[sign] for sign in _signs(text))
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from wordguess.envs.game.dictionary import Dictionary, built_in
 from wordguess.envs.game.marks import is_marks
-from wordguess.envs.game.words import DEFAULT_LENGTH, lower_case, normal_word
+from wordguess.envs.game.words import DEFAULT_LENGTH, LENGTHS, lower_case, normal_word
 
 _THOUGHT = r"(?:\w+:)?(?:think|thinking|thoughts?|reasoning|reflection|analysis|scratchpad)"
 _OPENS = (
@@ -17,8 +17,10 @@ _OPENS = (
     r"|\A(?-i:analysis)(?=\w)"  # The channel's name, if a server drops its special tokens.
 )
 _CLOSES = (
-    rf"[<◁\[]/{_THOUGHT}\s*+[>▷\]]|<\|end_of_thought\|>|<\|channel\|>final<\|message\|>|<channel\|>"
-    r"|assistantfinal"
+    rf"[<◁\[]/{_THOUGHT}\s*+[>▷\]]|<\|end_of_thought\|>|<channel\|>|assistantfinal"
+    # The header of gpt-oss's final channel may name a format, and may lack its last token.
+    r"|<\|channel\|>final(?:[\w /]{0,20}+(?:<\|constrain\|>[\w /]{0,20}+)?<\|message\|>"
+    r"|\s*+<\|constrain\|> ?(?:json|text)?)?"
 )
 _REASONING = re.compile(f"({_OPENS})|({_CLOSES})", re.IGNORECASE)
 
@@ -51,6 +53,10 @@ _SPELLED_OUT = re.compile(
 _EXPLANATION = re.compile(
     r"[^\w\n]{0,20}+(?:explanation|reason|reasoning|rationale|justification|notes?|why) ?:", re.I
 )
+_END = re.compile(r"\W{0,20}+\Z")
+_GARBLED_END = re.compile(r"[\[\0]\W{0,3}+(?=\w{0,9}\d)(?=\d?[^\W\d])\w{3,10}+\W{1,20}+\Z")
+_NEVER_MEANT = {"word", "guess", "end", "done", "stop", "eos", "eot", "inst", "submit"}
+"""The prompt's placeholders, and marks of a reply's end. None is taken for an illegal guess."""
 _MORE_ON_LINE = re.compile(r"[^\w\n]{0,20}+\w")
 
 Content = str | Sequence[Mapping[str, Any]] | None
@@ -69,7 +75,9 @@ def read_reply(reply: Content, dictionary: Dictionary | None = None) -> str:
     4. a word alone on the last line;
     5. a word in a guess tag that ends the reply, if the model forgot to close its reasoning.
 
-    A word of another length than the dictionary's counts only if there is no other.
+    A word of the wrong length counts like any other where it is plainly meant as the guess: in a
+    field, a tag or a box, after a label that begins its line, or in brackets that end the reply.
+    The reply is then invalid. Elsewhere such a word counts only if there is no other.
 
     Args:
         reply: the reply's text, or a chat message's list of typed content blocks.
@@ -91,14 +99,22 @@ def read_reply(reply: Content, dictionary: Dictionary | None = None) -> str:
     whole = unicodedata.normalize("NFC", text_of(reply))
     said = _SPELLED_OUT.sub(joined, without_reasoning(whole))
     text = _plain(said, length)
-    words = [
-        *_lone_word(text, length),
-        *_LABELLED.findall(text),
-        *_explicit(text, length),
-        *_FIELD.findall(said),
+    if _ends_with_no_word(said, text, known):
+        return ""
+    # Each word comes with whether it is plainly meant as the guess.
+    found = [
+        *((word, False) for word in [*_lone_word(text, length), *_LABELLED.findall(text)]),
+        *((_word_in(match), _is_meant(match)) for match in _explicit(text, length)),
+        *((word, True) for word in _FIELD.findall(said)),
     ]
-    words = [word for word in words if not is_marks(word, length) or known.spelled(word) in known]
-    fitting = [word for word in words if normal_word(word, length, any_letters=True)] or words
+    found = [
+        (w, meant) for w, meant in found if not is_marks(w, length) or known.spelled(w) in known
+    ]
+    fitting = [
+        word
+        for word, meant in found
+        if normal_word(word, length, any_letters=True) or (meant and _may_be_a_guess(word))
+    ] or [word for word, _ in found]
     if not fitting:
         tag = _FINAL_TAG.search(whole)
         return read_reply(tag[0], known) if tag and tag[0] not in without_reasoning(whole) else ""
@@ -112,22 +128,52 @@ def text_of(content: Content) -> str:
     return "".join(block["text"] for block in content if block["type"] == "text")
 
 
-def _explicit(text: str, length: int) -> list[str]:
-    """The words in brackets or after a label that begins its line, in the order of the text."""
+def _ends_with_no_word(said: str, text: str, known: Dictionary) -> bool:
+    """Whether the reply ends by guessing something that is no word, as in `[cr4ne]`."""
+    tag = _FINAL_TAG.search(said)
+    is_empty_tag = tag and tag[0] != said.strip() and not read_reply(tag[0], known)
+    return bool(is_empty_tag or _GARBLED_END.search(text))
+
+
+def _explicit(text: str, length: int) -> list[re.Match[str]]:
+    """The words in brackets or after a label that begins its line, in the order of the text.
+
+    Once a label or a tag has named the guess, a word that is only mentioned does not replace it.
+    """
     led = [m for line in _OWN_LINE.finditer(text) if (m := _LABELLED.match(text, line.end()))]
-    after_label = min((m.end() for m in led if len(m[1]) == length), default=len(text))
-    bracketed = [
-        found
-        for found in _BRACKETED.finditer(text)
-        if found.start() < after_label or not _is_mention(found)
-    ]
-    return ["".join(m.groups("")) for m in sorted([*bracketed, *led], key=re.Match.end)]
+    bracketed = list(_BRACKETED.finditer(text))
+    named = {match.end(): _word_in(match) for match in [*led, *filter(_is_tagged, bracketed)]}
+    ends = [end for end, word in named.items() if len(word) == length or _may_be_a_guess(word)]
+    after_naming = min(ends, default=len(text))
+    kept = [m for m in bracketed if m.start() < after_naming or not _is_mention(m)]
+    return sorted([*kept, *led], key=re.Match.end)
+
+
+def _word_in(match: re.Match[str]) -> str:
+    return "".join(match.groups(""))
+
+
+def _is_tagged(bracket: re.Match[str]) -> bool:
+    """Whether a bracket stands for a guess tag or a box, or lies just inside one."""
+    before = bracket.string[max(bracket.start() - len(_TAGGED), 0) : bracket.start()]
+    return bracket[0].startswith((_TAGGED, "\0")) or before == _TAGGED
+
+
+def _is_meant(match: re.Match[str]) -> bool:
+    """Whether an explicit word is plainly meant as the guess."""
+    return match.re is _LABELLED or _is_tagged(match) or bool(_END.match(match.string, match.end()))
+
+
+def _may_be_a_guess(word: str) -> bool:
+    """Whether a word of the wrong length is a try at a guess, and not a few letters or marks."""
+    is_a_word = len(word) >= min(LENGTHS) and not is_marks(word, len(word))
+    return is_a_word and word.lower() not in _NEVER_MEANT
 
 
 def _is_mention(bracket: re.Match[str]) -> bool:
     """Whether a bracketed word is only mentioned: in mid-sentence, or on a line of explanation."""
     text, start = bracket.string, bracket.start()
-    if bracket[0].startswith((_TAGGED, "\0")):
+    if _is_tagged(bracket):
         return False
     if _MORE_ON_LINE.match(text, bracket.end()):
         return True

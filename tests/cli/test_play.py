@@ -209,3 +209,11 @@ def test_a_row_that_spells_grey_in_two_ways_is_refused(row):
     for enter in (Assistant(rules="wordle").enter, lambda row: State.parse(f"c tares {row}")):
         with pytest.raises(InputError, match="spells grey both as x and as"):
             enter(row)
+
+
+@pytest.mark.parametrize("row", ["least 🟧🟧🟩🟧🟩", "crane 🟩🟧⬛⬛⬛", "crane 🟦🟨⬛⬛⬛"])
+def test_a_row_with_the_squares_of_two_themes_for_one_mark_is_refused(row):
+    assistant = Assistant("parts", rules="wordle")
+    with pytest.raises(InputError, match=r"has both .* write g for green"):
+        assistant.enter(row)
+    assert assistant.state.turn == 0

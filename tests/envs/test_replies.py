@@ -46,6 +46,10 @@ REASONING = [
     ("[THINK]", "[/THINK]"),
     ("◁think▷", "◁/think▷"),
     ("<|channel|>analysis<|message|>", "<|end|><|channel|>final<|message|>"),
+    ("<|channel|>analysis<|message|>", "<|end|><|channel|>final <|constrain|>json<|message|>"),
+    ("<|channel|>analysis<|message|>", "<|end|><|channel|>final <|constrain|>JSON"),
+    ("<|channel|>analysis<|message|>", "<|end|><|channel|>final json<|message|>"),
+    ("<|channel|>analysis", "<|end|><|channel|>final "),
 ]
 
 
@@ -59,7 +63,7 @@ def test_neither_markup_nor_a_bracket_of_the_wrong_length_matters(form):
     for markup in MARKUP:
         reply = form.format(markup.format("Cobra"))
         assert read_reply(reply) == "cobra", reply
-        assert read_reply(f"Like [word]:\n{reply}\n[END] [cobras]") == "cobra", reply
+        assert read_reply(f"Like [word]:\n{reply}\n[vowels] [END]") == "cobra", reply
 
 
 @pytest.mark.parametrize(("opens", "closes"), REASONING)
@@ -107,6 +111,40 @@ def test_reasoning_is_never_played(opens, closes):
 )
 def test_near_misses(reply, guess):
     assert read_reply(reply) == guess
+
+
+@pytest.mark.parametrize("illegal", ["CRAN", "cranes", "cat", "cr4ne"])
+@pytest.mark.parametrize(
+    "form", ["[{}]", "[**{}**].", "<guess>{}</guess>", "<guess>[{}]</guess>", "\\boxed{{{}}}"]
+)
+def test_a_reply_that_ends_with_an_illegal_guess_plays_no_earlier_word(form, illegal):
+    for before in ("[slate] had no hits, so ", "Guess: slate\nNo, wait.\n"):
+        assert read_reply(before + form.format(illegal)) == illegal.lower() * illegal.isalpha()
+
+
+@pytest.mark.parametrize(
+    ("reply", "guess"),
+    [
+        ("[slate] had no hits.\nGuess: cran", "cran"),
+        ('[slate] had no hits. {"guess": "cran"}', "cran"),
+        ("[slate] had no hits. <guess>crane or cobra</guess>", ""),
+        ("<guess>cran</guess>, as [slate] had no hits", "cran"),
+        ("<guess>crane</guess>, as [slate] had no hits", "crane"),
+        ("<guess>cran</guess> is too short, so [crane]", "crane"),
+        ("[cobra], in the form [word]", "cobra"),
+        ("[cobra], as it ends in [ra]", "cobra"),
+        ("[cobra] got [ggs]", "cobra"),
+        ("[cobra], see [12]", "cobra"),
+    ],
+)
+def test_only_the_word_that_the_model_chose_is_played(reply, guess):
+    assert read_reply(reply) == guess
+
+
+def test_the_environment_calls_such_a_reply_invalid():
+    game = Episode(load_puzzle(), "slate")
+    game.reply("[slate] had no hits, so\n<guess>CRAN</guess>")
+    assert (game.info["invalid"], game.reward()) == ("not_in_dictionary", 0)
 
 
 @given(strategies.text())

@@ -19,7 +19,8 @@ def begin(target="apple", **arguments):
     [
         (" APPLE\n", 150, "won", "apple", "Guess 1: apple, marks: g g g g g"),
         ("<guess>apple</guess>", 150, "won", "apple", "Guess 1: apple"),
-        ("[apple] or [apples]", 150, "won", "apple", "Guess 1: apple"),
+        ("[apples] or [apple]", 150, "won", "apple", "Guess 1: apple"),
+        ("[apple] or [apples]", 0, "not_in_dictionary", "apples", "does not have five letters"),
         ("I think it is apple", 0, "no_guess", "", "it has no guess"),
         ("<think>[apple]", 0, "no_guess", "", "it has no guess"),
         ("[apples]", 0, "not_in_dictionary", "apples", '"apples" does not have five letters'),

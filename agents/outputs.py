@@ -3,7 +3,7 @@
 import itertools
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from importlib import resources
 from pathlib import Path
@@ -14,7 +14,20 @@ from wordguess.envs.game.errors import InputError
 
 FilePath = str | os.PathLike[str]
 
+JSON, JSON_LINES, HTML, CPP = "JSON", "JSON Lines", "HTML", "C++"
+PATHS, PICTURE = "lines of guesses", "a picture"
+
 _PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
+_FORMS_BY_SUFFIX: dict[str, tuple[str, ...]] = {
+    **dict.fromkeys([".npz", ".npy", ".parquet", ".arrow", ".feather", ".h5", ".hdf5"], ()),
+    **dict.fromkeys([".pkl", ".pt", ".safetensors", ".xlsx", ".tsv", ".gz", ".zip"], ()),
+    **dict.fromkeys(_PICTURE_SUFFIXES, (PICTURE,)),
+    **dict.fromkeys([".json", ".jsonl"], (JSON, JSON_LINES)),
+    ".csv": (PATHS,),
+    ".html": (HTML,),
+    ".cpp": (CPP,),
+}
+"""The suffixes that promise a form, and those of our outputs that keep the promise."""
 _SPARE_STEM = 50
 """A spare file's name keeps only so many characters of the stem, or it could be too long."""
 
@@ -37,20 +50,21 @@ def attaching_result(result: object) -> Iterator[None]:
 class Outputs:
     """Checks a call's output paths before the work, and writes to them after it.
 
+    `paths` maps the form of each output, such as `JSON_LINES`, to its path or to `None`.
     `inputs` are what the work reads, such as puzzles and players, whose files are never replaced.
     `log` is an output that is appended to, so it may already exist. Symbolic links are followed.
     """
 
     def __init__(
         self,
-        paths: Iterable[FilePath | None],
+        paths: Mapping[str, FilePath | None],
         force: bool,
         *inputs: Input | None,
         log: Path | None = None,
     ) -> None:
         self._force, self._inputs = force, inputs
         self._failures: list[str] = []
-        named = [Path(path) for path in paths if path is not None]
+        named = [Path(path) for path in paths.values() if path is not None]
         for path in named:
             self._require_usable(path)
             if path != log:
@@ -58,6 +72,9 @@ class Outputs:
         for first, second in itertools.combinations(named, 2):
             if first.resolve() == second.resolve():
                 raise InputError(f"two outputs name the same file, {first}")
+        for form, given in paths.items():
+            if given is not None:
+                _require_fitting_name(Path(given), form)
 
     def save(self, path: FilePath, content: bytes) -> None:
         """Write one output. A failure is kept for `finish`, so that the others are still tried."""
@@ -120,6 +137,11 @@ class Outputs:
             )
         if path.exists() and not self._force:
             raise InputError(f"{path} exists; add `force=True` to replace it")
+
+
+def _require_fitting_name(path: Path, form: str) -> None:
+    if form not in _FORMS_BY_SUFFIX.get(path.suffix.lower(), (form,)):
+        raise InputError(f"{path} would hold {form}, which is no {path.suffix} file: name another")
 
 
 def picture_format(path: FilePath) -> str:

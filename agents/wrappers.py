@@ -68,26 +68,25 @@ class RegretReward(gymnasium.Wrapper[Any, Any, Any, Any], RecordConstructorArgs)
         return super().__new__(cls)
 
     def __init__(self, env: Any, beam: int | None = QUICK_BEAM, mask: str | None = None) -> None:
-        game = _unchanged_game(env, WordGuessEnv | WordGuessTextEnv)
+        game = self._game = _unchanged_game(env, WordGuessEnv | WordGuessTextEnv)
         RecordConstructorArgs.__init__(self, beam=beam, mask=mask)
         super().__init__(env)
         self._text = isinstance(game, WordGuessTextEnv)
         self._features = game.game if isinstance(game, FeaturesEnv) else None
         self._judge = _Judge(game.puzzle, mask or (DICTIONARY if self._text else game.mask), beam)
-        self._finished = False
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Any, Info]:
         observation, info = self.env.reset(seed=seed, options=options)
         _require_type(observation, str | np.ndarray)
-        self._view, self._finished = self._seen(observation, info, None), False
+        self._view = self._seen(observation, info, None)
         return observation, info | {"points": 0.0, "exact": True, "best_action": self._label(False)}
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, Info]:
+        games = self._game.games_begun
         observation, points, over, truncated, info = self.env.step(action)
         before, self._view = self._view, self._seen(observation, info, self._view)
         # Gymnasium's `Autoreset` spends the step after a game's end on beginning the next game.
-        only_reset, self._finished = self._finished and not truncated, over or truncated
-        if only_reset:
+        if self._game.games_begun != games:
             decision = None
         elif self._text:
             guess = next(iter(self._view.state.guesses[before.state.turn :]), None)

@@ -4,7 +4,7 @@ import io
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NoReturn, cast
@@ -12,7 +12,7 @@ from typing import NoReturn, cast
 from wordguess.cli.interrupts import Interrupts
 from wordguess.envs.game.errors import InputError, printable
 
-_notes: list[str] = []
+_notes: list[Callable[[], str]] = []
 _NO_MEMORY = re.compile(
     r"failed to map|can't start new thread|can(no|')t allocate memory|not enough memory|bad_alloc",
     re.IGNORECASE,
@@ -33,14 +33,14 @@ def fail(message: str, status: int = 1) -> NoReturn:
 
 
 @contextmanager
-def parting_note(note: str) -> Iterator[None]:
-    """Append `note` to the exit message if this block fails, unless the cause is bad input."""
+def parting_note(note: Callable[[], str]) -> Iterator[None]:
+    """Append a `note()` to the exit message if this block fails, unless the cause is bad input."""
     _notes.append(note)
     try:
         yield
     except BaseException as error:
         if not isinstance(error, InputError):
-            error.add_note(note)
+            error.add_note(note())
         raise
     finally:
         _notes.remove(note)
@@ -54,7 +54,7 @@ def clean_exits() -> Iterator[None]:
         fail("standard output is closed")
     for stream in (sys.stdout, sys.stderr):  # On Windows, a pipe is not UTF-8 by default.
         cast(io.TextIOWrapper, stream).reconfigure(encoding="utf-8", errors="backslashreplace")
-    interrupts = Interrupts(lambda: _print_exit_message("interrupted", _notes))
+    interrupts = Interrupts(lambda: _print_exit_message("interrupted", [note() for note in _notes]))
     try:
         try:
             interrupts.watch()

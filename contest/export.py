@@ -6,7 +6,7 @@ from string import Template
 from typing import Unpack
 
 from wordguess.agents.decision_trees import Tree
-from wordguess.agents.outputs import FilePath, Outputs
+from wordguess.agents.outputs import CPP, FilePath, Outputs
 from wordguess.agents.players.exporting import tree_of
 from wordguess.agents.players.loading import AgentSource, prepare
 from wordguess.agents.support.display import Progress
@@ -67,7 +67,7 @@ def export(
             "an entry plays the contest's rules, with every word an answer: "
             "for any other game, write a tree with export_tree or the command's --format json"
         )
-    outputs = Outputs([out], force, given, player)
+    outputs = Outputs({CPP: out}, force, given, player)
     puzzle = load_puzzle(given.dictionary)  # At the contest, every word is an answer.
     tree = tree_of(player, puzzle, progress)
     source = _source(tree, name or player.name, player.mask or DICTIONARY, with_header)

@@ -129,7 +129,9 @@ class WordGuessEnv(JsonSpec, gymnasium.Env[Array, Any]):
 
     metadata = {"render_modes": list(render.MODES), "render_fps": 2}  # noqa: RUF012
     shortlister: Any = None
-    """What makes the shortlists, in a features environment."""
+    """The `Shortlister` of a features environment, and `None` in any other."""
+    games_begun = 0
+    """The number of resets, by which a wrapper sees that one inside it has begun a new game."""
 
     def __init__(
         self,
@@ -158,6 +160,7 @@ class WordGuessEnv(JsonSpec, gymnasium.Env[Array, Any]):
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Array, Info]:
         start = self.start_of(options) if options else self._usual_start
         super().reset(seed=seed)
+        self.games_begun += 1
         self._target, self._over = int(draw(start.targets, self.np_random)), False
         self._referee.begin(self._target)
         for guess in start.guesses if start.state else ():
@@ -167,6 +170,12 @@ class WordGuessEnv(JsonSpec, gymnasium.Env[Array, Any]):
     def start_of(self, options: Info | None) -> Start:
         """Check the options of `reset`, and return where they would begin a game."""
         options = check_options(options, "target", "state")
+        for name, value in options.items():
+            if isinstance(value, list | tuple | np.ndarray):
+                raise InputError(
+                    f"one game takes one {name}, not {len(value)}; only the native vector "
+                    'environment takes one for each slot, so leave out `vectorization_mode="sync"`'
+                )
         return checked_start(
             self.puzzle, self._usual_start.targets, options.get("state"), options.get("target")
         )

@@ -33,7 +33,7 @@ def checked_start(
     Raises `InputError` if no game can begin so.
     """
     if target is not None:
-        pool = [checked_target(puzzle, target)]
+        pool = [puzzle.find_target(target)]
     if state is None:
         return Start(None, pool)
     state = playable_state(state, puzzle)
@@ -47,7 +47,6 @@ def checked_start(
 def playable_state(source: State | str, puzzle: Puzzle) -> State:
     """The state that `source` describes, if legal guesses lead to it and the game goes on."""
     if not isinstance(source, State | str):
-        _refuse_several("state", source)
         raise InputError(
             f"a state is a State or a text such as 'c tares -ss--', not {quoted(source)}"
         )
@@ -62,20 +61,6 @@ def playable_state(source: State | str, puzzle: Puzzle) -> State:
         except InputError as error:
             raise InputError(f"guess {number} of the state, {quoted(guess)}: {error}") from None
     return state
-
-
-def checked_target(puzzle: Puzzle, target: str) -> int:
-    if not isinstance(target, str):
-        _refuse_several("target", target)
-    return puzzle.find_target(target)
-
-
-def _refuse_several(name: str, value: object) -> None:
-    if isinstance(value, list | tuple | np.ndarray):
-        raise InputError(
-            f"one game takes one {name}, not {len(value)}; only the native vector environment "
-            'takes one for each slot, so leave out `vectorization_mode="sync"`'
-        )
 
 
 def widened_state(board: Board, puzzle: Puzzle) -> State:

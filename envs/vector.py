@@ -17,7 +17,7 @@ from wordguess.envs.game.puzzle import PuzzleSource, allows_probes
 from wordguess.envs.kernels.jit import Array
 from wordguess.envs.kernels.referee import ILLEGAL, Referee, all_legal
 from wordguess.envs.kernels.streams import TargetStreams
-from wordguess.envs.starts import Start, checked_start, checked_target
+from wordguess.envs.starts import Start, checked_start
 
 _MODES = [mode.value for mode in AutoresetMode]
 _LARGE_BLOCK = 31 * 2**20
@@ -47,7 +47,7 @@ class WordGuessVectorEnv(JsonSpec, VectorEnv[Array, Array, Array]):
 
     metadata = WordGuessEnv.metadata | {"autoreset_mode": AutoresetMode.NEXT_STEP}
     shortlister: Any = None
-    """What makes the shortlists, in a features environment."""
+    """The `Shortlister` of a features environment, and `None` in any other."""
 
     def __init__(
         self,
@@ -174,7 +174,7 @@ class WordGuessVectorEnv(JsonSpec, VectorEnv[Array, Array, Array]):
                     known[key] = checked_start(self.puzzle, self._pool, state, word)
                 starts[slot] = known[key]
             elif word is not None:
-                chosen[slot] = checked_target(self.puzzle, word)
+                chosen[slot] = self.puzzle.find_target(word)
         return chosen, starts
 
     def _begin(self, flags: Array) -> None:

@@ -127,3 +127,25 @@ def test_an_error_names_the_argument_in_python_and_the_flag_in_a_command(
     assert "--" not in str(raised.value)
     with pytest.raises(wordguess.InputError, match=flag):
         in_process.run("eval", *line.split())
+
+
+@pytest.mark.parametrize(
+    ("call", "said"),
+    [
+        (lambda: wordguess.evaluate("parts", state=["c", "b"]), r"^a state is a State .*'b'\]$"),
+        (lambda: gymnasium.make_vec("WordGuess-v0", reward="regret"), "no option `reward=`"),
+        (lambda: gymnasium.make("WordGuessText-v0", retires=1), "no option `retires=`"),
+        (lambda: wordguess.evaluate("parts", game=5), "no option `game=`"),
+        (lambda: wordguess.train("run", round=5), "no option `round=`"),
+        (lambda: wordguess.train("run", rounds=1.5), "`rounds=` must be a whole number"),
+        (lambda: wordguess.train("run", fit_rate="0.1"), "`fit_rate=` must be a number"),
+        (lambda: wordguess.evaluate("parts", games=1e3), "games must be a whole number"),
+        (lambda: wordguess.evaluate("parts", seed="1"), "seed must be a whole number"),
+        (lambda: wordguess.rank("q", top=2.0), "`top=` must be a whole number"),
+        (lambda: wordguess.solve(["cobra"], beam=2.5), "beam must be a whole number"),
+        (lambda: write_dataset("rows", games=1e3), "games must be a whole number"),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_is_named(call, said):
+    with pytest.raises(wordguess.InputError, match=said):
+        call()

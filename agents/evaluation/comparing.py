@@ -18,7 +18,15 @@ from wordguess.agents.evaluation.stored.lines import lines_of
 from wordguess.agents.evaluation.stored.model_logs import Model, ask_models, has_games_of, open_logs
 from wordguess.agents.evaluation.stored.upgrade import match_as_stored
 from wordguess.agents.games import as_lines
-from wordguess.agents.outputs import FilePath, Outputs, attaching_result, picture_format
+from wordguess.agents.outputs import (
+    HTML,
+    JSON_LINES,
+    PICTURE,
+    FilePath,
+    Outputs,
+    attaching_result,
+    picture_format,
+)
 from wordguess.agents.protocol import Player
 from wordguess.agents.solver.estimates import QUICK_BEAM
 from wordguess.agents.solver.prices import ALTERNATIVES
@@ -104,7 +112,8 @@ def compare(
     models = _checked_models(lineup, resume, saving=bool(games_out))
     chosen = puzzle.read_targets(targets, lists.get("skip_invalid", False))
     inputs = puzzle, chosen, *lineup.inputs
-    outputs = Outputs([games_out, plot, report], force, *inputs, log=log_path if models else None)
+    paths = {JSON_LINES: games_out, PICTURE: plot, HTML: report}
+    outputs = Outputs(paths, force, *inputs, log=log_path if models else None)
 
     stored = [*lineup.of(GameRecord).values()]
     state = stored[0].match.state if stored else state

@@ -13,7 +13,7 @@ import numpy as np
 
 from wordguess.agents.games import Game, Record
 from wordguess.envs.game.dictionary import WordSource
-from wordguess.envs.game.errors import InputError, require_between
+from wordguess.envs.game.errors import InputError, require_whole
 from wordguess.envs.game.identity import name_of
 from wordguess.envs.game.lists import BUILT_IN
 from wordguess.envs.game.puzzle import Puzzle, draw
@@ -121,8 +121,8 @@ class Draw(NamedTuple):
         games, seed, all_targets, targets, split, state = self
         if all_targets and games is not None:
             raise InputError("give either `games=` or `all_targets=True`, not both")
-        require_between("the number of games", games, 1, MAX_GAMES)
-        require_between("the seed", seed, 0)
+        require_whole("the number of games", games, 1, MAX_GAMES)
+        require_whole("the seed", seed, 0)
         start, pool = checked_start(puzzle, puzzle.select(targets, split), state)
         generator = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=stream))
         if all_targets:  # Shuffled, or an agent could tell the target by counting games.

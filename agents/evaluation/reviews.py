@@ -13,14 +13,20 @@ from wordguess.agents.evaluation.regret import Prices
 from wordguess.agents.evaluation.report.page import REVIEW_DIGITS, review_page, slight_regret
 from wordguess.agents.evaluation.results import Evaluation
 from wordguess.agents.games import Game, Record
-from wordguess.agents.outputs import FilePath, Outputs
+from wordguess.agents.outputs import HTML, FilePath, Outputs
 from wordguess.agents.solver.estimates import QUICK_BEAM
 from wordguess.agents.solver.moves import Decision, Move, lucks, widened_decisions
 from wordguess.agents.solver.prices import ALTERNATIVES, pricer
 from wordguess.agents.solver.search import require_searchable
 from wordguess.agents.support.display import Table
 from wordguess.agents.support.threads import in_background
-from wordguess.envs.game.errors import InputError, first_few, printable, quoted, require_between
+from wordguess.envs.game.errors import (
+    InputError,
+    first_few,
+    printable,
+    quoted,
+    require_whole,
+)
 from wordguess.envs.game.identity import describe, name_of
 from wordguess.envs.game.lists import BUILT_IN
 from wordguess.envs.game.puzzle import (
@@ -150,7 +156,7 @@ def review(
     """
     listed = load_puzzle(dictionary, **lists)
     require_searchable(listed.rules)
-    outputs = Outputs([report], force, listed)
+    outputs = Outputs({HTML: report}, force, listed)
     game = _played(guesses.split() if isinstance(guesses, str) else guesses, target, listed)
     decisions = widened_decisions(game, listed)
     notes = _notes(game, decisions, listed)
@@ -185,7 +191,7 @@ def reviewed_games(
         >>> next(reviewed_games(lambda state: state.candidates[0], ["cobra"])).game.points
         150
     """
-    require_between("the seed", seed, 0)
+    require_whole("the seed", seed, 0)
     generator, puzzle = np.random.default_rng(seed), load_puzzle(dictionary, **lists)
     require_searchable(puzzle.rules)
     while True:

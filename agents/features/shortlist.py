@@ -11,7 +11,7 @@ from wordguess.agents.features.encoding import FEATURES, encode
 from wordguess.agents.measures.funnel import SHORTLIST, funnel, most_information
 from wordguess.agents.measures.playouts import FINALISTS, play_out_funnel
 from wordguess.agents.support.threads import thread_list
-from wordguess.envs.game.errors import require_between
+from wordguess.envs.game.errors import require_whole
 from wordguess.envs.game.puzzle import CONSISTENT, DICTIONARY, allows_probes, checked_mask
 from wordguess.envs.kernels.jit import Array
 from wordguess.envs.kernels.points import is_settled
@@ -53,9 +53,9 @@ class Shortlister:
 
     def __post_init__(self) -> None:
         checked_mask(self.mask)
-        require_between("`fallback=`", self.fallback, 0)
-        require_between("`finalists=`", self.finalists, 1)
-        require_between("`shortlist=`", self.shortlist, 1, MOST_ROWS)
+        require_whole("`fallback=`", self.fallback, 0)
+        require_whole("`finalists=`", self.finalists, 1)
+        require_whole("`shortlist=`", self.shortlist, 1, MOST_ROWS)
 
     def many(self, states: Sequence[State]) -> list[Shortlist]:
         """Each state's shortlist, made on all cores."""

@@ -9,11 +9,11 @@ from wordguess.agents.evaluation.playing import play_game, play_games
 from wordguess.agents.evaluation.records import TRAINING, Draw
 from wordguess.agents.games import as_lines
 from wordguess.agents.language.model import messages
-from wordguess.agents.outputs import FilePath, Outputs
+from wordguess.agents.outputs import JSON_LINES, FilePath, Outputs
 from wordguess.agents.players.loading import AgentSource, prepare
 from wordguess.agents.support.display import Progress, track
 from wordguess.envs.game.dictionary import WordSource
-from wordguess.envs.game.errors import InputError, require_between
+from wordguess.envs.game.errors import InputError, require_between, require_whole
 from wordguess.envs.game.identity import Identity
 from wordguess.envs.game.puzzle import TRAIN, Puzzle, PuzzleOptions, PuzzleSource
 from wordguess.envs.starts import openings, playable_state
@@ -71,7 +71,7 @@ def write_dataset(
         >>> written.rows, written.games
         (4, 3)
     """
-    require_between("the number of games", games, 1, _MAX_GAMES)
+    require_whole("the number of games", games, 1, _MAX_GAMES)
     if tools and (explore or mask):
         raise InputError("`explore=` and `mask=` are for an agent's decisions, not `tools=True`")
     if tools and agent == "policy":  # No agent plays, so none has to be shipped for these rules.
@@ -79,7 +79,7 @@ def write_dataset(
     expert, puzzle = prepare(agent, dictionary, mask, seed, progress, **lists)
     chosen = puzzle.read_targets(targets, lists.get("skip_invalid", False))
     match = Draw(games, seed, all_targets, chosen, split).match(puzzle, TRAINING)
-    drawn, outputs = match.targets, Outputs([out], force, puzzle, chosen, expert)
+    drawn, outputs = match.targets, Outputs({JSON_LINES: out}, force, puzzle, chosen, expert)
     if expert.threaded and not tools:  # Fills the agent's cache on all cores.
         play_games(expert, match, progress)
 

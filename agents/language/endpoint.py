@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from wordguess.agents.language import servers
 from wordguess.agents.language.guards import DropDetector, Gate, Message
 from wordguess.agents.protocol import AgentError
-from wordguess.envs.game.errors import InputError, require_between
+from wordguess.envs.game.errors import InputError, require_between, require_whole
 from wordguess.envs.text.prompts import (
     CONTEXT_FULL,
     CUT_OFF,
@@ -109,9 +109,9 @@ class Endpoint:
         if not base_url:
             raise InputError("a model needs `base_url=` or OPENAI_BASE_URL: there is no default")
         require_between("`temperature=`", temperature, 0)
-        require_between("`max_tokens=`", max_tokens, 1)
+        require_whole("`max_tokens=`", max_tokens, 1)
         require_between("`timeout=`", timeout, 0.001, 86_400)
-        require_between("`request_retries=`", request_retries, 0)
+        require_whole("`request_retries=`", request_retries, 0)
         self.settings: dict[str, Any] = {"model": model, "temperature": temperature}
         self.settings |= {"max_tokens": max_tokens, **_checked_extra(extra_body)}
         try:

@@ -17,7 +17,7 @@ from wordguess.agents.language.guards import FirstAnswer, Message
 from wordguess.agents.protocol import AgentError, call_agent
 from wordguess.agents.support.display import Advance
 from wordguess.agents.support.keywords import taken_for
-from wordguess.envs.game.errors import first_few, quoted, require_between
+from wordguess.envs.game.errors import first_few, quoted, require_whole
 from wordguess.envs.game.puzzle import Puzzle, PuzzleSource
 from wordguess.envs.state import State
 from wordguess.envs.text.prompts import BOARD, FAULTS, FILTERED, OVERFLOW, Dialogue, Form
@@ -69,7 +69,7 @@ class ChatModel(Model):
         self.name = name or str(self._settings.get("model", getattr(chat, "__name__", "model")))
         usual = CONCURRENCY if self.served else 1
         self._concurrency = usual if concurrency is None else concurrency
-        require_between("`concurrency=`", self._concurrency, 1, 1000)
+        require_whole("`concurrency=`", self._concurrency, 1, 1000)
 
     def conditions(self, puzzle: Puzzle) -> Record:
         # Keep the keys in this order: their hash names the logs that users already have.

@@ -8,7 +8,7 @@ from lru import LRU
 from wordguess.agents.features.shortlist import Shortlister
 from wordguess.agents.measures.funnel import best_by_estimate, most_information, most_parts
 from wordguess.agents.protocol import Player
-from wordguess.envs.game.errors import require_between
+from wordguess.envs.game.errors import require_whole
 from wordguess.envs.game.puzzle import CONSISTENT, DICTIONARY
 from wordguess.envs.game.rules import Rules
 from wordguess.envs.kernels.feedback import Spec
@@ -80,7 +80,7 @@ class RandomAgent(Player):
 
     def __init__(self, mask: str = DICTIONARY, seed: int = 0) -> None:
         super().__init__("random", usual_mask=mask)
-        require_between("the seed", seed, 0)
+        require_whole("the seed", seed, 0)
         # A separate random stream, as the same seed also draws the targets.
         self._generator = np.random.default_rng(seed).spawn(1)[0]
 

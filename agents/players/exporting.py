@@ -3,7 +3,7 @@
 from typing import Unpack
 
 from wordguess.agents.decision_trees import Tree, tree_text, walk
-from wordguess.agents.outputs import FilePath, Outputs
+from wordguess.agents.outputs import JSON, PATHS, FilePath, Outputs
 from wordguess.agents.players.loading import AgentSource, prepare
 from wordguess.agents.protocol import Player
 from wordguess.agents.support.display import Progress, track
@@ -50,7 +50,7 @@ def export_tree(
         {'b': 'bills', 'b bills g-ggg': 'bolls', 'c': 'cobra'}
     """
     player, puzzle = prepare(agent, dictionary, mask, 0, progress, **lists)
-    outputs = Outputs([out], force, puzzle, player)
+    outputs = Outputs({JSON: out}, force, puzzle, player)
     tree = tree_of(player, puzzle, progress)
     probed = not all(state.is_candidate(guess) for state, guess in tree)
     mask = DICTIONARY if probed else player.mask or DICTIONARY
@@ -84,7 +84,7 @@ def export_paths(
         ['bills', 'bills,bolls', 'cobra']
     """
     player, puzzle = prepare(agent, dictionary, mask, 0, progress, **lists)
-    outputs = Outputs([out], force, puzzle, player)
+    outputs = Outputs({PATHS: out}, force, puzzle, player)
     paths = dict[str, list[str]]()
     for state, guess in tree_of(player, puzzle, progress):
         played = [*state.guesses, str(guess)]

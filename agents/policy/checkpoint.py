@@ -1,5 +1,6 @@
 """The learned agent, and its checkpoint: a safetensors file of weights and how they were made."""
 
+import hashlib
 import json
 import os
 from contextlib import suppress
@@ -15,7 +16,9 @@ from wordguess.agents.features.shortlist import EARLIER_SETTINGS, Shortlister
 from wordguess.agents.policy.network import HIDDEN, Weights, choose, hidden_of, shapes
 from wordguess.agents.policy.run_files import (
     BEST,
+    CONFIG,
     LAST,
+    PATTERNS,
     START,
     STEP,
     Recipe,
@@ -102,7 +105,9 @@ def save_checkpoint(
     puzzle: Puzzle,
     seen_hash: str,
     step: int,
+    run: dict[str, Any],
 ) -> None:
+    """Save weights with the `settings` that they play with, and the facts of their `run`."""
     metadata = {
         "format": "wordguess-checkpoint",
         "format_version": str(FORMAT_VERSION),
@@ -114,6 +119,7 @@ def save_checkpoint(
         "answers_hash": puzzle.answer_list.hash,
         "seen_hash": seen_hash,
         "step": str(step),
+        "run": json.dumps(run),
     }
     write_atomically(path, safetensors.numpy.save(weights, metadata))
 
@@ -140,14 +146,37 @@ def load_policy(
     return policy
 
 
+def hash_of_weights(weights: Weights) -> str:
+    return hashlib.sha256(b"".join(weights[name].tobytes() for name in sorted(weights))).hexdigest()
+
+
 def _recipe(path: Path, metadata: dict[str, str]) -> Recipe:
-    settings, start = EARLIER_SETTINGS | json.loads(metadata["settings"]), path.parent / START
+    """How a checkpoint's run trained. The checkpoint itself may play with other settings."""
+    run = _run_of(path, metadata)
+    settings = EARLIER_SETTINGS | run["settings"]
     source = [metadata.get(f"{name}_hash", "") for name in ("dictionary", "answers", "seen")]
     source += [metadata.get("rules", ""), path.name * any(map(path.match, (START, LAST, STEP)))]
-    if start.is_file():  # Only the file's end is compared, as its header holds the run's seed.
-        source += [start.read_bytes()[-256:].hex()]
+    source += [str(run.get("targets_hash")), str(run.get("init_hash"))]
     others = {key: settings[key] for key in settings if key not in ("seed", "save_every")}
     return Recipe(str(settings.get("seed")), others, tuple(source))
+
+
+def _run_of(path: Path, metadata: dict[str, str]) -> dict[str, Any]:
+    """A checkpoint's `run`. Up to release 1.0, only the run's folder had those facts."""
+    own, start = json.loads(metadata["settings"]), path.parent / START
+    with suppress(OSError, LookupError, TypeError, ValueError, RecursionError):
+        if "run" in metadata:
+            run = json.loads(metadata["run"])
+            return {**run, "settings": {**run["settings"]}}
+        config = json.loads((path.parent / CONFIG).read_bytes())
+        if any(map(path.match, PATTERNS)):
+            init = read_tensors(start, "checkpoint", FORMAT_VERSION)[0] if config["init"] else None
+            facts = {
+                "settings": own | config["settings"],
+                "targets_hash": config.get("targets_hash"),
+            }
+            return facts | {"init_hash": init and hash_of_weights(init)}
+    return {"settings": own}
 
 
 def _check_weights(path: Path, weights: Weights) -> None:

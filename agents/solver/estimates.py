@@ -71,7 +71,7 @@ def effort_for(puzzle: Puzzle, probes: bool, beam: int | None) -> Effort:
     elif probes:
         beam = max(beam // 2, 1) if 3 * answers < words and not puzzle.rules.hard else 2 * beam
     work = min(beam * scale**2 * WORK_PER_BEAM, NO_LIMIT)
-    return Effort(EXACT_WORK * scale, beam * scale, work, pairs)
+    return Effort(EXACT_WORK * scale, min(beam * scale, words), work, pairs)
 
 
 def obvious(key: StateKey, n: int) -> Found | None:
@@ -87,8 +87,13 @@ def obvious(key: StateKey, n: int) -> Found | None:
     return Found([(total, word) for word in best.tolist()], True) if len(best) else None
 
 
-def search_state(key: StateKey, n: int, mask: str, beam: int | None, stop: Array) -> Found:
-    """A state's value, and up to `n` of its best guesses. With no `beam`, the value is exact."""
+def search_state(
+    key: StateKey, n: int, mask: str, beam: int | None, stop: Array, proven: Found | None = None
+) -> Found:
+    """A state's value, and up to `n` of its best guesses. With no `beam`, the value is exact.
+
+    A best guess that is already `proven` is not searched for again.
+    """
     probes, size = allows_probes(mask), len(key.candidates)
     effort = effort_for(key.puzzle, probes, beam)
     allowed = allowed_guesses(key, mask)
@@ -110,7 +115,7 @@ def search_state(key: StateKey, n: int, mask: str, beam: int | None, stop: Array
         totals, words = play_out_totals(spec, key.candidates, key.turn, key.probes(mask), tried)
         return Found(merged(top, zip(totals.tolist(), words.tolist(), strict=True), tried), False)
 
-    top, exact = best(1, NO_LIMIT if beam is None else effort.exact_work * tries_exact)
+    top, exact = proven or best(1, NO_LIMIT if beam is None else effort.exact_work * tries_exact)
     others = top if len(top) >= n else best(n, effort.exact_work * exact).top
     return Found([top[0], *(other for other in others if other[1] != top[0][1])][:n], exact)
 

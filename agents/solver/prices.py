@@ -72,6 +72,7 @@ class Pricer:
         for rules in {state.rules for state, _ in waiting}:
             require_searchable(rules, self.beam)
         size = sum(len(state.packed) for state, _ in waiting)
+        shown = min(shown, max((len(state.dictionary) for state, _ in waiting), default=1))
         for first in range(0, len(waiting), _DECISIONS_TOGETHER):
             some = waiting[first : first + _DECISIONS_TOGETHER]
             share = sum(len(state.packed) for state, _ in some) / size
@@ -84,6 +85,7 @@ class Pricer:
         """The best `n` of the guesses that the mask allows, and whether that is exact."""
         state.require_unfinished()
         require_searchable(state.rules, self.beam)
+        n = min(n, len(state.dictionary))
         if n > 1 and (self.beam is None or state.settled):
             top = exact_ranking(state, self.mask, n, progress)
             return [Valued(total, state.dictionary.words[i]) for total, i in top], True
@@ -126,7 +128,8 @@ class Pricer:
         keys = {state: state.key for state, _ in decisions}
         openings = self._openings([state for state in keys if not state.turn], progress)
         listing = [key for key in keys.values() if key.turn or len(openings[key].top) < shown]
-        searched = self._search_all([(key, shown) for key in listing], scaled(advance, 1 / 4))
+        proven = openings if self.beam is None else {}
+        searched = self._search_all([(k, shown) for k in listing], scaled(advance, 1 / 4), proven)
         found = {key: one for (key, _), one in searched.items()} | openings
         listed = {key: [word for _, word in one.top[:shown]] for key, one in found.items()}
         for key in openings.keys() & listing:
@@ -207,7 +210,10 @@ class Pricer:
         return totals
 
     def _search_all(
-        self, questions: list[Question], advance: Advance = unseen
+        self,
+        questions: list[Question],
+        advance: Advance = unseen,
+        proven: dict[StateKey, Found] | None = None,
     ) -> dict[Question, Found]:
         """Answer the questions from memory, or else on all cores, the largest states first."""
         found, missing, stop = dict[Question, Found](), [], np.zeros(1, np.bool_)
@@ -221,7 +227,11 @@ class Pricer:
                 found[key, n] = self._known[key.cached_as(n)] = Found(top[:n], False)
             else:
                 missing.append((key, n))
-        search = functools.partial(search_state, mask=self.mask, beam=self.beam, stop=stop)
+
+        def search(key: StateKey, n: int) -> Found:
+            known = proven.get(key) if proven else None
+            return search_state(key, n, mask=self.mask, beam=self.beam, stop=stop, proven=known)
+
         try:
             for (key, n), result in self._on_all_cores(search, missing, advance):
                 found[key, n] = self._known[key.cached_as(n)] = result

@@ -14,7 +14,7 @@ from lru import LRU
 from platformdirs import user_cache_path
 
 from wordguess.agents.decision_trees import tree_text, walk
-from wordguess.agents.outputs import FilePath, Outputs
+from wordguess.agents.outputs import JSON, FilePath, Outputs
 from wordguess.agents.solver.search import Ranked, Search, require_searchable
 from wordguess.agents.support.display import Progress, Table, track
 from wordguess.agents.support.files import write_atomically
@@ -151,9 +151,11 @@ def _run_ranking(
             )
 
     with track(progress, task) as advance, ExitStack() as stack:
-        (timer := threading.Timer(_WARN_AFTER_SECONDS, say_how_long)).start()
+        timer = threading.Timer(_WARN_AFTER_SECONDS, say_how_long)
         stack.callback(timer.cancel)
         for tried, top, share in search.rankings(n, start, known):
+            if not shares:  # The time that compiling took says nothing of the search.
+                timer.start()
             if file and time.monotonic() - saved > _SAVE_AFTER_SECONDS:
                 file.write({f"best {n} so far": (tried, top)})
                 saved = time.monotonic()
@@ -247,7 +249,7 @@ def solve(
         (420, True)
     """
     puzzle = load_puzzle(dictionary, **lists)
-    outputs = Outputs([tree], force, puzzle)
+    outputs = Outputs({JSON: tree}, force, puzzle)
     if letters == "":
         raise InputError("`letters=` names no letter")
     chosen = sorted(set(lower_case(letters or "", puzzle.dictionary.turkish))) or puzzle.initials

@@ -28,7 +28,7 @@ from wordguess.agents.solver.bounds import (
 from wordguess.agents.solver.branch import GUESSES_TOGETHER, best_total
 from wordguess.agents.support.display import Advance, unseen
 from wordguess.agents.support.threads import thread_map
-from wordguess.envs.game.errors import InputError, require_between
+from wordguess.envs.game.errors import InputError, require_whole
 from wordguess.envs.game.puzzle import Puzzle, allows_probes
 from wordguess.envs.game.rules import Rules
 from wordguess.envs.kernels.feedback import code_type
@@ -55,7 +55,7 @@ def require_searchable(rules: Rules, beam: int | None = None) -> None:
         raise InputError(
             f"the solver's bounds need points that never rise with the guesses, not {rules.points}"
         )
-    require_between("the beam", beam, 1)
+    require_whole("the beam", beam, 1)
 
 
 def require_within_limit(candidates: int, guesses: int) -> None:
@@ -198,7 +198,8 @@ class Search:
         """Find the root's best `n` guesses, given the `top` of those that were `tried` before.
 
         Guesses are tried in order of their bounds, which also breaks ties. Each step yields the new
-        `tried` and `top`, and the fraction of the guesses that are done.
+        `tried` and `top`, and the fraction of the guesses that are done. The first step comes
+        before any search, and after all compiling.
         """
         guesses = self._contenders(n)
         found, lock = [total for total, _ in top], threading.Lock()
@@ -213,6 +214,7 @@ class Search:
             return ranked
 
         tasks = self._tasks(tried, len(guesses))
+        self._above(guesses[:0], -1, 1)  # This compiles the search, so that no later step has to.
         yield tried, top, tried / len(guesses)
         with closing(self._map(attempt, tasks)) as results:
             for task, better in zip(tasks, results, strict=True):

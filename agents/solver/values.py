@@ -11,7 +11,12 @@ from wordguess.agents.solver.moves import Valued
 from wordguess.agents.solver.prices import pricer
 from wordguess.agents.solver.proofs import known_proof, proof
 from wordguess.agents.support.display import Progress, Table
-from wordguess.envs.game.errors import InputError, counted, printable, require_between
+from wordguess.envs.game.errors import (
+    InputError,
+    counted,
+    printable,
+    require_whole,
+)
 from wordguess.envs.game.identity import describe
 from wordguess.envs.game.puzzle import DICTIONARY, Puzzle, PuzzleOptions, PuzzleSource, load_puzzle
 from wordguess.envs.kernels.jit import Array
@@ -112,7 +117,7 @@ def best_guesses(
         >>> best_guesses(wordguess.State.start("b", ["bills", "bolls", "cobra"]), 3)
         [('bills', 135.0), ('bolls', 135.0), ('cobra', 120.0)]
     """
-    require_between("the number of guesses", n, 1)
+    require_whole("the number of guesses", n, 1)
     top, _ = pricer(mask, beam).ranking(state, n, progress)
     return [(word, total / len(state.indices)) for total, word in top]
 
@@ -207,7 +212,7 @@ def rank(
         >>> [(row["guess"], row["regret"]) for row in ranking.summary()]
         [('audio', 0.0), ('balls', 10.0)]
     """
-    require_between("`top=`", top, 1)
+    require_whole("`top=`", top, 1)
     if isinstance(state, str):
         puzzle = load_puzzle(dictionary, **lists)
         state = widened_state(parse_board(state, puzzle), puzzle)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from wordguess.agents.evaluation.comparing import compare
-from wordguess.agents.outputs import FilePath, Outputs, picture_format
+from wordguess.agents.outputs import PICTURE, FilePath, Outputs, picture_format
 from wordguess.agents.training.curve import draw_curves
 from wordguess.agents.training.run import Run, history
 from wordguess.envs.game.puzzle import Puzzle
@@ -33,5 +33,5 @@ def plot_curves(
         return {result.agent: result.mean for result in results}
 
     opened = [Run.open(Path(run)) for run in runs if history(run)]
-    outputs, file_format = Outputs([out], force, *opened), picture_format(out)
+    file_format, outputs = picture_format(out), Outputs({PICTURE: out}, force, *opened)
     outputs.write(out, draw_curves(opened, file_format, means if beside else None))

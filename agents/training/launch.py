@@ -15,7 +15,7 @@ from wordguess.agents.support.keywords import taken_for
 from wordguess.agents.training.run import Run, load_state, locked, require_unused, same_weights
 from wordguess.agents.training.settings import ITERATION, MAY_DIFFER, PPO, Settings, usual_rows
 from wordguess.envs.game.dictionary import Dictionary, WordSource
-from wordguess.envs.game.errors import InputError, log
+from wordguess.envs.game.errors import InputError, UnknownOption, log
 from wordguess.envs.game.identity import describe
 from wordguess.envs.game.puzzle import DICTIONARY, Puzzle, PuzzleOptions, PuzzleSource, load_puzzle
 from wordguess.envs.game.rules import load_rules
@@ -56,8 +56,7 @@ def train(
             raise InputError("give only one of `dictionary=` and `puzzle=`")
         puzzle = settings.pop("dictionary")
     lists: Any = taken_for(load_puzzle, settings)
-    for name in sorted(settings.keys() - asdict(Settings()).keys()):
-        raise TypeError(f"train() got an unexpected keyword argument {name!r}")
+    UnknownOption.refuse_any(settings.keys() - asdict(Settings()).keys())
     if settings.get("shortlist") is None:
         settings.pop("shortlist", None)
     resuming = resume and bool(files_of_run(Path(out)))

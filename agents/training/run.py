@@ -16,7 +16,7 @@ import safetensors.numpy
 
 from wordguess.agents.features.encoding import FEATURE_VERSION
 from wordguess.agents.outputs import FilePath
-from wordguess.agents.policy.checkpoint import Policy, save_checkpoint
+from wordguess.agents.policy.checkpoint import Policy, hash_of_weights, save_checkpoint
 from wordguess.agents.policy.network import Weights
 from wordguess.agents.policy.run_files import (
     ANSWERS,
@@ -139,8 +139,11 @@ class Run:
 
     def save_weights(self, name: str, weights: Weights, step: int, **overrides: object) -> None:
         """Save a checkpoint in the folder, with the run's settings or their `overrides`."""
-        settings = asdict(self.settings) | asdict(self.settings.shortlister) | overrides
-        save_checkpoint(self.folder / name, weights, settings, self.puzzle, self.seen_hash, step)
+        own = asdict(self.settings) | asdict(self.settings.shortlister)
+        run: Saved = {"settings": own, "targets_hash": self.targets.hash if self.targets else None}
+        run["init_hash"] = hash_of_weights(self.init.weights) if self.init else None
+        path, settings = self.folder / name, own | overrides
+        save_checkpoint(path, weights, settings, self.puzzle, self.seen_hash, step, run)
 
 
 def require_unused(run: Run) -> None:

@@ -15,7 +15,7 @@ from wordguess.agents.measures.funnel import SHORTLIST
 from wordguess.agents.measures.playouts import FINALISTS
 from wordguess.agents.policy.network import HIDDEN, LAYERS, shapes
 from wordguess.agents.support.keywords import taken_for
-from wordguess.envs.game.errors import InputError, one_of, quoted, require_between
+from wordguess.envs.game.errors import InputError, one_of, quoted, require_between, whole_number
 from wordguess.envs.game.puzzle import DICTIONARY, MASKS, Puzzle
 
 BOTH, PPO, ITERATION = STAGES = ("both", "ppo", "iteration")
@@ -92,6 +92,9 @@ class Settings:
             value, name = getattr(self, setting.name), f"`{setting.name}=`"
             if "range" in setting.metadata:
                 require_between(name, value, *setting.metadata["range"])
+                if setting.type is not float and isinstance(value, float):  # As in `steps=1e5`.
+                    whole = int(value) if value.is_integer() else whole_number(name, value, 0)
+                    object.__setattr__(self, setting.name, whole)
             if choices := setting.metadata.get("choices"):
                 one_of(name, value, choices)
         self._check_hidden()

@@ -17,7 +17,7 @@ from wordguess.cli import shared
 from wordguess.cli.messages import say
 from wordguess.contest.protocol import answer_lines
 from wordguess.envs import CONTEST, InputError
-from wordguess.envs.game.errors import counted, printable, require_between
+from wordguess.envs.game.errors import counted, printable, require_whole
 from wordguess.envs.game.identity import describe
 from wordguess.envs.game.puzzle import DICTIONARY, load_puzzle
 from wordguess.envs.render import tiles
@@ -86,7 +86,7 @@ def game_command(parser: ArgumentParser) -> shared.Run:
 
 def _game(mask: str = DICTIONARY, seed: int | None = None, **lists: Any) -> None:
     standard_input()
-    require_between("the seed", seed, 0)
+    require_whole("the seed", seed, 0)
     puzzle, scores = load_puzzle(**lists), list[int]()
     capitals, (gold, silver, _) = puzzle.dictionary.capitals, puzzle.rules.colours
     print(printable(f"Playing under {describe(puzzle)}"))

@@ -3,12 +3,13 @@
 import shlex
 from argparse import ArgumentParser, BooleanOptionalAction
 from dataclasses import fields
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from wordguess.agents import compare
 from wordguess.agents.players.baselines import best_baseline
-from wordguess.agents.policy.run_files import BEST
+from wordguess.agents.policy.run_files import BEST, files_of_run
 from wordguess.agents.training import plot_curves, train
 from wordguess.agents.training.run import new_folder
 from wordguess.agents.training.settings import Settings
@@ -43,7 +44,7 @@ def _train(out: Path | None = None, **options: Any) -> None:
     if options["resume"] and out is None:
         raise InputError("--resume needs --out, the folder of the run to go on with")
     out = out or new_folder()
-    with parting_note(f"to go on: wordguess train --resume --out {shlex.quote(str(out))}"):
+    with parting_note(partial(_how_to_go_on, out, options)):
         policy = train(out, progress=shared.progress, **options)
         rival = best_baseline(policy.rules, policy.mask)
         print(f"The whole game, beside {rival}, the best heuristic:\n")
@@ -52,6 +53,25 @@ def _train(out: Path | None = None, **options: Any) -> None:
         print(compare({BEST: policy}))
     command = shlex.join(["wordguess", "eval", str(out / BEST)])
     print(f"\nTo repeat this sample: {printable(command)}")
+
+
+def _how_to_go_on(out: Path, options: dict[str, Any]) -> str:
+    """The command that continues a run. Until the run has saved its settings, it repeats them."""
+    words = ["wordguess", "train", "--resume", "--out", str(out)]
+    is_saved = bool(files_of_run(out))
+    for name, value in options.items():
+        # A saved run may have failed to store that it got more rounds.
+        if not is_saved or (name == "rounds" and options["resume"]):
+            words += _as_flags(name, value)
+    return f"to go on: {shlex.join(words)}"
+
+
+def _as_flags(name: str, value: object) -> list[str]:
+    if name == "resume" or (name == "skip_invalid" and not value):
+        return []
+    if isinstance(value, bool):
+        return [flag(name if value else f"no_{name}")]
+    return [flag(name), *map(str, value if isinstance(value, list) else [value])]
 
 
 def curve_command(parser: ArgumentParser) -> shared.Run:

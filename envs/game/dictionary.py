@@ -3,7 +3,7 @@
 import functools
 import hashlib
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from string import ascii_lowercase
@@ -81,7 +81,13 @@ class Dictionary:
         occurring = "".join(set(letters))
         self.alphabet = "".join(sorted(set(ascii_lowercase + occurring + self._usual(occurring))))
         if len(self.alphabet) > MAX_LETTERS:
-            raise InputError(f"the word list is over the limit of {MAX_LETTERS} different letters")
+            counts = Counter(letters)
+            rarest = sorted(self.words, key=lambda word: sum(map(counts.__getitem__, word)))
+            strays = [word for word in rarest if not word.isascii()]
+            raise InputError(
+                f"the word list has {len(self.alphabet):,} different letters, over the limit of "
+                f"{MAX_LETTERS}; remove the words with the rarest letters: {first_few(strays)}"
+            )
         self.turkish = not letters.isascii() and is_turkish(self.words)
         self._numbers: dict[int, int] = defaultdict(lambda: _FOREIGN)
         self._numbers.update((ord(c), self.alphabet.index(self._usual(c))) for c in self.alphabet)

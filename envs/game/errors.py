@@ -2,8 +2,8 @@
 
 import logging
 import math
-from collections.abc import Collection, Sequence
-from numbers import Integral
+from collections.abc import Collection, Iterable, Sequence
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +25,18 @@ class InputError(ValueError):
     """
 
 
+class UnknownOption(InputError, TypeError):
+    """A keyword that a call does not take. Python itself would raise a `TypeError`."""
+
+    @classmethod
+    def refuse_any(cls, options: Iterable[str]) -> None:
+        if name := min(options, default=None):
+            raise cls(f"there is no option `{name}=` here; help() lists those that there are")
+
+
 def require_between(name: str, value: float | None, low: float, high: float = math.inf) -> None:
+    if not isinstance(value, Real | None):
+        raise InputError(f"{name} must be a number, not {quoted(value)}")
     if value is not None and not (low <= value <= high and value != math.inf):
         span = f"at least {low}" if high == math.inf else f"from {low} to {high:,}"
         raise InputError(f"{name} must be {span}, not {value}")
@@ -37,6 +48,12 @@ def whole_number(name: str, value: object, low: int, high: float = math.inf) -> 
         raise InputError(f"{name} must be a whole number, not {quoted(value)}")
     require_between(name, int(value), low, high)
     return int(value)
+
+
+def require_whole(name: str, value: object, low: int, high: float = math.inf) -> None:
+    """Like `whole_number`, for an argument that may also be `None`."""
+    if value is not None:
+        whole_number(name, value, low, high)
 
 
 def one_of(name: str, value: Any, choices: Collection[str]) -> str:

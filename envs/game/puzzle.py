@@ -6,12 +6,20 @@ import json
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self, TypedDict
+from typing import Any, Never, Self, TypedDict
 
 import numpy as np
 
 from wordguess.envs.game.dictionary import Dictionary, WordSource, built_in, load_dictionary
-from wordguess.envs.game.errors import InputError, first_few, log, one_of, quoted, shown_path
+from wordguess.envs.game.errors import (
+    InputError,
+    UnknownOption,
+    first_few,
+    log,
+    one_of,
+    quoted,
+    shown_path,
+)
 from wordguess.envs.game.lists import BUILT_IN, PUBLISHED, fetch
 from wordguess.envs.game.marks import BLANK, GOLD, all_codes, all_marks
 from wordguess.envs.game.rules import Rules, RulesSource, load_rules
@@ -277,6 +285,7 @@ def load_puzzle(
     puzzle: PuzzleSource = None,
     length: int | None = None,
     max_guesses: int | None = None,
+    **unknown: Never,
 ) -> Puzzle:
     """The `Puzzle` with these word lists and rules. By default it is the contest's game.
 
@@ -293,11 +302,13 @@ def load_puzzle(
         length: 3 to 8 letters. It picks the built-in lists of that length, or with `skip_invalid`
             those words of a general list. By default it is that of the given words, or five.
         max_guesses: 1 to 30, under rules in which each guess costs one point, such as Wordle's.
+        **unknown: other calls pass their remaining keywords on to this one, which refuses them.
 
     Example:
         >>> load_puzzle(["bills", "bolls", "cobra"], rules="wordle", answers=["bills", "cobra"])
         <Puzzle: wordle rules, 2 answers in 3 words>
     """
+    UnknownOption.refuse_any(unknown)
     if (dictionary is not None) + (lists is not None) + (puzzle is not None) > 1:
         raise InputError("give only one of `dictionary=`, `lists=` and `puzzle=`")
     dictionary = dictionary if puzzle is None else puzzle

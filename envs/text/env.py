@@ -146,6 +146,10 @@ class WordGuessTextEnv(JsonSpec, gymnasium.Env[str, str]):
         marks = self._board.marks[-1] if guess and not invalid else ""
         return {"guess": guess, "invalid": invalid, "marks": marks, "state": self._board.describe()}
 
+    @property
+    def games_begun(self) -> int:
+        return self._game.games_begun
+
     def action_masks(self) -> Array:
         return self._game.action_masks()
 

@@ -202,3 +202,22 @@ def test_force_writes_through_a_link_and_keeps_a_file_private():
     run("eval parts --games 3 --games-out link.jsonl --force")
     assert Path("link.jsonl").is_symlink() and evaluate("real.jsonl").games == 3
     assert Path("real.jsonl").stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "dataset parts -o rows.npz",
+        "dataset parts -o rows.PARQUET",
+        "eval parts --games-out games.csv",
+        "eval parts --report report.pdf",
+        "review cobra --report review.json",
+        "solve --tree tree.pkl",
+        "export parts -o word.html",
+        "export parts --format paths -o paths.json",
+    ],
+)
+def test_a_name_that_promises_another_form_is_refused(line):
+    with pytest.raises(InputError, match=r"would hold .*, which is no \.\w+ file"):
+        run(line)
+    assert not Path(line.split()[-1]).exists()

@@ -134,6 +134,15 @@ def test_the_step_of_an_inner_autoreset_is_free(name, options, actions):
     assert (reward, over) == (0, False) and info["best_action"] not in (-1, "")
 
 
+def test_a_time_limit_that_falls_on_an_inner_autoreset_prices_nothing():
+    words = ["bills", "bolls", "bulls", "cobra"]
+    inner = gymnasium.wrappers.Autoreset(WordGuessEnv(words, targets=["bulls"]))
+    env = RegretReward(gymnasium.wrappers.TimeLimit(inner, 2))
+    env.reset(seed=0)
+    steps = [env.step(words.index(word))[1:4] for word in ("bulls", "cobra", "cobra")]
+    assert steps[1] == (0, False, True) and steps[2][0] < 0
+
+
 def test_observations_of_another_type_are_refused():
     inner = WordGuessEnv(WORDS)
     inner = gymnasium.wrappers.TransformObservation(inner, list, inner.observation_space)

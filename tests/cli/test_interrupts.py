@@ -16,7 +16,7 @@ STUCK = """
 import hashlib
 from wordguess.cli.messages import clean_exits, parting_note
 from wordguess.cli.shared import progress
-with clean_exits(), parting_note("to go on: again"), progress("working"):
+with clean_exits(), parting_note(lambda: "to go on: again"), progress("working"):
     print(flush=True)
     hashlib.pbkdf2_hmac("sha512", b"", b"", 2**31 - 1)
 """

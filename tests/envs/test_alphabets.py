@@ -122,3 +122,11 @@ def test_what_was_stored_while_that_name_made_a_list_turkish_still_opens():
     path = reference.DATA / "lists/one-turkish-name.txt"
     misread = load_puzzle(load_dictionary(path, True, turkish=True), "wordle")
     assert "ıgloo" in misread.dictionary and Identity.of(misread).load() == misread
+
+
+def test_a_list_with_too_many_letters_is_told_which_words_to_remove():
+    strays = ["".join(map(chr, range(first, first + 5))) for first in range(0x4E00, 0x4F00, 5)]
+    with pytest.raises(
+        InputError, match=f"remove the words with the rarest letters: '{strays[0]}'"
+    ):
+        load_puzzle(["apple", "cobra", "ééééé", *strays], "wordle", skip_invalid=True)

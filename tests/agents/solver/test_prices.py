@@ -124,3 +124,23 @@ def test_a_huge_state_is_valued_by_play_that_can_be_reached(mask, monkeypatch):
     moves = Pricer(mask, 20).price([(state, word) for word in state.candidates[:3]], 3).values()
     for move, total in zip(moves, exact, strict=True):
         assert 0.97 * total <= move.total <= total and not move.exact
+
+
+@pytest.mark.parametrize("mask", reference.MASKS)
+@pytest.mark.parametrize("beam", [None, 10**30])
+def test_a_huge_number_asks_for_no_more_than_the_whole_list(mask, beam):
+    words = reference.small(1)
+    state = State.start(words[0][0], words)
+    assert best_guesses(state, 10**30, mask, beam) == best_guesses(state, len(words), mask)
+
+
+def test_the_alternatives_to_a_proven_opening_do_not_prove_it_again(monkeypatch):
+    def within(self, work, *arguments):
+        limits.append((self._root.turn, work))
+        return original(self, work, *arguments)
+
+    limits, original, state = [], search.Search.within, State.start("q")
+    monkeypatch.setattr(search.Search, "within", within)
+    move = Pricer("dictionary", None).price([(state, None)], 3)[state, None]
+    assert len(move.top) == 3 and move.top[0][1] == best_guesses(state, 1)[0][1]
+    assert limits and (0, estimates.NO_LIMIT) not in limits

@@ -171,6 +171,18 @@ def test_a_long_proof_says_how_long_it_will_take(monkeypatch):
     assert "`beam=20`" in said[0]
 
 
+def test_the_wait_for_a_proof_is_timed_only_once_it_is_compiled(monkeypatch):
+    def noting(name, function):
+        return lambda *arguments: events.append(name) or function(*arguments)
+
+    events = []
+    monkeypatch.setattr(threading.Timer, "start", lambda timer: events.append("timer"))
+    for name in ("ranked_guesses", "best_total"):
+        monkeypatch.setattr(search, name, noting(name, getattr(search, name)))
+    solve_opening(State.start("q"), cache=False)
+    assert events[:4] == ["ranked_guesses", "best_total", "timer", "best_total"]
+
+
 @pytest.mark.parametrize("rules", [CONTEST, WORDLE.with_max_guesses(4), Rules((9, 5, 2))])
 @pytest.mark.parametrize("seed", range(2))
 def test_shared_margins_and_crowded_parts_match_plain_recursion(rules, seed):

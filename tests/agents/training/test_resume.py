@@ -1,9 +1,11 @@
+import shlex
 import shutil
 import signal
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
+import in_process
 import numpy as np
 import pytest
 import reference
@@ -11,6 +13,7 @@ from safetensors.numpy import load_file
 from tensorboard.backend.event_processing.event_file_loader import LegacyEventFileLoader
 
 from wordguess.agents import load
+from wordguess.agents.support.files import write_atomically
 from wordguess.agents.training import history, train, trainer
 from wordguess.agents.training.run import Run, load_state, locked
 from wordguess.agents.training.settings import Settings
@@ -164,3 +167,24 @@ def test_a_damaged_state_is_noticed():
     Path("state").write_bytes(data)
     with pytest.raises(InputError, match="damaged"):
         load_state(Path("state"))
+
+
+@pytest.mark.parametrize("full_at", ["dictionary.txt", "config.json"])
+def test_the_advice_after_an_early_full_disk_trains_the_same_run(monkeypatch, full_at):
+    def write(path, data):
+        if path.name == full_at:
+            raise OSError(28, "No space left on device")
+        write_atomically(path, data)
+
+    Path("my words.txt").write_text("\n".join(reference.small(3)))
+    flags = ["--dictionary", "my words.txt", "--mask", "consistent", "--split", "train"]
+    flags += ["--no-lookahead", "--hidden", 4, 4, "--stages", "iteration", "--rounds", 1]
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="No space") as raised:
+        patch.setattr("wordguess.agents.training.run.write_atomically", write)
+        in_process.run("train", "--out", "run", "--fit-steps", 1, *flags)
+    monkeypatch.setattr("wordguess.agents.training.trainer.Trainer.finish", lambda *_: 1 / 0)
+    advice = shlex.split(raised.value.__notes__[0].removeprefix("to go on: wordguess"))
+    for command in (advice, ["train", "--out", "meant", "--fit-steps", 1, *flags]):
+        with pytest.raises(ZeroDivisionError):  # The settings are saved, which is all that matters.
+            in_process.run(*command)
+    assert Path("run/config.json").read_text() == Path("meant/config.json").read_text()

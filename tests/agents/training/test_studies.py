@@ -1,16 +1,21 @@
 """Experiments: the shortlist's width as a setting, and runs that differ only in their seed."""
 
+import shutil
 import statistics
 from pathlib import Path
 
 import gymnasium
 import numpy as np
 import pytest
+import reference
+import safetensors.numpy
 
 from wordguess import InputError, State, compare, evaluate, load, load_puzzle, train
 from wordguess.agents import FeaturesAgent
 from wordguess.agents.features.shortlist import Shortlister
+from wordguess.agents.support.files import read_tensors
 from wordguess.agents.training import plot_curves
+from wordguess.agents.training.run import Run
 from wordguess.agents.training.settings import usual_rows
 
 WORDS = [word for word in load_puzzle(length=3).dictionary.words if word[0] in "bh"]
@@ -72,3 +77,26 @@ def test_seeds_are_grouped_by_their_settings():
         assert not any("seeds" in row for row in compare(named, games=2).summary())
     plot_curves([*runs], "curve.svg")
     assert Path("curve.svg").read_text("utf-8").count("(2 seeds)") == 2
+
+
+def test_fine_tuned_runs_are_grouped_by_their_own_settings_and_targets():
+    words = reference.small(1)
+    runs = {"a0": {}, "a1": {"seed": 1}, "split": {"seed": 2, "split": "train"}}
+    runs["wider"] = {"seed": 3, "shortlist": 31}
+    for name, options in runs.items():
+        train(name, words, init="policy", rounds=1, fit_steps=1, **{"shortlist": 30} | options)
+    # In one run of the pair, the starting policy stays the best, and so keeps its own shortlist.
+    for name, rows in (("a0", 24), ("a1", 30), ("wider", 30)):
+        Run.open(Path(name)).save_weights("best.safetensors", load().weights, 0, shortlist=rows)
+
+    def grouped(names):
+        return ["seeds" in row for row in compare(names, words, games=1).summary()]
+
+    assert grouped([*runs]) == [True, True, False, False]
+    copies = [shutil.copy(f"{name}/best.safetensors", f"{name}.safetensors") for name in runs]
+    assert grouped(copies) == [True, True, False, False]
+    for name in runs:  # Release 1.0 stored no `run` in a checkpoint.
+        weights, metadata = read_tensors(path := Path(name, "best.safetensors"), "checkpoint", 1)
+        del metadata["run"]
+        safetensors.numpy.save_file(weights, path, metadata)
+    assert grouped([*runs]) == [True, True, False, False]

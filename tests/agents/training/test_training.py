@@ -31,7 +31,9 @@ WORDS = [word for word in load_dictionary().words if word[0] in "jk"]
 
 def random_policy(puzzle=None, **settings):
     path, settings = Path("untrained.safetensors"), asdict(Shortlister(**settings))
-    save_checkpoint(path, random_weights(0), settings, load_puzzle(puzzle), "", 0)
+    save_checkpoint(
+        path, random_weights(0), settings, load_puzzle(puzzle), "", 0, {"settings": settings}
+    )
     return load(path)
 
 

@@ -131,11 +131,12 @@ class Scores(GameRecord):
     def _extremes(self, without_luck: bool) -> Interval:
         """The scores of a forfeit, and of a game that gives nothing away.
 
-        A player that never forfeits needs no room for either, and gets its mean for both.
+        A player that never forfeits needs no room for one, and gets its mean in that place.
         """
-        if not self._may_forfeit:
-            return (self.expected if without_luck else self.mean,) * 2
-        return 0, self.prices.par if self.prices and without_luck else self._most
+        best = self.prices.par if self.prices and without_luck else self._most
+        if self._may_forfeit:
+            return 0, best
+        return self.expected if without_luck else self.mean, best
 
     def _interval(self, without_luck: bool) -> Interval:
         values = self._values(without_luck)

@@ -172,6 +172,14 @@ def test_a_player_that_rarely_forfeits_gets_room_for_that():
     assert np.mean(held) >= 0.95 and not any(ahead)
 
 
+def test_a_gap_has_room_for_a_forfeit_of_a_game_that_the_other_player_wins_at_once():
+    own = SimpleNamespace(guess=load("parts").guess)
+    built_in, wrapped = compare(["parts", own], WORDS, games=100)
+    gap, (low, high) = built_in.difference(wrapped)
+    reach = max(CONTEST.points) * (1 - 0.025**0.01)
+    assert gap == 0 and high == pytest.approx(reach, rel=0.08) and -high < low < 0
+
+
 def test_only_players_that_can_forfeit_get_that_room():
     own = SimpleNamespace(guess=load("optimal").guess)
     built_in, wrapped = compare(["optimal", own], WORDS, games=100, regret=True)

@@ -18,6 +18,18 @@ _STUDENT = (1.4, 1.59, 2.556, 2.823, 2.372, 1.96)
 _DRAWS, _BINS = 2000, 16
 
 
+def mean_interval(values: Array, rules: Rules, priced: bool, extremes: Interval | None) -> Interval:
+    """Student's interval, widened to hold Gaffke's if a game could lie as far out as `extremes`.
+
+    Gaffke's alone is not enough, because a player can beat a best play that was only estimated.
+    """
+    low, high = student_interval(values, rules, priced)
+    if extremes is None:
+        return low, high
+    least, most = gaffke_interval(values, *extremes)
+    return min(low, least), max(high, most)
+
+
 def student_interval(values: Array, rules: Rules, priced: bool) -> Interval:
     """Student's interval, for a player that never forfeits, with a made-up game on each side.
 

@@ -8,8 +8,7 @@ import numpy as np
 
 from wordguess.agents.evaluation.intervals import (
     Interval,
-    gaffke_interval,
-    student_interval,
+    mean_interval,
     within,
 )
 from wordguess.agents.evaluation.records import GameRecord
@@ -75,10 +74,9 @@ class Scores(GameRecord):
         mean = float(regrets.mean())
         if self.exact:
             return mean, mean
-        if self._may_forfeit:  # A forfeit gives away all that the best play would have scored.
-            found = gaffke_interval(regrets, 0, self._extremes(self.without_luck)[1])
-        else:
-            found = student_interval(regrets, self.rules, priced=True)
+        # A forfeit gives away all that the best play would have scored.
+        extremes = (0, self._extremes(self.without_luck)[1]) if self._may_forfeit else None
+        found = mean_interval(regrets, self.rules, True, extremes)
         return within(found, mean, min(mean, 0), max(mean, self._most))
 
     @cached_property
@@ -139,23 +137,21 @@ class Scores(GameRecord):
         return self.expected if without_luck else self.mean, best
 
     def _interval(self, without_luck: bool) -> Interval:
-        values = self._values(without_luck)
-        if self._may_forfeit:
-            return gaffke_interval(values, *self._extremes(without_luck))
-        return student_interval(values, self.rules, without_luck)
+        extremes = self._extremes(without_luck) if self._may_forfeit else None
+        return mean_interval(self._values(without_luck), self.rules, without_luck, extremes)
 
     def _gap(self, other: "Scores", gap: float, without_luck: bool) -> tuple[float, Interval]:
         gap = round(gap, 9) + 0.0  # Adding 0.0 turns -0.0 into 0.0.
         if self.exact and other.exact:
             return gap, (gap, gap)
         gaps = self._values(without_luck) - other._values(without_luck)
-        low, high = student_interval(gaps, self.rules, without_luck)
+        extremes = None
         if self._may_forfeit or other._may_forfeit:
             worst, best = self._extremes(without_luck)
             their_worst, their_best = other._extremes(without_luck)
-            room = gaffke_interval(gaps, worst - their_best, best - their_worst)
-            low, high = min(low, room[0]), max(high, room[1])
-        return gap, within((low, high), gap, -self._most, self._most)
+            extremes = worst - their_best, best - their_worst
+        found = mean_interval(gaps, self.rules, without_luck, extremes)
+        return gap, within(found, gap, -self._most, self._most)
 
 
 def chance_of_cap(points: Array, cap: int, games: int = CONTEST_GAMES) -> float:

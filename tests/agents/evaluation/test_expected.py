@@ -186,7 +186,16 @@ def test_only_players_that_can_forfeit_get_that_room():
     assert built_in.played == wrapped.played and np.ptp(built_in.expected_ci95) < 0.4
     reach = built_in.expected * (1 - 0.025**0.01)
     assert wrapped.expected - wrapped.expected_ci95[0] == pytest.approx(reach, rel=0.08)
-    assert wrapped.expected_ci95[1] == pytest.approx(wrapped.expected)
+    assert wrapped.expected_ci95[1] == built_in.expected_ci95[1] > wrapped.expected
+
+
+@pytest.mark.parametrize("games", [2, 5, 20])
+def test_that_room_never_makes_an_interval_narrower(games):
+    own = SimpleNamespace(guess=load("parts").guess)
+    built_in, wrapped = compare(["parts", own], WORDS, games=games, regret=True, beam=1)
+    for figure in ("ci95", "expected_ci95", "regret_ci95"):
+        (low, high), (least, most) = getattr(built_in, figure), getattr(wrapped, figure)
+        assert least <= low < high <= most
 
 
 @pytest.mark.parametrize("rules", ["contest", "wordle"])

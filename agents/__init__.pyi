@@ -10,6 +10,7 @@ from .players.adapters import state_from_observation as state_from_observation
 from .players.assistant import Assistant as Assistant
 from .players.exporting import export_paths as export_paths
 from .players.exporting import export_tree as export_tree
+from .players.functions import as_function as as_function
 from .players.loading import load as load
 from .protocol import Agent as Agent
 from .protocol import AgentError as AgentError

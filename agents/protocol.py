@@ -90,7 +90,9 @@ class Player(Entrant, ABC):
     def ask_all(self, states: Sequence[State]) -> list[str]:
         """The agent's guess in each state, asked in the quickest way that it allows."""
         if self.threaded:
-            distinct = {id(state): state for state in states}
+            # The largest states go first, so that no thread is left alone with one at the end.
+            largest_first = sorted(states, key=lambda state: -len(state.packed))
+            distinct = {id(state): state for state in largest_first}
             found = dict(zip(distinct, thread_list(self.ask, [*distinct.values()]), strict=True))
             return [found[id(state)] for state in states]
         if not self.batched:

@@ -12,7 +12,7 @@ from gymnasium.vector.utils import batch_space
 from wordguess.envs.env import Info
 from wordguess.envs.game.board import board_space
 from wordguess.envs.game.errors import InputError, quoted
-from wordguess.envs.kernels.candidates import CandidateFlags
+from wordguess.envs.kernels.candidates import BoardFollower
 from wordguess.envs.kernels.jit import Array, kernel
 from wordguess.envs.vector import at_slots
 
@@ -126,7 +126,7 @@ class _Packer:
             sizes = observations.nvec.ravel()
             self._one_hot_offsets = np.cumsum(sizes) - sizes - observations.start.ravel()
             self._width = sizes.sum(dtype=np.int64)
-        self._candidates = CandidateFlags(puzzle) if candidates else None
+        self._candidates = BoardFollower(puzzle) if candidates else None
         self._dtype = mask_dtype or (np.float32 if flat else np.int8)
         if flat:
             box: Any = flatten_space(observations)
@@ -138,7 +138,7 @@ class _Packer:
         return {key: rows[0] for key, rows in self.many(observation[None], mask[None]).items()}
 
     def many(self, observations: Array, masks: Array) -> Packed:
-        flags = [masks, self._candidates(observations)] if self._candidates else [masks]
+        flags = [masks, self._candidates.flags(observations)] if self._candidates else [masks]
         if self._flat:
             observations = self._flattened(observations)
         values = [observations, *(each.astype(self._dtype, copy=False) for each in flags)]

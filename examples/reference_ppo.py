@@ -7,7 +7,8 @@ It has no look-ahead: it never works out what marks a guess could get. It sees t
 and the candidates' flags, and knows how the words are spelt. One output for each word would have
 to learn each word separately, so the network weighs *letters*, and a word scores their sum.
 
-With `--signal regret` or `--signal imitation`, the solver teaches it through `RegretReward`.
+With `--signal quick` it is paid by `QuickReward`, which needs no search. With `--signal regret` or
+`--signal imitation`, the solver teaches it through `RegretReward`.
 """
 
 import argparse
@@ -24,10 +25,10 @@ from torch.nn.functional import nll_loss, one_hot
 from torch.utils.tensorboard import SummaryWriter
 
 from wordguess import Puzzle, load_puzzle
-from wordguess.agents.wrappers import RegretReward
+from wordguess.agents.wrappers import QuickReward, RegretReward
 from wordguess.envs.wrappers import MaskInObservation
 
-SIGNALS = "points", "regret", "imitation"
+SIGNALS = {"points": None, "quick": QuickReward, "regret": RegretReward, "imitation": RegretReward}
 HIDDEN = 64
 BARRED = -1e9  # The score of a masked-out word. With -inf, the entropy would be NaN.
 
@@ -38,7 +39,7 @@ class Settings:
     rules: str = "contest"  # or "wordle"
     dictionary: str = ""  # a file of words, in place of the built-in list
     length: int = 0  # 3 to 8 letters; by default that of the list, or five
-    signal: str = "points"  # or "regret" as the reward, or "imitation" of the best guesses
+    signal: str = "points"  # or "quick" or "regret" as the reward, or "imitation" of the solver
     steps: int = 200_000  # guesses to learn from; 0 scores the untrained network
     seed: int = 0
     logs: str = "runs/reference_ppo"
@@ -108,7 +109,7 @@ class Network(nn.Module):
         return torch.where(allowed, scores, BARRED).log_softmax(1), value[:, 0]
 
 
-def make(settings: Settings, num_envs: int, priced: bool = False) -> VectorEnv:
+def make(settings: Settings, num_envs: int, signal: str = "points") -> VectorEnv:
     words, length = settings.dictionary or None, settings.length or None
     envs = gymnasium.make_vec(
         "wordguess:WordGuess-v0",
@@ -117,9 +118,9 @@ def make(settings: Settings, num_envs: int, priced: bool = False) -> VectorEnv:
         mask=settings.mask,
         autoreset_mode=AutoresetMode.SAME_STEP,  # so that every step is a real guess
     )
-    return MaskInObservation(
-        RegretReward(envs) if priced else envs, candidates=True, mask_dtype=bool
-    )
+    if wrapper := SIGNALS[signal]:
+        envs = wrapper(envs)
+    return MaskInObservation(envs, candidates=True, mask_dtype=bool)
 
 
 def sample(log_probs: Tensor) -> Tensor:
@@ -206,7 +207,7 @@ def main(settings: Settings) -> None:
     torch.manual_seed(settings.seed)
     if settings.signal not in SIGNALS:
         raise SystemExit(f"--signal must be one of {', '.join(SIGNALS)}")
-    envs = make(settings, settings.num_envs, priced=settings.signal != "points")
+    envs = make(settings, settings.num_envs, settings.signal)
     puzzle = envs.unwrapped.puzzle
     network = Network(puzzle)
     optimizer = torch.optim.Adam(network.parameters(), settings.rate)

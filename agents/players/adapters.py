@@ -86,7 +86,7 @@ class FunctionAgent(_Adapter):
         puzzle: PuzzleSource = None,
     ) -> None:
         if env is not None:
-            _, mask, puzzle = _settings_of(env, False, {"mask": mask, "puzzle": puzzle})
+            _, mask, puzzle = _settings_for(env, False, {"mask": mask, "puzzle": puzzle})
         super().__init__(function, batched, mask, CONSISTENT)
         if puzzle is not None:
             self.puzzle = load_puzzle(puzzle)
@@ -132,7 +132,7 @@ class FeaturesAgent(_Adapter):
         self, function: Function, batched: bool = False, *, env: Any = None, **options: Any
     ) -> None:
         if env is not None:
-            shortlister, _, puzzle = _settings_of(env, True, options)
+            shortlister, _, puzzle = _settings_for(env, True, options)
             options = asdict(shortlister) | {"puzzle": puzzle}
         super().__init__(function, batched, options.get("mask"), DICTIONARY)
         game = FeaturesEnv(**options)
@@ -162,14 +162,19 @@ class FeaturesAgent(_Adapter):
         return list(map(chosen, range(len(states))))
 
 
-def _settings_of(env: Any, features: bool, others: dict[str, Any]) -> list[Any]:
-    """The shortlister, mask and puzzle of an environment that has `features`, or else is raw."""
-    for name in (name for name, value in others.items() if value is not None):
-        raise InputError(f"`env=` brings its own settings, so give no `{name}=` beside it")
+def settings_of(env: Any) -> list[Any]:
+    """An environment's shortlister, which a raw one lacks, its mask and its puzzle."""
     try:
-        settings = [attribute_of(env, name) for name in ("shortlister", "mask", "puzzle")]
+        return [attribute_of(env, name) for name in ("shortlister", "mask", "puzzle")]
     except AttributeError:
         raise InputError("`env=` must be a raw or a features environment of wordguess") from None
+
+
+def _settings_for(env: Any, features: bool, others: dict[str, Any]) -> list[Any]:
+    """The `settings_of` an environment that has `features`, or else is raw."""
+    if given := [name for name, value in others.items() if value is not None]:
+        raise InputError(f"`env=` brings its own settings, so give no `{given[0]}=` beside it")
+    settings = settings_of(env)
     if features != bool(settings[0]):
         raise InputError(f"this environment needs a {'Function' if features else 'Features'}Agent")
     return settings

@@ -235,8 +235,14 @@ class Puzzle:
         split = None if split is None else one_of("the split", split, SPLITS)
         words = [word for word in chosen.words if split is None or split_of(word) == split]
         if not words:
-            raise InputError(f"the {split} split holds none of the {len(chosen):,} targets")
+            advice = "" if targets is not None else "; name the whole list as `answers`"
+            raise InputError(f"the {split} split holds none of the {len(chosen):,} targets{advice}")
         return np.array([self.dictionary.index[word] for word in words], np.int32)
+
+    def answers_in(self, split: str) -> tuple[str, ...]:
+        """The answers of the `"train"` or the `"test"` split, to pass as `answers=`."""
+        chosen = self.select(split=one_of("the split", split, SPLITS))
+        return tuple(self.dictionary.words[i] for i in chosen)
 
     def __setattr__(self, name: str, value: object) -> None:
         if "spec" in vars(self):  # The constructor sets this attribute last.

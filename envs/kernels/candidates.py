@@ -20,7 +20,7 @@ from wordguess.envs.kernels.feedback import (
     marks_of,
     without_golds,
 )
-from wordguess.envs.kernels.jit import Array, as_int, inlined, kernel, trailing_zeros
+from wordguess.envs.kernels.jit import Array, as_int, count_ones, inlined, kernel, trailing_zeros
 from wordguess.envs.kernels.numba_internals import with_item
 from wordguess.envs.kernels.rows import guesses_made, row_at
 
@@ -33,8 +33,8 @@ def new_alive(puzzle: Puzzle, slots: int) -> Array:
     return np.zeros((slots, 1 + 2 * (np.diff(puzzle.starts).max() // 64 + 2)), np.int64)
 
 
-class CandidateFlags:
-    """Turns boards, int16 (games, cells), into flags for their candidates, int8 (games, words).
+class BoardFollower:
+    """Finds the candidates of boards, int16 (games, cells).
 
     It accepts any boards, but remembers the last call's. A board that continues the one in the
     same row is filtered only by its new guesses.
@@ -44,14 +44,20 @@ class CandidateFlags:
         self._puzzle = puzzle
         self._allocate(0)
 
-    def __call__(self, boards: Array) -> Array:
+    def alive(self, boards: Array) -> Array:
+        """Each board's row of `alive`, which holds until the next call."""
         if len(boards) > len(self._seen):
             self._allocate(len(boards))
         puzzle, boards = self._puzzle, np.ascontiguousarray(boards, DTYPE)
         rule = puzzle.answer_sets, puzzle.spec.blank, puzzle.spec.uses_up
         _catch_up(*rule, puzzle.starts, boards, self._seen, self._alive)
+        return self._alive[: len(boards)]
+
+    def flags(self, boards: Array) -> Array:
+        """A flag for each candidate of each board: int8 (games, words)."""
+        puzzle = self._puzzle
         flags = np.empty((len(boards), len(puzzle.dictionary)), np.int8)
-        write_flags(puzzle.answers, puzzle.answer_flags, self._alive[: len(boards)], flags.ravel())
+        write_flags(puzzle.answers, puzzle.answer_flags, self.alive(boards), flags.ravel())
         return flags
 
     def _allocate(self, slots: int) -> None:
@@ -73,6 +79,27 @@ def start_alive(starts: Array, alive: Array, slot: int, initial: int) -> None:
         block = (first >> 6) + i
         below, above = as_int(max(first - 64 * block, 0)), as_int(min(last - 64 * block, 63))
         alive[slot, 2 * i + 1], alive[slot, 2 * i + 2] = block, -1 << below & ~(-2 << above)
+
+
+@inlined
+def candidate_count(alive: Array, slot: int) -> int:
+    count = 0
+    for i in range(alive[slot, 0]):
+        count += as_int(count_ones(np.uint64(alive[slot, 2 * i + 2])))
+    return count
+
+
+@inlined
+def gather_letters(answers: Array, alive: Array, slot: int, letters: Array, blank: Word) -> None:
+    """Copy the letters of a slot's candidates from the `answers`' columns into `letters`."""
+    count = np.uint64(0)
+    for i in range(alive[slot, 0]):
+        first, left = 64 * alive[slot, 2 * i + 1], alive[slot, 2 * i + 2]
+        while left:
+            answer = np.uint64(first + trailing_zeros(left))
+            for place in range(len(blank)):
+                letters[place, count] = answers[place, answer]
+            count, left = count + np.uint64(1), _clear_lowest_bit(left)
 
 
 @inlined

@@ -120,6 +120,17 @@ def marks_of(code: int, blank: Word) -> Word:
     return marks
 
 
+@inlined
+def mark_columns(guess: Word, columns: Array, count: int, uses_up: bool, codes: Array) -> None:
+    """Fill `codes` with the marks that a guess gets from the first `count` words of `columns`."""
+    if uses_up:
+        for i in range(count):
+            codes[i] = mark_code(guess, word_at(columns, i, guess), as_bool(True))
+    else:
+        for i in range(count):
+            codes[i] = mark_code(guess, word_at(columns, i, guess), as_bool(False))
+
+
 @kernel
 def mark_targets(
     columns: Array, blank: Word, uses_up: bool, letters: bytes, targets: Array
@@ -129,12 +140,7 @@ def mark_targets(
     guess = blank
     for place in range(len(guess)):
         guess = with_item(guess, place, np.uint8(letters[place]))
-    if uses_up:
-        for i in range(len(targets)):
-            codes[i] = mark_code(guess, word_at(chosen, i, blank), as_bool(True))
-    else:
-        for i in range(len(targets)):
-            codes[i] = mark_code(guess, word_at(chosen, i, blank), as_bool(False))
+    mark_columns(guess, chosen, len(targets), uses_up, codes)
     return codes
 
 

@@ -93,6 +93,12 @@ class Referee:
         return masks
 
 
+def break_hints(puzzle: Puzzle, boards: Array, guesses: Array) -> Array:
+    """Flag the boards on which the guess, int64 (boards,), would break hard mode's hint."""
+    none = np.zeros(len(boards), np.bool_)
+    return _hint_breakers(puzzle.word_sets, puzzle.spec.blank, boards, guesses.copy(), none)
+
+
 @kernel
 def all_legal(guesses: Array, words: int) -> bool:
     """Whether every guess is in `range(words)`. Hard mode's hints are not checked here."""

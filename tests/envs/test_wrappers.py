@@ -12,7 +12,7 @@ from gymnasium.vector import AutoresetMode
 from vectors import ID, assert_same, play_both, twins
 
 from wordguess.envs import InputError, load_dictionary
-from wordguess.envs.kernels.candidates import CandidateFlags
+from wordguess.envs.kernels.candidates import BoardFollower
 from wordguess.envs.wrappers import MaskInObservation
 
 FEATURES = "wordguess.agents:WordGuessFeatures-v0"
@@ -128,7 +128,7 @@ def test_the_flags_of_a_board_do_not_depend_on_the_boards_before_it(rules):
     steps = [envs.step(actions) for actions in generator.integers(8869, size=(9, 20))]
     boards = np.concatenate([step[0] for step in steps])
     masks = np.concatenate([step[4]["action_mask"] for step in steps])
-    flags = CandidateFlags(envs.puzzle)
+    flags = BoardFollower(envs.puzzle).flags
     for size in (5, 180, 60, 180, 1):
         chosen = generator.permutation(180)[:size]
         assert_same(flags(boards[chosen]), masks[chosen])

@@ -25,6 +25,7 @@ from wordguess.agents import (
     Assistant,
     FeaturesAgent,
     FunctionAgent,
+    as_function,
     export_tree,
     language,
     solver,
@@ -34,7 +35,7 @@ from wordguess.agents.evaluation.regret import price_moves
 from wordguess.agents.evaluation.reviews import reviewed_games
 from wordguess.agents.players.loading import NAMES
 from wordguess.agents.training import history, plot_curves
-from wordguess.agents.wrappers import RegretReward
+from wordguess.agents.wrappers import QuickReward, RegretReward
 from wordguess.envs import CONTEST, WORDLE, WORDLE_HARD, mark
 from wordguess.envs.game.puzzle import split_of
 from wordguess.envs.wrappers import MaskInObservation
@@ -194,6 +195,23 @@ def test_environments(game):
             seen, _, over, _, info = envs.step([last_allowed(0, m) for m in seen["action_mask"]])
             total, playing = total + info["points"][playing].sum(), playing & ~over
         assert total == result.total
+
+
+@pytest.mark.parametrize("mode", ["NextStep", "SameStep"])
+def test_quick_rewards_of_a_teacher(game, mode):
+    targets = list(game.left(game.target, game.given))
+    envs = gymnasium.make_vec("WordGuess-v0", len(targets), autoreset_mode=mode, **game.options)
+    envs, short_of_points = QuickReward(envs), []
+    for name in ("entropy", "deep", "optimal"):
+        teacher = as_function(name, env=envs)
+        boards, _ = envs.reset(options={"state": game.state, "target": targets})
+        playing, paid = np.ones(len(targets), bool), 0
+        while playing.any():
+            boards, rewards, over, _, _ = envs.step(teacher(boards))
+            paid, playing = paid + rewards[playing].sum(), playing & ~over
+        chosen = {"all_targets": True, "targets": targets, "state": game.state}
+        short_of_points.append(evaluate(name, **chosen, **game.options).total - paid)
+    assert short_of_points == pytest.approx([short_of_points[0]] * 3)
 
 
 def test_the_solver(game):

@@ -3,34 +3,34 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-import gymnasium
 import numpy as np
 from gymnasium.utils import RecordConstructorArgs
-from gymnasium.vector import VectorEnv, VectorWrapper
+from gymnasium.vector import VectorEnv
 
 from wordguess.agents.features.env import FeaturesEnv, FeaturesGame
 from wordguess.agents.solver.estimates import QUICK_BEAM
 from wordguess.agents.solver.moves import Decision
 from wordguess.agents.solver.prices import pricer
 from wordguess.agents.solver.search import require_searchable
+from wordguess.agents.wrappers.move_rewards import MoveReward, VectorMoveReward
 from wordguess.envs.env import Info, WordGuessEnv
 from wordguess.envs.game.board import read_board
-from wordguess.envs.game.errors import InputError
 from wordguess.envs.game.puzzle import DICTIONARY, Puzzle, checked_mask
 from wordguess.envs.kernels.jit import Array
 from wordguess.envs.state import State
 from wordguess.envs.text.env import WordGuessTextEnv
-from wordguess.envs.vector import WordGuessVectorEnv, flagged
+from wordguess.envs.vector import WordGuessVectorEnv
 
 NO_ACTION = -1
 """The `best_action` of a game that is over."""
+_NO_MOVE: Info = {"points": 0.0, "exact": True}
 _WHERE = (
     "RegretReward goes around a wordguess environment or its native vector form, "
     "inside any wrapper that changes the observations or actions"
 )
 
 
-class RegretReward(gymnasium.Wrapper[Any, Any, Any, Any], RecordConstructorArgs):
+class RegretReward(MoveReward, RecordConstructorArgs):
     """Pay each move minus its regret, the expected points that it gives away.
 
     A best guess gets 0. An invalid guess that forfeits the game gives away the whole value of its
@@ -60,6 +60,8 @@ class RegretReward(gymnasium.Wrapper[Any, Any, Any, Any], RecordConstructorArgs)
         (-15.0, 'bolls')
     """
 
+    WHERE, NO_MOVE = _WHERE, _NO_MOVE
+
     def __new__(
         cls, env: Any = None, beam: int | None = QUICK_BEAM, mask: str | None = None
     ) -> Any:
@@ -68,97 +70,63 @@ class RegretReward(gymnasium.Wrapper[Any, Any, Any, Any], RecordConstructorArgs)
         return super().__new__(cls)
 
     def __init__(self, env: Any, beam: int | None = QUICK_BEAM, mask: str | None = None) -> None:
-        game = self._game = _unchanged_game(env, WordGuessEnv | WordGuessTextEnv)
         RecordConstructorArgs.__init__(self, beam=beam, mask=mask)
-        super().__init__(env)
+        MoveReward.__init__(self, env, WordGuessEnv | WordGuessTextEnv)
+        game = self._game
         self._text = isinstance(game, WordGuessTextEnv)
         self._features = game.game if isinstance(game, FeaturesEnv) else None
         self._judge = _Judge(game.puzzle, mask or (DICTIONARY if self._text else game.mask), beam)
+        self._view: Any = None
 
-    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Any, Info]:
-        observation, info = self.env.reset(seed=seed, options=options)
-        _require_type(observation, str | np.ndarray)
-        self._view = self._seen(observation, info, None)
-        return observation, info | {"points": 0.0, "exact": True, "best_action": self._label(False)}
-
-    def step(self, action: Any) -> tuple[Any, float, bool, bool, Info]:
-        games = self._game.games_begun
-        observation, points, over, truncated, info = self.env.step(action)
-        before, self._view = self._view, self._seen(observation, info, self._view)
-        # Gymnasium's `Autoreset` spends the step after a game's end on beginning the next game.
-        if self._game.games_begun != games:
-            decision = None
-        elif self._text:
-            guess = next(iter(self._view.state.guesses[before.state.turn :]), None)
-            decision = (before.state, guess) if guess or over else None
-        else:
-            decision = before.decision(action)
-        rewards, exact = self._judge.rewards([decision])
-        added = {"points": points, "exact": bool(exact[0]), "best_action": self._label(over)}
-        return observation, float(rewards[0]), over, truncated, info | added
-
-    def _seen(self, observation: Any, info: Info, before: "_View | None") -> "_View":
+    def _follow(self, observation: Any, info: Info) -> None:
         if self._text:
-            return _View(State.parse(info["state"], self._judge.puzzle))
-        return self._judge.view(observation, self._features, before)
+            self._view = _View(State.parse(info["state"], self._judge.puzzle))
+        else:
+            self._view = self._judge.view(observation, self._features, self._view)
 
-    def _label(self, over: bool) -> int | str:
+    def _pay(self, action: Any, over: bool, info: Info) -> tuple[float, Info]:
+        if not self._text:
+            decision = self._view.decision(action)
+        elif not info["invalid"]:
+            decision = self._view.state, info["guess"]
+        else:  # An invalid reply is a decision only if it forfeits the game.
+            decision = (self._view.state, None) if over else None
+        rewards, exact = self._judge.rewards([decision])
+        return float(rewards[0]), {"exact": bool(exact[0])}
+
+    def _labels(self, over: bool) -> Info:
         action = int(self._judge.best_actions([None if over else self._view])[0])
         if self._text:
-            return "" if over else self._judge.puzzle.dictionary.words[action]
-        return action
+            return {"best_action": "" if over else self._judge.puzzle.dictionary.words[action]}
+        return {"best_action": action}
 
 
-class _VectorRegretReward(VectorWrapper):
-    """The vector form, which equals a `SyncVectorEnv` of environments in `RegretReward`."""
+class _VectorRegretReward(VectorMoveReward):
+    WHERE, NO_MOVE = _WHERE, _NO_MOVE
 
     def __init__(self, env: VectorEnv[Any, Any, Any], beam: int | None, mask: str | None) -> None:
-        game = self._game = _unchanged_game(env, WordGuessVectorEnv)
-        super().__init__(env)
-        self._judge = _Judge(game.puzzle, mask or game.mask, beam)
+        super().__init__(env, WordGuessVectorEnv)
+        self._judge = _Judge(self._game.puzzle, mask or self._game.mask, beam)
         self._views: list[Any] = [None] * self.num_envs
-        self._finished = np.zeros(self.num_envs, np.bool_)
-
-    def action_masks(self) -> Array:
-        masks: Array = self._game.action_masks()
-        return masks
-
-    def reset(self, *, seed: Any = None, options: Info | None = None) -> tuple[Array, Info]:
-        observations, info = self.env.reset(seed=seed, options=options)
-        _require_type(observations, np.ndarray)
-        begun = info["_action_mask"]  # This flags the slots that were reset.
-        self._follow(observations)
-        self._finished &= ~begun
-        return observations, info | self._info(begun, self._views, ~begun, 0.0, True)
-
-    def step(self, actions: Any) -> tuple[Array, Array, Array, Array, Info]:
-        observations, points, over, truncated, info = self.env.step(actions)
-        slots = zip(self._views, actions, self._finished, strict=True)
-        decisions = [None if idle else view.decision(action) for view, action, idle in slots]
-        rewards, exact = self._judge.rewards(decisions)
-        self._follow(observations)
-        begun, every = info.get("_final_info"), np.ones(self.num_envs, np.bool_)
-        if begun is None:
-            self._finished = over | truncated
-            info |= self._info(every, self._views, over, points, exact)
-        else:  # The finished games' steps go in `final_info`, as their slots have begun new ones.
-            ended = getattr(self._game, "ended", {})
-            last: list[_View | None] = [None] * self.num_envs
-            for slot in np.flatnonzero(begun & ~over).tolist():
-                last[slot] = self._judge.view(info["final_obs"][slot], ended.get(slot), None)
-            info["final_info"] |= self._info(begun, last, over, points, exact)
-            info |= self._info(every, self._views, ~every, points * ~begun, exact | begun)
-        return observations, rewards, over, truncated, info
 
     def _follow(self, observations: Array) -> None:
         features = getattr(self._game, "games", [None] * self.num_envs)
         self._views = list(map(self._judge.view, observations, features, self._views))
 
-    def _info(self, given: Array, views: list[Any], over: Array, points: Any, exact: Any) -> Info:
-        """The wrapper's keys for the `given` slots, with zeros in the others."""
-        playing = [None if end else view for view, end in zip(views, over | ~given, strict=True)]
-        info = {"points": points, "exact": exact, "best_action": self._judge.best_actions(playing)}
-        return flagged({key: value * given for key, value in info.items()}, given)
+    def _pay(self, actions: Any) -> tuple[Array, Info]:
+        slots = zip(self._views, actions, self._finished, strict=True)
+        decisions = [None if idle else view.decision(action) for view, action, idle in slots]
+        rewards, exact = self._judge.rewards(decisions)
+        return rewards, {"exact": exact}
+
+    def _labels(self, going: Array, final_obs: Array | None = None) -> Info:
+        ended, views = getattr(self._game, "ended", {}), list[_View | None]([None] * self.num_envs)
+        for slot in np.flatnonzero(going).tolist():
+            if final_obs is None:
+                views[slot] = self._views[slot]
+            else:
+                views[slot] = self._judge.view(final_obs[slot], ended.get(slot), None)
+        return {"best_action": self._judge.best_actions(views)}
 
 
 class _View(NamedTuple):
@@ -221,17 +189,3 @@ class _Judge:
             else:
                 actions[slot] = 0
         return actions
-
-
-def _unchanged_game(env: Any, kinds: Any) -> Any:
-    """The environment inside all wrappers. It has to be one of `kinds`, and have its own spaces."""
-    game, spaces = env.unwrapped, (env.observation_space, env.action_space)
-    if not isinstance(game, kinds) or spaces != (game.observation_space, game.action_space):
-        raise InputError(_WHERE)
-    return game
-
-
-def _require_type(observation: object, kinds: Any) -> None:
-    """Refuse to go around a wrapper such as `NumpyToTorch`, which leaves the spaces as they are."""
-    if not isinstance(observation, kinds):
-        raise InputError(f"{_WHERE}, but its observation is a {type(observation).__name__}")

@@ -100,11 +100,11 @@ def load(
         return Baseline(str(agent), mask)
     if agent == "optimal":
         return OptimalAgent(mask, progress)
-    if agent == "policy":
+    if agent == "policy" or (Path(agent).suffix == ".safetensors" and Path(agent).exists()):
         return load_policy(agent, mask, rules)
     if stored := TreeAgent.open(Path(agent)) or GamesFile.named(str(agent)):
         return cast(Agent, stored)
-    if first_character(Path(agent)) and Path(agent).suffix != ".safetensors":
+    if first_character(Path(agent)):
         raise InputError(
             f"{agent} is text, but not a tree, games in JSON or paths such as crane,cigar; "
             f"{AS_DATA}"

@@ -50,6 +50,10 @@ def add_puzzle(parser: ArgumentParser) -> None:
     add_dictionary(parser)
     text = "the words that can be the target (default: all, or Wordle's built-in common words)"
     add("--answers", type=Path, metavar="FILE", help=text)
+    text = "words with a number for how likely each is; by default they are the answers too"
+    add("--odds", type=Path, metavar="FILE", help=text)
+    text = "answers that have been used, which become a twentieth as likely"
+    add("--past", type=Path, metavar="FILE", help=text)
 
 
 def add_targets(parser: ArgumentParser, split: str | None = None) -> None:

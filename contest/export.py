@@ -11,12 +11,13 @@ from wordguess.agents.players.exporting import tree_of
 from wordguess.agents.players.loading import AgentSource, prepare
 from wordguess.agents.support.display import Progress
 from wordguess.contest.process import SOURCES
-from wordguess.contest.protocol import require_five_letters
+from wordguess.contest.protocol import refuse_odds, require_five_letters
 from wordguess.envs import POINTS, Dictionary, InputError, load_puzzle
 from wordguess.envs.game.errors import log
 from wordguess.envs.game.identity import describe, name_of
 from wordguess.envs.game.lists import BUILT_IN
-from wordguess.envs.game.puzzle import DICTIONARY, PuzzleOptions, PuzzleSource, allows_probes
+from wordguess.envs.game.loading import PuzzleOptions, PuzzleSource
+from wordguess.envs.game.puzzle import DICTIONARY, allows_probes
 from wordguess.envs.game.rules import CONTEST
 
 MAX_BYTES = 50_000
@@ -53,7 +54,7 @@ def export(
         out: a file to save the source in, such as `word.cpp`.
         mask, force, progress: as for `compare`.
         **lists: the keywords of `load_puzzle`, such as `lists="wc2022"`. Only the contest's rules
-            are accepted, and no `answers`.
+            are accepted, and no `answers`, `odds` or `past`.
 
     Example:
         >>> source = export("entropy", ["bills", "bolls", "cobra"])
@@ -67,6 +68,7 @@ def export(
             "an entry plays the contest's rules, with every word an answer: "
             "for any other game, write a tree with export_tree or the command's --format json"
         )
+    refuse_odds(given, "a C++ entry")
     outputs = Outputs({CPP: out}, force, given, player)
     puzzle = load_puzzle(given.dictionary)  # At the contest, every word is an answer.
     tree = tree_of(player, puzzle, progress)

@@ -11,10 +11,11 @@ from wordguess.agents.outputs import FilePath
 from wordguess.agents.protocol import as_player
 from wordguess.agents.support.display import Progress
 from wordguess.contest.process import EntryFailure, Usage, running, shortfalls
-from wordguess.contest.protocol import require_five_letters
+from wordguess.contest.protocol import refuse_odds, require_five_letters
 from wordguess.envs import InputError, load_dictionary, load_puzzle
 from wordguess.envs.game.errors import log
-from wordguess.envs.game.puzzle import DICTIONARY, Puzzle, PuzzleSource, checked_mask
+from wordguess.envs.game.loading import PuzzleSource
+from wordguess.envs.game.puzzle import DICTIONARY, Puzzle, checked_mask
 from wordguess.envs.game.rules import CONTEST, CONTEST_GAMES
 
 SECONDS = 60
@@ -69,7 +70,9 @@ def judge(
         raise InputError(f"the time limit must be above 0 and at most 3600 s, not {seconds}")
     checked_mask(mask)
     if lists is not None or puzzle is not None or isinstance(dictionary, Puzzle):
-        dictionary = load_puzzle(dictionary, CONTEST, lists=lists, puzzle=puzzle).dictionary
+        given = load_puzzle(dictionary, CONTEST, lists=lists, puzzle=puzzle)
+        refuse_odds(given, "the judge")
+        dictionary = given.dictionary
     words = load_dictionary(dictionary, skip_invalid=skip_invalid, length=length)
     require_five_letters(words.length, "the judge")
     match = Draw(games, seed, all_targets).match(load_puzzle(words))

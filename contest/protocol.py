@@ -8,8 +8,9 @@ from wordguess.agents.players.puzzles import rules_of
 from wordguess.agents.protocol import as_player
 from wordguess.envs import Dictionary, InputError
 from wordguess.envs.game.errors import quoted
+from wordguess.envs.game.loading import PuzzleSource
 from wordguess.envs.game.marks import BLANK, GOLD, SILVER, all_codes
-from wordguess.envs.game.puzzle import PuzzleSource
+from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.game.rules import CONTEST
 
 LENGTH = 5
@@ -18,6 +19,11 @@ LENGTH = 5
 def require_five_letters(length: int, interface: str) -> None:
     if length != LENGTH:
         raise InputError(f"{interface} is for the contest's words of five letters, not {length}")
+
+
+def refuse_odds(puzzle: Puzzle, interface: str) -> None:
+    if puzzle.has_odds:
+        raise InputError(f"{interface} is for the contest, whose targets have no odds and no past")
 
 
 def answer_lines(

@@ -2,10 +2,10 @@ from .env import WordGuessEnv as WordGuessEnv
 from .game.dictionary import Dictionary as Dictionary
 from .game.dictionary import load_dictionary as load_dictionary
 from .game.errors import InputError as InputError
+from .game.loading import load_puzzle as load_puzzle
+from .game.loading import published as published
 from .game.puzzle import Puzzle as Puzzle
-from .game.puzzle import load_puzzle as load_puzzle
 from .game.puzzle import mark as mark
-from .game.puzzle import published as published
 from .game.rules import CONTEST as CONTEST
 from .game.rules import POINTS as POINTS
 from .game.rules import WORDLE as WORDLE

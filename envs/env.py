@@ -15,20 +15,13 @@ from wordguess.envs.game import board
 from wordguess.envs.game.dictionary import WordSource
 from wordguess.envs.game.errors import InputError, one_of, quoted
 from wordguess.envs.game.identity import arguments_for
-from wordguess.envs.game.puzzle import (
-    CONSISTENT,
-    Puzzle,
-    PuzzleOptions,
-    PuzzleSource,
-    allows_probes,
-    draw,
-    load_puzzle,
-)
+from wordguess.envs.game.loading import PuzzleOptions, PuzzleSource, load_puzzle
+from wordguess.envs.game.puzzle import CONSISTENT, Puzzle, allows_probes
 from wordguess.envs.kernels.jit import Array
 from wordguess.envs.kernels.referee import Referee
 from wordguess.envs.starts import Start, checked_start
 
-_PUZZLE_ARGUMENTS = ("dictionary", "answers", "rules", "lists", "puzzle")
+_PUZZLE_ARGUMENTS = ("dictionary", "answers", "odds", "past", "rules", "lists", "puzzle")
 Info = dict[str, Any]
 
 
@@ -96,7 +89,7 @@ class WordGuessEnv(JsonSpec, gymnasium.Env[Array, Any]):
     (0 unplayed, a = 1) and 25 marks (0 unplayed, 1 blank, 2 silver, 3 gold), guess by guess.
 
     ## Start
-    The target is drawn uniformly from `targets`, or set by `options={"target": word}`.
+    The target is drawn from `targets` by its odds, or set by `options={"target": word}`.
     `options={"state": "c tares -ss--"}` begins in that state, with one of its candidates.
 
     ## Rewards
@@ -110,7 +103,7 @@ class WordGuessEnv(JsonSpec, gymnasium.Env[Array, Any]):
 
     ## Arguments
     - `puzzle`: a `Puzzle`, which has the rules and the word lists. In its place you can give the
-      arguments of `load_puzzle`, such as `dictionary`, `answers`, `rules` and `length`.
+      arguments of `load_puzzle`, such as `dictionary`, `answers`, `odds`, `rules` and `length`.
     - `targets`: the answers that targets are drawn from, as a path or a sequence. Masks ignore it.
     - `split`: `"train"` or `"test"`, to draw from a fixed nine tenths of the targets or the rest.
     - `mask`: `"consistent"` (the default) allows the words that can still be the target, and
@@ -152,7 +145,7 @@ class WordGuessEnv(JsonSpec, gymnasium.Env[Array, Any]):
         self.action_space = Discrete(len(self.words))
         self.observation_space = board.board_space(self.puzzle)
         chosen = self.puzzle.read_targets(targets, lists.get("skip_invalid", False))
-        self._usual_start = Start(None, self.puzzle.select(chosen, split))
+        self._usual_start = Start(None, self.puzzle.urn(self.puzzle.select(chosen, split)))
         self._referee = Referee(self.puzzle, probes=allows_probes(mask))
         self._target = -1
         self._over = True
@@ -161,7 +154,7 @@ class WordGuessEnv(JsonSpec, gymnasium.Env[Array, Any]):
         start = self.start_of(options) if options else self._usual_start
         super().reset(seed=seed)
         self.games_begun += 1
-        self._target, self._over = int(draw(start.targets, self.np_random)), False
+        self._target, self._over = int(start.targets.draw(self.np_random)), False
         self._referee.begin(self._target)
         for guess in start.guesses if start.state else ():
             self._referee.play(self._target, guess)

@@ -6,7 +6,9 @@ import numpy as np
 
 from wordguess.envs.game.board import Board
 from wordguess.envs.game.errors import InputError, quoted
-from wordguess.envs.game.puzzle import Pool, Puzzle, load_puzzle
+from wordguess.envs.game.loading import load_puzzle
+from wordguess.envs.game.odds import Urn
+from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.state import State, parse_board
 
 StateSource = State | str | None
@@ -15,8 +17,8 @@ StateSource = State | str | None
 class Start(NamedTuple):
     state: State | None
     """The state in which the game begins, or `None` for its target's opening."""
-    targets: Pool
-    """The dictionary indices of the words that the target is drawn from."""
+    targets: Urn
+    """The words that the target is drawn from."""
 
     @property
     def guesses(self) -> list[int]:
@@ -26,22 +28,22 @@ class Start(NamedTuple):
 
 
 def checked_start(
-    puzzle: Puzzle, pool: Pool, state: StateSource, target: str | None = None
+    puzzle: Puzzle, pool: Urn, state: StateSource, target: str | None = None
 ) -> Start:
     """The start of a game whose target is `target`, or else a word of `pool` that fits the state.
 
     Raises `InputError` if no game can begin so.
     """
     if target is not None:
-        pool = [puzzle.find_target(target)]
+        pool = puzzle.urn(np.array([puzzle.find_target(target)]))
     if state is None:
         return Start(None, pool)
     state = playable_state(state, puzzle)
-    pool = np.intersect1d(pool, state.indices, assume_unique=True)
-    if not len(pool):
+    fitting = np.intersect1d(pool.words, state.indices, assume_unique=True)
+    if not len(fitting):
         lacking = "none of the chosen targets is" if target is None else f"{quoted(target)} is not"
         raise InputError(f"{lacking} a candidate at '{state.describe()}'")
-    return Start(state, pool)
+    return Start(state, puzzle.urn(fitting))
 
 
 def playable_state(source: State | str, puzzle: Puzzle) -> State:
@@ -67,7 +69,8 @@ def widened_state(board: Board, puzzle: Puzzle) -> State:
     """The state of a game that was played elsewhere, whose answers may not be the puzzle's.
 
     The candidates are the puzzle's answers if any fits the board. If none does, they are all the
-    dictionary words that fit, and the state gets a wider puzzle in which every word is an answer.
+    dictionary words that fit, and the state gets a wider puzzle in which every word is an answer
+    and all are equally likely.
     """
     try:
         return State.on_board(board, puzzle)

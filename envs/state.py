@@ -11,8 +11,9 @@ import numpy as np
 from wordguess.envs.game.board import Board
 from wordguess.envs.game.dictionary import Dictionary, WordSource
 from wordguess.envs.game.errors import InputError, quoted
+from wordguess.envs.game.loading import PuzzleSource, load_puzzle
 from wordguess.envs.game.marks import typed_marks
-from wordguess.envs.game.puzzle import Puzzle, PuzzleSource, allows_probes, load_puzzle, mark
+from wordguess.envs.game.puzzle import Puzzle, allows_probes, mark
 from wordguess.envs.game.rules import Rules, RulesSource
 from wordguess.envs.game.words import lower_case
 from wordguess.envs.kernels.feedback import marked_so
@@ -38,6 +39,11 @@ class StateKey(NamedTuple):
     def candidates(self) -> Array:
         return np.frombuffer(self.packed, np.int32)
 
+    @property
+    def weight(self) -> int:
+        """The sum of the candidates' odds, which is their number if all answers are as likely."""
+        return self.puzzle.weight_of(self.candidates)
+
     def cached_as(self, *details: Hashable) -> Hashable:
         """A cache's key for a result in this state. It does not keep the puzzle alive."""
         return self.puzzle.fingerprint, self.packed, self.turn, self.hint, details
@@ -57,7 +63,7 @@ class State:
     the game has ended, and `points` what it scored.
 
     Attributes:
-        puzzle: the rules and word lists.
+        puzzle: the rules, the word lists and the odds.
         initial: the target's first letter, or `""` if the rules tell none.
         guesses: the words that were played.
         marks: for each guess, a row of `g` (gold), `s` (silver) and `-` (blank).
@@ -158,8 +164,29 @@ class State:
         return tuple([words[i] for i in self.indices.tolist()])
 
     @property
+    def odds(self) -> tuple[float, ...]:
+        """Each candidate's chance of being the target, in the order of `candidates`."""
+        return tuple((self.puzzle.spec.odds[self.indices] / self.weight).tolist())
+
+    @cached_property
+    def weight(self) -> int:
+        """The sum of the candidates' numbers in `puzzle.odds`. A total over it is a mean."""
+        return self.puzzle.weight_of(self.indices)
+
+    @property
+    def likeliest_first(self) -> tuple[str, ...]:
+        """The candidates in the order of their odds. Those with equal odds stay sorted."""
+        words = self.dictionary.words
+        return tuple([words[i] for i in self.puzzle.likeliest_first(self.indices).tolist()])
+
+    @property
+    def likeliest(self) -> str:
+        """The first of the candidates that have the highest odds."""
+        return self.dictionary.words[int(self.puzzle.likeliest_first(self.indices)[0])]
+
+    @property
     def settled(self) -> bool:
-        """Whether guessing any candidate is best from here on."""
+        """Whether guessing the `likeliest` candidate is best from here on."""
         return is_settled(self.puzzle.spec.points, self.turn, len(self.packed) // _INDEX_BYTES)
 
     @property
@@ -240,7 +267,7 @@ class State:
         """Yield each unfinished state that `guess` can lead to, in the order of the marks' codes.
 
         A win is left out, and the last guess of a game yields nothing. The chance of a part is its
-        share of this state's candidates.
+        `weight` over this state's.
         """
         if self.guesses_left > 1 and (len(self.indices) > 1 or guess != self.candidates[0]):
             guess, indices = self._listed(guess), self.indices

@@ -13,7 +13,8 @@ from gymnasium.vector.utils import batch_space
 from wordguess.envs import render
 from wordguess.envs.env import Info, JsonSpec, WordGuessEnv, check_options, checked_action
 from wordguess.envs.game.errors import InputError, one_of, quoted, whole_number
-from wordguess.envs.game.puzzle import PuzzleSource, allows_probes
+from wordguess.envs.game.loading import PuzzleSource
+from wordguess.envs.game.puzzle import allows_probes
 from wordguess.envs.kernels.jit import Array
 from wordguess.envs.kernels.referee import ILLEGAL, Referee, all_legal
 from wordguess.envs.kernels.streams import TargetStreams
@@ -71,7 +72,7 @@ class WordGuessVectorEnv(JsonSpec, VectorEnv[Array, Array, Array]):
             self._limit = whole_number("max_episode_steps", max_episode_steps, 1)
         self._steps = np.zeros(self.num_envs, np.int64)
         """The steps of each slot's game, which are counted only under a limit."""
-        self._pool = np.asarray(single.start_of(None).targets)
+        self._pool = single.start_of(None).targets
         self._streams = TargetStreams(self._pool, self.num_envs)
         self._names = np.array([*self.words, None], object).view(Objects)
         self._referee = Referee(self.puzzle, self.num_envs, allows_probes(self.mask))

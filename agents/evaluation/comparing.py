@@ -33,7 +33,8 @@ from wordguess.agents.solver.prices import ALTERNATIVES
 from wordguess.agents.support.display import Progress
 from wordguess.envs.game.dictionary import WordSource
 from wordguess.envs.game.errors import InputError, quoted
-from wordguess.envs.game.puzzle import DICTIONARY, PuzzleOptions, PuzzleSource
+from wordguess.envs.game.loading import PuzzleOptions, PuzzleSource
+from wordguess.envs.game.puzzle import DICTIONARY
 from wordguess.envs.starts import StateSource
 
 

@@ -18,7 +18,8 @@ from wordguess.agents.policy.run_files import checkpoints_of_run, seed_groups
 from wordguess.agents.protocol import Entrant, Player, as_player, is_agent, unique_names
 from wordguess.agents.support.display import Progress
 from wordguess.envs.game.errors import InputError, quoted
-from wordguess.envs.game.puzzle import Puzzle, PuzzleOptions, PuzzleSource, checked_mask
+from wordguess.envs.game.loading import PuzzleOptions, PuzzleSource
+from wordguess.envs.game.puzzle import Puzzle, checked_mask
 from wordguess.envs.starts import StateSource
 
 Contender = Player | Model | GameRecord

@@ -43,8 +43,13 @@ def shared_match(
     pool = len(allowed) if len(targets) == len(allowed) and distinct == allowed else pool
     each_once = len(targets) == len(distinct) == pool
     fair = pool == len(first.possible_targets) and all(record.match.fair for record in records)
+    kinds = {record.match.weighted for record in records}
+    weighted = first.puzzle.has_odds and (each_once or kinds == {True})
+    # What a draw by the odds shares with a list of every target is neither kind of sample.
+    fair = fair and (each_once or len(kinds) == 1)
     how = seed, split or own_split, pool, each_once
     match = Match(first.puzzle, targets, first.state, *how, fair=fair, stored_origins=origins)
+    match = replace(match, weighted=weighted)
     paired = [leader, *(_selected(other, _places_in(other, match), why) for other in others)]
     return match, [replace(record, match=match) for record in paired]
 

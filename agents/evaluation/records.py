@@ -16,7 +16,7 @@ from wordguess.envs.game.dictionary import WordSource
 from wordguess.envs.game.errors import InputError, require_whole
 from wordguess.envs.game.identity import name_of
 from wordguess.envs.game.lists import BUILT_IN
-from wordguess.envs.game.puzzle import Puzzle, draw
+from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.game.rules import CONTEST, CONTEST_GAMES, Rules, Score
 from wordguess.envs.game.words import DEFAULT_LENGTH
 from wordguess.envs.kernels.jit import Array
@@ -68,6 +68,9 @@ class Match:
     """A hash of how the targets were drawn, which does not depend on the number of games."""
     fair: bool = False
     """Whether we drew the targets from all the `possible_targets`, so that luck averages 0."""
+    weighted: bool = False
+    """Whether the targets have uneven odds but were not drawn by them, so that their games count
+    by them instead."""
     stored_origins: Sequence[Origin] = ()
     """In place of `evaluation`, the origins of the stored games that the targets are from."""
 
@@ -103,7 +106,8 @@ class Match:
         """The mean that earns full marks, if this is the game that the rules' cap was set for."""
         puzzle = self.puzzle
         contests_lists = puzzle.length == DEFAULT_LENGTH and name_of(puzzle) in (BUILT_IN, "wc2022")
-        fits = self.is_whole and not self.state and (contests_lists or puzzle.rules != CONTEST)
+        fits = self.is_whole and not (self.state or puzzle.has_odds)
+        fits = fits and (contests_lists or puzzle.rules != CONTEST)
         return puzzle.rules.cap if fits else None
 
 
@@ -123,17 +127,17 @@ class Draw(NamedTuple):
             raise InputError("give either `games=` or `all_targets=True`, not both")
         require_whole("the number of games", games, 1, MAX_GAMES)
         require_whole("the seed", seed, 0)
-        start, pool = checked_start(puzzle, puzzle.select(targets, split), state)
+        start, pool = checked_start(puzzle, puzzle.urn(puzzle.select(targets, split)), state)
         generator = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=stream))
         if all_targets:  # Shuffled, or an agent could tell the target by counting games.
-            drawn = generator.permutation(pool)
+            drawn = generator.permutation(pool.words)
         else:
-            drawn = draw(pool, generator, games or CONTEST_GAMES)
+            drawn = pool.draw(generator, games or CONTEST_GAMES)
         words = [puzzle.dictionary.words[i] for i in drawn.tolist()]
-        possible = np.asarray(pool).tolist()
+        possible = pool.words.tolist()
         name = short_hash([puzzle.fingerprint, possible, int(seed), stream, bool(all_targets)])
         match = Match(puzzle, words, start, seed, split, len(pool), all_targets, name)
-        return replace(match, fair=match.is_whole)
+        return replace(match, fair=match.is_whole, weighted=bool(all_targets) and puzzle.has_odds)
 
 
 def short_hash(value: object) -> str:
@@ -213,13 +217,41 @@ class GameRecord:
     def games(self) -> int:
         return len(self.played)
 
-    @property
+    @cached_property
+    def weights(self) -> Array:
+        """How many times each game counts in a total: once, unless the match is `weighted`."""
+        if not self.match.weighted:
+            return np.ones(self.games, np.int64)
+        return np.array([self.puzzle.odds.get(game.target, 1) for game in self.played])
+
+    @cached_property
+    def weight(self) -> int:
+        """The number of games, with each counted as often as it is in a total."""
+        return int(self.weights.sum())
+
+    @cached_property
     def total(self) -> int:
-        return int(self.points.sum())
+        return int(self.points @ self.weights)
 
     @property
     def mean(self) -> float:
-        return self.total / self.games
+        return self.total / self.weight
+
+    def mean_of(self, values: Sequence[float] | Array) -> float:
+        """The mean of a figure that each game has."""
+        return float(np.average(values, weights=self.weights))
+
+    @cached_property
+    def score(self) -> Score:
+        """The wins and losses, with each game counted as often as it is in a total."""
+        turns = [len(game.guesses) if game.points else 0 for game in self.played]
+        counts = np.bincount(turns, self.weights, self.rules.max_guesses + 1)
+        losses, *wins = counts.astype(np.int64).tolist()
+        return Score(self.rules, wins, losses)
+
+    @property
+    def forfeited_share(self) -> float:
+        return self.mean_of([game.illegal is not None for game in self.played])
 
     @cached_property
     def wins(self) -> list[int]:
@@ -237,11 +269,11 @@ class GameRecord:
 
     @property
     def total_guesses(self) -> int:
-        return Score(self.rules, self.wins, self.losses).total_guesses
+        return self.score.total_guesses
 
     @property
     def mean_guesses(self) -> float:
-        return self.total_guesses / self.games
+        return self.total_guesses / self.weight
 
     def reply_figures(self) -> Record:
         """Counts of a model's replies, faults and tokens. Unreported token counts are `None`."""

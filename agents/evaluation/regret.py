@@ -9,7 +9,8 @@ from wordguess.agents.solver.moves import Decision, Move, decisions_of, lucks, w
 from wordguess.agents.solver.prices import pricer
 from wordguess.agents.solver.search import require_searchable, require_within_limit
 from wordguess.agents.support.display import Progress, scaled, track
-from wordguess.envs.game.puzzle import DICTIONARY, Puzzle, load_puzzle
+from wordguess.envs.game.loading import load_puzzle
+from wordguess.envs.game.puzzle import DICTIONARY, Puzzle
 
 _COSTLIEST = 10
 _KINDS = ("forfeit", "repeat", "probe", "candidate")
@@ -83,7 +84,7 @@ def price_games(
         starts = [(start, None) for start in record.match.starts]
         tops = prices.price(starts, 1, scaled(advance, 0.1), progress).values()
         outcomes = prices.mean_outcomes(decisions, scaled(advance, 0.2))
-    par = sum(top.top_totals[0].total for top in tops) / len(record.match.possible_targets)
+    par = sum(top.top_totals[0].total for top in tops) / sum(top.state.weight for top in tops)
 
     def luck(game: Game) -> float:
         gains = (outcomes.get(decision, 0) - moves[decision].worth for decision in games[game])
@@ -109,16 +110,18 @@ def regret_sums(record: GameRecord, prices: Prices) -> Record:
     exhaustive = exhaustive and all(word in words for game in prices.moves for word in game.guesses)
     by_kind, by_turn = dict.fromkeys(_KINDS, 0.0), [0.0] * record.rules.max_guesses
     by_initial = defaultdict(float, dict.fromkeys(record.puzzle.initials, 0.0))
-    visits: Counter[Move] = Counter()
-    for game, count in Counter(record.played).items():
+    visits, weights = Counter[Move](), Counter[Move]()
+    counts = Counter(zip(record.played, record.weights.tolist(), strict=True))
+    for (game, weight), count in counts.items():
         moves = prices.moves[game]
         for move, luck in zip(moves, lucks(moves, game.points), strict=True):
-            cost = count * (move.regret - luck * exhaustive)
+            cost = count * weight * (move.regret - luck * exhaustive)
             by_kind[_kind_of(move)] += cost
             by_turn[move.state.turn] += cost
             by_initial[move.state.initial] += cost
             visits[move] += count
-    total, regrets = _tidy(sum(by_turn)), {move: move.regret * n for move, n in visits.items()}
+            weights[move] += count * weight
+    total, regrets = _tidy(sum(by_turn)), {move: move.regret * n for move, n in weights.items()}
     costliest = sorted((move for move in regrets if move.regret > 0), key=lambda m: -regrets[m])
     sums = {
         "optimum": record.total + total if exhaustive else None,
@@ -127,11 +130,11 @@ def regret_sums(record: GameRecord, prices: Prices) -> Record:
         "by_kind": {kind: _tidy(cost) for kind, cost in by_kind.items()},
         "by_turn": [_tidy(cost) for cost in by_turn],
         "by_initial": {initial: _tidy(cost) for initial, cost in by_initial.items() if initial},
-        "costliest": [_described(move, visits[move]) for move in costliest[:_COSTLIEST]],
+        "costliest": [_described(m, visits[m], regrets[m]) for m in costliest[:_COSTLIEST]],
     }
     if most := (record.conditions or {}).get("show_candidates"):
         shown = [move for move in visits if len(move.state.indices) <= most]
-        mean = sum(regrets[move] for move in shown) / record.games
+        mean = sum(regrets[move] for move in shown) / record.weight
         sums["shown"] = {"decisions": sum(visits[move] for move in shown), "mean": mean}
     return sums
 
@@ -144,7 +147,7 @@ def _kind_of(move: Move) -> str:
     return "candidate" if move.state.is_candidate(move.guess) else "probe"
 
 
-def _described(move: Move, visits: int) -> Record:
+def _described(move: Move, visits: int, regret: float) -> Record:
     return {
         "state": move.state.describe(),
         "turn": move.state.turn + 1,
@@ -153,7 +156,7 @@ def _described(move: Move, visits: int) -> Record:
         "better": move.best,
         "per_visit": move.regret,
         "visits": visits,
-        "regret": _tidy(move.regret * visits),
+        "regret": _tidy(regret),
     }
 
 

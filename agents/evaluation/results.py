@@ -51,6 +51,8 @@ class Evaluation(Scores):
     def summary(self) -> Record:
         found: Record = {"agent": self.agent, "rules": self.rules.to_json()}
         found |= {figure: getattr(self, figure) for figure in _FIGURES.split()}
+        if self.puzzle.has_odds:
+            found |= {"odds_hash": self.puzzle.odds_hash, "weight": self.weight}
         found |= {"chance_of_100": self.chance_of_100} if self.all_targets else {}
         found |= {"split": self.split, "trained_on_targets": self.trained_on_targets}
         found |= {"state": self.state.describe()} if self.state else {}

@@ -29,14 +29,8 @@ from wordguess.envs.game.errors import (
 )
 from wordguess.envs.game.identity import describe, name_of
 from wordguess.envs.game.lists import BUILT_IN
-from wordguess.envs.game.puzzle import (
-    DICTIONARY,
-    Puzzle,
-    PuzzleOptions,
-    PuzzleSource,
-    draw,
-    load_puzzle,
-)
+from wordguess.envs.game.loading import PuzzleOptions, PuzzleSource, load_puzzle
+from wordguess.envs.game.puzzle import DICTIONARY, Puzzle
 from wordguess.envs.state import State
 
 
@@ -195,7 +189,7 @@ def reviewed_games(
     generator, puzzle = np.random.default_rng(seed), load_puzzle(dictionary, **lists)
     require_searchable(puzzle.rules)
     while True:
-        target = puzzle.dictionary.words[draw(puzzle.answers, generator)]
+        target = puzzle.dictionary.words[puzzle.urn(puzzle.answers).draw(generator)]
         # While the player thinks, compile the search and price the opening.
         opening = State.start(puzzle.initial_of(target), puzzle)
         in_background(partial(pricer(mask, QUICK_BEAM).price, [(opening, None)], ALTERNATIVES))

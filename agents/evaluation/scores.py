@@ -46,7 +46,7 @@ class Scores(GameRecord):
     @cached_property
     def expected(self) -> float:
         """The mean less luck, by which players are ranked, kept within what a game can score."""
-        return min(max(self.mean - round(float(self.luck.mean()), 9), 0.0), float(self._most))
+        return min(max(self.mean - round(self.mean_of(self.luck), 9), 0.0), float(self._most))
 
     @cached_property
     def expected_ci95(self) -> Interval:
@@ -71,12 +71,12 @@ class Scores(GameRecord):
     @property
     def regret_ci95(self) -> Interval:
         regrets = np.array(self.regrets)
-        mean = float(regrets.mean())
+        mean = self.mean_of(regrets)
         if self.exact:
             return mean, mean
         # A forfeit gives away all that the best play would have scored.
         extremes = (0, self._extremes(self.without_luck)[1]) if self._may_forfeit else None
-        found = mean_interval(regrets, self.rules, True, extremes)
+        found = self._mean_interval(regrets, True, extremes)
         return within(found, mean, min(mean, 0), max(mean, self._most))
 
     @cached_property
@@ -84,7 +84,7 @@ class Scores(GameRecord):
         """The points that the decisions gave away, if they were priced."""
         if not self.prices:
             return None
-        mean = {"mean": float(np.mean(self.regrets)), "ci95": self.regret_ci95}
+        mean = {"mean": self.mean_of(self.regrets), "ci95": self.regret_ci95}
         return mean | regret_sums(self, self.prices)
 
     @property
@@ -102,7 +102,9 @@ class Scores(GameRecord):
     def chance_of_100(self) -> float | None:
         """The chance that a contest run drawn from these games reaches the cap, if there is one."""
         cap = self.rules.cap
-        return chance_of_cap(self.points, cap) if cap and not self.match.state else None
+        if not cap or self.match.state:
+            return None
+        return chance_of_cap(self.points, cap, weights=self.weights)
 
     def difference(self, other: "Scores") -> tuple[float, Interval]:
         """How far this mean is above the other's on the same targets, with a 95% interval."""
@@ -136,9 +138,19 @@ class Scores(GameRecord):
             return 0, best
         return self.expected if without_luck else self.mean, best
 
+    def _mean_interval(self, values: Array, priced: bool, extremes: Interval | None) -> Interval:
+        """A game that counts for more has its distance from the mean stretched in proportion."""
+        if self.match.weighted:
+            mean, stretch = self.mean_of(values), self.weights * self.games / self.weight
+            values = mean + stretch * (values - mean)
+            if extremes:
+                low, high = (mean + stretch.max() * (end - mean) for end in extremes)
+                extremes = low, high
+        return mean_interval(values, self.rules, priced, extremes)
+
     def _interval(self, without_luck: bool) -> Interval:
         extremes = self._extremes(without_luck) if self._may_forfeit else None
-        return mean_interval(self._values(without_luck), self.rules, without_luck, extremes)
+        return self._mean_interval(self._values(without_luck), without_luck, extremes)
 
     def _gap(self, other: "Scores", gap: float, without_luck: bool) -> tuple[float, Interval]:
         gap = round(gap, 9) + 0.0  # Adding 0.0 turns -0.0 into 0.0.
@@ -150,13 +162,16 @@ class Scores(GameRecord):
             worst, best = self._extremes(without_luck)
             their_worst, their_best = other._extremes(without_luck)
             extremes = worst - their_best, best - their_worst
-        found = mean_interval(gaps, self.rules, without_luck, extremes)
+        found = self._mean_interval(gaps, without_luck, extremes)
         return gap, within(found, gap, -self._most, self._most)
 
 
-def chance_of_cap(points: Array, cap: int, games: int = CONTEST_GAMES) -> float:
+def chance_of_cap(
+    points: Array, cap: int, games: int = CONTEST_GAMES, weights: Array | None = None
+) -> float:
     """The chance that `games` draws from `points` average the cap or more, by convolution."""
-    one_game = np.bincount(points) / len(points)
+    counts = np.bincount(points, weights)
+    one_game = counts / counts.sum()
     length = games * (len(one_game) - 1) + 1
     totals = np.fft.irfft(np.fft.rfft(one_game, length) ** games, length)
     return round(float(np.clip(totals[games * cap :].sum(), 0, 1)), 9)

@@ -35,29 +35,42 @@ LIMIT = 16.0
 
 
 @kernel
-def encode(measures: Array, size: int, turn: int, score: int, mistake: int) -> Array:
-    """The features, float32 (guesses, FEATURES), of a shortlist in a state of `size` candidates.
+def typical_odds(odds: Array) -> float:
+    """The mean odds of the target, among candidates that have these odds."""
+    weight = squares = 0
+    for one in odds:
+        weight, squares = weight + one, squares + one * one
+    return squares / weight
+
+
+@kernel
+def encode(measures: Array, odds: Array, turn: int, score: int, mistake: int) -> Array:
+    """The features, float32 (guesses, FEATURES), of a shortlist whose candidates have these `odds`.
 
     Each measure appears per candidate, and as its distance from the shortlist's mean. Distances
     grow about as the root of the size, and are divided by that. Points are scaled by a typical
-    `score` and `mistake` of the rules.
+    `score` and `mistake` of the rules. Odds are counted in `typical_odds`, so that a state looks
+    like an even one of about its difficulty.
     """
-    rows = len(measures)
+    rows, unit, weight, head = len(measures), typical_odds(odds), 0, 0
+    for one in odds:
+        weight, head = weight + one, max(head, one)
+    size = weight / unit
     features = np.empty((rows, FEATURES), np.float32)
     for column in range(MEASURES):
         total, best = 0, measures[0, column]
         for i in range(rows):  # NumPy's `sum` and `max` take half a second to compile.
             total, best = total + measures[i, column], max(best, measures[i, column])
-        whole, step = float(size), math.sqrt(size)
+        whole, step = float(weight), math.sqrt(size) * unit
         if column == CAN_WIN:
-            whole = step = 1.0
+            whole = step = float(head)
         elif column == BITS_LEFT:
             whole, step = whole * 4 * BIT, step * 2 * BIT
         elif column in (ESTIMATE, DEEP_ESTIMATE):
             whole, step = whole * score, step * mistake
             gap = _GAP if column == ESTIMATE else _DEEP_GAP
             for i in range(rows):
-                features[i, gap] = math.asinh((measures[i, column] - best) / mistake)
+                features[i, gap] = math.asinh((measures[i, column] - best) / (mistake * unit))
         for i in range(rows):
             value = measures[i, column]
             features[i, column] = value / whole if value / whole < LIMIT else LIMIT

@@ -52,7 +52,8 @@ class FeaturesGame:
         """Advance the state by a guess and the referee's verdict on it, and return the reward."""
         state, paid, ending = self.state, float(points), float(over)
         if self._expected:
-            chance = state.is_candidate(state.dictionary.words[guess]) / len(state.indices)
+            odds = int(state.puzzle.spec.odds[guess])
+            chance = odds * state.is_candidate(state.dictionary.words[guess]) / state.weight
             paid = state.rules.points[state.turn] * chance
             ending = chance if state.guesses_left > 1 else 1
         if over:
@@ -68,7 +69,7 @@ class FeaturesGame:
     def forced(self) -> int | None:
         """The guess if there is no choice. Otherwise offer a shortlist and return `None`."""
         if self.state.settled:
-            return int(self.state.indices[0])
+            return self.state.dictionary.index[self.state.likeliest]
         self.shortlist = self.shortlister.cached(self.state.key)
         return self.guess_at(0) if len(self.shortlist.guesses) == 1 else None
 

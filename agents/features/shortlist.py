@@ -19,7 +19,7 @@ from wordguess.envs.state import State, StateKey
 
 MOST_ROWS = 384
 LEAST_FALLBACK = 2
-"""With two candidates, either is a best guess. So a lower `fallback` would change nothing."""
+"""With two candidates, the likelier is a best guess. So a lower `fallback` would change nothing."""
 EARLIER_SETTINGS: dict[str, Any] = {"playout": False, "finalists": 40, "shortlist": 24}
 """How shortlists were made before these settings existed, for stored files that lack them."""
 _cache: "LRU[Hashable, Shortlist]" = LRU(30_000)
@@ -82,17 +82,21 @@ class Shortlister:
         size = len(indices)
         offered = indices
         if is_settled(spec.points, turn, size):
-            offered = indices[:1]
+            offered = key.puzzle.likeliest_first(indices)[:1]
         elif size <= self.fallback:
-            at = np.searchsorted(indices, most_information(spec, indices, indices))
+            guess = most_information(spec, indices, key.puzzle.likeliest_first(indices))
+            at = np.searchsorted(indices, guess)
             offered = indices[at : at + 1]
         allowed = key.probes(self.mask if len(offered) > 1 else CONSISTENT)
+        offered.flags.writeable = False  # A writable array would compile the kernels once more.
         if self._finalists_in(key):
             guesses, measures = play_out_funnel(
                 spec, offered, turn, allowed, self.finalists, self.shortlist
             )
         else:
             guesses, measures = funnel(spec, offered, turn, allowed, self.lookahead, self.shortlist)
-        features = encode(measures, len(offered), turn, rules.typical_points, rules.typical_step)
+        features = encode(
+            measures, spec.odds[offered], turn, rules.typical_points, rules.typical_step
+        )
         guesses.flags.writeable = features.flags.writeable = False
         return Shortlist(guesses, features)

@@ -15,7 +15,8 @@ from wordguess.agents.support.display import Progress, track
 from wordguess.envs.game.dictionary import WordSource
 from wordguess.envs.game.errors import InputError, require_between, require_whole
 from wordguess.envs.game.identity import Identity
-from wordguess.envs.game.puzzle import TRAIN, Puzzle, PuzzleOptions, PuzzleSource
+from wordguess.envs.game.loading import PuzzleOptions, PuzzleSource
+from wordguess.envs.game.puzzle import TRAIN, Puzzle
 from wordguess.envs.starts import openings, playable_state
 from wordguess.envs.state import State
 

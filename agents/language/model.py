@@ -18,7 +18,8 @@ from wordguess.agents.protocol import AgentError, call_agent
 from wordguess.agents.support.display import Advance
 from wordguess.agents.support.keywords import taken_for
 from wordguess.envs.game.errors import first_few, quoted, require_whole
-from wordguess.envs.game.puzzle import Puzzle, PuzzleSource
+from wordguess.envs.game.loading import PuzzleSource
+from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.state import State
 from wordguess.envs.text.prompts import BOARD, FAULTS, FILTERED, OVERFLOW, Dialogue, Form
 from wordguess.envs.text.replies import Content, read_reply, text_of, without_reasoning

@@ -7,6 +7,7 @@ from wordguess.agents.language.dataset import STATE_COLUMNS, state_of
 from wordguess.agents.solver.estimates import QUICK_BEAM
 from wordguess.agents.solver.prices import pricer
 from wordguess.envs.game.errors import InputError
+from wordguess.envs.game.identity import ODDS_KEYS
 from wordguess.envs.game.puzzle import DICTIONARY, Puzzle
 from wordguess.envs.state import State
 from wordguess.envs.text.replies import read_reply
@@ -47,7 +48,7 @@ def reward(
     """
     cut_off = _cut_off(columns, eos_token_ids, max_tokens)
     completions = ["" if i in cut_off else completion for i, completion in enumerate(completions)]
-    present = [name for name in STATE_COLUMNS if name in columns]
+    present = [name for name in (*STATE_COLUMNS, *ODDS_KEYS) if name in columns]
     for name in present:
         if isinstance(columns[name], str) or len(columns[name]) != len(completions):
             raise InputError(f"{name} must be a list with an entry for each completion")

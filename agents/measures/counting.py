@@ -278,9 +278,9 @@ def most_candidate_parts(table: Array, rows: Array, tried: int) -> int:
 
 
 @inlined
-def a_candidate_tells_apart(table: Array, rows: Array, seen_by: Array) -> bool:
-    """Whether guessing one of `rows` tells them all apart. `seen_by` is as for `parts_made`."""
-    for guess in rows:
+def a_candidate_tells_apart(table: Array, rows: Array, tried: int, seen_by: Array) -> bool:
+    """Whether one of the first `tried` rows tells all apart. `seen_by` is as for `parts_made`."""
+    for guess in rows[:tried]:
         zero_codes(table, rows, guess, seen_by)
         apart = 0
         while apart < len(rows):

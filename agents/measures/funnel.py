@@ -3,7 +3,8 @@
 import numpy as np
 
 from wordguess.agents.measures.arrays import descending, first_rows, taken
-from wordguess.agents.measures.counting import BLOCK, count_all_parts, marks_table, zero_codes
+from wordguess.agents.measures.counting import BLOCK, marks_table, zero_codes
+from wordguess.agents.measures.heads import all_heads
 from wordguess.agents.measures.measures import (
     DEEP_ESTIMATE,
     ESTIMATE,
@@ -11,7 +12,13 @@ from wordguess.agents.measures.measures import (
     measure_follow_ups,
     measure_split,
 )
-from wordguess.agents.measures.pool import MEASURED_PROBES, Pool, build_pool, measure_in_parallel
+from wordguess.agents.measures.pool import (
+    MEASURED_PROBES,
+    Pool,
+    build_pool,
+    measure_in_parallel,
+    promising_first,
+)
 from wordguess.envs.kernels.feedback import Spec
 from wordguess.envs.kernels.jit import Array, as_int, code_tally, inner, kernel, lean, shared
 
@@ -20,6 +27,10 @@ SHORTLIST = 24
 _MEASURED_CANDIDATES = 32
 _FOLLOWED_UP = 32
 _TWINS_FOLLOWED_UP = 24
+_BITS_FOR_A_WIN = 2
+"""A win saves a guess, and a guess near the end of a game is worth about this many bits."""
+_MOST_WEIGHT = 2**20
+"""The entropy rule has a table of logarithms, so it scales down odds that add up to more."""
 
 
 @shared
@@ -48,15 +59,14 @@ def best_by_estimate(spec: Spec, candidates: Array, turn: int, allowed: Array) -
 
 @kernel
 def _measure_splits(pool: Pool, turn: int, lookahead: bool, width: int) -> tuple[Array, Array]:
-    """Measure the guesses with the most parts, and return those to follow up, best first."""
+    """Measure the guesses with the most heads, and return those to follow up, best first."""
     probes = min(len(pool.guesses) - pool.candidate_count, widened(MEASURED_PROBES, width))
     most = widened(_MEASURED_CANDIDATES + MEASURED_PROBES, width)
     count = min(pool.candidate_count + probes, most)
-    guesses, rows = first_rows(count), first_rows(len(pool.table))
+    guesses, rows, columns = first_rows(count), first_rows(len(pool.table)), promising_first(pool)
     measures, groupings = np.empty((count, MEASURES), np.int64), np.empty(count, np.int64)
     for i in range(count):
-        if i >= count - probes:
-            guesses[i] = pool.candidate_count + i - (count - probes)
+        guesses[i] = columns[i if i < count - probes else pool.candidate_count + i - count + probes]
         groupings[i] = measure_split(pool, rows, guesses[i], turn, lookahead, measures[i])
     order = _worth_following_up(measures, groupings, _best_first(measures, as_int(ESTIMATE)), width)
     return taken(guesses, order), _taken_rows(measures, order)
@@ -128,9 +138,22 @@ def distinct_best(
     return taken(words, taken(guesses, kept[:count])), _taken_rows(measures, kept[:count])
 
 
+@kernel
+def _extra_odds(spec: Spec, candidates: Array) -> Array:
+    """For each dictionary word, how far its odds are above those of the least likely candidate.
+
+    The classic rules prefer a candidate only on a tie, and uneven odds leave few ties. So they
+    credit a guess with this extra chance of winning at once.
+    """
+    extra, least = np.zeros(len(spec.odds), np.int64), taken(spec.odds, candidates).min()
+    for index in candidates:
+        extra[index] = spec.odds[index] - least
+    return extra
+
+
 def most_parts(spec: Spec, candidates: Array, guesses: Array) -> int:
-    """The guess with the most distinct feedbacks; on ties a candidate, then the most even."""
-    counts = count_all_parts(spec, candidates, guesses, len(guesses))
+    """The guess with the most heads and `_extra_odds`; on ties a candidate, then the most even."""
+    counts = all_heads(spec, candidates, guesses) + _extra_odds(spec, candidates)[guesses]
     tied = guesses[counts == counts.max()]
     tied_candidates = tied[np.isin(tied, candidates)]
     return most_information(spec, candidates, tied_candidates if len(tied_candidates) else tied)
@@ -138,24 +161,33 @@ def most_parts(spec: Spec, candidates: Array, guesses: Array) -> int:
 
 @kernel
 def most_information(spec: Spec, candidates: Array, guesses: Array) -> int:
-    """The first of `guesses` whose feedback has the highest entropy."""
-    # What one more word adds to a part's size * log(size); in integers, ties are exact.
-    sizes = np.arange(len(candidates) + 1)
-    cost = np.rint(sizes * np.log2(np.maximum(sizes, 1)) * 2**24).astype(np.int64)
-    growth = cost[1:] - cost[:-1]
+    """The first of `guesses` with the most entropy in its marks, plus bits for `_extra_odds`."""
+    odds = taken(spec.odds, candidates)
+    scale = 1 + odds.sum() // _MOST_WEIGHT
+    credit = _extra_odds(spec, candidates)
+    least_cost = -((odds.max() - odds.min()) // scale) * _BITS_FOR_A_WIN * 2**24
+    odds = np.maximum(odds // scale, 1)
+    # Each part costs its weight * log(weight), less what its words would cost alone. In integers,
+    # ties are exact.
+    weights = np.arange(odds.sum() + 1)
+    cost = np.rint(weights * np.log2(np.maximum(weights, 1)) * 2**24).astype(np.int64)
+    alone = taken(cost, odds)
     rows, best, lowest = first_rows(len(candidates)), 0, cost[-1] + 1
     for start in range(0, len(guesses), 2 * BLOCK):
         table = marks_table(spec, candidates, guesses[start : start + 2 * BLOCK])
         for i in range(table.shape[1]):
-            counts, total = code_tally(table), 0
+            counts = code_tally(table)
+            total = -(credit[guesses[start + i]] // scale) * _BITS_FOR_A_WIN * 2**24
             zero_codes(table, rows, as_int(i), counts)
             for row in range(len(table)):
-                total += growth[counts[table[row, i]]]
-                counts[table[row, i]] += 1
+                before = np.uint64(counts[table[row, i]])
+                after = before + np.uint64(odds[row])
+                total += cost[after] - cost[before] - alone[row]
+                counts[table[row, i]] = after
                 if total >= lowest:
                     break
             if total < lowest:
                 best, lowest = guesses[start + i], total
-        if lowest == 0:
+        if lowest == least_cost:
             break
     return best

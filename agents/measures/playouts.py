@@ -9,14 +9,21 @@ from functools import partial
 
 import numpy as np
 
-from wordguess.agents.measures.arrays import first_rows, largest, largest_at
+from wordguess.agents.measures.arrays import first_rows, largest_at
 from wordguess.agents.measures.counting import (
-    count_candidate_parts,
     count_legal_parts,
     hint_of,
     partition,
 )
 from wordguess.agents.measures.funnel import SHORTLIST, distinct_best, widened
+from wordguess.agents.measures.heads import (
+    heads_made,
+    is_even,
+    odds_at,
+    rate_candidates,
+    weight_of,
+    weight_of_first,
+)
 from wordguess.agents.measures.measures import (
     DEEP_ESTIMATE,
     LARGEST_PIECE,
@@ -26,9 +33,15 @@ from wordguess.agents.measures.measures import (
     measure_follow_ups,
     measure_split,
 )
-from wordguess.agents.measures.pool import Pool, build_pool, count_guessable, measure_in_parallel
+from wordguess.agents.measures.pool import (
+    Pool,
+    build_pool,
+    count_guessable,
+    measure_in_parallel,
+    promising_first,
+)
 from wordguess.envs.kernels.feedback import Spec
-from wordguess.envs.kernels.jit import Array, as_bool, as_int, inlined, kernel, lean
+from wordguess.envs.kernels.jit import Array, as_bool, as_int, code_tally, inlined, kernel, lean
 from wordguess.envs.kernels.points import is_settled, settled_points, split_points
 
 FINALISTS = 96
@@ -53,7 +66,7 @@ def _play_out(
     Each part tries the `width` guesses with the best `split_points`, and each of their pieces tries
     `later_width`. From there on, only the best guess by that measure is played.
 
-    `total` is in points and `lost` in words. The other two signal the estimate's error, and come
+    `total` is in points and `lost` in odds. The other two signal the estimate's error, and come
     from parts with untried words. `at_risk` sums the words lost there, weighted by the log of the
     part's size over `width`. `lead` is how far the best try beat the mean of the tries, in wins,
     which says how lucky the tries were.
@@ -61,25 +74,26 @@ def _play_out(
     points, total, lost, at_risk, lead = pool.points, 0, 0, 0.0, 0.0
     grouped, offsets = pool.buffer[turn, 0], pool.buffer[turn, 1]
     for p in range(partition(pool.table, rows, guess, grouped, offsets)):
-        size = as_int(offsets[p + 1] - offsets[p])
-        if pool.table[grouped[offsets[p]], guess] == pool.win:
-            total += points[turn]
+        part = grouped[offsets[p] : offsets[p + 1]]
+        size, head = len(part), odds_at(pool.odds, part, 0)
+        if pool.table[part[0], guess] == pool.win:
+            total += head * points[turn]
             continue
         if is_settled(points, turn + 1, size):
-            total += settled_points(points, turn + 1, size)
-            lost += (size - 1) * (points[turn + 2] == 0)
+            weight = weight_of(pool.odds, part)
+            total += settled_points(points, turn + 1, weight, head)
+            lost += (weight - head) * (points[turn + 2] == 0)
             continue
-        part = grouped[offsets[p] : offsets[p + 1]]
         hint = hint_of(pool.table, pool.spelling, part[0], guess)
         key = _hash(part, hint, (turn * 64 + width) * 64 + later_width)
         entry = pool.memo[(key >> 32) & (len(pool.memo) - 1)]
         best, best_lost, tried, summed = entry[1], entry[2], entry[3], entry[4]
         if entry[0] != key:
-            counts, probes = _count_parts(pool, part, hint, turn, width)
-            best, best_lost = _without_tries(points, turn + 1, size, counts, probes)
+            merits, probes = _rate_guesses(pool, part, hint, turn, width)
+            best, best_lost = _without_tries(pool, turn + 1, part, merits, probes)
             tried, summed, tries = 0, 0, width * (best < 0)
             while tried < tries:
-                word = _next_try(points, turn + 1, part, counts, probes, best)
+                word = _next_try(pool, turn + 1, part, merits, probes, best)
                 if word < 0:
                     break
                 found = _play_out(pool, part, word, turn + 1, later_width, as_int(1))
@@ -104,52 +118,75 @@ def _hash(rows: Array, hint: int, rest: int) -> int:
 
 
 @inlined
-def _count_parts(pool: Pool, part: Array, hint: int, turn: int, width: int) -> tuple[Array, Array]:
-    """The parts that each of the part's words makes, and each legal probe if one could help."""
-    points, size = pool.points, len(part)
-    counts = pool.buffer[turn, 2, : count_guessable(part, pool.candidate_count)]
-    count_candidate_parts(pool.table, part, counts)
-    most = largest(counts) if len(counts) else 2
-    bound = split_points(points, turn + 1, size, most, True)
-    could_help = width > 1 or split_points(points, turn + 1, size, size, False) > bound
-    if len(pool.guesses) == pool.candidate_count or most == size or not could_help:
-        pool.counts[turn, 0] = 0
-        return counts, pool.counts[turn, :1]
+def _rate_guesses(pool: Pool, part: Array, hint: int, turn: int, width: int) -> tuple[Array, Array]:
+    """The merit of each of the part's words, and the parts of each legal probe if it can help."""
+    points, odds, weight = pool.points, pool.odds, weight_of(pool.odds, part)
+    merits = pool.buffer[turn, 2, : count_guessable(part, pool.candidate_count)]
+    rate_candidates(pool.table, odds, part, merits)
+    pool.counts[turn, 0] = 0
+    if len(pool.guesses) == pool.candidate_count:
+        return merits, pool.counts[turn, :1]
+    _, heads, won = _best_word(pool, part, merits)
+    bound = split_points(points, turn + 1, weight, heads, won)
+    could_help = width > 1 or split_points(points, turn + 1, weight, weight, 0) > bound
+    if heads == weight or not could_help:
+        return merits, pool.counts[turn, :1]
     probes = pool.counts[turn, :]
     count_legal_parts(pool.table, pool.spelling, hint, part, as_int(0), probes)
-    for row in part[: len(counts)]:
+    for row in part[: len(merits)]:
         probes[row] = 0
-    return counts, probes
+    return merits, probes
+
+
+@inlined
+def _best_word(pool: Pool, part: Array, merits: Array) -> tuple[int, int, int]:
+    """The place, heads and odds of the word with the highest merit, or the least that one has."""
+    if not len(merits):
+        return 0, weight_of_first(pool.odds, part, 2), odds_at(pool.odds, part, 0)
+    place = largest_at(merits)
+    won = odds_at(pool.odds, part, place)
+    return place, merits[place] - won, won
+
+
+@inlined
+def _best_probe(pool: Pool, part: Array, probes: Array) -> tuple[int, int]:
+    """The probe with the most parts and its heads, which are 0 if no probe is left."""
+    probe = largest_at(probes)
+    if is_even(pool.odds, part) or not probes[probe]:
+        return probe, probes[probe] * odds_at(pool.odds, part, 0)
+    return probe, heads_made(pool.table, pool.odds, part, probe, code_tally(pool.table))
 
 
 @inlined
 def _without_tries(
-    points: Array, turn: int, size: int, counts: Array, probes: Array
+    pool: Pool, turn: int, part: Array, merits: Array, probes: Array
 ) -> tuple[int, int]:
-    """A part's total and lost words if the counts alone decide them. Otherwise the total is -1."""
-    most = largest(counts) if len(counts) else 2
-    if most < size and points[turn + 2] and len(counts):
+    """A part's total and lost odds if its splits alone decide them. Otherwise the total is -1."""
+    points, weight = pool.points, weight_of(pool.odds, part)
+    _, heads, won = _best_word(pool, part, merits)
+    is_unbeatable = heads == weight and won == odds_at(pool.odds, part, 0)
+    if not is_unbeatable and points[turn + 2] and len(merits):
         return -1, 0
-    total, by_probe = split_points(points, turn, size, most, True), as_int(largest(probes))
-    if by_probe and split_points(points, turn, size, by_probe, False) > total:
-        most, total = by_probe, split_points(points, turn, size, by_probe, False)
-    return total, (size - most) * (points[turn + 2] == 0)
+    total = split_points(points, turn, weight, heads, won)
+    _, by_probe = _best_probe(pool, part, probes)
+    if by_probe and split_points(points, turn, weight, by_probe, 0) > total:
+        heads, total = by_probe, split_points(points, turn, weight, by_probe, 0)
+    return total, (weight - heads) * (points[turn + 2] == 0)
 
 
 @inlined
-def _next_try(
-    points: Array, turn: int, part: Array, counts: Array, probes: Array, best: int
-) -> int:
-    """Take the guess with the highest bound out of the counts, or -1 if none could beat `best`."""
-    i, probe, size = largest_at(counts), largest_at(probes), len(part)
-    own = split_points(points, turn, size, as_int(counts[i]), True) if counts[i] else -1
-    parts = as_int(probes[probe])
-    other = split_points(points, turn, size, parts, False) if parts > 1 else -1
+def _next_try(pool: Pool, turn: int, part: Array, merits: Array, probes: Array, best: int) -> int:
+    """Take the guess with the highest bound out of the ratings, or -1 if it cannot beat `best`."""
+    points, weight = pool.points, weight_of(pool.odds, part)
+    place, heads, won = _best_word(pool, part, merits)
+    probe, by_probe = _best_probe(pool, part, probes)
+    own = split_points(points, turn, weight, heads, won) if merits[place] else -1
+    other = split_points(points, turn, weight, by_probe, 0) if probes[probe] > 1 else -1
     if max(own, other) <= best:
         return -1
     if own >= other:
-        counts[i] = 0
-        return as_int(part[i])
+        merits[place] = 0
+        return as_int(part[place])
     probes[probe] = 0
     return as_int(probe)
 
@@ -192,6 +229,8 @@ def _finalists(pool: Pool, turn: int, count: int, rows: int) -> Array:
     candidate_count = min(pool.candidate_count, min(most, screened) if probes else most)
     first_probes = range(pool.candidate_count, pool.candidate_count + probes)
     guesses = np.array([*range(candidate_count), *first_probes], np.int32)
+    if len(pool.odds):
+        guesses = promising_first(pool)[guesses]
     if len(guesses) <= count:
         return guesses
     return guesses[np.argsort(-_totals(pool, guesses, turn, 1, 1), kind="stable")[:count]]

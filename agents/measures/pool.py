@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordguess.agents.measures.arrays import largest
+from wordguess.agents.measures.arrays import descending, first_rows, largest, taken
 from wordguess.agents.measures.counting import Spelling, count_all_parts, marks_table, spelling_of
+from wordguess.agents.measures.heads import count_heads, is_even, odds_for, odds_of, weight_of
 from wordguess.agents.support.threads import thread_list
 from wordguess.envs.kernels.feedback import Spec, code_type
 from wordguess.envs.kernels.jit import Array, as_int, code_tally, inlined, kernel, lean
@@ -22,10 +23,15 @@ _MOST_WITHOUT_INITIAL = 4096, 16_000
 _MAX_PROBE_CELLS = 2**27
 _MIN_CANDIDATES_FOR_THREADS = 300
 """A state with at least this many candidates is worth starting threads for."""
+_TASKS = 32
+"""The guesses are shared out in so many tasks, as each task has to clear a memo of its own."""
 
 
 class Pool(NamedTuple):
-    """The guesses of one state: candidates, then probes, each group with the most parts first."""
+    """The guesses of one state: the candidates, the likeliest first, and then the probes.
+
+    Guesses that this leaves unordered have the most parts first.
+    """
 
     guesses: Array
     """int32 (guesses,), indices into the dictionary."""
@@ -33,6 +39,8 @@ class Pool(NamedTuple):
     """(guesses,), how many parts each makes."""
     table: Array
     """(candidates, guesses), the marks' codes. A candidate's row is also its column."""
+    odds: Array
+    """The odds of the table's rows, from `odds_for`."""
     candidate_count: int
     """How many of the guesses are candidates."""
     points: Array
@@ -75,8 +83,9 @@ def _most_parts_first(
 def build_pool(spec: Spec, candidates: Array, allowed: Array) -> Pool:
     """Build a state's pool. `allowed` has its probes, and is empty or includes the candidates.
 
-    If a candidate tells all the others apart, it is the only guess that is kept. If `TIES` probes
-    do so, they can follow up every part, so outside hard mode only `MEASURED_PROBES` are kept.
+    If a likeliest candidate tells all the others apart, it is the only guess that is kept. If
+    `TIES` probes do so, they can follow up every part, so outside hard mode only `MEASURED_PROBES`
+    are kept.
     """
     candidates = candidates.copy()  # A read-only array would compile each kernel once more.
     size = len(candidates)
@@ -88,7 +97,10 @@ def build_pool(spec: Spec, candidates: Array, allowed: Array) -> Pool:
     parts = np.empty(size + most_probes, code_type(spec.blank))
     counts = count_all_parts(spec, candidates, candidates, size + 1)
     _most_parts_first(candidates, counts, as_int(1), guesses, parts)
-    rows = guesses[:size].copy()
+    order = descending(taken(spec.odds, guesses[:size]))
+    rows, their_parts = taken(guesses, order), taken(parts, order)
+    for i in range(size):
+        guesses[i], parts[i] = rows[i], their_parts[i]
     candidate_count = kept = 1 if parts[0] == size else min(size, most_candidates)
     if len(allowed) and candidate_count > 1:
         enough = MEASURED_PROBES if spec.hard is None else len(allowed)
@@ -106,7 +118,26 @@ def build_pool(spec: Spec, candidates: Array, allowed: Array) -> Pool:
     spelling, turns = spelling_of(spec, guesses, spec.hard), len(spec.points)
     buffer, counts = np.empty((turns, 3, size + 1), np.int32), np.empty((turns, kept), table.dtype)
     scratch = buffer, counts, np.empty((0, 5), np.int64)
-    return Pool(guesses, parts, table, candidate_count, spec.points, spec.win, spelling, *scratch)
+    odds, rules = odds_for(spec, rows), (spec.points, spec.win, spelling)
+    return Pool(guesses, parts, table, odds, candidate_count, *rules, *scratch)
+
+
+@kernel
+def promising_first(pool: Pool) -> Array:
+    """The pool's columns: the candidates and then the probes, each with the most heads first.
+
+    A candidate's own odds count once more, as it can win at once.
+    """
+    rows, count = first_rows(len(pool.table)), pool.candidate_count
+    if is_even(pool.odds, rows):
+        return first_rows(len(pool.guesses))
+    keys = count_heads(pool.table, pool.odds, rows, as_int(0), pool.parts)
+    weight = weight_of(pool.odds, rows)
+    for i in range(count):
+        keys[i] += (
+            odds_of(pool.odds, i) + weight
+        )  # No probe has so much, so the candidates stay in front.
+    return descending(keys)
 
 
 @inlined
@@ -130,9 +161,10 @@ def measure_in_parallel(
         measure(pool, guesses, turn, out)
         return
 
-    def measure_one(i: int) -> None:
+    def measure_some(some: slice) -> None:
         buffer, counts = np.empty_like(pool.buffer), np.empty_like(pool.counts)
         private = pool._replace(buffer=buffer, counts=counts, memo=np.zeros_like(pool.memo))
-        measure(private, guesses[i : i + 1], turn, out[i : i + 1])
+        measure(private, guesses[some], turn, out[some])
 
-    thread_list(measure_one, range(len(guesses)))
+    size = -(-len(guesses) // _TASKS)
+    thread_list(measure_some, [slice(i, i + size) for i in range(0, len(guesses), size)])

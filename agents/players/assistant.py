@@ -10,8 +10,9 @@ from wordguess.agents.solver.prices import pricer
 from wordguess.agents.support.display import Progress
 from wordguess.envs.game.board import Board
 from wordguess.envs.game.errors import InputError, quoted
+from wordguess.envs.game.loading import PuzzleOptions, PuzzleSource
 from wordguess.envs.game.marks import typed_marks
-from wordguess.envs.game.puzzle import DICTIONARY, PuzzleOptions, PuzzleSource
+from wordguess.envs.game.puzzle import DICTIONARY
 from wordguess.envs.game.words import IN_WORDS, lower_case, normal_word
 from wordguess.envs.starts import widened_state
 from wordguess.envs.state import State
@@ -110,7 +111,7 @@ class Assistant:
             case "more":
                 return [f"Other good guesses: {' '.join(self.more()) or 'none'}"]
             case "list":
-                return textwrap.wrap(" ".join(self._begun().candidates), 78)
+                return textwrap.wrap(" ".join(self._begun().likeliest_first), 78)
             case "undo" if len(self._steps) == 1:
                 raise InputError("there is nothing to undo")
             case "undo":

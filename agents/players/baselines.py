@@ -22,7 +22,8 @@ _cache: "LRU[Hashable, str]" = LRU(50_000)
 
 def _greedy(pick: Callable[[Spec, Array, Array], int]) -> Heuristic:
     def heuristic(key: StateKey, mask: str) -> int:
-        guesses = np.concatenate([key.candidates, key.probes(mask)])  # The candidates win ties.
+        # The candidates come first, so that they win ties.
+        guesses = np.concatenate([key.puzzle.likeliest_first(key.candidates), key.probes(mask)])
         return pick(key.puzzle.spec, key.candidates, guesses)
 
     return heuristic
@@ -55,7 +56,7 @@ def best_baseline(rules: Rules, mask: str) -> str:
 
 
 class Baseline(Player):
-    """Plays one of `BASELINES`, or the first candidate where nothing can do better."""
+    """Plays one of `BASELINES`, or the likeliest candidate where nothing can do better."""
 
     deterministic = repeatable = threaded = True
     can_forfeit = False
@@ -66,7 +67,7 @@ class Baseline(Player):
 
     def guess(self, state: State) -> str:
         if state.settled:
-            return state.candidates[0]
+            return state.likeliest
         key = state.key
         if (guess := _cache.get(name := key.cached_as(self._kind, self.mask))) is None:
             guess = _cache[name] = state.dictionary.words[BASELINES[self._kind](key, self.mask)]
@@ -74,7 +75,7 @@ class Baseline(Player):
 
 
 class RandomAgent(Player):
-    """Plays a random candidate under either mask."""
+    """Plays a candidate under either mask, drawn by its odds."""
 
     deterministic = can_forfeit = False
 
@@ -85,5 +86,4 @@ class RandomAgent(Player):
         self._generator = np.random.default_rng(seed).spawn(1)[0]
 
     def guess(self, state: State) -> str:
-        indices = state.indices
-        return state.dictionary.words[int(indices[self._generator.integers(len(indices))])]
+        return state.dictionary.words[int(state.puzzle.urn(state.indices).draw(self._generator))]

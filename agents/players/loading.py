@@ -18,7 +18,8 @@ from wordguess.agents.solver.values import OptimalAgent
 from wordguess.agents.support.display import Progress
 from wordguess.agents.support.files import first_character, first_text
 from wordguess.envs.game.errors import InputError, quoted
-from wordguess.envs.game.puzzle import DICTIONARY, Puzzle, PuzzleOptions, PuzzleSource, checked_mask
+from wordguess.envs.game.loading import PuzzleOptions, PuzzleSource
+from wordguess.envs.game.puzzle import DICTIONARY, Puzzle, checked_mask
 from wordguess.envs.game.rules import RulesSource
 
 NAMES = ("policy", "random", *BASELINES, "optimal")

@@ -7,7 +7,8 @@ from wordguess.agents.protocol import Entrant
 from wordguess.envs.game.errors import InputError
 from wordguess.envs.game.identity import describe
 from wordguess.envs.game.lists import BUILT_IN, PUBLISHED
-from wordguess.envs.game.puzzle import Puzzle, PuzzleOptions, PuzzleSource, load_puzzle
+from wordguess.envs.game.loading import PuzzleOptions, PuzzleSource, load_puzzle
+from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.game.rules import Rules, RulesSource, load_rules
 
 
@@ -26,7 +27,7 @@ def puzzle_for(
     options["rules"] = rules_of(players, named_rules(dictionary, options), usual)
     if dictionary is None and lists is None and options.get("puzzle") is None:
         dictionary = _own_lists(players, options)
-    named = dictionary, *map(options.get, ("puzzle", "answers", "length"))
+    named = dictionary, *map(options.get, ("puzzle", "answers", "odds", "length"))
     if lists in (None, BUILT_IN) and all(value is None for value in named):
         options["length"] = usual_length
     return load_puzzle(dictionary, **options)
@@ -44,7 +45,8 @@ def _own_lists(players: Sequence[Entrant], options: PuzzleOptions) -> PuzzleSour
             f"the agents have different lists ({describe(first)}; {describe(others[0])}): "
             "name those to play, with `lists=` or `dictionary=`"
         )
-    return first if options.get("answers") is None else first.dictionary
+    keeps_answers = options.get("answers") is None and options.get("odds") is None
+    return first if keeps_answers else first.dictionary
 
 
 def named_rules(dictionary: PuzzleSource, options: PuzzleOptions) -> RulesSource:

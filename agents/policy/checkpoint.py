@@ -93,7 +93,7 @@ class Policy(Player):
         if state.rules != self.rules and state.rules.family != self.rules.family:
             raise InputError(f"the policy was trained under other rules ({self.rules.name})")
         if state.settled:
-            return state.dictionary.words[int(state.indices[0])]
+            return state.likeliest
         guesses, features = self.shortlister.cached(state.key)
         return state.dictionary.words[int(guesses[choose(self.weights, features)])]
 
@@ -121,6 +121,7 @@ def save_checkpoint(
         "step": str(step),
         "run": json.dumps(run),
     }
+    metadata |= {"odds_hash": puzzle.odds_hash} if puzzle.has_odds else {}
     write_atomically(path, safetensors.numpy.save(weights, metadata))
 
 
@@ -154,7 +155,8 @@ def _recipe(path: Path, metadata: dict[str, str]) -> Recipe:
     """How a checkpoint's run trained. The checkpoint itself may play with other settings."""
     run = _run_of(path, metadata)
     settings = EARLIER_SETTINGS | run["settings"]
-    source = [metadata.get(f"{name}_hash", "") for name in ("dictionary", "answers", "seen")]
+    hashed = "dictionary", "answers", "odds", "seen"
+    source = [metadata.get(f"{name}_hash", "") for name in hashed]
     source += [metadata.get("rules", ""), path.name * any(map(path.match, (START, LAST, STEP)))]
     source += [str(run.get("targets_hash")), str(run.get("init_hash"))]
     others = {key: settings[key] for key in settings if key not in ("seed", "save_every")}

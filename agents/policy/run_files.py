@@ -14,9 +14,11 @@ from wordguess.envs.game.rules import Rules
 BEST, LAST, START = "best.safetensors", "last.safetensors", "init.safetensors"
 CONFIG, STATE, CURVE = "config.json", "state.safetensors", "curve.png"
 WORDS, ANSWERS = "dictionary.txt", "answers.txt"
+ODDS, PAST = "odds.json", "past.txt"
 TARGETS, SEEN = "targets.txt", "seen.txt"
 STEP, EVENTS = "step-*.safetensors", "events.out.tfevents.*.wordguess"
-PATTERNS = (BEST, LAST, START, CONFIG, STATE, CURVE, WORDS, ANSWERS, TARGETS, SEEN, STEP, EVENTS)
+_PUZZLE_FILES = WORDS, ANSWERS, ODDS, PAST
+PATTERNS = (BEST, LAST, START, CONFIG, STATE, CURVE, *_PUZZLE_FILES, TARGETS, SEEN, STEP, EVENTS)
 
 
 def files_of_run(folder: Path) -> tuple[Path, ...]:
@@ -33,7 +35,8 @@ def stored_lists(folder: Path, rules: Rules, stored: Mapping[str, Any]) -> tuple
     """
     words = stored.get("dictionary_hash", "")
     answers = stored.get("answers_hash") or words
-    identity = Identity.of_hashes(rules, (words, answers), (folder / WORDS, folder / ANSWERS))
+    hashes = words, answers, stored.get("odds_hash", "")
+    identity = Identity.of_hashes(rules, hashes, [folder / name for name in _PUZZLE_FILES])
     return identity, stored.get("seen_hash", "" if (folder / START).exists() else answers)
 
 

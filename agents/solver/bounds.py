@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordguess.agents.measures.arrays import descending, largest, taken
+from wordguess.agents.measures.arrays import descending, first_rows, largest, taken
 from wordguess.agents.measures.counting import (
     BLOCK,
     Spelling,
@@ -18,6 +18,16 @@ from wordguess.agents.measures.counting import (
     hint_of,
     most_candidate_parts,
     partition,
+)
+from wordguess.agents.measures.heads import (
+    count_heads,
+    count_likeliest,
+    heads_made,
+    is_even,
+    odds_at,
+    odds_of,
+    weight_of,
+    weight_of_first,
 )
 from wordguess.agents.measures.subsets import Numbered
 from wordguess.envs.kernels.jit import Array, as_int, code_tally, inlined, inner, kernel, lean
@@ -37,7 +47,9 @@ class Problem(NamedTuple):
     """The tables of one search, as kernels see them. Row `i` and guess `i` are the same word."""
 
     table: Array
-    """(candidates, guesses): the candidates first, then the probes, most parts first."""
+    """(candidates, guesses): the candidates by their odds, then the probes, most parts first."""
+    odds: Array
+    """The odds of the table's rows, from `odds_for`."""
     numbered: Numbered | None
     """The table's `part_numbers`, if the search bounds parts in bulk."""
     ceilings: Array
@@ -139,31 +151,33 @@ def recall_parts(
     once their sum has fallen to `floor`.
     """
     offsets, values, kinds, hints, lows, highs = out[0], out[1], out[2], out[3], out[4], out[5]
-    table, points = problem.table, problem.points
+    table, odds, points = problem.table, problem.odds, problem.points
     parts, total = partition(table, rows, guess, grouped, offsets), 0
     spend(problem, 8 * len(rows))
     for p in range(parts):
         part = grouped[offsets[p] : offsets[p + 1]]
-        size, kinds[p] = len(part), EXACT
+        size, weight, head = len(part), weight_of(odds, part), odds_at(odds, part, 0)
+        kinds[p] = EXACT
         if table[part[0], guess] == problem.win:
-            values[p] = points[turn]
+            values[p] = head * points[turn]
         elif is_settled(points, turn + 1, size):
-            values[p] = settled_points(points, turn + 1, size)
+            values[p] = settled_points(points, turn + 1, weight, head)
         else:
-            most = min(size, problem.ceilings[0])
-            values[p], kinds[p] = split_points(points, turn + 1, size, most, True), UNKNOWN
+            heads = weight_of_first(odds, part, min(size, as_int(problem.ceilings[0])))
+            values[p], kinds[p] = split_points(points, turn + 1, weight, heads, head), UNKNOWN
         total += values[p]
-    # The bounds above assume that a part's own word tells all the others apart. Now test that.
+    # The bounds above assume that a part's likeliest word tells the others apart. Now test that.
     seen_by = code_tally(table)
     for p in range(parts):
-        size = offsets[p + 1] - offsets[p]
-        if total > floor and kinds[p] == UNKNOWN and size <= problem.ceilings[0]:
-            if a_candidate_tells_apart(table, grouped[offsets[p] : offsets[p + 1]], seen_by):
+        if total > floor and kinds[p] == UNKNOWN:
+            part = grouped[offsets[p] : offsets[p + 1]]
+            if len(part) > problem.ceilings[0]:
+                continue
+            likeliest = count_likeliest(odds, part)
+            if a_candidate_tells_apart(table, part, likeliest, seen_by):
                 kinds[p] = EXACT
             else:
-                value, _ = bound_from_parts(
-                    problem, turn + 1, size, size - 1, size * problem.probes
-                )
+                value = _bound_if_not_apart(problem, part, turn + 1, likeliest)
                 total, values[p] = total + value - values[p], value
     if total <= floor:
         return parts, total
@@ -181,44 +195,63 @@ def recall_parts(
     return parts, total
 
 
+@inlined
+def _bound_if_not_apart(problem: Problem, rows: Array, turn: int, likeliest: int) -> int:
+    """A state's bound if none of its first rows, which are the `likeliest`, tells all apart."""
+    odds, size = problem.odds, len(rows)
+    weight, head = weight_of(odds, rows), odds_at(odds, rows, 0)
+    bound = split_points(problem.points, turn, weight, weight - odds_at(odds, rows, size - 1), head)
+    if likeliest == size and not problem.probes:
+        return bound
+    won = odds_at(odds, rows, likeliest) if likeliest < size else 0
+    return max(bound, settled_points(problem.points, turn, weight, won))
+
+
 @kernel
-def first_bounds(points: Array, turn: int, size: int, parts: Array) -> Array:
-    """Each guess's `split_points`, from its count of `parts`. The first `size` are candidates."""
-    bounds = np.empty(len(parts), np.int64)
-    for i in range(len(parts)):
-        bounds[i] = split_points(points, turn, size, as_int(parts[i]), i < size)
+def first_bounds(points: Array, turn: int, odds: Array, size: int, heads: Array) -> Array:
+    """Each guess's `split_points` at the root, from its `heads`. The first `size` can win."""
+    bounds, weight = np.empty(len(heads), np.int64), weight_of(odds, first_rows(size))
+    for i in range(len(heads)):
+        won = odds_of(odds, i) if i < size else 0
+        bounds[i] = split_points(points, turn, weight, heads[i], won)
     return bounds
 
 
 @inlined
+def _bound_of_count(problem: Problem, rows: Array, turn: int, parts: int, can_win: bool) -> int:
+    """The highest `split_points` that a guess with so many parts can have."""
+    odds = problem.odds
+    heads, won = weight_of_first(odds, rows, parts), odds_at(odds, rows, 0) * can_win
+    return split_points(problem.points, turn, weight_of(odds, rows), heads, won)
+
+
+@inlined
 def bound_from_parts(
-    problem: Problem, turn: int, size: int, by_candidate: int, by_probe: int
+    problem: Problem, rows: Array, turn: int, by_candidate: int, by_probe: int
 ) -> tuple[int, int]:
     """A state's bound and its kind, given the most parts that any candidate and any probe make."""
-    points = problem.points
-    bound = max(
-        split_points(points, turn, size, by_candidate, True),
-        split_points(points, turn, size, by_probe, False),
-    )
+    own = _bound_of_count(problem, rows, turn, by_candidate, True)
+    other = _bound_of_count(problem, rows, turn, by_probe, False)
+    bound, size = max(own, other), len(rows)
     # These guesses leave parts of at most two words, for which `split_points` is exact.
-    reached = max(
-        split_points(points, turn, size, by_candidate, True) * (by_candidate >= size - 1),
-        split_points(points, turn, size, by_probe, False) * (by_probe >= size - 1),
-    )
-    return bound, EXACT if reached == bound or points[turn + 2] == 0 else BOUND
+    reached = max(own * (by_candidate >= size - 1), other * (by_probe >= size - 1))
+    is_reached = reached == bound or problem.points[turn + 2] == 0
+    # With uneven odds, a count does not say which words the guess tells apart.
+    return bound, EXACT if is_reached and is_even(problem.odds, rows) else BOUND
 
 
 @inner
 def one_guess_bound(problem: Problem, rows: Array, turn: int, hint: int) -> tuple[int, int]:
     """The best `split_points` of any guess, and whether that is EXACT or only a BOUND."""
-    size, guesses, points = len(rows), problem.table.shape[1], problem.points
+    size, guesses = len(rows), problem.table.shape[1]
     by_candidate, by_probe, first = most_candidate_parts(problem.table, rows, size), as_int(1), 0
     spend(problem, 2 * size * size)
     while True:
-        bound, kind = bound_from_parts(problem, turn, size, by_candidate, by_probe)
+        bound, kind = bound_from_parts(problem, rows, turn, by_candidate, by_probe)
         if not problem.probes or first == guesses:
             return bound, kind
-        if split_points(points, turn, size, min(size, problem.ceilings[first]), False) <= bound:
+        ceiling = min(size, as_int(problem.ceilings[first]))
+        if _bound_of_count(problem, rows, turn, ceiling, False) <= bound:
             return bound, kind
         last = min(first + (32 if hint else 4) * BLOCK, guesses)
         counts = np.empty(last - first, problem.table.dtype)
@@ -232,23 +265,32 @@ def ranked_guesses(
     problem: Problem, rows: Array, turn: int, hint: int, floor: int
 ) -> tuple[Array, Array]:
     """The guesses whose bound is above `floor`, best first, and their bounds."""
-    size, points, fewest = len(rows), problem.points, 2  # A probe that splits nothing is useless.
-    while fewest <= size and split_points(points, turn, size, fewest, False) <= floor:
-        fewest += 1
+    size, points, odds = len(rows), problem.points, problem.odds
+    weight, least = weight_of(odds, rows), odds_at(odds, rows, size - 1)
+    fewest, heads = 2, weight_of_first(odds, rows, min(size, 2))  # One part would be no split.
+    while fewest <= size and split_points(points, turn, weight, heads, 0) <= floor:
+        fewest, heads = fewest + 1, heads + odds_at(odds, rows, min(fewest, size - 1))
     by_candidate, by_probe = _count_parts(problem, rows, hint, fewest)
     guesses, kept = np.empty(size + len(by_probe), np.int64), 0
     bounds = np.empty_like(guesses)
+    # At first, each word that shares a part with a likelier one is charged the least odds.
     for i in range(size):
+        heads = weight - least * (size - by_candidate[i])
         guesses[kept] = rows[i]
-        bounds[kept] = split_points(points, turn, size, as_int(by_candidate[i]), True)
+        bounds[kept] = split_points(points, turn, weight, heads, odds_at(odds, rows, i))
         kept += bounds[kept] > floor
+    candidates = kept
     for guess in range(len(by_probe)):
         if by_probe[guess] >= fewest:
-            guesses[kept] = guess
-            bounds[kept] = split_points(points, turn, size, as_int(by_probe[guess]), False)
+            heads = weight - least * (size - by_probe[guess])
+            guesses[kept], bounds[kept] = guess, split_points(points, turn, weight, heads, 0)
             kept += 1
     most = max(largest(by_candidate), largest(by_probe), (fewest - 1) * problem.probes)
     spend(problem, 8 * kept)
+    if not is_even(odds, rows):
+        kept = _charge_odds(
+            problem, rows, turn, floor, by_probe, guesses[:kept], candidates, bounds
+        )
     if kept > problem.beam:  # A beam chooses by these plain bounds, which guide it best.
         order = descending(bounds[:kept])
         kept = min(_most_even_first(problem, rows, guesses, bounds, order), 2 * problem.beam)
@@ -292,6 +334,39 @@ def _count_parts(problem: Problem, rows: Array, hint: int, fewest: int) -> tuple
 
 
 @inner
+def _charge_odds(
+    problem: Problem,
+    rows: Array,
+    turn: int,
+    floor: int,
+    by_probe: Array,
+    guesses: Array,
+    candidates: int,
+    bounds: Array,
+) -> int:
+    """Bound the guesses by their heads, and move those still above `floor` to the front.
+
+    The first guesses are `candidates`, and `by_probe` has the parts of the others. Returns how many
+    guesses are kept.
+    """
+    table, odds, kept = problem.table, problem.odds, 0
+    weight, seen_by = weight_of(odds, rows), code_tally(table)
+    one_by_one, in_simd = 2 * len(rows) * len(guesses), _probe_work(len(rows), len(by_probe), 0)
+    together = by_probe if in_simd < one_by_one else by_probe[:0]
+    counted = count_heads(table, odds, rows, as_int(0), together)
+    spend(problem, min(in_simd, one_by_one) + 2 * len(rows) * candidates)
+    for i, guess in enumerate(guesses):
+        won = odds_of(odds, guess) if i < candidates else 0
+        if won or not len(counted):
+            heads = heads_made(table, odds, rows, guess, seen_by)
+        else:
+            heads = counted[guess]
+        guesses[kept], bounds[kept] = guess, split_points(problem.points, turn, weight, heads, won)
+        kept += bounds[kept] > floor
+    return kept
+
+
+@inner
 def _charge_crowded(
     problem: Problem, rows: Array, turn: int, most: int, floor: int, guesses: Array, bounds: Array
 ) -> int:
@@ -306,10 +381,12 @@ def _charge_crowded(
     if len(crowded):
         count_crowded(table, rows, most, crowded)
     spend(problem, min(in_simd, one_by_one))
+    delay = problem.points[turn + 2] - problem.points[turn + 3]
+    least = odds_at(problem.odds, rows, size - 1)
     for i, guess in enumerate(guesses):
         late = as_int(crowded[guess]) if len(crowded) else crowded_by(table, rows, guess, most)
         guesses[kept] = guess
-        bounds[kept] = bounds[i] - late * (problem.points[turn + 2] - problem.points[turn + 3])
+        bounds[kept] = bounds[i] - late * least * delay
         kept += bounds[kept] > floor
     return kept
 

@@ -224,7 +224,7 @@ def _bound_batch(
     by_member, by_any = most_parts(numbered, members, legal, len(batch))
     for subset, p in enumerate(batch):
         part = _rows(grouped, waiting, p)
-        value, kind = bound_from_parts(problem, turn, len(part), by_member[subset], by_any[subset])
+        value, kind = bound_from_parts(problem, part, turn, by_member[subset], by_any[subset])
         remember(problem, part, turn, waiting[_HINT, p], value, kind)
         bounds[waiting[_GUESS, p]] += value - waiting[_BOUND, p]
 

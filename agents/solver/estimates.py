@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from wordguess.agents.measures.arrays import first_rows, largest
-from wordguess.agents.measures.counting import count_all_parts, count_candidate_parts, marks_table
-from wordguess.agents.measures.measures import split_state
+from wordguess.agents.measures.counting import count_candidate_parts, marks_table
+from wordguess.agents.measures.heads import all_heads, odds_for
+from wordguess.agents.measures.measures import split_state, telling_apart
 from wordguess.agents.measures.playouts import play_out_totals
 from wordguess.agents.solver.bounds import NO_LIMIT, Problem, halted, ranked_guesses, zobrist_keys
 from wordguess.agents.solver.branch import best_total
@@ -75,16 +76,17 @@ def effort_for(puzzle: Puzzle, probes: bool, beam: int | None) -> Effort:
 
 
 def obvious(key: StateKey, n: int) -> Found | None:
-    """The best guesses if the state is settled or a candidate tells all apart, and else `None`."""
+    """The best guesses if the state is settled or one is `telling_apart`, and else `None`."""
     spec, candidates = key.puzzle.spec, key.candidates
-    best = candidates[:n]
-    if not is_settled(spec.points, key.turn, len(candidates)):
-        if n > 1 or len(candidates) > MOST_TOLD_APART:
-            return None
-        candidates = candidates.copy()  # A read-only array would compile the kernel once more.
-        best = candidates[count_all_parts(spec, candidates, candidates, 1) == len(candidates)][:1]
-    total = int(settled_points(spec.points, key.turn, len(candidates)))
-    return Found([(total, word) for word in best.tolist()], True) if len(best) else None
+    if is_settled(spec.points, key.turn, len(candidates)):
+        best = key.puzzle.likeliest_first(candidates)[:n].tolist()
+    elif n == 1 and len(candidates) <= MOST_TOLD_APART:
+        # A read-only array would compile the kernel once more.
+        best = [word] if (word := telling_apart(spec, candidates.copy())) >= 0 else []
+    else:
+        return None
+    totals = (settled_points(spec.points, key.turn, key.weight, spec.odds[i]) for i in best)
+    return Found(list(zip(map(int, totals), best, strict=True)), True) if best else None
 
 
 def search_state(
@@ -121,11 +123,11 @@ def search_state(
 
 
 def promising(key: StateKey, n: int, mask: str) -> list[int]:
-    """The `n` guesses that make the most parts of a sample of the candidates."""
+    """The `n` guesses that have the most heads in a sample of the candidates."""
     some = key.candidates[:: len(key.candidates) // _SAMPLE + 1].copy()
     allowed = allowed_guesses(key, mask)
-    parts = count_all_parts(key.puzzle.spec, some, allowed, len(allowed))
-    return list(allowed[np.argsort(~parts, kind="stable")[:n]].tolist())
+    heads = all_heads(key.puzzle.spec, some, allowed)
+    return list(allowed[np.argsort(-heads, kind="stable")[:n]].tolist())
 
 
 def split(state: StateKey, guess: int, probes: bool, work: int) -> tuple[int, list[StateKey]]:
@@ -138,7 +140,8 @@ def split(state: StateKey, guess: int, probes: bool, work: int) -> tuple[int, li
     total, hard = int(spec.points[turn : turn + 3] @ wins), []
     keys = zobrist_keys(MOST_TOLD_APART + len(spec.points))
     for part in parts:
-        small = not probes and len(words := part.candidates.copy()) <= MOST_TOLD_APART
+        small = not probes and len(part.candidates) <= MOST_TOLD_APART
+        words = state.puzzle.likeliest_first(part.candidates)
         if small and (found := _consistent_total(spec, words, turn + 1, work, keys)) >= 0:
             total += found
         else:
@@ -158,16 +161,18 @@ def unlisted_parts(state: StateKey, word: str) -> list[StateKey]:
 
 @kernel
 def _consistent_total(spec: Spec, words: Array, turn: int, work: int, keys: Array) -> int:
-    """The best total of a few candidates with no probes, or -1 if that takes more than `work`."""
+    """The best total of a few candidates with no probes, or -1 if that takes more than `work`.
+
+    The `words` are in the order of their odds.
+    """
     size, points = len(words), spec.points
     table, rows, parts = marks_table(spec, words, words), first_rows(size), np.empty(size, np.int32)
     count_candidate_parts(table, rows, parts)
     ceilings, left = np.empty(1, table.dtype), np.empty(1, np.int64)
     ceilings[0], left[0] = largest(parts), work
     memo, stop = np.zeros((_MEMO_SLOTS, 3), np.int64), np.zeros(1, np.bool_)
-    problem = Problem(
-        table, None, ceilings, points, spec.win, None, keys, memo, stop, left, as_bool(False), size
-    )
+    tables, limits = (table, odds_for(spec, words), None, ceilings), (stop, left, as_bool(False))
+    problem = Problem(*tables, points, spec.win, None, keys, memo, *limits, size)
     guesses, bounds = ranked_guesses(problem, rows, turn, as_int(0), as_int(-1))
     total, _ = best_total(problem, rows, turn, guesses, bounds, as_int(-1), bounds[:0])
     return -1 if halted(problem) else total

@@ -31,7 +31,7 @@ class Move:
     guess: str | None
     """The word that was played, or `None` for an illegal guess."""
     total: int
-    """The points summed over all candidates, with the best play after the guess."""
+    """The points summed over all candidates by their odds, with the best play after the guess."""
     top_totals: tuple[Valued, ...]
     """The best guesses that were found, each with its total, the best first."""
     exact: bool
@@ -39,11 +39,11 @@ class Move:
 
     @property
     def value(self) -> float:
-        return self.total / len(self.state.indices)
+        return self.total / self.state.weight
 
     @property
     def top(self) -> list[tuple[str, float]]:
-        return [(word, total / len(self.state.indices)) for total, word in self.top_totals]
+        return [(word, total / self.state.weight) for total, word in self.top_totals]
 
     @property
     def better(self) -> list[str]:
@@ -53,12 +53,12 @@ class Move:
     @property
     def regret(self) -> float:
         """The expected points given away. Only a probe that the mask forbids can be below 0."""
-        return (self.top_totals[0].total - self.total) / len(self.state.indices)
+        return (self.top_totals[0].total - self.total) / self.state.weight
 
     @property
     def worth(self) -> float:
         """The expected points of the best play in the state, under the mask."""
-        return self.top_totals[0].total / len(self.state.indices)
+        return self.top_totals[0].total / self.state.weight
 
     @property
     def best(self) -> str:

@@ -117,7 +117,7 @@ class Pricer:
         """
         asked = {(s, guess): (s.key, _word(s, guess)) for s, guess in decisions if guess}
         totals = self._sum_parts(list(dict.fromkeys(asked.values())), advance)
-        return {(s, guess): totals[key][0] / len(s.indices) for (s, guess), key in asked.items()}
+        return {(s, guess): totals[key][0] / s.weight for (s, guess), key in asked.items()}
 
     def _effort(self, key: StateKey) -> Effort:
         return effort_for(key.puzzle, self._probes, self.beam)

@@ -20,7 +20,8 @@ from wordguess.agents.support.display import Progress, Table, track
 from wordguess.agents.support.files import write_atomically
 from wordguess.envs.game.errors import InputError, counted, log, printable
 from wordguess.envs.game.identity import describe, name_of
-from wordguess.envs.game.puzzle import DICTIONARY, Puzzle, PuzzleOptions, PuzzleSource, load_puzzle
+from wordguess.envs.game.loading import PuzzleOptions, PuzzleSource, load_puzzle
+from wordguess.envs.game.puzzle import DICTIONARY, Puzzle
 from wordguess.envs.game.rules import Score
 from wordguess.envs.game.words import lower_case
 from wordguess.envs.state import State
@@ -33,7 +34,7 @@ SOLVER_VERSION = 3
 
 @dataclass(frozen=True)
 class Solution:
-    """The best play from one opening state."""
+    """The best play from one opening state. `total` and `guesses` count each target by its odds."""
 
     words: int
     total: int
@@ -84,7 +85,7 @@ def solve_opening(
     """Prove an opening state, or with a `beam` search it quickly. Only proofs touch the cache."""
     require_searchable(root.rules, beam)
     if root.settled:
-        return _solution(root, root.candidates[0], lambda state: state.candidates[0])
+        return _solution(root, root.likeliest, lambda state: state.likeliest)
     file = ProofFile(root, mask) if cache and beam is None else None
     known = file.read() if file else {}
     if "solution" in known:
@@ -95,7 +96,7 @@ def solve_opening(
     ((_, opening),) = _run_ranking(search, 1, file, progress, task)
 
     def follow_up(state: State) -> str:
-        return state.candidates[0] if state.settled else words[search.best(state.key)[1]]
+        return state.likeliest if state.settled else words[search.best(state.key)[1]]
 
     solution = _solution(root, words[opening], follow_up)
     if file:
@@ -166,11 +167,14 @@ def _run_ranking(
 
 def _solution(root: State, opening: str, follow_up: Callable[[State], str]) -> Solution:
     tree = walk(lambda states: [follow_up(s) if s.turn else opening for s in states], [root])
-    winning = [state.turn for state, guess in tree if state.is_candidate(guess)]
-    wins = [winning.count(turn) for turn in range(root.rules.max_guesses)]
-    score = Score(root.rules, wins, len(root.indices) - len(winning))
+    wins, won = [0] * root.rules.max_guesses, 0
+    for state, guess in tree:
+        if state.is_candidate(guess):
+            wins[state.turn] += root.puzzle.odds[guess]
+            won += 1
+    score, words = Score(root.rules, wins, root.weight - sum(wins)), len(root.indices)
     described = {state.describe(): guess for state, guess in tree}
-    return Solution(score.games, score.total, score.total_guesses, score.losses, opening, described)
+    return Solution(words, score.total, score.total_guesses, words - won, opening, described)
 
 
 @dataclass(frozen=True, repr=False)
@@ -186,9 +190,17 @@ class Optimum:
     total_guesses: int
     losses: int
 
+    @property
+    def weight(self) -> int:
+        """The summed odds of the words, by which a total is divided to give a mean."""
+        return sum(map(self._weight_of, self.solutions))
+
+    def _weight_of(self, initial: str) -> int:
+        return self.puzzle.weight_of(self.puzzle.opening(initial))
+
     def summary(self) -> dict[str, Any]:
         """What `--json` prints."""
-        words, guesses = self.words, self.total_guesses
+        weight, guesses = self.weight, self.total_guesses
         letters = {
             initial: {"words": s.words, "total": s.total, "opening": s.opening}
             for initial, s in self.solutions.items()
@@ -197,25 +209,27 @@ class Optimum:
         opening = None if letters else self.solutions[""].opening
         return (
             {"rules": self.puzzle.rules.name, "lists": name_of(self.puzzle)}
-            | {"total": self.total, "words": words, "mean": self.total / words}
-            | {"total_guesses": guesses, "mean_guesses": guesses / words, "losses": self.losses}
+            | {"total": self.total, "words": self.words, "mean": self.total / weight}
+            | ({"weight": weight} if self.puzzle.has_odds else {})
+            | {"total_guesses": guesses, "mean_guesses": guesses / weight, "losses": self.losses}
             | {"proven": self.proven, "opening": opening, "letters": letters}
         )
 
     def __repr__(self) -> str:
         rows = [
             {"initial": initial, "opening": s.opening, "words": s.words, "total": s.total}
-            | {"mean": f"{s.total / s.words:.3f}"}
+            | {"mean": f"{s.total / self._weight_of(initial):.3f}"}
             if initial
             else {"opening": s.opening, "answers": s.words, "guesses": s.guesses}
-            | {"mean guesses": f"{s.guesses / s.words:.4f}", "losses": s.losses}
+            | {"mean guesses": f"{s.guesses / self.weight:.4f}", "losses": s.losses}
             for initial, s in self.solutions.items()
         ]
-        unit, total = self.puzzle.rules.unit, self.puzzle.rules.in_unit(self.total, self.words)
+        unit, total = self.puzzle.rules.unit, self.puzzle.rules.in_unit(self.total, self.weight)
+        odds = f" whose odds add up to {self.weight:,}" if self.puzzle.has_odds else ""
         return (
             f"{printable(describe(self.puzzle))}\n\n{Table(rows, 1 + ('initial' in rows[0]))}\n\n"
-            f"total {total:,} {unit} over {self.words:,} words, mean "
-            f"{total / self.words:.4f}: {'proven optimal' if self.proven else 'not proven'}"
+            f"total {total:,} {unit} over {self.words:,} words{odds}, mean "
+            f"{total / self.weight:.4f}: {'proven optimal' if self.proven else 'not proven'}"
         )
 
 

@@ -17,6 +17,7 @@ from wordguess.agents.measures.counting import (
     spelling_of,
     subtable,
 )
+from wordguess.agents.measures.heads import count_heads, odds_for
 from wordguess.agents.measures.subsets import part_numbers
 from wordguess.agents.solver.bounds import (
     NO_LIMIT,
@@ -91,10 +92,11 @@ def _whole_table(puzzle: Puzzle) -> Array:
 def _ordered_table(root: StateKey, allowed: Array, one_will_do: bool) -> tuple[Array, Array, Array]:
     """The guesses, how many parts each makes, and the table of their marks.
 
-    The candidates come first, and then the other `allowed` words, most parts first. If
-    `one_will_do`, the words may end soon after the first that tells all the candidates apart.
+    The candidates come first, in the order of their odds, and then the other `allowed` words, most
+    parts first. If `one_will_do`, the words may end soon after one that tells all candidates apart.
     """
-    puzzle, spec, candidates = root.puzzle, root.puzzle.spec, root.candidates.copy()
+    puzzle, spec = root.puzzle, root.puzzle.spec
+    candidates = puzzle.likeliest_first(root.candidates)
     size, words = len(candidates), len(puzzle.dictionary)
     guesses = np.concatenate([candidates, np.delete(allowed, allowed.searchsorted(candidates))])
     whole_bytes = words * len(puzzle.answers) * np.dtype(code_type(spec.blank)).itemsize
@@ -133,20 +135,24 @@ class Search:
         puzzle, spec = root.puzzle, root.puzzle.spec
         require_searchable(puzzle.rules, beam)
         self._root, self.exact = root, beam is None
-        self._candidates = candidates = root.candidates.copy()
-        size, probes = len(candidates), allows_probes(mask)
+        size, probes = len(root.candidates), allows_probes(mask)
         if allowed is None:
             allowed = allowed_guesses(root, mask)
         require_within_limit(size, len(allowed))
         # A probe that tells all candidates apart does so in every part too, if it stays legal.
         one_will_do = only_best and not spec.hard and size <= MOST_TOLD_APART
         self._guesses, parts, table = _ordered_table(root, allowed, one_will_do)
-        self._bounds = first_bounds(spec.points, root.turn, size, parts)
+        odds, rows = odds_for(spec, self._guesses[:size]), np.arange(size, dtype=np.int32)
+        self._row_of = rows[np.argsort(self._guesses[:size])]
+        """The table's row for each of the root's candidates, in their own order."""
+        heads = count_heads(table, odds, rows, 0, parts)
+        self._bounds = first_bounds(spec.points, root.turn, odds, size, heads)
         parts[size:] *= probes
         bits = min(size.bit_length() + min(size, beam or size).bit_length() + 3, _MAX_MEMO_BITS)
         in_bulk = probes and not beam and size > _BULK_ABOVE and table.nbytes <= _MAX_BULK_BYTES
         self._problem = Problem(
             table=table,
+            odds=odds,
             numbered=part_numbers(table) if in_bulk else None,
             ceilings=np.maximum.accumulate(parts[::-1])[::-1].copy(),
             points=spec.points,
@@ -263,4 +269,4 @@ class Search:
             raise CancelledError
 
     def _rows(self, state: StateKey) -> Array:
-        return np.searchsorted(self._candidates, state.candidates).astype(np.int32)
+        return np.sort(self._row_of[self._root.candidates.searchsorted(state.candidates)])

@@ -18,7 +18,8 @@ from wordguess.envs.game.errors import (
     require_whole,
 )
 from wordguess.envs.game.identity import describe
-from wordguess.envs.game.puzzle import DICTIONARY, Puzzle, PuzzleOptions, PuzzleSource, load_puzzle
+from wordguess.envs.game.loading import PuzzleOptions, PuzzleSource, load_puzzle
+from wordguess.envs.game.puzzle import DICTIONARY, Puzzle
 from wordguess.envs.kernels.jit import Array
 from wordguess.envs.starts import widened_state
 from wordguess.envs.state import State, parse_board
@@ -35,6 +36,8 @@ def _legal_indices(state: State, guesses: Iterable[str]) -> Array:
 
 def best_play(state: State, mask: str = DICTIONARY, beam: int | None = None) -> Valued:
     """The most points that the candidates can total from here, and a guess that gets them.
+
+    Each candidate counts as often as its number in `puzzle.odds` says, which is once by default.
 
     Args:
         state, mask, beam: as for `optimal_value`.
@@ -54,7 +57,7 @@ def optimal_value(
     """The expected points of the best play from `state`, after `guess` if one is given.
 
     Args:
-        state: an unfinished game. Each of its candidates is equally likely to be the target.
+        state: an unfinished game. Each of its candidates is the target with its chance in `odds`.
         guess: any legal word, even one that `mask` does not allow.
         mask: the words that the best play may use: `"dictionary"` for any, or `"consistent"` for
             candidates only.
@@ -68,9 +71,9 @@ def optimal_value(
         (120.0, 110.0)
     """
     if guess is None:
-        return best_play(state, mask, beam).total / len(state.indices)
+        return best_play(state, mask, beam).total / state.weight
     (total,) = pricer(mask, beam).totals(state, _legal_indices(state, [guess]))
-    return int(total) / len(state.indices)
+    return int(total) / state.weight
 
 
 def action_values(
@@ -95,7 +98,7 @@ def action_values(
     """
     words = state.legal if guesses is None else _legal_indices(state, guesses)
     values = np.full(len(state.dictionary), np.nan)
-    values[words] = pricer(mask, beam).totals(state, words, progress) / len(state.indices)
+    values[words] = pricer(mask, beam).totals(state, words, progress) / state.weight
     return values
 
 
@@ -119,7 +122,7 @@ def best_guesses(
     """
     require_whole("the number of guesses", n, 1)
     top, _ = pricer(mask, beam).ranking(state, n, progress)
-    return [(word, total / len(state.indices)) for total, word in top]
+    return [(word, total / state.weight) for total, word in top]
 
 
 class OptimalAgent(Player):
@@ -157,7 +160,7 @@ class Ranking:
 
     def summary(self) -> list[dict[str, Any]]:
         """What `--json` prints. Guesses that tie share a `rank`; past the top it is unknown."""
-        size, rules, totals = len(self.state.indices), self.state.rules, [t for t, _ in self.top]
+        size, rules, totals = self.state.weight, self.state.rules, [t for t, _ in self.top]
         return [
             {"rank": 1 + sum(t > total for t in totals) if total >= totals[-1] else None}
             | {"guess": guess, "value": total / size, "total": total}

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wordguess.agents.features.encoding import typical_odds
 from wordguess.agents.features.shortlist import LEAST_FALLBACK, NO_GUESSES, Shortlist, Shortlister
 from wordguess.agents.measures.measures import Wins, split_state
 from wordguess.agents.policy.network import Weights, choose_all, scores
@@ -28,7 +29,8 @@ class Lesson(NamedTuple):
     features: Array
     """float32 (guesses, FEATURES)."""
     shortfalls: Array
-    """(guesses,): how far each guess's total is behind the best one's, in typical steps."""
+    """(guesses,): how far each guess's total is behind the best one's, in typical steps of a
+    word with the state's `typical_odds`."""
     candidates: int
     reached: bool
     """Whether the policy reaches this state, or would if it played the best known guesses."""
@@ -37,7 +39,7 @@ class Lesson(NamedTuple):
 class _Outcome(NamedTuple):
     wins: Wins
     told_apart: int
-    """The words in parts that need no decision, but are too large to count as the fallback's."""
+    """The weight of the parts that need no decision, but are too large for the fallback."""
     children: list["_Node"]
 
 
@@ -73,17 +75,20 @@ class GameTree:
             self._prepare(self._after({n: range(len(n.shortlist.guesses)) for n in roots}))
 
     def score(self, weights: Weights) -> tuple[Score, float]:
-        """The policy's score over every answer, and the share of guesses that the fallback made."""
-        rules, words = self.puzzle.rules, len(self.puzzle.answers)
+        """The policy's score over every answer, and the share of guesses that the fallback made.
+
+        Both count each answer by its odds.
+        """
+        rules, weight = self.puzzle.rules, self.puzzle.weight_of(self.puzzle.answers)
         wins, asked = [0] * (rules.max_guesses + 2), 0
         for roots in self._roots():
             for node, outcome in self._play(roots, weights, ()).items():
                 for turn, count in enumerate(outcome.wins, node.key.turn):
                     wins[turn] += count
                 if node.size > self._fallback and rules.max_guesses > 1:
-                    asked += node.size + outcome.told_apart
+                    asked += node.key.weight + outcome.told_apart
         del wins[rules.max_guesses :]
-        score = Score(rules, wins, words - sum(wins))
+        score = Score(rules, wins, weight - sum(wins))
         guesses_made = score.total_guesses - score.losses
         return score, 1 - asked / guesses_made
 
@@ -102,7 +107,9 @@ class GameTree:
                 level = self._after({node: _promising(valued[node], 1) for node in level})
             for node, by_guess in valued.items():
                 totals = np.array([*by_guess.values()])
-                if (shortfalls := (totals.max() - totals) / step).any():
+                if totals.min() < totals.max():
+                    unit = typical_odds(self.puzzle.spec.odds[node.key.candidates])
+                    shortfalls = (totals.max() - totals) / (step * unit)
                     features = node.shortlist.features[[*by_guess]]
                     lessons.append(Lesson(features, shortfalls, node.size, node in reached))
         return lessons

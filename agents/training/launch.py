@@ -17,7 +17,8 @@ from wordguess.agents.training.settings import ITERATION, MAY_DIFFER, PPO, Setti
 from wordguess.envs.game.dictionary import Dictionary, WordSource
 from wordguess.envs.game.errors import InputError, UnknownOption, log
 from wordguess.envs.game.identity import describe
-from wordguess.envs.game.puzzle import DICTIONARY, Puzzle, PuzzleOptions, PuzzleSource, load_puzzle
+from wordguess.envs.game.loading import PuzzleOptions, PuzzleSource, load_puzzle
+from wordguess.envs.game.puzzle import DICTIONARY, Puzzle
 from wordguess.envs.game.rules import load_rules
 
 Start = Policy | FilePath | None
@@ -139,12 +140,17 @@ def _reopen(
     rules = run.puzzle.rules
     if (asked := load_rules(lists.get("rules"), rules)) != rules:
         raise InputError(f"the run in {out} has `rules=` {rules.name}, not {asked.name}")
-    lists["rules"] = rules
+    lists["rules"], given_odds = rules, run.puzzle.given_odds
+    if lists.get("past") is None and given_odds.past and not isinstance(words, Puzzle):
+        lists["past"] = given_odds.past
     if not lists.get("lists") and not isinstance(words, Puzzle):
         words = words or run.puzzle.dictionary
         lists["answers"] = lists.get("answers") or run.lists.get(ANSWERS)
+        if lists.get("odds") is None and given_odds.numbers:
+            lists["odds"] = dict(given_odds.numbers)
     if load_puzzle(words, **lists) != run.puzzle:
-        raise InputError(f"the run in {out} has another dictionary, answers or number of guesses")
+        differing = "dictionary, answers, odds or number of guesses"
+        raise InputError(f"the run in {out} has another {differing}")
     if init and not same_weights(load_policy(init, run.settings.mask, rules), run.init):
         raise InputError(f"the run in {out} did not start from that `init=`")
     return run

@@ -21,6 +21,8 @@ from wordguess.agents.policy.network import Weights
 from wordguess.agents.policy.run_files import (
     ANSWERS,
     CONFIG,
+    ODDS,
+    PAST,
     SEEN,
     START,
     STATE,
@@ -40,11 +42,14 @@ from wordguess.agents.support.files import (
 from wordguess.agents.training.settings import Settings
 from wordguess.envs.game.dictionary import Dictionary, hash_of_words, text_of_words
 from wordguess.envs.game.errors import InputError
-from wordguess.envs.game.puzzle import Puzzle, load_puzzle
+from wordguess.envs.game.loading import load_puzzle
+from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.game.rules import CONTEST, load_rules
 from wordguess.envs.kernels.jit import Array
 
-FORMAT_VERSION = 5
+FORMAT_VERSION = 6
+_VERSION_WITHOUT_ODDS = 5
+"""A run with even odds keeps this version, so that release 1.0 can still resume it."""
 _LOCK = ".lock"
 Saved = dict[str, Any]
 """Nested dicts and lists of arrays and JSON values: what a run state can hold."""
@@ -65,8 +70,7 @@ class Run:
 
     @cached_property
     def training_puzzle(self) -> Puzzle:
-        whole = self.puzzle
-        return load_puzzle(whole.dictionary, whole.rules, self.targets) if self.targets else whole
+        return self.puzzle.with_answers(self.targets) if self.targets else self.puzzle
 
     @property
     def files(self) -> tuple[Path, ...]:
@@ -86,14 +90,25 @@ class Run:
         lists |= {TARGETS: self.targets.words} if self.targets else {}
         return lists | {SEEN: self.seen} if self.seen and self.seen not in lists.values() else lists
 
+    @property
+    def copies(self) -> dict[str, bytes]:
+        """The contents of the folder's copies of those lists and of any odds, by file name."""
+        texts, given = {n: text_of_words(w) for n, w in self.lists.items()}, self.puzzle.given_odds
+        if self.puzzle.has_odds and given.numbers:
+            numbers = given.numbers_of(self.puzzle.answer_list.words)
+            texts[ODDS] = json.dumps(numbers, indent=0, ensure_ascii=False) + "\n"
+        if self.puzzle.has_odds and given.past:
+            texts[PAST] = text_of_words(given.past)
+        return {name: text.encode() for name, text in texts.items()}
+
     def create(self) -> None:
         """Write the files needed to resume. The config is last, and marks the folder as a run."""
-        for name, words in self.lists.items():
-            write_atomically(self.folder / name, text_of_words(words).encode())
+        for name, contents in self.copies.items():
+            write_atomically(self.folder / name, contents)
         if self.init is not None:
             self.save_weights(START, self.init.weights, 0, **asdict(self.init.shortlister))
         config = {
-            "format_version": FORMAT_VERSION,
+            "format_version": FORMAT_VERSION if self.puzzle.has_odds else _VERSION_WITHOUT_ODDS,
             "settings": asdict(self.settings),
             "rules": self.puzzle.rules.to_json(),
             "dictionary_hash": self.puzzle.dictionary.hash,
@@ -102,6 +117,7 @@ class Run:
             "seen_hash": self.seen_hash,
             "init": self.init is not None,
         }
+        config |= {"odds_hash": self.puzzle.odds_hash} if self.puzzle.has_odds else {}
         self._write_config(config)
 
     def save_rounds(self) -> None:
@@ -153,8 +169,8 @@ def require_unused(run: Run) -> None:
             f"{run.folder} already holds a run: add `resume=True`, or give another `out=`"
         )
     for path in sorted(run.folder.glob("*")):
-        if path.name in run.lists:
-            ours = path.read_bytes() == text_of_words(run.lists[path.name]).encode()
+        if path.name in run.copies:
+            ours = path.read_bytes() == run.copies[path.name]
         elif path.name == START:
             ours = same_weights(Policy(path), run.init)
         else:

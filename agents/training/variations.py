@@ -5,6 +5,7 @@ from itertools import compress
 import numpy as np
 
 from wordguess.envs.game.dictionary import Dictionary
+from wordguess.envs.game.odds import GivenOdds
 from wordguess.envs.game.puzzle import Puzzle, joined
 
 _MAX_WORDS = {3: 1000, 4: 3000}
@@ -26,7 +27,8 @@ def vary(
 
     Moving another position to the front deals the words into new games, which still have the
     look-alike families of a real language. Replacing some letters by others makes the list denser.
-    Merely renaming them would change nothing, as the features do not see letters.
+    Merely renaming them would change nothing, as the features do not see letters. Each new word
+    keeps the odds of the one that it was made from.
 
     `shorter` words have deeper families of look-alikes. They are made by giving all the words one
     letter in their last positions, which spares compiling the kernels for another length.
@@ -51,4 +53,7 @@ def vary(
     most = _MAX_PER_INITIAL if puzzle.rules.tells_initial else _MAX_WITHOUT_INITIAL
     answers = [word for group in groups.values() for word in group[:most]]
     others = list(compress(words, ~is_answer))
-    return joined(puzzle.rules, Dictionary(answers + others, True), Dictionary(answers, True))
+    odds = zip(words, puzzle.spec.odds[chosen].tolist(), strict=True)
+    given = GivenOdds(tuple(compress(odds, is_answer)) if puzzle.has_odds else ())
+    lists = Dictionary(answers + others, True), Dictionary(answers, True)
+    return joined(puzzle.rules, *lists, given_odds=given)

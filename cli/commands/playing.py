@@ -19,7 +19,8 @@ from wordguess.contest.protocol import answer_lines
 from wordguess.envs import CONTEST, InputError
 from wordguess.envs.game.errors import counted, printable, require_whole
 from wordguess.envs.game.identity import describe
-from wordguess.envs.game.puzzle import DICTIONARY, load_puzzle
+from wordguess.envs.game.loading import load_puzzle
+from wordguess.envs.game.puzzle import DICTIONARY
 from wordguess.envs.render import tiles
 
 _MOST_LISTED = 8
@@ -62,7 +63,7 @@ def _question(assistant: Assistant, results: TextIO) -> str:
     if word := assistant.own_word:
         return f"Marks for {word}{'' if word in state.dictionary else ' (not in the dictionary)'}: "
     guess, count = assistant.guess, len(state.candidates)
-    listed = f": {' '.join(state.candidates)}" if count <= _MOST_LISTED else ""
+    listed = f": {' '.join(state.likeliest_first)}" if count <= _MOST_LISTED else ""
     say(f"{counted(count, 'candidate')} left{listed}")
     print(f"Guess {state.turn + 1}: {guess}", file=results, flush=True)
     if _MOST_LISTED < count <= _MOST_WITH_OTHER_GUESSES and not assistant.offered:

@@ -186,8 +186,7 @@ def load_dictionary(
         return built_in("words", length or DEFAULT_LENGTH)
     if isinstance(source, Mapping):
         raise InputError(
-            "a word list takes no weights, as every word is equally likely: "
-            "give the words alone, not a mapping"
+            "a word list takes no weights: give the words alone, and a mapping as `odds=`"
         )
     if isinstance(source, Dictionary):
         if length in (None, source.length) and (any_letters or source.alphabet.isascii()):
@@ -195,8 +194,15 @@ def load_dictionary(
         source = source.in_order
     path = Path(source) if isinstance(source, str | os.PathLike) else None
     found = read_words(path or cast(Any, source), skip_invalid, any_letters, turkish, length)
+    return dictionary_of(found, path, any_letters, skip_invalid)
+
+
+def dictionary_of(
+    found: WordList, path: Path | None, any_letters: bool, skip_invalid: bool
+) -> Dictionary:
+    """The words that were read as a `Dictionary`. With `skip_invalid`, say what was left out."""
     if skip_invalid:
-        words, skipped, _ = found
+        words, skipped = found.words, found.skipped
         noun = "entries" if skipped[1:] else "entry"
         left = f"{len(skipped):,} other {noun}: {first_few(skipped)}" if skipped else "nothing"
         log.info(f"{path or 'the word list'}: kept {len(words):,} words, left out {left}")

@@ -11,6 +11,7 @@ from platformdirs import user_cache_path
 from wordguess.envs.game.errors import InputError
 
 BUILT_IN = "built-in"
+LIKELIER = 10
 
 
 class File(NamedTuple):
@@ -30,6 +31,12 @@ class Published(NamedTuple):
     allowed: File
     lists_hash: str
     """The `Puzzle.lists_hash` of these lists. It identifies them even in a user's own files."""
+    likelier: File | None = None
+    """Those of the answers that are `LIKELIER` times as likely as the others."""
+
+    @property
+    def files(self) -> list[File]:
+        return [file for file in (self.answers, self.allowed, self.likelier) if file]
 
 
 _HANDOUT = (
@@ -57,6 +64,9 @@ PUBLISHED = {
     "wordle-2021": Published("wordle", _ANSWERS_2021, _ALLOWED_2021, "54f30aae312e"),
     "wordle-2022": Published("wordle", _ANSWERS_2022, _ALLOWED_2022, "bc35a36bf31e"),
     "wordle-2023": Published("wordle", _ANSWERS_2023, _ALLOWED_2022, "8a9373541b91"),
+    "wordle-daily": Published(
+        "wordle", _ANSWERS_2023, _ALLOWED_2022, "e2eb574e8032", _ANSWERS_2021
+    ),
 }
 
 

@@ -1,31 +1,29 @@
-"""`Puzzle`: the rules, the dictionary and the answers, which together define a game."""
+"""`Puzzle`: the rules, the dictionary, the answers and their odds, which together define a game."""
 
 import functools
 import hashlib
 import json
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Never, Self, TypedDict
+from types import MappingProxyType
+from typing import Any, Self
 
 import numpy as np
 
-from wordguess.envs.game.dictionary import Dictionary, WordSource, built_in, load_dictionary
+from wordguess.envs.game.dictionary import Dictionary, WordSource, load_dictionary
 from wordguess.envs.game.errors import (
     InputError,
-    UnknownOption,
     first_few,
     log,
     one_of,
     quoted,
     shown_path,
 )
-from wordguess.envs.game.lists import BUILT_IN, PUBLISHED, fetch
 from wordguess.envs.game.marks import BLANK, GOLD, all_codes, all_marks
+from wordguess.envs.game.odds import GivenOdds, Urn, hash_of_odds
 from wordguess.envs.game.rules import Rules, RulesSource, load_rules
 from wordguess.envs.game.words import (
     IN_WORDS,
-    checked_length,
     normal_word,
     usual_shapes,
     why_no_word,
@@ -39,13 +37,12 @@ _TURNS_AHEAD = 4
 """The zeros appended to `Spec.points`, so that estimates may index past the last turn."""
 
 Files = tuple[Path | None, Path | None]
-Pool = Array | list[int]
-"""The dictionary indices of the words that a target is drawn from."""
+EVEN = GivenOdds()
 DICTIONARY, CONSISTENT = MASKS = ("dictionary", "consistent")
 
 
 class Puzzle:
-    """The rules and both word lists of a game. Make one with `load_puzzle`.
+    """The rules, both word lists and the odds of a game. Make one with `load_puzzle`.
 
     A puzzle is immutable and hashable, and every cache has it in its key.
 
@@ -56,21 +53,31 @@ class Puzzle:
         marks: the marks that each code stands for. The last are those of a win.
         answers: int32, the ascending dictionary indices of the words that can be the target.
         initials: the answers' first letters, or `("",)` if the rules do not tell the first letter.
-        fingerprint: a SHA-256 of the rules and both lists.
-        lists_hash: a short hash of both lists alone.
-        files: the paths of the dictionary and the answers; `None` for a list that had no file.
+        odds: how likely each answer is, as a mapping to whole numbers. By default all are 1.
+        odds_hash: a SHA-256 of the odds, or `""` if all answers are equally likely.
+        given_odds: the numbers and the past answers from which the odds were worked out.
+        fingerprint: a SHA-256 of the rules, both lists and the odds.
+        lists_hash: a short hash of all that but the rules.
+        files: the paths of the dictionary, the answers, the odds and the past answers, with `None`
+            for each that had no file.
         spec: the puzzle's arrays and flags, in the form that kernels take.
         starts: int64 offsets. The answers that begin with the alphabet's `i`th letter are
             `answers[starts[i]:starts[i + 1]]`. If no letter is told, one span holds them all.
 
     Example:
-        >>> puzzle = load_puzzle(["bills", "bolls", "cobra"], answers=["bolls", "cobra"])
+        >>> words = ["bills", "bolls", "cobra"]
+        >>> puzzle = wordguess.load_puzzle(words, answers=["bolls", "cobra"])
         >>> puzzle.answer_list.words, puzzle.initials, puzzle.rules.name
         (('bolls', 'cobra'), ('b', 'c'), 'contest')
     """
 
     def __init__(
-        self, rules: Rules, dictionary: Dictionary, answers: Dictionary, files: Files = (None, None)
+        self,
+        rules: Rules,
+        dictionary: Dictionary,
+        answers: Dictionary,
+        files: Files = (None, None),
+        given_odds: GivenOdds = EVEN,
     ) -> None:
         most, used = most_letters(dictionary.length), dictionary.columns
         if rules.hard and (count := int(used.max()) - int(used.min()) + 1) > most:
@@ -88,16 +95,20 @@ class Puzzle:
             letters = np.arange(len(dictionary.alphabet) + 1)
             starts = np.searchsorted(dictionary.columns[0, indices], letters)
             initials = [dictionary.alphabet[i] for i in np.flatnonzero(np.diff(starts))]
-        indices.flags.writeable = points.flags.writeable = starts.flags.writeable = False
-        self.rules, self.dictionary, self.files = rules, dictionary, files
+        odds = np.zeros(len(dictionary), np.int64)
+        odds[indices] = given_odds.of(answers.words)
+        for array in (indices, points, starts, odds):
+            array.flags.writeable = False
+        self.rules, self.dictionary, self.files = rules, dictionary, (*files, *given_odds.files)
+        self.given_odds, self.odds_hash = given_odds, hash_of_odds(odds[indices])
         self.answers, self.initials, self.starts = indices, tuple(initials), starts
         self.length, self.marks = dictionary.length, all_marks(dictionary.length)
-        hashes = dictionary.hash, answers.hash
+        hashes = dictionary.hash, answers.hash, self.odds_hash
         self.fingerprint = fingerprint_of(rules, *hashes, dictionary.joins_finals)
         self.lists_hash = hash_of_lists(*hashes)
         blank, win = (np.uint8(0),) * self.length, len(self.marks) - 1
         flags = rules.silver_uses_up, rules.tells_initial, rules.hard or None
-        self.spec = Spec(dictionary.columns, blank, points, win, *flags)
+        self.spec = Spec(dictionary.columns, blank, points, odds, win, *flags)
 
     @functools.cached_property
     def answer_list(self) -> Dictionary:
@@ -105,6 +116,47 @@ class Puzzle:
         if len(self.answers) == len(self.dictionary):
             return self.dictionary
         return Dictionary((self.dictionary.words[i] for i in self.answers), any_letters=True)
+
+    @functools.cached_property
+    def odds(self) -> Mapping[str, int]:
+        numbers = self.spec.odds[self.answers].tolist()
+        return MappingProxyType(dict(zip(self.answer_list.words, numbers, strict=True)))
+
+    @property
+    def has_odds(self) -> bool:
+        """Whether some answers are likelier than others."""
+        return bool(self.odds_hash)
+
+    def weight_of(self, answers: Array) -> int:
+        """The sum of the odds of some answers, which are dictionary indices."""
+        return int(self.spec.odds[answers].sum()) if self.has_odds else len(answers)
+
+    def likeliest_first(self, answers: Array) -> Array:
+        """A copy of some answers' dictionary indices, in the order of their odds."""
+        if not self.has_odds:
+            return answers.copy()
+        return answers[np.argsort(-self.spec.odds[answers], kind="stable")]
+
+    def urn(self, answers: Array) -> Urn:
+        return Urn(answers, self.spec.odds if self.has_odds else None)
+
+    def with_odds(self, given_odds: GivenOdds) -> "Puzzle":
+        """This puzzle with these odds in place of its own."""
+        if given_odds == self.given_odds:
+            return self
+        return cached_join(
+            self.rules, self.dictionary, self.answer_list, self.files[:2], given_odds
+        )
+
+    def with_answers(self, answers: Dictionary) -> "Puzzle":
+        """This puzzle with only some of its answers, which keep their odds."""
+        return cached_join(self.rules, self.dictionary, answers, (None, None), self.given_odds)
+
+    @property
+    def without_past(self) -> "Puzzle":
+        """This puzzle as it would be if none of its answers had been used."""
+        given = self.given_odds
+        return self.with_odds(GivenOdds(given.numbers, (), (given.files[0], None)))
 
     @functools.cached_property
     def answer_flags(self) -> Array:
@@ -205,8 +257,13 @@ class Puzzle:
         answers = {word for word in targets if word not in self.answer_list}
         if not (words or answers):
             return self
-        known = self.answer_list.words
-        return load_puzzle([*self.dictionary.words, *words], self.rules, [*known, *answers])
+        lists = [*self.dictionary.words, *words], [*self.answer_list.words, *answers]
+        turkish, length = self.dictionary.turkish, self.length
+        wider = (
+            load_dictionary(each, self.rules.any_letters, turkish=turkish, length=length)
+            for each in lists
+        )
+        return cached_join(self.rules, *wider, (None, None), self.given_odds)
 
     def find_target(self, word: str) -> int:
         """The dictionary index of an answer. Raises `InputError` for any other word."""
@@ -219,7 +276,8 @@ class Puzzle:
         """Load a list of targets. Raises `InputError` if any of them is not an answer."""
         if targets is None:
             return None
-        words = _load_beside(self.dictionary, targets, self.rules, skip_invalid)
+        language = {"turkish": self.dictionary.turkish, "length": self.length}
+        words = load_answers(targets, self.rules.any_letters, skip_invalid=skip_invalid, **language)
         if missing := [word for word in words.words if word not in self.answer_list]:
             file = f"{shown_path(words.path)}: " if words.path else ""
             lacks = "dictionary lacks" if self.answer_list is self.dictionary else "answers lack"
@@ -257,162 +315,67 @@ class Puzzle:
 
     def __repr__(self) -> str:
         sizes = f"{len(self.answers):,} answers in {len(self.dictionary):,} words"
-        return f"<Puzzle: {self.rules.name} rules, {sizes}>"
+        return f"<Puzzle: {self.rules.name} rules, {sizes}{', uneven odds' * self.has_odds}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Puzzle, (self.rules, self.dictionary, self.answer_list)
+        return Puzzle, (
+            self.rules,
+            self.dictionary,
+            self.answer_list,
+            (None, None),
+            self.given_odds,
+        )
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self
 
 
-PuzzleSource = Puzzle | WordSource
-
-
-class PuzzleOptions(TypedDict, total=False):
-    """The keywords of `load_puzzle`, which every call that plays a puzzle passes on to it."""
-
-    puzzle: PuzzleSource
-    rules: RulesSource
-    answers: WordSource
-    lists: str | None
-    skip_invalid: bool
-    length: int | None
-    max_guesses: int | None
-
-
-def load_puzzle(
-    dictionary: PuzzleSource = None,
-    rules: RulesSource = None,
-    answers: WordSource = None,
-    skip_invalid: bool = False,
-    *,
-    lists: str | None = None,
-    puzzle: PuzzleSource = None,
-    length: int | None = None,
-    max_guesses: int | None = None,
-    **unknown: Never,
-) -> Puzzle:
-    """The `Puzzle` with these word lists and rules. By default it is the contest's game.
-
-    Args:
-        dictionary: the words that may be guessed, as a path or a sequence. It is the built-in list
-            by default.
-        rules: `"contest"`, `"wordle"`, `"wordle-hard"` or a `Rules`.
-        answers: the words that can be the target, which are added to the dictionary. By default
-            they are all its words, or under Wordle's rules the built-in list's common words.
-        skip_invalid: leave out the entries that are not words, instead of refusing the list.
-        lists: in place of a dictionary, the name of published lists, such as `"wordle-2021"`.
-        puzzle: a `Puzzle` that is already loaded. It is returned as it is, or in hard mode if
-            `rules` asks for that.
-        length: 3 to 8 letters. It picks the built-in lists of that length, or with `skip_invalid`
-            those words of a general list. By default it is that of the given words, or five.
-        max_guesses: 1 to 30, under rules in which each guess costs one point, such as Wordle's.
-        **unknown: other calls pass their remaining keywords on to this one, which refuses them.
-
-    Example:
-        >>> load_puzzle(["bills", "bolls", "cobra"], rules="wordle", answers=["bills", "cobra"])
-        <Puzzle: wordle rules, 2 answers in 3 words>
-    """
-    UnknownOption.refuse_any(unknown)
-    if (dictionary is not None) + (lists is not None) + (puzzle is not None) > 1:
-        raise InputError("give only one of `dictionary=`, `lists=` and `puzzle=`")
-    dictionary = dictionary if puzzle is None else puzzle
-    if lists not in (None, BUILT_IN):
-        named = published(lists, rules)
-        dictionary, rules = named if answers is None else named.dictionary, named.rules
-    if isinstance(dictionary, Puzzle):
-        rules = load_rules(rules, dictionary.rules).with_max_guesses(max_guesses)
-        return _under_rules(dictionary, rules, answers, length)
-    rules = load_rules(rules).with_max_guesses(max_guesses)
-    if dictionary is None and answers is not None:  # The answers choose the built-in dictionary.
-        answers = load_dictionary(
-            answers, rules.any_letters, skip_invalid=skip_invalid, length=length
-        )
-        length, skip_invalid = answers.length, False
-    words = load_dictionary(dictionary, rules.any_letters, skip_invalid=skip_invalid, length=length)
-    if answers is not None:
-        chosen = _load_beside(words, answers, rules, skip_invalid)
-    elif rules.common_answers and words == built_in("words", words.length):
-        chosen = built_in("answers", words.length)
-    else:
-        return _cached_join(rules, words, words, (words.path, None))
-    return _cached_join(rules, words, chosen, (words.path, chosen.path))
-
-
-def published(name: str, rules: RulesSource = None) -> Puzzle:
-    """The `Puzzle` of published word lists.
-
-    The files are downloaded once, into the folder `$WORDGUESS_DATA` or else the user's cache.
-
-    Args:
-        name: `"wc2022"`, `"wordle-2021"`, `"wordle-2022"` or `"wordle-2023"`; or `"built-in"` for
-            the stand-in, which needs no download.
-        rules: a preset's name or a `Rules`. The default is the game that the lists belong to.
-
-    Example:
-        >>> published("wordle-2021", rules="wordle-hard")  # doctest: +SKIP
-        <Puzzle: wordle-hard rules, 2,315 answers in 12,972 words>
-    """
-    if name == BUILT_IN:
-        return load_puzzle(rules=rules)
-    game = PUBLISHED[one_of("the lists", name, PUBLISHED)]
-    return load_puzzle(fetch(game.allowed), rules or game.rules, fetch(game.answers))
-
-
-def _load_beside(words: Dictionary, source: WordSource, rules: Rules, skip: bool) -> Dictionary:
-    """Load answers or targets, which have the length and the language of the dictionary `words`."""
-    found = load_dictionary(
-        source, rules.any_letters, skip_invalid=skip, turkish=words.turkish, length=words.length
-    )
-    if found.had_counts and found is not source:
-        name = shown_path(found.path) if found.path else "The list"
-        log.warning(f"{name} has figures or repeats, but every word in it is still equally likely")
-    return found
-
-
-def _under_rules(puzzle: Puzzle, rules: Rules, answers: WordSource, length: int | None) -> Puzzle:
-    """A loaded puzzle as it is, in hard mode or with another `max_guesses`. All else is refused."""
-    if length is not None and checked_length(length) != puzzle.length:
-        raise InputError(f"these lists have words of {puzzle.length} letters, not {length}")
-    if answers is None and (rules is puzzle.rules or rules == puzzle.rules):
-        return puzzle
-    if answers is None and puzzle.rules.family in (rules.family, replace(rules.family, hard=False)):
-        return _cached_join(rules, puzzle.dictionary, puzzle.answer_list, puzzle.files)
-    raise InputError("a Puzzle has its own rules and answers; give no others beside it")
-
-
 def joined(
-    rules: Rules, words: Dictionary, answers: Dictionary, files: Files = (None, None)
+    rules: Rules,
+    words: Dictionary,
+    answers: Dictionary,
+    files: Files = (None, None),
+    given_odds: GivenOdds = EVEN,
 ) -> Puzzle:
     """Make a puzzle, adding to its dictionary any answers that `words` lacks."""
     if answers != words and not answers.index.keys() <= words.index.keys():
         words = Dictionary(words.words + answers.words, any_letters=True)
         # The two lists may write one word with and without a final form.
         answers = Dictionary((words.words[words.find(w)] for w in answers.words), any_letters=True)
-    return Puzzle(rules, words, answers, files)
+    return Puzzle(rules, words, answers, files, given_odds)
 
 
-_cached_join = functools.lru_cache(16)(joined)
+cached_join = functools.lru_cache(16)(joined)
+
+
+def load_answers(source: WordSource, any_letters: bool, **options: Any) -> Dictionary:
+    """`load_dictionary` for answers or targets, which warns that their counts have no effect."""
+    found = load_dictionary(source, any_letters, **options)
+    if found.had_counts and found is not source:
+        name = shown_path(found.path) if found.path else "The list"
+        log.warning(
+            f"{name} has figures or repeats, but every word in it is still equally likely; "
+            "`odds=` takes a number for each answer"
+        )
+    return found
 
 
 def fingerprint_of(
-    rules: Rules, dictionary_hash: str, answers_hash: str, joins_finals: bool = False
+    rules: Rules,
+    dictionary_hash: str,
+    answers_hash: str,
+    odds_hash: str = "",
+    joins_finals: bool = False,
 ) -> str:
     """A puzzle's fingerprint. Stored files hold it, so it must never change."""
     parts = [rules.to_json(), dictionary_hash, answers_hash, *["finals joined"] * joins_finals]
+    parts += [f"odds {odds_hash}"] if odds_hash else []
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
 
 
-def hash_of_lists(dictionary_hash: str, answers_hash: str) -> str:
-    return hashlib.sha256(f"{dictionary_hash} {answers_hash}".encode()).hexdigest()[:12]
-
-
-def draw(pool: Pool, generator: np.random.Generator, size: int | None = None) -> Any:
-    """Draw a target from `pool`, or `size` of them. All callers share it, so that seeds agree."""
-    if len(pool) == 1 and size is None:  # NumPy would take nothing from the generator either.
-        return pool[0]
-    return pool[generator.integers(len(pool), size=size)]
+def hash_of_lists(*hashes: str) -> str:
+    """A short hash of those of the dictionary, the answers and any odds."""
+    return hashlib.sha256(" ".join(filter(None, hashes)).encode()).hexdigest()[:12]
 
 
 def split_of(word: str) -> str:

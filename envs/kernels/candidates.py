@@ -103,6 +103,19 @@ def gather_letters(answers: Array, alive: Array, slot: int, letters: Array, blan
 
 
 @inlined
+def gather_odds(odds: Array, alive: Array, slot: int, out: Array) -> tuple[int, int]:
+    """Copy the answers' `odds` of a slot's candidates into `out`. Returns their sum and highest."""
+    count = weight = head = 0
+    for i in range(alive[slot, 0]):
+        first, left = 64 * alive[slot, 2 * i + 1], alive[slot, 2 * i + 2]
+        while left:
+            out[count] = one = odds[first + trailing_zeros(left)]
+            count, weight, head = count + 1, weight + one, max(head, one)
+            left = _clear_lowest_bit(left)
+    return weight, head
+
+
+@inlined
 def _count_rows(guess: Word, marks: Word, uses_up: bool) -> Word:
     """For each position, the row of `letter_sets` that tells silver from blank there.
 

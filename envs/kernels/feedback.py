@@ -28,6 +28,8 @@ class Spec(NamedTuple):
     """A word of zeros, which tells a kernel the length."""
     points: Array
     """The int64 points for a win at each turn, counted from 0, padded with zeros."""
+    odds: Array
+    """The int64 odds of each dictionary word, which are 0 unless it is an answer."""
     win: int
     """The code of all gold marks."""
     uses_up: bool

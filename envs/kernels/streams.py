@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from gymnasium.utils import seeding
 
-from wordguess.envs.game.puzzle import Pool, draw
+from wordguess.envs.game.odds import Urn
 from wordguess.envs.kernels.jit import Array, kernel
 
 _DRAWN_AHEAD = 1000
@@ -14,7 +14,7 @@ _DRAWN_AHEAD = 1000
 class TargetStreams:
     """Draws each slot's targets, in the order that a single environment with its seed would."""
 
-    def __init__(self, pool: Array, count: int) -> None:
+    def __init__(self, pool: Urn, count: int) -> None:
         self._pool = pool
         self._streams: dict[int, tuple[np.random.Generator, int]] = {}
         self._drawn = np.zeros((_DRAWN_AHEAD, count), np.int32)
@@ -37,19 +37,19 @@ class TargetStreams:
         for slot in _take(self._drawn, self._used, flags, targets):
             generator = self.stream(slot)[0]
             self._before[slot] = generator.bit_generator.state
-            self._drawn[:, slot] = draw(self._pool, generator, _DRAWN_AHEAD)
+            self._drawn[:, slot] = self._pool.draw(generator, _DRAWN_AHEAD)
             targets[slot], self._used[slot] = self._drawn[0, slot], 1
 
-    def draw_from(self, pool: Pool, slot: int) -> int:
+    def draw_from(self, pool: Urn, slot: int) -> int:
         """Draw a slot's next target from another pool, after undoing the unused early draws."""
         if len(pool) == 1:  # Such a draw takes nothing from the generator.
-            return int(pool[0])
+            return int(pool.words[0])
         generator = self.stream(slot)[0]
         if self._used[slot] < _DRAWN_AHEAD:
             generator.bit_generator.state = self._before[slot]
-            draw(self._pool, generator, self._used[slot])
+            self._pool.draw(generator, self._used[slot])
             self._used[slot] = _DRAWN_AHEAD
-        return int(draw(pool, generator))
+        return int(pool.draw(generator))
 
 
 @kernel

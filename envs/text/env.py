@@ -11,7 +11,7 @@ from gymnasium.vector.utils import read_from_shared_memory
 
 from wordguess.envs.env import Info, JsonSpec, WordGuessEnv
 from wordguess.envs.game.board import read_board
-from wordguess.envs.game.puzzle import PuzzleSource
+from wordguess.envs.game.loading import PuzzleSource
 from wordguess.envs.kernels.jit import Array
 from wordguess.envs.text.prompts import BOARD, Dialogue, Form
 from wordguess.envs.text.replies import read_reply
@@ -108,6 +108,7 @@ class WordGuessTextEnv(JsonSpec, gymnasium.Env[str, str]):
         charset = "".join(dict.fromkeys(string.printable + self.dictionary.alphabet + spelled))
         longest = 2048 + 64 * max(self.puzzle.rules.max_guesses - 20, 0)
         longest += min(show_candidates, len(self.puzzle.answers)) * (self.puzzle.length + 2)
+        longest += 64 * self.puzzle.has_odds
         self.observation_space = SharedText(longest, charset=charset)
         self.action_space = Text(4096, min_length=0, charset=charset)
         self._dialogue: Dialogue | None = None

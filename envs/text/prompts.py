@@ -30,6 +30,7 @@ PROMPT_VERSION = 2
 # The placeholder never has the puzzle's word length, so repeating it does not count as a guess.
 _REPLY_FORM = "Reply with your guess in square brackets, like this: [{}]"
 _TOOL_FORM = "Make each guess by calling the tool guess, until the game is over."
+_UNEVEN = "Some answers are likelier than others."
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,8 @@ class Dialogue:
         state = State.on_board(board, self._puzzle)
         if state.over or len(state.indices) > self._form.show_candidates:
             return []
-        return [f"Words that can still be the target: {', '.join(state.candidates)}"]
+        order = ", likeliest first" if self._puzzle.has_odds else ""
+        return [f"Words that can still be the target{order}: {', '.join(state.likeliest_first)}"]
 
     def judge(self, guess: str) -> str:
         """The fault in a guess, or `""` if it can be played. A fault uses up one retry."""
@@ -114,6 +116,7 @@ class Dialogue:
         spared = f" (retries before that: {retries})" if retries else ""
         forfeit = f"An invalid reply ends the game with 0{spared}."
         source = [_source_of_targets(self._puzzle)] if self._form.prompt_version > 1 else []
+        source += [_UNEVEN] if self._puzzle.has_odds else []
         return [self._puzzle.rules.text(self._puzzle.length), *source, self._how, forfeit, ""]
 
     def _explain(self, guess: str) -> str:

@@ -8,9 +8,9 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from wordguess.envs.game.errors import InputError
+from wordguess.envs.game.errors import InputError, quoted
 from wordguess.envs.game.words import (
     DEFAULT_LENGTH,
     IN_WORDS,
@@ -26,6 +26,7 @@ from wordguess.envs.wordlist.entries import LENGTH, Entry, ListError, count_by_l
 from wordguess.envs.wordlist.from_json import json_entries
 from wordguess.envs.wordlist.from_lines import text_entries
 from wordguess.envs.wordlist.headings import LABELS
+from wordguess.envs.wordlist.numbers import numbers_of, plain_object
 from wordguess.envs.wordlist.table import FLAGS
 
 MAX_WORDS = 100_000
@@ -41,6 +42,8 @@ class WordList(NamedTuple):
     """The entries that are not words, each once."""
     had_counts: bool
     """Whether the words came with figures, or some came more than once."""
+    numbers: tuple[tuple[str, Any], ...] = ()
+    """If they were asked for, each entry of a file as it is spelled there, with its number."""
 
 
 def read_words(
@@ -49,12 +52,19 @@ def read_words(
     any_letters: bool = False,
     turkish: bool = False,
     length: int | None = None,
+    with_numbers: bool = False,
 ) -> WordList:
-    """Read the words of a file or a sequence. The options are those of `load_dictionary`."""
-    text, entries = "", list[Entry]()
+    """Read the words of a file or a sequence. The options are those of `load_dictionary`.
+
+    `with_numbers` requires a number above 0 beside each word of a file, and returns those too.
+    """
+    text, entries, numbers = "", list[Entry](), dict[str, float]()
     try:
         if isinstance(source, Path):
             text = read_text(source)
+            if with_numbers and (members := plain_object(text)):
+                found = read_words(members, skip_invalid, any_letters, turkish, length)
+                return found._replace(numbers=tuple(members.items()))
             counts = count_by_length(text, length, 2 * MAX_WORDS)
             length = length or _own_length(text, counts)
             entries = _entries(text, length, counts)
@@ -73,12 +83,23 @@ def read_words(
             raise ListError(why, next(number for number, entry in entries if entry == skipped[0]))
         if not words:
             raise ListError(f"holds no {IN_WORDS[length]}-letter words{': ' * bool(why)}{why}")
+        if with_numbers:
+            left_out = set(skipped)
+            numbers = _with_numbers(text, [e for e in entries if e[1] not in left_out])
     except ListError as error:
         name = source if isinstance(source, Path) else "the word list"
         where = f", {'item' if _is_json(text) else 'line'} {error.number}:" if error.number else ""
         raise InputError(f"{name}{where} {error.cause}") from None
     had_counts = texts.total() > len(texts) or len(_FIGURE.findall(text)) >= len(words)
-    return WordList(words, skipped, had_counts)
+    return WordList(words, skipped, had_counts, tuple(numbers.items()))
+
+
+def _with_numbers(text: str, entries: list[Entry]) -> dict[str, float]:
+    numbers, firsts = numbers_of(text, entries, _is_json(text)), dict[str, float]()
+    for (line, word), number in zip(entries, numbers, strict=True):
+        if firsts.setdefault(lower_case(word), number) != number:
+            raise ListError(f"{quoted(word)} comes again with another number", line)
+    return {word: number for (_, word), number in zip(entries, numbers, strict=True)}
 
 
 def _is_json(text: str) -> bool:

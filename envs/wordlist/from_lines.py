@@ -65,6 +65,14 @@ def text_entries(text: str, limit: int) -> list[Entry]:
     return table_entries(list(_rows(lines, separator)), header) if separator else _one_a_line(lines)
 
 
+def split_lines(lines: list[Entry], above: list[Entry]) -> tuple[str, list[list[str]]]:
+    """The separator of a table's `lines`, and the cells of the lines `above` and then of theirs."""
+    separator = _separator(lines) or next((s for s in _SEPARATORS if s in lines[0][1]), " ")
+    if separator == " ":
+        return separator, [list(map(unquoted, line.split())) for _, line in above + lines]
+    return separator, [cells for line in above + lines for _, cells in _rows([line], separator)]
+
+
 def _separator(lines: list[Entry]) -> str:
     """The column separator, or `""` if there is none.
 

@@ -40,13 +40,17 @@ class GameTasksetConfig(vf.TasksetConfig):
     """A word list of your own."""
     answers: Path | None = None
     """The words that can be the target."""
+    odds: Path | None = None
+    """Words with a number for how likely each is."""
+    past: Path | None = None
+    """Answers that have been used, and so are less likely."""
     targets: Path | None = None
     """Draw from these words only."""
 
     @model_validator(mode="after")
     def one_source_of_lists(self) -> "GameTasksetConfig":
-        if self.lists and (self.dictionary or self.answers):
-            raise InputError("published lists have their own dictionary and answers")
+        if self.lists and (self.dictionary or self.answers or self.odds):
+            raise InputError("published lists have their own dictionary, answers and odds")
         return self
 
 
@@ -66,6 +70,8 @@ class GameTaskset(vf.Taskset[GameTask, GameTasksetConfig]):
         config = self.config
         options = {
             "lists": config.lists,
+            "odds": config.odds,
+            "past": config.past,
             "length": config.length,
             "max_guesses": config.max_guesses,
         }

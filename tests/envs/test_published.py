@@ -18,6 +18,7 @@ from wordguess.envs import CONTEST, WORDLE, WORDLE_HARD, InputError, load_puzzle
 from wordguess.envs.game import lists
 
 WORDS = reference.small(3)
+DAILY_ODDS = {word: 10 if word in WORDS[::4] else 1 for word in WORDS[::2]}
 
 
 @pytest.fixture(autouse=True)
@@ -45,10 +46,10 @@ def server(own_folders, monkeypatch):
     every, some = file("all", WORDS), file("hidden", WORDS[::2])
     for name, game in lists.PUBLISHED.items():
         answers, words = (every, WORDS) if game.rules == "contest" else (some, WORDS[::2])
-        hashed = load_puzzle(WORDS, answers=words).lists_hash
-        monkeypatch.setitem(
-            lists.PUBLISHED, name, lists.Published(game.rules, answers, every, hashed)
-        )
+        likelier = game.likelier and file("earlier", WORDS[::4])
+        hashed = load_puzzle(WORDS, answers=words, odds=likelier and DAILY_ODDS).lists_hash
+        entry = lists.Published(game.rules, answers, every, hashed, likelier)
+        monkeypatch.setitem(lists.PUBLISHED, name, entry)
     yield server
     server.shutdown()
     server.server_close()
@@ -146,3 +147,18 @@ def test_every_environment_takes_lists_and_their_rules():
 def test_a_spec_never_names_lists_that_were_read_from_elsewhere():
     assert "lists" not in gymnasium.make("WordGuess-v0", dictionary=Path("served/all")).spec.kwargs
     assert "lists" not in gymnasium.make("WordGuess-v0", dictionary=WORDS).spec.kwargs
+
+
+@pytest.mark.parametrize("rules", ["wordle", "wordle-hard"])
+def test_the_daily_lists_have_odds_and_keep_their_name_with_a_past(rules, capsys):
+    assert published("wordle-daily", rules).odds == DAILY_ODDS
+    Path("past.txt").write_text(f"2021-06-19 {WORDS[0]}\n2021-06-20 {WORDS[2]}\n")
+    flags = "--lists", "wordle-daily", "--rules", rules, "--past", "past.txt"
+    in_process.run("eval", "parts", *flags, "--games-out", "games.jsonl")
+    assert (
+        "lists wordle-daily (59 words, 30 answers, uneven odds, 2 past)" in capsys.readouterr().out
+    )
+    puzzle = evaluate("games.jsonl").puzzle
+    assert [puzzle.odds[word] for word in WORDS[:8:2]] == [10, 1, 200, 20]
+    kwargs = gymnasium.make("WordGuess-v0", puzzle=puzzle).spec.kwargs
+    assert kwargs == {"rules": rules, "lists": "wordle-daily", "past": (WORDS[0], WORDS[2])}

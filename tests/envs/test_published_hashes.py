@@ -33,11 +33,16 @@ HASHES = {
         "3e443482b78dee0f6f8de4f74dbb67537db781524279b1d40ca3353c592b03ce",
     ),
 }
+# The daily lists are those of 2023, with the SHA-256 of their odds as a fifth hash.
+HASHES["wordle-daily"] = (
+    *HASHES["wordle-2023"],
+    "f5d47d193da44210f37d9aeb01d0ce2d667812f0b6245c1a0a9110f4c3cf11c4",
+)
 
 
 @pytest.mark.parametrize("name", PUBLISHED)
 def test_the_files_and_the_lists_in_them_are_the_published_ones(name):
-    answers_file, words_file, dictionary, answers = HASHES[name]
+    answers_file, words_file, *lists = HASHES[name]
     game = PUBLISHED[name]
     assert (game.answers.sha256, game.allowed.sha256) == (answers_file, words_file)
-    assert published_name(hash_of_lists(dictionary, answers)) == name
+    assert published_name(hash_of_lists(*lists)) == name

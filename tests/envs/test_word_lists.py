@@ -57,7 +57,7 @@ def rows(form, words=FOUR):
     ],
 )
 def test_stored_lists(name, skip):
-    words, skipped, _ = read_words(LISTS / name, skip)
+    words, skipped, *_ = read_words(LISTS / name, skip)
     assert sorted(words) == sorted(FOUR) and not skipped
 
 
@@ -275,7 +275,7 @@ def test_a_sorted_list_keeps_its_first_word():
 
 
 def test_a_hunspell_dictionary_loses_its_count_and_flags():
-    words, skipped, _ = read_words(LISTS / "hunspell.dic", skip_invalid=True)
+    words, skipped, *_ = read_words(LISTS / "hunspell.dic", skip_invalid=True)
     assert (words, skipped) == (("apple", "cobra", "panic", "those"), ("banana", "tree"))
 
 

@@ -87,9 +87,10 @@ def _render(template: str, context: Record, data: Record) -> str:
 
 
 def _standing(result: Scores, best: Scores) -> Record:
-    counts = {f"won at {turn}": count for turn, count in enumerate(result.wins, 1)}
-    counts["lost"] = result.losses
-    counts |= {"of which forfeited": result.forfeits} if result.forfeits else {}
+    counts = {f"won at {turn}": count for turn, count in enumerate(result.score.wins, 1)}
+    counts["lost"] = result.score.losses
+    shares = {name: 100 * count / result.weight for name, count in counts.items()}
+    shares |= {"of which forfeited": 100 * result.forfeited_share} if result.forfeits else {}
     span, gap = gap_span(best, result), round(best.lead(result)[0], best.rules.digits)
     return {
         "name": printable(result.agent),
@@ -99,7 +100,7 @@ def _standing(result: Scores, best: Scores) -> Record:
         "behind": best.rules.figure(gap) if gap else "",
         "luck": _luck(result),
         "span": span if span == "exact" else f"95% interval {span}",
-        "shares": {name: 100 * count / result.games for name, count in counts.items()},
+        "shares": shares,
     }
 
 

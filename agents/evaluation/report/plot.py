@@ -20,8 +20,8 @@ def draw_results(results: Sequence[Scores], file_format: str) -> bytes:
     rules = results[0].rules
     outcomes, width = np.arange(rules.max_guesses + 1), 0.8 / len(results)
     for i, result in enumerate(results):
-        shares = 100 * np.array([*result.wins, result.losses]) / result.games
-        places, forfeited = outcomes - 0.4 + (i + 0.5) * width, 100 * result.forfeits / result.games
+        shares = 100 * np.array([*result.score.wins, result.score.losses]) / result.weight
+        places, forfeited = outcomes - 0.4 + (i + 0.5) * width, 100 * result.forfeited_share
         wins.bar(places, shares, width, color=f"C{i}")
         wins.bar(places[-1], forfeited, width, fill=False, hatch="////", linewidth=0)
         if not exact[i]:

@@ -25,6 +25,7 @@ def heading(result: Scores) -> str:
     parts = [counted(result.games, "game")]
     if match.all_targets or match.seed is not None:
         parts += ["each target once" if match.all_targets else f"seed {match.seed}"]
+    parts += ["weighted by the odds"] if match.weighted else []
     parts += [f"{match.split} split"] if match.split else []
     if not (match.is_whole or match.all_targets):
         parts += [counted(targets, "different target")]
@@ -82,7 +83,7 @@ def _scores(result: Scores, compared: bool) -> dict[str, object]:
     row |= {f"{'won ' * (turn == 1)}at {turn}": n for turn, n in enumerate(result.wins, 1)}
     row |= {"lost": result.losses, "of which forfeited": result.forfeits}
     if result.match.all_targets:
-        row[f"total {rules.unit}"] = rules.in_unit(result.total, result.games)
+        row[f"total {rules.unit}"] = rules.in_unit(result.total, result.weight)
         row |= {f"runs that reach {cap}": f"{result.chance_of_100:.1%}"} if cap else {}
     is_chosen = result.match.split or not result.match.is_whole
     return row | {"trained on the targets": (is_chosen and result.trained) or "-"}
@@ -154,7 +155,7 @@ def _regret(result: Scores, report: dict[str, Any]) -> Iterator[str | Table]:
             "candidates shown, which measures reasoning alone"
         ]
     if report["optimum"] is not None:
-        optimum = rules.in_unit(report["optimum"], result.games)
+        optimum = rules.in_unit(report["optimum"], result.weight)
         lines += [f"{report['total']:,} {rules.wording.short_of} the optimum, {optimum:,}"]
     if by_initial := [f"{k}: {_points(cost)}" for k, cost in report["by_initial"].items() if cost]:
         lines += [f"by initial  {'  '.join(by_initial)}"]

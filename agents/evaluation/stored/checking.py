@@ -59,7 +59,7 @@ def checked(
     return GameRecord(
         stored.name,
         DICTIONARY if probed else stored.mask,
-        replace(match, fair=fair),
+        replace(match, fair=fair, weighted=bool(stored.weighted)),
         played,
         deterministic,
         replies=tuple(entry.replies or [] for entry in kept) if kept[0].replies else (),

@@ -24,7 +24,7 @@ def joined_by_player(batches: Sequence[StoredGames]) -> list[StoredGames]:
     for batch in batches:
         (draw,) = batch.draws
         who = batch.agent, batch.model, batch.mask, batch.conditions, batch.state, batch.fingerprint
-        players = namesakes[json.dumps(who, sort_keys=True, default=repr)]
+        players = namesakes[json.dumps([who, batch.weighted], sort_keys=True, default=repr)]
         player = next((p for p in players if draw not in p or _agree(p[draw], batch, draw)), None)
         if player is None:
             players.append({draw: batch})

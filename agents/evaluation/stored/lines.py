@@ -40,7 +40,7 @@ _SETTINGS: dict[str, Any] = {
     "agent": str,
     **dict.fromkeys(["evaluation", "mask", "split", "state"], str | None),
     **dict.fromkeys(["seed", "pool"], int | None),
-    **dict.fromkeys(["deterministic", "can_forfeit", "fair"], bool | None),
+    **dict.fromkeys(["deterministic", "can_forfeit", "fair", "weighted"], bool | None),
     **dict.fromkeys(["puzzle", "conditions"], dict | None),
     "group": list | None,
 }
@@ -84,6 +84,7 @@ def _settings_of(record: GameRecord) -> Record:
     match = record.match
     settings = {key: getattr(record, key) for key in ("mask", "deterministic", "can_forfeit")}
     settings |= {key: getattr(match, key) for key in ("seed", "split", "pool", "fair")}
+    settings |= {"weighted": True} if match.weighted else {}
     settings |= {"state": match.state.describe()} if match.state else {}
     return settings | {"puzzle": Identity.of(record.puzzle).to_json()}
 
@@ -148,7 +149,7 @@ def _batch(source: Source, line: Record) -> StoredGames:
     """An empty batch with the settings of a saved line."""
     if not _has_fields(line, _SETTINGS):
         raise BadGame(NOT_AS_SAVED)
-    keys = ("deterministic", "seed", "split", "pool", "fair", "state", "conditions")
+    keys = ("deterministic", "seed", "split", "pool", "fair", "weighted", "state", "conditions")
     settings: Record = {key: line.get(key) for key in keys}
     batch = StoredGames(source, line["agent"], **settings)
     batch.can_forfeit = line.get("can_forfeit") is not False

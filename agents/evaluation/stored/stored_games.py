@@ -46,6 +46,7 @@ class StoredGames(Entrant):
     split: str | None = None
     pool: int | None = None
     fair: bool | None = None
+    weighted: bool | None = None
     state: str | None = None
     conditions: Record | None = None
     group: tuple[str, ...] = ()

@@ -139,9 +139,10 @@ def test_the_costliest_decision_is_priced_as_plain_recursion_prices_it():
 
 
 @pytest.mark.parametrize("rules", ["wordle", "wordle-hard"])
-def test_bounds_in_bulk_change_no_total(rules, monkeypatch):
+@pytest.mark.parametrize("past", [None, slice(None, None, 9)])
+def test_bounds_in_bulk_change_no_total(rules, past, monkeypatch):
     words = load_dictionary().words[::7]
-    root = State.start(dictionary=words, rules=rules, answers=words[::3])
+    root = State.start(dictionary=words, rules=rules, answers=words[::3], past=past and words[past])
 
     def searched():
         *_, (_, ranking, _) = Search(root.key, "dictionary").rankings(80, 0, [])

@@ -47,8 +47,8 @@ CUSTOM = Rules((40, 9, 9, 2), silver_uses_up=True, any_letters=True, hard=True)
 class Drawn:
     """A game that a seed draws, and the reference's answers about it."""
 
-    def __init__(self, seed, rules=None):
-        self.seed, draw = seed, random.Random(seed)
+    def __init__(self, seed, rules=None, uneven=False):
+        self.seed, self.uneven, draw = seed, uneven, random.Random(seed)
         # The length and the rules take turns, so that a few seeds reach their extremes.
         self.length = [3, 8, 5, 4, 6, 7][seed % 6]
         self.rules = rules = (
@@ -75,7 +75,15 @@ class Drawn:
 
         Path("words.txt").write_text("\n".join(self.words), "utf-8")
         Path("answers.txt").write_text("\n".join(self.answers), "utf-8")
-        self.puzzle = wordguess.load_puzzle("words.txt", rules, "answers.txt")
+        self.odds, files = dict.fromkeys(self.answers, 1), {}
+        if uneven:
+            numbers = {word: draw.choice([1, 2, 3, 17]) for word in self.answers}
+            past = draw.sample(self.answers, 2)
+            self.odds = {word: n * (1 if word in past else 20) for word, n in numbers.items()}
+            Path("odds.csv").write_text("".join(f"{w},{n}\n" for w, n in numbers.items()), "utf-8")
+            Path("past.txt").write_text("\n".join(past), "utf-8")
+            files = {"odds": "odds.csv", "past": "past.txt"}
+        self.puzzle = wordguess.load_puzzle("words.txt", rules, "answers.txt", **files)
         self.options = {"puzzle": self.puzzle, "mask": self.mask}
         self.chosen = {"all_targets": True, "split": self.split, "state": self.state}
         self.best = functools.cache(self.best)
@@ -105,9 +113,14 @@ class Drawn:
     def after(self, left, turn, guess):
         last = guess * self.rules.hard
         return sum(
-            self.rules.points[turn] if part == [guess] else self.best(tuple(part), turn + 1, last)
+            self.rules.points[turn] * self.odds[guess]
+            if part == [guess]
+            else self.best(tuple(part), turn + 1, last)
             for part in reference.split(guess, left, self.rules.silver_uses_up).values()
         )
+
+    def weight(self, words):
+        return sum(self.odds[word] for word in words)
 
     def optimum(self):
         return sum(self.best(left, 0, "") for left in {self.left(w, []) for w in self.answers})
@@ -115,11 +128,12 @@ class Drawn:
     def regrets(self, game):
         for turn, guess in list(enumerate(game.guesses))[game.given :]:
             left, last = self.left(game.target, game.guesses[:turn]), ("", *game.guesses)[turn]
-            yield (self.best(left, turn, last) - self.after(left, turn, guess)) / len(left)
+            yield (self.best(left, turn, last) - self.after(left, turn, guess)) / self.weight(left)
 
     def flags(self):
         rules = ["--rules", self.rules.family.name]
         rules += ["--max-guesses", self.rules.max_guesses] * (self.rules.unit == "guesses")
+        rules += ["--odds", "odds.csv", "--past", "past.txt"] * self.uneven
         return [
             *rules,
             "--dictionary",
@@ -131,9 +145,14 @@ class Drawn:
         ]
 
 
+@pytest.fixture(params=[False, True], ids=["even", "uneven"])
+def uneven(request):
+    return request.param
+
+
 @pytest.fixture(params=range(int(os.environ.get("GAMES", 4))))
-def game(request, own_folders):
-    return Drawn(request.param)
+def game(request, uneven, own_folders):
+    return Drawn(request.param, uneven=uneven)
 
 
 class Last:
@@ -157,6 +176,8 @@ def test_evaluation(game):
             assert played.points == game.rules.points[len(played.guesses) - 1] * won
             assert regret == pytest.approx(sum(game.regrets(played)))
         assert not result.forfeits and result.mask == game.mask
+        total = sum(played.points * game.odds[played.target] for played in result.played)
+        assert (result.total, result.mean) == (total, total / game.weight(game.pool))
         assert result.agent != "optimal" or (result.place == 1 and not any(result.regrets))
         assert not (game.split or result.exact) or result.expected == result.mean
 
@@ -190,10 +211,10 @@ def test_environments(game):
 
         envs = MaskInObservation(RegretReward(envs), flat=True)
         seen, _ = envs.reset(options=start | {"target": game.pool})
-        playing, total = np.ones(len(game.pool), bool), 0
+        playing, total, odds = np.ones(len(game.pool), bool), 0, [*map(game.odds.get, game.pool)]
         while playing.any():
             seen, _, over, _, info = envs.step([last_allowed(0, m) for m in seen["action_mask"]])
-            total, playing = total + info["points"][playing].sum(), playing & ~over
+            total, playing = total + (info["points"] * odds)[playing].sum(), playing & ~over
         assert total == result.total
 
 
@@ -201,14 +222,14 @@ def test_environments(game):
 def test_quick_rewards_of_a_teacher(game, mode):
     targets = list(game.left(game.target, game.given))
     envs = gymnasium.make_vec("WordGuess-v0", len(targets), autoreset_mode=mode, **game.options)
-    envs, short_of_points = QuickReward(envs), []
+    envs, short_of_points, odds = QuickReward(envs), [], [*map(game.odds.get, targets)]
     for name in ("entropy", "deep", "optimal"):
         teacher = as_function(name, env=envs)
         boards, _ = envs.reset(options={"state": game.state, "target": targets})
         playing, paid = np.ones(len(targets), bool), 0
         while playing.any():
             boards, rewards, over, _, _ = envs.step(teacher(boards))
-            paid, playing = paid + rewards[playing].sum(), playing & ~over
+            paid, playing = paid + (rewards * odds)[playing].sum(), playing & ~over
         chosen = {"all_targets": True, "targets": targets, "state": game.state}
         short_of_points.append(evaluate(name, **chosen, **game.options).total - paid)
     assert short_of_points == pytest.approx([short_of_points[0]] * 3)
@@ -221,12 +242,12 @@ def test_the_solver(game):
     left, turn, last = game.left(game.target, game.given), len(game.given), "".join(game.given)
     best = game.best(left, turn, last)
     assert state.candidates == left and solver.best_play(state, game.mask).total == best
-    assert solver.optimal_value(state, mask=game.mask, beam=99) == best / len(left)
-    assert solver.best_guesses(state, 2, game.mask)[0][1] == best / len(left)
+    assert solver.optimal_value(state, mask=game.mask, beam=99) == best / game.weight(left)
+    assert solver.best_guesses(state, 2, game.mask)[0][1] == best / game.weight(left)
     values = [
         game.after(left, turn, w) if w in game.legal(left, last) else np.nan for w in game.words
     ]
-    found = solver.action_values(state, game.mask) * len(left)
+    found = solver.action_values(state, game.mask) * game.weight(left)
     assert found == pytest.approx(values, nan_ok=True)
     ranking = wordguess.rank(state, top=2, mask=game.mask)
     assert ranking.summary()[0]["total"] == best and str(ranking)
@@ -249,8 +270,11 @@ def test_the_solver(game):
 
 def test_language_models(game):
     def chat(messages):
-        listed = re.findall("can still be the target: (.*)", messages[-1]["content"])[0]
-        return f"[{listed.split()[-1]}]"
+        listed = re.findall("can still be the target.*: (.*)", messages[-1]["content"])[0].split(
+            ", "
+        )
+        assert listed == sorted(listed, key=lambda word: (-game.odds[word], word))
+        return f"[{max(listed)}]"
 
     game.mask, shown = "dictionary", {"show_candidates": 99}
     options = {"puzzle": game.puzzle, "games_out": "games.jsonl", **game.chosen, **shown}
@@ -302,7 +326,7 @@ def test_training(game):
 
 def test_commands(game, capsys, monkeypatch):
     if game.rules == CUSTOM:  # The commands get rules of one's own only from a file.
-        game = Drawn(game.seed, WORDLE)
+        game = Drawn(game.seed, WORDLE, game.uneven)
 
     def run(*args, typed=""):
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(typed.encode())))

@@ -1,3 +1,4 @@
+from .evaluation.assistant import Assistant as Assistant
 from .evaluation.comparing import compare as compare
 from .evaluation.comparing import evaluate as evaluate
 from .evaluation.results import Comparison as Comparison
@@ -7,7 +8,6 @@ from .games import Game as Game
 from .players.adapters import FeaturesAgent as FeaturesAgent
 from .players.adapters import FunctionAgent as FunctionAgent
 from .players.adapters import state_from_observation as state_from_observation
-from .players.assistant import Assistant as Assistant
 from .players.exporting import export_paths as export_paths
 from .players.exporting import export_tree as export_tree
 from .players.functions import as_function as as_function

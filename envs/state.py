@@ -10,7 +10,7 @@ import numpy as np
 
 from wordguess.envs.game.board import Board
 from wordguess.envs.game.dictionary import Dictionary, WordSource
-from wordguess.envs.game.errors import InputError, quoted
+from wordguess.envs.game.errors import InputError, NoWordFits, quoted
 from wordguess.envs.game.loading import PuzzleSource, load_puzzle
 from wordguess.envs.game.marks import typed_marks
 from wordguess.envs.game.puzzle import Puzzle, allows_probes, mark
@@ -298,7 +298,7 @@ class State:
         code, indices = self.puzzle.code_of(marks), self.indices
         indices = indices[self.puzzle.codes(guess, indices) == code]
         if not len(indices):
-            raise InputError(f"no {self.puzzle.answer_noun} fits {marks} for {quoted(guess)}")
+            raise NoWordFits(f"no {self.puzzle.answer_noun} fits {marks} for {quoted(guess)}")
         return self._child(guess, marks, indices)
 
     def _child(self, guess: str, marks: str, indices: Array) -> "State":

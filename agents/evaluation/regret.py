@@ -5,7 +5,14 @@ from dataclasses import dataclass
 
 from wordguess.agents.evaluation.records import GameRecord, Match
 from wordguess.agents.games import Game, Record
-from wordguess.agents.solver.moves import Decision, Move, decisions_of, lucks, widened_decisions
+from wordguess.agents.solver.moves import (
+    Decision,
+    Move,
+    decisions_of,
+    lucks,
+    unblamed,
+    widened_decisions,
+)
 from wordguess.agents.solver.prices import pricer
 from wordguess.agents.solver.search import require_searchable, require_within_limit
 from wordguess.agents.support.display import Progress, scaled, track
@@ -77,6 +84,7 @@ def price_games(
     decisions = [decision for steps in games.values() for decision in steps]
     with track(progress, f"regret of {record.agent}") as advance:
         moves = prices.price(decisions, shown, scaled(advance, 0.7), progress)
+        moves = {decision: unblamed(move, puzzle) for decision, move in moves.items()}
         priced = {game: [moves[decision] for decision in steps] for game, steps in games.items()}
         if not record.match.fair:
             advance(0.3)

@@ -1,7 +1,7 @@
 """A game as a list of decisions, and what each of them was worth."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from wordguess.agents.games import Game, Record
@@ -93,6 +93,17 @@ def widened_decisions(game: Game, listed: Puzzle) -> list[Decision]:
             board = Board(listed.initial_of(game.target), game.guesses[:turn], game.marks[:turn])
             decisions.append((widened_state(board, listed), guesses[turn]))
     return decisions
+
+
+def unblamed(move: Move, listed: Puzzle) -> Move:
+    """The move, as the best of its state if that was widened and its guess could have won.
+
+    Nobody knows the odds of the words in a widened state, so any of them may be the likeliest.
+    """
+    state, guess = move.state, move.guess
+    if guess and state.puzzle != listed and state.is_candidate(guess):
+        return replace(move, top_totals=(Valued(move.total, guess),))
+    return move
 
 
 def lucks(moves: list[Move], points: int) -> list[float]:

@@ -5,7 +5,7 @@ the sum of its parts, which are states in their turn. So a price depends on its 
 """
 
 import functools
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from typing import Any, TypeVar
 
@@ -13,6 +13,7 @@ import numpy as np
 from lru import LRU
 
 from wordguess.agents.solver.estimates import (
+    EXACT_WORK,
     MOST_CANDIDATES,
     Effort,
     Found,
@@ -34,6 +35,7 @@ from wordguess.envs.state import State, StateKey
 
 ALTERNATIVES = 3
 """How many of the best guesses a review or a report shows beside a move."""
+_WORK_FOR_ANSWERS = 10 * EXACT_WORK
 _KEPT_STATES = 300_000
 _DECISIONS_TOGETHER = 256
 _CANDIDATES_PER_TASK = 256
@@ -92,6 +94,21 @@ class Pricer:
         with track(n > 1 and progress, "ranking guesses") as advance:
             move = self.price([(state, None)], n, advance, progress)[state, None]
         return list(move.top_totals), move.exact and n == 1
+
+    def answers_first(self, state: State, top: Sequence[Valued]) -> list[Valued]:
+        """As many guesses as `top` has, and as good, but with answers before obscure words.
+
+        An answer is a word that people know, and that their game is sure to accept.
+        """
+        puzzle, words = state.puzzle, state.dictionary.words
+        best = {guess: total for total, guess in top}
+        has_obscure = any(guess not in puzzle.answer_list for guess in best)
+        if has_obscure and (self.beam is None or self.ranking(state, 1)[1]):
+            search, least = Search(state.key, self.mask), min(best.values())
+            found = search.reaching(puzzle.answers, least, len(top), _WORK_FOR_ANSWERS)
+            best |= {words[i]: total for total, i in found}
+        order = sorted(best, key=lambda guess: (-best[guess], guess not in puzzle.answer_list))
+        return [Valued(best[guess], guess) for guess in order[: len(top)]]
 
     def totals(self, state: State, words: Array, progress: Progress = False) -> Array:
         """The total after each of these legal guesses, which are dictionary indices."""

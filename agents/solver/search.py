@@ -185,6 +185,13 @@ class Search:
         found = self._above(self._contenders(n), known[-1][0] if len(known) == n else -1, n)
         return merged(known, found, n), bool(self._problem.work[0] >= 0)
 
+    def reaching(self, words: Array, total: int, n: int, work: int) -> Ranked:
+        """The best `n` of `words` that total at least so much, as far as this `work` finds them."""
+        self._problem = self._problem._replace(work=np.array([work]))
+        columns = np.flatnonzero(np.isin(self._guesses, words))
+        by_bound = columns[np.argsort(-self._bounds[columns], kind="stable")]
+        return merged([], self._above(by_bound, max(total - 1, -1), n), n)
+
     def totals(self, words: Array, advance: Advance = unseen) -> Array:
         """The root's total after each of `words`, which are dictionary indices."""
         columns = np.empty(len(self._root.puzzle.dictionary), np.int64)

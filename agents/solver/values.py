@@ -227,6 +227,7 @@ def rank(
     prices, words = pricer(mask, beam), state.dictionary.words
     asked = dict.fromkeys(_legal_indices(state, guesses).tolist())
     best, exact = prices.ranking(state, top, progress)
+    best = prices.answers_first(state, best)
     others = [word for word in asked if words[word] not in {guess for _, guess in best}]
     totals = prices.totals(state, np.array(others), progress).tolist() if others else []
     valued = sorted(map(Valued, totals, [words[i] for i in others]), key=lambda each: -each.total)

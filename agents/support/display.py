@@ -79,4 +79,4 @@ class Table(NamedTuple):
         )
         with console.capture() as capture:
             console.print(drawn)
-        return capture.get().removesuffix("\n")
+        return "\n".join(line.rstrip() for line in capture.get().splitlines())

@@ -5,20 +5,21 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
+from functools import partial
 from typing import Any, BinaryIO, TextIO, TypeVar
 
 from rich.console import Console
 
 from wordguess.agents import State
+from wordguess.agents.evaluation.assistant import Assistant
 from wordguess.agents.evaluation.reviews import reviewed_games
-from wordguess.agents.players.assistant import Assistant
 from wordguess.agents.support.display import Advance
 from wordguess.cli import shared
 from wordguess.cli.messages import say
 from wordguess.contest.protocol import answer_lines
 from wordguess.envs import CONTEST, InputError
 from wordguess.envs.game.errors import counted, printable, require_whole
-from wordguess.envs.game.identity import describe
+from wordguess.envs.game.identity import describe, stand_in_note
 from wordguess.envs.game.loading import load_puzzle
 from wordguess.envs.game.puzzle import DICTIONARY
 from wordguess.envs.render import tiles
@@ -49,12 +50,22 @@ def _play(**options: Any) -> None:
 
 
 def assist(assistant: Assistant, results: TextIO) -> None:
-    lines = [f"Playing under {describe(assistant.puzzle)}", *assistant.enter("help")]
+    heading = f"Playing under {describe(assistant.puzzle)}", stand_in_note(assistant.puzzle)
+    lines = [*filter(None, heading), *assistant.enter("help")]
     with suppress(EOFError):
         while True:
             for line in lines:
                 say(line)
-            lines = ask_until_valid(_question(assistant, results), assistant.enter)
+            lines = ask_until_valid(_question(assistant, results), partial(_enter, assistant))
+
+
+def _enter(assistant: Assistant, typed: str) -> list[str]:
+    """Enter a line, and add the review to what is shown if that ends a game."""
+    begun, lines = assistant.state, assistant.enter(typed)
+    if lines and assistant.state is not begun:
+        with suppress(InputError):  # The solver refuses some rules.
+            lines += ["", *str(review).splitlines(), ""] if (review := assistant.review) else []
+    return lines
 
 
 def _question(assistant: Assistant, results: TextIO) -> str:

@@ -25,6 +25,10 @@ class InputError(ValueError):
     """
 
 
+class NoWordFits(InputError):
+    """No word of the lists has the first letter or gets the marks that were given."""
+
+
 class UnknownOption(InputError, TypeError):
     """A keyword that a call does not take. Python itself would raise a `TypeError`."""
 

@@ -171,6 +171,17 @@ def name_of(puzzle: Puzzle) -> str | None:
     return BUILT_IN if built_in else published_name(puzzle.lists_hash)
 
 
+def stand_in_note(puzzle: Puzzle) -> str:
+    """For a game that is played elsewhere, a warning that the built-in lists are not its own."""
+    if name_of(puzzle) != BUILT_IN:
+        return ""
+    real = "wc2022" if puzzle.rules.tells_initial else "wordle-daily"
+    advice = f"--lists {real} has the real ones"
+    if puzzle.length != DEFAULT_LENGTH:
+        advice = "--dictionary takes your game's own"
+    return f"The built-in lists are a stand-in, and lack some words: {advice}."
+
+
 def describe(puzzle: Puzzle) -> str:
     """A puzzle's heading, as in `wordle rules, lists wordle-2021 (12,972 words, 2,315 answers)`."""
     name, sizes = name_of(puzzle), f"{len(puzzle.dictionary):,} words"

@@ -13,6 +13,7 @@ import numpy as np
 from wordguess.envs.game.dictionary import Dictionary, WordSource, load_dictionary
 from wordguess.envs.game.errors import (
     InputError,
+    NoWordFits,
     first_few,
     log,
     one_of,
@@ -219,7 +220,7 @@ class Puzzle:
         if initial not in self.initials:
             if not self.rules.tells_initial:
                 raise InputError(f"no first letter is told under the {self.rules.name} rules")
-            raise InputError(f"no {self.answer_noun} starts with {quoted(initial)}")
+            raise NoWordFits(f"no {self.answer_noun} starts with {quoted(initial)}")
         span = self.dictionary.alphabet.index(initial)  # 0 for the empty string.
         return self.answers[self.starts[span] : self.starts[span + 1]]
 

@@ -13,12 +13,12 @@ from wordguess.agents.evaluation.standings import gap_span, ranked, verdict
 from wordguess.agents.games import Game, Record
 from wordguess.agents.solver.moves import Move, lucks
 from wordguess.agents.support.display import Table
-from wordguess.envs.game.errors import printable, quoted
+from wordguess.envs.game.errors import counted, printable, quoted
 from wordguess.envs.game.identity import describe
-from wordguess.envs.game.puzzle import Puzzle
+from wordguess.envs.game.puzzle import CONSISTENT, Puzzle
 from wordguess.envs.game.rules import Rules
 from wordguess.envs.render import TILES_CSS
-from wordguess.envs.text.prompts import FAULTS
+from wordguess.envs.text.prompts import FAULTS, NOT_IN_DICTIONARY
 from wordguess.envs.text.replies import split_reasoning
 
 MAX_GAMES = 20_000
@@ -26,6 +26,7 @@ MAX_TEXT = 30_000_000
 """The most characters of replies and reasoning on a page. The longest are shortened to fit."""
 REVIEW_DIGITS = 2
 _MENU_PREFIX = 8
+_LONGEST_REFUSAL = 300
 _ESTIMATES = "A figure with ~ is an estimate: better play may exist."
 
 
@@ -35,8 +36,8 @@ def page(results: Sequence[Scores]) -> str:
     notes = []
     if first.games > most:
         notes.append(
-            f"The page holds at most {MAX_GAMES:,} games, so it has the {most:,} costliest of each "
-            f"agent's {first.games:,}. The summary covers them all."
+            f"The page holds at most {MAX_GAMES:,} games, so it has {most:,} of each agent's "
+            f"{first.games:,}: the lost ones, and then the costliest. The summary covers them all."
         )
     if any(result.estimated for result in results):
         notes.append(_ESTIMATES)
@@ -54,16 +55,32 @@ def page(results: Sequence[Scores]) -> str:
     return _render("comparison.html", context, _data(results, most, first.rules.digits))
 
 
-def review_page(result: Scores, sentence: str, notes: list[str]) -> str:
-    """The HTML of one reviewed game, which opens with the `sentence` on its skill and luck."""
+def review_page(result: Scores, review: Record, sentence: str, best_sentence: str) -> str:
+    """The HTML of one game, given its review's `summary()` and its two sentences."""
     (game,) = result.played
     context = {
         "title": f"a review of {game.target}",
         "heading": printable(describe(result.puzzle)),
         "sentence": sentence,
-        "notes": [*[_ESTIMATES] * result.estimated, *notes],
+        "best_sentence": best_sentence,
+        "notes": [*[_ESTIMATES] * result.estimated, *review["notes"]],
     }
-    return _render("review.html", context, _data([result], 1, REVIEW_DIGITS))
+    data = _data([result], 1, REVIEW_DIGITS) | {"best_game": review["best_game"]}
+    data["games"][0]["words_left"] = [with_chances(move["words_left"]) for move in review["moves"]]
+    return _render("review.html", context, data)
+
+
+def with_chances(left: list[Record]) -> list[str]:
+    """The words that were left before a move, each with its chance if those differ."""
+    if len({each["chance"] for each in left}) < 2:
+        return [each["word"] for each in left]
+    return [f"{each['word']} {_percent(each['chance'])}" for each in left]
+
+
+def _percent(chance: float) -> str:
+    if chance < 0.001:
+        return "<0.1%"
+    return ">99%" if chance > 0.99 else f"{chance:.{int(chance < 0.0995)}%}"
 
 
 def slight_regret(rules: Rules) -> float:
@@ -90,11 +107,12 @@ def _standing(result: Scores, best: Scores) -> Record:
     counts = {f"won at {turn}": count for turn, count in enumerate(result.score.wins, 1)}
     counts["lost"] = result.score.losses
     shares = {name: 100 * count / result.weight for name, count in counts.items()}
-    shares |= {"of which forfeited": 100 * result.forfeited_share} if result.forfeits else {}
+    shares |= {"lost by a forfeit": 100 * result.forfeited_share} if result.forfeits else {}
     span, gap = gap_span(best, result), round(best.lead(result)[0], best.rules.digits)
     return {
         "name": printable(result.agent),
         "place": result.place,
+        "is_consistent": result.mask == CONSISTENT,
         "expected": best.rules.mean_figure(result.expected),
         "mean": best.rules.mean_figure(result.mean),
         "behind": best.rules.figure(gap) if gap else "",
@@ -114,11 +132,11 @@ def _luck(result: Scores) -> str:
 
 
 def _data(results: Sequence[Scores], most: int, digits: int) -> Record:
-    """What the page's script reads: the `most` costliest games of each agent, and their moves."""
+    """What the page's script reads: at most so many games of each agent, and their moves."""
     kept = [
         (agent, number, result.replies[number] if result.replies else [])
         for agent, result in enumerate(results)
-        for number in sorted(np.argsort(np.negative(result.regrets), kind="stable")[:most].tolist())
+        for number in _kept_games(result, most)
     ]
     longest = _longest_text([reply for *_, replies in kept for reply in replies])
     games, moves = [], dict[Move, int]()
@@ -129,13 +147,15 @@ def _data(results: Sequence[Scores], most: int, digits: int) -> Record:
             {"agent": agent, "number": number + 1, "regret": result.regrets[number]}
             | {"forfeit": why_forfeited(game, replies, result.puzzle)}
             | {"initial": result.puzzle.initial_of(game.target)}
-            | {"replies": [_reply(reply, longest) for reply in replies]}
+            | {"replies": [_reply(reply, longest, result.puzzle) for reply in replies]}
             | _game(game, result.prices.moves[game] if result.prices else [], moves)
         )
     rules = results[0].rules
     return {
         "agents": [printable(result.agent) for result in results],
+        "consistent": [result.mask == CONSISTENT for result in results],
         "rules": {"colours": rules.colours, "guesses": rules.max_guesses, "unit": rules.unit},
+        "gained": rules.wording.gained,
         "digits": digits,
         "letters": results[0].puzzle.length,
         "slight": slight_regret(rules),
@@ -143,6 +163,12 @@ def _data(results: Sequence[Scores], most: int, digits: int) -> Record:
         "moves": [move.summary() for move in moves],
         "games": games,
     }
+
+
+def _kept_games(result: Scores, most: int) -> list[int]:
+    """The places of a player's lost games and then of its costliest, up to `most` in all."""
+    order = np.lexsort([np.negative(result.regrets), result.points > 0])
+    return sorted(order[:most].tolist())
 
 
 def _game(game: Game, priced: Sequence[Move], moves: dict[Move, int]) -> Record:
@@ -168,12 +194,12 @@ def _longest_text(replies: Sequence[Record]) -> int:
     return MAX_TEXT
 
 
-def _reply(reply: Record, longest: int) -> Record:
+def _reply(reply: Record, longest: int, puzzle: Puzzle) -> Record:
     """A reply's answer and its reasoning, whether that came apart or in tags such as `<think>`."""
     answer, tagged = split_reasoning(str(reply.get("text") or ""))
     apart = str(reply.get("reasoning") or "")
     thought = apart if tagged.strip() in apart else f"{apart}\n{tagged}"  # Some servers send both.
-    shown = {"why": why_invalid(reply)}
+    shown = {"why": why_invalid(reply, puzzle)}
     for key, text in (("text", answer.strip()), ("reasoning", thought.strip())):
         cut = len(text) - longest
         shown[key] = f"({cut:,} characters left out) {text[cut:]}" if cut > 0 else text
@@ -189,14 +215,26 @@ def why_forfeited(game: Game, replies: list[Record], puzzle: Puzzle) -> str:
     word = str(game.illegal).strip("'")
     if word in puzzle.dictionary and (broken := puzzle.broken_hint(game.guesses, game.marks, word)):
         return f"{game.illegal} {broken}"
-    return why_invalid(replies[-1]) if replies else f"{game.illegal} is not in the dictionary"
+    if replies:
+        return why_invalid(replies[-1], puzzle)
+    return _wrong_length(word, puzzle) or f"{game.illegal} is not in the dictionary"
 
 
-def why_invalid(reply: Record) -> str:
+def why_invalid(reply: Record, puzzle: Puzzle) -> str:
     """What was wrong with a reply, or `""` if it was valid."""
     if reply["invalid"] not in FAULTS:
         return str(reply["invalid"])
-    return FAULTS[reply["invalid"]].format(word=quoted(reply.get("guess")))
+    guess, refusal = reply.get("guess"), str(reply.get("refusal") or "")
+    if reply["invalid"] == NOT_IN_DICTIONARY and (wrong := _wrong_length(str(guess), puzzle)):
+        return wrong
+    said = f" (“{refusal[:_LONGEST_REFUSAL]}{'…' * (len(refusal) > _LONGEST_REFUSAL)}”)"
+    return FAULTS[reply["invalid"]].format(word=quoted(guess)) + said * bool(refusal)
+
+
+def _wrong_length(word: str, puzzle: Puzzle) -> str:
+    if not word.isalpha() or len(word) == puzzle.length:
+        return ""
+    return f"{quoted(word)} has {counted(len(word), 'letter')}, not {puzzle.length}"
 
 
 def render(template: str, values: Mapping[str, object]) -> str:

@@ -15,7 +15,7 @@ def draw_results(results: Sequence[Scores], file_format: str) -> bytes:
     from matplotlib.figure import Figure  # Slow to import.
 
     exact = [result.exact for result in results]
-    figure = Figure(figsize=(10, 3.8), dpi=110, layout="constrained")
+    figure = Figure(figsize=(10, max(3.8, 1.2 + 0.5 * len(results))), dpi=110, layout="constrained")
     wins, means = figure.subplots(1, 2)
     rules = results[0].rules
     outcomes, width = np.arange(rules.max_guesses + 1), 0.8 / len(results)
@@ -28,7 +28,8 @@ def draw_results(results: Sequence[Scores], file_format: str) -> bytes:
             means.hlines(i, *map(rules.in_unit, result.expected_ci95), color=f"C{i}", linewidth=3)
         score = rules.in_unit(result.expected)
         means.plot(score, i, "o", color=f"C{i}", markersize=9)
-        means.text(score, i - 0.18, f"{score:.3f}{', exact' * exact[i]}", ha="center")
+        label = f"{score:.3f}{', exact' * exact[i]}"
+        means.annotate(label, (score, i), (0, 7), textcoords="offset points", ha="center")
         if result.without_luck:
             means.plot(rules.in_unit(result.mean), i, "x", color="0.2")
     lost = "lost\n(hatched: forfeited)" if any(result.forfeits for result in results) else "lost"
@@ -36,8 +37,8 @@ def draw_results(results: Sequence[Scores], file_format: str) -> bytes:
     wins.set(xlabel="won at guess", ylabel="% of games")
     names = [printable(result.agent)[-40:] for result in results]
     means.set_yticks(range(len(results)), names, parse_math=False)
-    for i, label in enumerate(means.get_yticklabels()):
-        label.set(color=f"C{i}", weight="bold")
+    for i, name in enumerate(means.get_yticklabels()):
+        name.set(color=f"C{i}", weight="bold")
     means.locator_params("x", nbins=5)
     if cap := results[0].match.cap:
         means.axvline(rules.in_unit(cap), color="0.35", linestyle=":", linewidth=1)

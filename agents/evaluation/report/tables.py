@@ -1,6 +1,7 @@
 """Evaluations as text."""
 
 import itertools
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -14,6 +15,9 @@ from wordguess.envs.game.identity import describe
 from wordguess.envs.game.puzzle import CONSISTENT, DICTIONARY
 from wordguess.envs.text.prompts import CONTEXT_FULL, CUT_OFF, FAULTS, OVERFLOW
 
+_FEW_AGENTS = 3
+_WIDEST = 120
+_COUNT = re.compile(r"(won )?at \d+|lost|of which forfeited|total \w+")
 _INTERVAL = "95% interval"
 _OVERLAP = "The seeds of {} and {} overlap, so neither setting is clearly better."
 _IDLE = {_INTERVAL: "exact", "of which forfeited": 0, "trained on the targets": "-"}
@@ -34,17 +38,21 @@ def heading(result: Scores) -> str:
 
 
 def sections(results: Sequence[Scores]) -> Iterator[str | Table]:
-    """The heading, the verdict if there are several agents, and the tables."""
+    """The heading, the verdict if there are several agents, and the tables that fit a terminal."""
     yield heading(results[0])
     if len(results) > 1:
         yield "\n".join(verdict(results))
-    yield from tables(results)
+    yield from tables(results, for_terminal=True)
 
 
-def tables(results: Sequence[Scores]) -> Iterator[str | Table]:
-    """All the figures, with the best agent first."""
+def tables(results: Sequence[Scores], for_terminal: bool = False) -> Iterator[str | Table]:
+    """The figures, with the best agent first.
+
+    A terminal gets narrower tables, and for many agents one row each in place of their regret's.
+    """
     best, *others = order = ranked(results)
-    yield _without_idle_columns([_scores(result, bool(others)) for result in order], left=2)
+    scores = _without_idle_columns([_scores(result, bool(others)) for result in order], left=2)
+    yield from _narrow(scores) if for_terminal else [scores]
     if all(result.exact for result in results):
         yield "The means are exact."
     if others:
@@ -53,8 +61,30 @@ def tables(results: Sequence[Scores]) -> Iterator[str | Table]:
         yield from _seeds(results, groups)
     if models := [result for result in order if result.replies]:
         yield from _replies(models)
-    for result in order:
-        yield from _regret(result, result.regret) if result.regret else ()
+    priced = [(result, result.regret) for result in order if result.regret]
+    if not for_terminal or len(results) <= _FEW_AGENTS:
+        yield from (section for each in priced for section in _regret(*each))
+    elif priced:
+        yield _without_idle_columns([_mean_regret(*each) for each in priced])
+        yield "Each agent's costliest moves are in --json and --report."
+
+
+def _narrow(scores: Table) -> list[Table]:
+    """The table of scores, with the counts of games in a table of their own if it is too wide."""
+    if max(map(len, str(scores).splitlines())) <= _WIDEST:
+        return [scores]
+    counts = [key for key in scores.rows[0] if _COUNT.fullmatch(key)]
+    others = [key for key in scores.rows[0] if key not in counts]
+    return [
+        Table([{key: row[key] for key in keys} for row in scores.rows], left)
+        for keys, left in ((others, scores.left), (["agent", *counts], 1))
+    ]
+
+
+def _mean_regret(result: Scores, report: dict[str, Any]) -> Record:
+    figure, about = result.rules.figure, "~" * result.estimated
+    row = {"agent": result.agent, f"{result.rules.unit} given away": about + figure(report["mean"])}
+    return row | {_INTERVAL: "exact" if result.exact else " to ".join(map(figure, report["ci95"]))}
 
 
 def _gap(best: Scores, other: Scores) -> Record:

@@ -57,7 +57,7 @@ def test_words_outside_the_lists_are_added_and_estimates_are_marked(capsys):
     in_process.run("review", "CRATE", "intro", "kraal", "--rules", "wordle", "--report", "r.html")
     shown = capsys.readouterr().out
     assert all(said in shown for said in ("lacks 'intro'", "'kraal' is not among", "a stand-in"))
-    first, second = (line for line in shown.splitlines() if line.startswith(("crate", "intro")))
+    first, second, *_ = (line for line in shown.splitlines() if line.startswith(("crate", "intro")))
     assert "2,048" in first and "~" in first and "~" not in second
     (game,) = data_of("r.html")["games"]
     assert game["guesses"] == ["crate", "intro", "kraal"] and game["points"] == 4
@@ -85,7 +85,7 @@ def test_the_page_has_the_regrets_prices_and_keeps_the_costliest(monkeypatch):
     kept = data_of("few.html")["games"]
     for own, few in ((games[:30], kept[:5]), (games[30:], kept[5:])):
         assert sorted(g["regret"] for g in few) == sorted(g["regret"] for g in own)[-5:]
-    assert "the 5 costliest" in Path("few.html").read_text("utf-8")
+    assert "has 5 of each agent" in Path("few.html").read_text("utf-8")
 
 
 def test_replies_and_names_stay_text_and_long_ones_are_shortened(monkeypatch):

@@ -10,7 +10,7 @@ import reference
 from chat_stub import Stub, completion
 from playwright.sync_api import expect, sync_playwright
 
-from wordguess import compare, load_puzzle, review
+from wordguess import compare, load, load_puzzle, review
 from wordguess.agents.language import ChatModel, Endpoint
 from wordguess.agents.language.endpoint import Reply
 
@@ -100,11 +100,15 @@ def test_filters_and_sorting(page, report):
     expect(page.get_by_label("won at 1", exact=True)).not_to_be_checked()
 
 
-def test_a_search_keeps_the_order_and_finds_a_number(page, report):
+def test_a_search_puts_its_targets_first_and_finds_a_number(page, report):
     games = [game for result in report[1] for game in result.played]
     word = next(g.target for g in games if any(g.target in other.guesses[:-1] for other in games))
     page.get_by_label("Word or number").fill(word.upper())
-    assert {word} < set(targets(page)) and regrets(page) == sorted(regrets(page), reverse=True)
+    found = [
+        (target == word, regret)
+        for target, regret in zip(targets(page), regrets(page), strict=True)
+    ]
+    assert {word} < set(targets(page)) and found == sorted(found, reverse=True)
     for typed in ("12", "#12"):
         page.get_by_label("Word or number").fill(typed)
         assert targets(page) == [games[11].target] * 3
@@ -285,7 +289,7 @@ def test_past_the_limit_each_agent_keeps_its_own_costliest_games(page):
         "data.games.find(a => data.games.every(b => a === b || a.number !== b.number))"
     )
     page.goto(f"{page.url}#game={number['number']}-{number['agent']}")
-    assert "only this agent's costliest games" in page.locator("dialog section").last.inner_text()
+    assert "lost and costliest games" in page.locator("dialog section").last.inner_text()
 
 
 def test_agents_that_tie_share_their_place_and_the_frame(page):
@@ -311,9 +315,8 @@ def test_lost_and_forfeited_count_the_same_games_everywhere(page):
     (result,) = compare(["games.jsonl"], ["bills", "bolls"], report="r.html")
     visit(page, "r.html")
     assert (result.losses, result.forfeits) == (3, 2)
-    assert page.locator(".bars").inner_text().split("lost")[1].split() == [
-        *("75.0%", "of", "which", "forfeited", "50.0%")
-    ]
+    bars = " ".join(page.locator(".bars").inner_text().split())
+    assert bars.endswith("lost 75.0% lost by a forfeit 50.0%")
     for label, count in (("lost by a forfeit", 2), ("lost", 3)):
         page.get_by_label(label, exact=True).check()
         assert len(cards(page)) == count
@@ -399,3 +402,123 @@ def test_on_a_split_the_mean_ranks_and_no_luck_is_named(page):
     figures = sorted(map(float, page.locator("#standings dd").all_inner_texts()))
     assert figures == sorted(round(result.mean, 3) for result in results)
     assert "expected" not in page.locator("body").inner_text() and not page.locator(".luck").count()
+
+
+def test_an_agent_that_keeps_to_consistent_words_is_marked_and_judged_among_them(page):
+    words = ["audio", "balls", "bells", "bills", "bolls", "bulls", "bylls"]
+    agents = {"strict": load("parts", "consistent"), "free": load("parts", "dictionary")}
+    compare(agents, words, targets=["bylls"], games=1, report="r.html")
+    visit(page, "r.html")
+    assert page.locator("#standings li:has(.mask) h2").all_inner_texts() == ["strict"]
+    page.locator("#games button", has_text="strict").click()
+    strict, free = page.locator("dialog section").all_inner_texts()
+    assert "lost" in strict and "No consistent word was better" in strict
+    assert "No guess was better" in free and "No guess was better" not in strict
+
+
+def test_a_double_click_and_a_dragged_selection_leave_the_game_open(page):
+    page.set_viewport_size({"width": 1600, "height": 900})
+    page.locator("#games button").first.dblclick(position={"x": 3, "y": 3})
+    page.wait_for_timeout(200)
+    expect(page.locator("dialog")).to_be_visible()
+    page.locator("#title").hover()
+    page.mouse.down()
+    page.mouse.move(2, 2)
+    page.mouse.up()
+    page.wait_for_timeout(200)
+    expect(page.locator("dialog")).to_be_visible()
+
+
+@pytest.mark.parametrize("by_link", [False, True])
+def test_back_does_not_open_a_game_that_was_closed(page, by_link):
+    page.locator("[name=agent]").select_option("random")
+    if by_link:
+        page.goto(f"{page.url}&game=1-0")
+    else:
+        page.locator("#games button").first.click()
+    page.get_by_text("Close").click()
+    page.wait_for_url(lambda url: "game=" not in url)
+    page.go_back()
+    assert "game=" not in page.url
+    expect(page.locator("dialog")).to_be_hidden()
+
+
+def test_a_link_opens_its_target_on_a_page_that_was_made_anew(page):
+    for name, words in {"a": WORDS[:3], "b": WORDS[2::-1], "c": WORDS[3:6]}.items():
+        games = [{"target": word, "guesses": [word]} for word in words]
+        compare({"log": games}, WORDS, report=f"{name}.html")
+    visit(page, "a.html")
+    page.locator("#games button", has_text=WORDS[0]).click()
+    link = page.url
+    page.goto(link.replace("a.html", "b.html"))
+    assert re.fullmatch(f"Game 3: {WORDS[0]}", page.locator("#title").inner_text(), re.I)
+    page.goto(link.replace("a.html", "c.html"))
+    expect(page.get_by_role("alert")).to_have_text("The game in this link is not on this page.")
+
+
+def test_past_the_limit_the_filter_finds_every_lost_game(page, monkeypatch):
+    monkeypatch.setattr("wordguess.agents.evaluation.report.page.MAX_GAMES", 48)
+    (result,) = compare(["random"], length=3, games=120, mask="consistent", report="r.html")
+    costliest = sorted(zip(result.regrets, result.points, strict=True), reverse=True)[:48]
+    assert sum(not points for _, points in costliest) < result.losses <= 48
+    visit(page, "r.html")
+    page.get_by_label("lost", exact=True).check()
+    assert len(cards(page)) == result.losses
+
+
+def test_a_long_reply_folds_and_a_forfeit_names_a_wrong_length_or_a_refusal(page):
+    refused = completion(None)
+    refused[1]["choices"][0]["message"]["refusal"] = f"I will not play. {HOSTILE}"
+    replies = [completion("Let me see. " * 99 + "[bills]"), completion("<guess>boll</guess>")]
+    stub = Stub()
+    stub.mishap = lambda number: [*replies, refused][number - 1]
+    model = ChatModel(Endpoint("model", base_url=stub.url), retries=1)
+    compare([model], ["bills", "bolls"], targets=["bolls"], games=1, report="r.html")
+    stub.stop()
+    visit(page, "r.html")
+    assert "I will not play." in cards(page)[0] and not page.locator("img").count()
+    page.locator("#games button").click()
+    expect(page.locator("dialog pre").first).to_be_hidden()
+    assert page.locator("dialog summary").inner_text().endswith("Let me see. [bills]")
+    assert "'boll' has 4 letters, not 5" in page.locator("dialog").inner_text()
+
+
+def test_figures_stay_on_one_line_and_names_stay_in_view(page):
+    compare(["random", "parts"], ["bills"], rules="wordle", games=9, report="one.html")
+    visit(page, "one.html")
+    whole, other = (page.locator(".bars").get_by_text(x, exact=True) for x in ("100.0%", "0.0%"))
+    assert whole.first.bounding_box()["height"] == other.first.bounding_box()["height"]
+
+    compare(["random", "parts"], WORDS, games=99, report="r.html")
+    visit(page, "r.html")
+    page.get_by_text("All figures").click()
+    table = page.locator(".scrolls").first
+    table.scroll_into_view_if_needed()
+    expect(table.get_by_role("columnheader", name="lost")).to_be_in_viewport(ratio=1)
+    page.set_viewport_size({"width": 600, "height": 720})
+    table.scroll_into_view_if_needed()
+    table.evaluate("box => box.scrollLeft = box.scrollWidth")
+    expect(table.get_by_role("cell", name="random")).to_be_in_viewport(ratio=0.99)
+
+
+def test_a_game_and_the_summary_have_the_same_word_for_luck(page):
+    page.locator("[name=sort]").select_option("number")
+    page.get_by_label("won at 2", exact=True).check()
+    page.locator("#games button").first.click()
+    shown = page.locator("dialog").inner_text()
+    assert "Luck added" in shown and "gained" not in shown
+
+
+def test_a_review_has_the_words_that_were_left_and_the_best_play(page):
+    odds = {word: 1 + 9 * (word == WORDS[-1]) for word in WORDS}
+    found = review([WORDS[0], WORDS[-1]], WORDS, rules="wordle", odds=odds, report="r.html")
+    visit(page, "r.html")
+    shown, folded = page.locator(".move").first.locator(".words").all()
+    chance = 10 / sum(odds.values())
+    assert shown.locator("span").first.inner_text() == f"{WORDS[-1]} {chance:.{int(chance < 0.1)}%}"
+    expect(folded).to_be_hidden()
+    page.get_by_text(f"{len(WORDS) - 12} more words").click()
+    assert len((shown.inner_text() + " " + folded.inner_text()).split()) == 2 * len(WORDS)
+    rows = ["".join(row.split()).lower() for row in page.locator("#best .row").all_inner_texts()]
+    assert tuple(rows) == found.best_game.guesses
+    assert page.locator("#best-sentence").inner_text() in str(found)

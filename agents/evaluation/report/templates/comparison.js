@@ -8,6 +8,7 @@ let chosen = [];
 let listedFor = null;
 let typingIn = null;
 let opened = null;
+let pressedOutside = false;
 
 const idOf = (game) => `${game.number}-${game.agent}`;
 const turns = (game) => (game.points ? game.guesses.length : data.rules.guesses + 1);
@@ -32,7 +33,7 @@ function card(game) {
   const head = make("span", "head", make("b", "", game.target), make("small", "", `#${game.number}`));
   const lines = [data.agents[game.agent], ...facts(game)].map((text) => make("small", "", text));
   const button = make("button", "", head, ...lines, ...board(game));
-  button.addEventListener("click", () => goToGame(idOf(game)));
+  button.addEventListener("click", () => openGame(game));
   return button;
 }
 
@@ -40,12 +41,13 @@ function side(game) {
   const [ending, regret] = facts(game);
   const points = unit === "points" ? `${game.points} points, ` : "";
   const head = make("h3", "", data.agents[game.agent], make("span", "", ending));
-  const scores = make("p", "quiet", points + regret);
+  const among = data.consistent[game.agent] ? ", among consistent words only" : "";
+  const scores = make("p", "quiet", points + regret + among);
   return make("section", "", head, scores, ...toldLetter(game), ...moves(game));
 }
 
 function absentSide(name) {
-  const why = "The page holds only this agent's costliest games, and this is not one of them.";
+  const why = "The page holds only this agent's lost and costliest games, and this is not one of them.";
   return make("section", "", make("h3", "", name), make("p", "quiet", why));
 }
 
@@ -72,12 +74,21 @@ function showList() {
       (isNumber(game) || [game.target, ...game.guesses].some((each) => each.includes(word))),
   );
   chosen.sort(ORDERS.get(sort));
+  // A target may also be a common guess, so the games that it was the target of come first.
+  chosen.sort((a, b) => (b.target === word) - (a.target === word));
   list.replaceChildren();
   showMore();
 }
 
-function showGame(id) {
-  const game = data.games.find((each) => idOf(each) === id);
+// A page that is made anew may have the link's target under another number, or not at all.
+function linkedGame(id, target) {
+  const fitting = data.games.filter((each) => !target || each.target === target);
+  const ofItsAgent = (each) => target && id?.endsWith(`-${each.agent}`);
+  return fitting.find((each) => idOf(each) === id) ?? fitting.find(ofItsAgent);
+}
+
+function showGame(id, target) {
+  const game = linkedGame(id, target);
   missing.hidden = !id || Boolean(game);
   if (!missing.hidden) {
     missing.textContent = "The game in this link is not on this page.";
@@ -94,6 +105,7 @@ function showGame(id) {
   document.getElementById("title").textContent = `Game ${game.number}: ${game.target}`;
   sides.replaceChildren(side(game), ...others);
   if (!dialog.open) dialog.showModal();
+  sides.focus();
   sides.scrollTop = 0;
 }
 
@@ -106,6 +118,12 @@ function focusCard(game) {
 
 const address = () => new URLSearchParams(location.hash.slice(1));
 
+function withoutGame(query) {
+  query.delete("game");
+  query.delete("target");
+  return query;
+}
+
 function setControls(query) {
   for (const name of FIELDS) {
     const control = filters.elements[name];
@@ -117,30 +135,37 @@ function setControls(query) {
 
 function draw() {
   const query = address();
-  const game = query.get("game");
-  query.delete("game");
+  const [game, target] = ["game", "target"].map((name) => query.get(name));
+  withoutGame(query);
   if (listedFor !== String(query)) {
     listedFor = String(query);
     if (!typingIn) setControls(query);
     showList();
   }
-  showGame(game);
+  showGame(game, target);
 }
 
 // Each change is a step for Back and Forward, but all the typing in one field is a single step.
-function go(query, field = null) {
+function go(query, field = null, state = null) {
   if (String(query) === String(address())) return;
   const write = field && field === typingIn ? "replaceState" : "pushState";
-  history[write](null, "", `#${query}`);
+  history[write](state, "", `#${query}`);
   typingIn = field;
   draw();
 }
 
-function goToGame(id) {
+function openGame(game) {
   const query = address();
-  if (id) query.set("game", id);
-  else query.delete("game");
-  go(query);
+  query.set("game", idOf(game));
+  query.set("target", game.target);
+  go(query, null, { openedFromList: true });
+}
+
+// Closing takes back the step that opened the game, so that Back does not open it again.
+function closeGame() {
+  if (!address().has("game")) return;
+  if (history.state?.openedFromList) history.back();
+  else history.replaceState(null, "", `#${withoutGame(address())}`);
 }
 
 filters.addEventListener("input", ({ target }) => {
@@ -155,11 +180,15 @@ document.getElementById("clear").addEventListener("click", () => {
 more.addEventListener("click", () => showMore().focus());
 dialog.addEventListener("close", () => {
   if (dialog.open || !missing.hidden) return;
-  goToGame(null);
+  closeGame();
   focusCard(opened);
 });
 // The dialog's children fill it, so only a click on the backdrop has the dialog as its target.
-dialog.addEventListener("click", ({ target }) => target === dialog && dialog.close());
+// The second click of the double click that opened it does not count, and nor does the end of a drag.
+dialog.addEventListener("pointerdown", ({ target }) => (pressedOutside = target === dialog));
+dialog.addEventListener("click", ({ target, detail }) => {
+  if (target === dialog && pressedOutside && detail < 2) dialog.close();
+});
 addEventListener("popstate", () => {
   typingIn = null;
   draw();

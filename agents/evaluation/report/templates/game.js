@@ -2,6 +2,8 @@
 // Drawing one game. Everything from the data goes into the page as text nodes, never as markup.
 const data = JSON.parse(document.getElementById("data").textContent);
 const { colours, unit } = data.rules;
+const LISTED_WORDS = 12;
+const LONG_REPLY = { characters: 500, lines: 8 };
 
 function make(tag, className, ...children) {
   const element = document.createElement(tag);
@@ -58,20 +60,35 @@ function remarks(game, turn) {
   const { candidates, regret, exact, better } = data.moves[game.moves[turn]];
   const luck = rounded(game.lucks[turn]);
   const amount = (value) => `${figure(Math.abs(value), exact)} ${unit}`;
-  let skill = exact ? "No guess was better." : "No better guess was found.";
+  const kind = data.consistent[game.agent] ? "consistent word" : "guess";
+  let skill = exact ? `No ${kind} was better.` : `No better ${kind} was found.`;
   if (regret < 0) skill = `This probe beats every consistent word, by ${amount(regret)}.`;
   if (better.length) {
     skill = `Gave away ${rounded(regret) ? amount(regret) : "very little"}. Better: ${better.join(", ")}.`;
   }
-  const gain = unit === "guesses" ? "saved" : "gained";
-  const fortune = luck ? ` Luck ${luck < 0 ? "cost" : gain} ${amount(luck)}.` : "";
+  const fortune = luck ? ` Luck ${luck < 0 ? "cost" : data.gained} ${amount(luck)}.` : "";
   return [skill, `${counted(candidates, "possible answer")} before it.${fortune}`];
 }
 
+const folded = (label, content) => make("details", "", make("summary", "", label), content);
+
+// A review lists the words that were left before each guess, and folds the tail of a long list.
+function wordsLeft(game, turn) {
+  const words = game.words_left?.[turn] ?? [];
+  if (!words.length) return [];
+  const list = (some) => make("p", "words", ...some.flatMap((word) => [make("span", "", word), " "]));
+  if (words.length <= LISTED_WORDS + 2) return [list(words)];
+  const rest = words.slice(LISTED_WORDS);
+  return [list(words.slice(0, LISTED_WORDS)), folded(counted(rest.length, "more word"), list(rest))];
+}
+
 function reply({ text, reasoning, why }) {
-  const thought = make("details", "", make("summary", "", "Reasoning"), make("pre", "", reasoning));
+  const thought = folded("Reasoning", make("pre", "", reasoning));
+  const isLong = text.length > LONG_REPLY.characters || text.split("\n").length > LONG_REPLY.lines;
+  const whole = make("pre", "", text);
+  const answer = isLong ? folded(`A long reply, which ends: ${[...text].slice(-60).join("")}`, whole) : whole;
   const label = make("p", "quiet", why ? `Refused, as ${why}:` : "Reply:");
-  return [label, ...(reasoning ? [thought] : []), ...(text ? [make("pre", "", text)] : [])];
+  return [label, ...(reasoning ? [thought] : []), ...(text ? [answer] : [])];
 }
 
 function moves(game) {
@@ -81,6 +98,6 @@ function moves(game) {
     const count = turn < game.given ? 0 : replies.findIndex((r) => !r.why) + 1 || replies.length;
     const lines = remarks(game, turn).map((text, i) => make("p", i ? "quiet" : "", text));
     const said = replies.splice(0, count).flatMap(reply);
-    return make("div", "move", row(game, turn, "◀ costliest"), make("div", "", ...lines, ...said));
+    return make("div", "move", row(game, turn, "◀ costliest"), make("div", "", ...lines, ...wordsLeft(game, turn), ...said));
   });
 }

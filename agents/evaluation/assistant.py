@@ -1,15 +1,20 @@
 """Help with a game that is played somewhere else."""
 
 import textwrap
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Unpack
 
+from wordguess.agents.evaluation.reviewed import Review
+from wordguess.agents.evaluation.reviews import review
 from wordguess.agents.players.loading import AgentSource, prepare
 from wordguess.agents.solver.estimates import QUICK_BEAM
-from wordguess.agents.solver.prices import pricer
+from wordguess.agents.solver.moves import Valued
+from wordguess.agents.solver.prices import Pricer, pricer
 from wordguess.agents.support.display import Progress
 from wordguess.envs.game.board import Board
-from wordguess.envs.game.errors import InputError, quoted
+from wordguess.envs.game.errors import InputError, NoWordFits, quoted
+from wordguess.envs.game.identity import stand_in_note
 from wordguess.envs.game.loading import PuzzleOptions, PuzzleSource
 from wordguess.envs.game.marks import typed_marks
 from wordguess.envs.game.puzzle import DICTIONARY
@@ -38,13 +43,15 @@ class _Step:
     suggested: str = ""
     own_word: str = ""
     offered: tuple[str, ...] = ()
+    finished: State | None = None
+    """The end of the game before, if this entry ended it."""
 
 
 class Assistant:
     """Suggests guesses for a game that you play somewhere else, as `wordguess play` does.
 
     Read `guess`, play it, and `enter` the marks that it got. Under the contest's rules, enter the
-    first letter before that.
+    first letter before that. When a game ends, `review` has its review.
 
     Args:
         agent: the agent that makes the suggestions; see `load`.
@@ -86,8 +93,34 @@ class Assistant:
     def guess(self) -> str:
         """The agent's suggestion. It is stored, so that `undo` brings back the same word."""
         step = self._steps[-1]
-        step.suggested = step.suggested or self.agent.ask_legal(self._begun())
+        step.suggested = step.suggested or self._plain(self.agent.ask_legal(self._begun()))
         return step.suggested
+
+    @property
+    def review(self) -> Review | None:
+        """The review of the game that the last entry ended, if it ended one."""
+        if (end := self._steps[-1].finished) is None:
+            return None
+        target = end.guesses[-1] if end.points else end.likeliest
+        found = review(end.guesses, self.puzzle, target=target, mask=self._prices.mask)
+        if end.points or len(end.indices) == 1:
+            return found
+        unknown = f"The answer is not known: {len(end.indices):,} words still fit."
+        return replace(found, notes=[unknown, *found.notes], best_game=None)
+
+    @property
+    def _prices(self) -> Pricer:
+        return pricer(self.agent.mask or DICTIONARY, QUICK_BEAM)
+
+    def _plain(self, guess: str) -> str:
+        """A built-in agent's guess, or in place of an obscure one an answer that is as good."""
+        state, is_built_in = self._begun(), self.agent.threaded or self.agent.name == "optimal"
+        if is_built_in and guess not in state.puzzle.answer_list:
+            with suppress(InputError):  # The solver refuses some rules.
+                own = self._prices.price([(state, guess)])[state, guess].total
+                ((total, word),) = self._prices.answers_first(state, [Valued(own, guess)])
+                return word if total == own else guess
+        return guess
 
     @property
     def offered(self) -> int:
@@ -96,9 +129,10 @@ class Assistant:
 
     def more(self, n: int = 5) -> list[str]:
         """The next best guesses besides `guess` and those already offered."""
-        step, prices = self._steps[-1], pricer(self.agent.mask or DICTIONARY, QUICK_BEAM)
+        step, prices = self._steps[-1], self._prices
         (move,) = prices.price([(self._begun(), None)], self.offered + n + 1).values()
-        words = [word for _, word in move.top_totals if word not in (self.guess, *step.offered)][:n]
+        top = prices.answers_first(move.state, move.top_totals)
+        words = [word for _, word in top if word not in (self.guess, *step.offered)][:n]
         step.offered += tuple(words)
         return words
 
@@ -119,9 +153,9 @@ class Assistant:
             case "new":
                 self._steps.append(self._new_game())
             case _ if self.state is None or (len(line) == 1 and self.puzzle.rules.tells_initial):
-                begun = widened_state(Board(line, (), ()), self.puzzle)
+                begun = self._state_on(Board(line, (), ()))
                 self._steps.append(_Step(begun))
-                return [_WIDENED] * (begun.puzzle != self.puzzle)
+                return self._widened() * (begun.puzzle != self.puzzle)
             case _:
                 return self._move(self._begun(), line)
         return []
@@ -135,6 +169,17 @@ class Assistant:
         if self.state is None:
             raise InputError("there are no candidates until a game begins with its first letter")
         return self.state
+
+    def _state_on(self, board: Board) -> State:
+        """The state on a board. If no word fits it, the error says why that may be."""
+        try:
+            return widened_state(board, self.puzzle)
+        except NoWordFits as error:
+            note = stand_in_note(self.puzzle)
+            raise NoWordFits(f"{error}. {note}" if note else str(error)) from None
+
+    def _widened(self) -> list[str]:
+        return [_WIDENED, *filter(None, [stand_in_note(self.puzzle)])]
 
     def _new_game(self) -> _Step:
         return _Step(None if self.puzzle.rules.tells_initial else State.start("", self.puzzle))
@@ -155,8 +200,10 @@ class Assistant:
                     f"{quoted(line)} is not {IN_WORDS[length]} marks, nor a word and its marks"
                 )
         guesses = *state.guesses, word or self.own_word or self.guess
-        after = widened_state(Board(state.initial, guesses, (*state.marks, marks)), self.puzzle)
-        self._steps.append(self._new_game() if after.over else _Step(after))
+        after = self._state_on(Board(state.initial, guesses, (*state.marks, marks)))
+        self._steps.append(
+            replace(self._new_game(), finished=after) if after.over else _Step(after)
+        )
         result = "Won" if after.points else "Out of guesses"
         end = f"{result}: {after.rules.show_game(after.points)}"
-        return [_WIDENED] * (after.puzzle != state.puzzle) + [end] * after.over
+        return self._widened() * (after.puzzle != state.puzzle) + [end] * after.over

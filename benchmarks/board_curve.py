@@ -12,7 +12,6 @@ from matplotlib.figure import Figure
 from measured import SMALL, SMALL_LIST, measure
 
 from wordguess import evaluate, load_puzzle
-from wordguess.agents.players.baselines import best_baseline
 from wordguess.agents.support.display import Table
 
 EXAMPLE = Path(__file__).resolve().parent.parent / "examples/board_learner.py"
@@ -41,7 +40,7 @@ if args.picture:
     for seed, curve in curves.items():
         steps = list(curve)[1:]  # The untrained network would flatten the rest.
         axes.plot(steps, [curve[step] for step in steps], "o-", markersize=4, label=f"seed {seed}")
-    names = "entropy", best_baseline(rules, "dictionary"), "optimal"
+    names = "entropy", "deep", "optimal"
     for name, style in zip(names, (":", "-.", "--"), strict=True):
         mean = rules.in_unit(evaluate(name, puzzle, all_targets=True).mean)
         axes.axhline(mean, c="0.35", ls=style, lw=1, label=name)

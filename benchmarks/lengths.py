@@ -9,6 +9,7 @@ from measured import SMALL, wordguess
 
 GAMES = [("contest", "mean", max), ("wordle", "mean_guesses", min)]
 HEURISTICS = ("entropy", "parts", "lookahead", "deep", "playout")
+"""`cautious` joins them with short words, as it is slow with long ones."""
 
 
 def mask_cells_per_second(length: int, rules: str, mask: str) -> float:
@@ -35,8 +36,9 @@ for rules, figure, better in GAMES[:1] if SMALL else GAMES:
     for mask in ["consistent"] if SMALL else ["dictionary", "consistent"]:
         for length in map(int, sys.argv[1:] or ([3] if SMALL else range(3, 9))):
             flags = ["--length", length, "--rules", rules, "--mask", mask, "--json"]
-            others = wordguess("eval", *HEURISTICS, "--all", *flags).json()
-            score, name = better(zip((row[figure] for row in others), HEURISTICS, strict=True))
+            names = HEURISTICS + ("cautious",) * (length < 5)
+            others = wordguess("eval", *names, "--all", *flags).json()
+            score, name = better(zip((row[figure] for row in others), names, strict=True))
             wordguess("eval", "--games", 1, *flags)
             policy = wordguess("eval", "--all", *flags)
             rate, usual = (mask_cells_per_second(n, rules, mask) for n in (length, 5))

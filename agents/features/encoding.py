@@ -15,7 +15,7 @@ from wordguess.agents.measures.measures import (
 )
 from wordguess.envs.kernels.jit import Array, kernel
 
-FEATURE_VERSION = 4
+FEATURE_VERSION = 5
 """Stored in checkpoints. A change to the shortlist or the features needs a new one, and a setting
 that keeps the old way for the files of earlier versions."""
 

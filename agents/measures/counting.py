@@ -293,22 +293,40 @@ def a_candidate_tells_apart(table: Array, rows: Array, tried: int, seen_by: Arra
     return False
 
 
+@inlined
+def _count_earlier(table: Array, rows: Array, place: int, earlier: Array) -> None:
+    """Fill `earlier` with how many rows before a `place` each guess puts in that row's part."""
+    row = np.uint64(rows[place])
+    for k in range(len(earlier)):
+        earlier[k] = 0
+    for j in range(place):
+        other = np.uint64(rows[j])
+        for k in range(len(earlier)):
+            earlier[k] += table[row, k] == table[other, k]
+
+
 @inner
 def count_crowded(table: Array, rows: Array, most: int, counts: Array) -> None:
     """Fill `counts` with how many rows each guess leaves beyond the first `most` of each part."""
-    rank = np.empty(len(counts), table.dtype)
+    earlier = np.empty(len(counts), table.dtype)
     for k in range(len(counts)):
         counts[k] = 0
     for i in range(most, len(rows)):
-        row = np.uint64(rows[i])
+        _count_earlier(table, rows, i, earlier)
         for k in range(len(counts)):
-            rank[k] = 0
-        for j in range(i):
-            other = np.uint64(rows[j])
-            for k in range(len(counts)):
-                rank[k] += table[row, k] == table[other, k]
-        for k in range(len(counts)):
-            counts[k] += rank[k] >= table.dtype.type(most)
+            counts[k] += earlier[k] >= table.dtype.type(most)
+
+
+@inner
+def crowding(table: Array, rows: Array) -> Array:
+    """Each guess's crowding: a part's third word counts 1, its fourth 2, and so on."""
+    earlier, sums = np.empty(table.shape[1], table.dtype), np.zeros(table.shape[1], np.int32)
+    one = table.dtype.type(1)
+    for i in range(2, len(rows)):
+        _count_earlier(table, rows, i, earlier)
+        for k in range(len(sums)):
+            sums[k] += max(earlier[k], one) - one
+    return sums
 
 
 @lean

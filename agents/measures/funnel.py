@@ -44,11 +44,20 @@ def funnel(
 ) -> tuple[Array, Array]:
     """The shortlist, best first: up to `rows` dictionary indices, and their measures."""
     pool = build_pool(spec, candidates, allowed)
+    return _funnel(pool, pool.guesses, turn, lookahead, rows)
+
+
+def deep_best(pool: Pool, turn: int, rows: int) -> Array:
+    """The guesses that `funnel` keeps, as columns of the pool."""
+    return _funnel(pool, np.arange(len(pool.guesses), dtype=np.int32), turn, True, rows)[0]
+
+
+def _funnel(pool: Pool, words: Array, turn: int, lookahead: bool, rows: int) -> tuple[Array, Array]:
     guesses, measures = _measure_splits(pool, turn, lookahead, rows)
     if lookahead:
         measure_in_parallel(measure_follow_ups, pool, guesses, turn, measures)
     column = DEEP_ESTIMATE if lookahead else ESTIMATE
-    return distinct_best(pool.guesses, guesses, measures, column, rows)
+    return distinct_best(words, guesses, measures, column, rows)
 
 
 def best_by_estimate(spec: Spec, candidates: Array, turn: int, allowed: Array) -> int:

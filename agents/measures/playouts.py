@@ -1,7 +1,9 @@
 """The play-out estimate: what a simple rule scores if it plays to the end.
 
 A look-ahead of fixed depth cannot see a family of look-alikes that will outlast the guesses.
-That is the danger with consistent words, and in hard mode, where few probes are legal.
+That is the danger with consistent words, and in hard mode, where few probes are legal. With three
+letters it is so with any word, as a probe tells few look-alikes apart. The rule of the most parts
+then loses many games itself, so *cautious* play-outs try only the guesses that leave small parts.
 """
 
 import math
@@ -12,10 +14,11 @@ import numpy as np
 from wordguess.agents.measures.arrays import first_rows, largest_at
 from wordguess.agents.measures.counting import (
     count_legal_parts,
+    crowding,
     hint_of,
     partition,
 )
-from wordguess.agents.measures.funnel import SHORTLIST, distinct_best, widened
+from wordguess.agents.measures.funnel import SHORTLIST, deep_best, distinct_best, widened
 from wordguess.agents.measures.heads import (
     heads_made,
     is_even,
@@ -41,14 +44,27 @@ from wordguess.agents.measures.pool import (
     promising_first,
 )
 from wordguess.envs.kernels.feedback import Spec
-from wordguess.envs.kernels.jit import Array, as_bool, as_int, code_tally, inlined, kernel, lean
+from wordguess.envs.kernels.jit import (
+    Array,
+    as_bool,
+    as_int,
+    code_tally,
+    inlined,
+    inner,
+    kernel,
+    lean,
+)
 from wordguess.envs.kernels.points import is_settled, settled_points, split_points
 
 FINALISTS = 96
 """How many guesses get a wide play-out. The narrow ones can rank a best guess as low as 70th."""
+MIXED_ROWS = 48
+"""The usual rows of a mixed shortlist. With 32, some lists lose a best guess."""
 _WIDTH, _LATER_WIDTH = 32, 4
-_SCREENED_WITH_PROBES = 128
-"""Where probes are legal, at most this many candidates and this many probes are played out."""
+_NOT_RATED = np.int32(2**31 - 1)
+_SCREENED, _SCREENED_MIXED = 128, 256
+"""Where probes are legal, at most this many candidates and this many probes are played out, for
+each 24 rows of a plain shortlist and of a mixed one."""
 _MIXER, _MEMO_BITS = 0x5851F42D4C957F2D, 13
 _SCREENED_CELLS = 2**22
 """Caps candidates times guesses played out in one state. The contest's list stays below it."""
@@ -92,6 +108,8 @@ def _play_out(
             merits, probes = _rate_guesses(pool, part, hint, turn, width)
             best, best_lost = _without_tries(pool, turn + 1, part, merits, probes)
             tried, summed, tries = 0, 0, width * (best < 0)
+            if tries and pool.cautious:
+                _keep_least_crowding(pool.table, part, merits, probes, width)
             while tried < tries:
                 word = _next_try(pool, turn + 1, part, merits, probes, best)
                 if word < 0:
@@ -128,7 +146,9 @@ def _rate_guesses(pool: Pool, part: Array, hint: int, turn: int, width: int) -> 
         return merits, pool.counts[turn, :1]
     _, heads, won = _best_word(pool, part, merits)
     bound = split_points(points, turn + 1, weight, heads, won)
-    could_help = width > 1 or split_points(points, turn + 1, weight, weight, 0) > bound
+    could_help = (
+        width > 1 or pool.cautious or split_points(points, turn + 1, weight, weight, 0) > bound
+    )
     if heads == weight or not could_help:
         return merits, pool.counts[turn, :1]
     probes = pool.counts[turn, :]
@@ -136,6 +156,31 @@ def _rate_guesses(pool: Pool, part: Array, hint: int, turn: int, width: int) -> 
     for row in part[: len(merits)]:
         probes[row] = 0
     return merits, probes
+
+
+@inner
+def _keep_least_crowding(
+    table: Array, part: Array, merits: Array, probes: Array, width: int
+) -> None:
+    """Take all but the `width` guesses with the least `crowding` out of the ratings. Ties stay."""
+    sums = crowding(table, part)
+    rated = np.full(len(sums), _NOT_RATED, np.int32)
+    for k in range(len(probes)):
+        rated[k] = sums[k] if probes[k] > 1 else _NOT_RATED
+    for row in part[: len(merits)]:
+        rated[row] = sums[row]
+    cutoff, kept = np.int32(-1), 0
+    while kept < width and cutoff < _NOT_RATED:
+        following = _NOT_RATED
+        for k in range(len(rated)):
+            following = min(following, rated[k] if rated[k] > cutoff else _NOT_RATED)
+        cutoff = following
+        for k in range(len(rated)):
+            kept += rated[k] == cutoff
+    for k in range(len(probes)):
+        probes[k] *= sums[k] <= cutoff
+    for i in range(len(merits)):
+        merits[i] *= sums[part[i]] <= cutoff
 
 
 @inlined
@@ -201,10 +246,30 @@ def play_out_funnel(
 ) -> tuple[Array, Array]:
     """Like `funnel`, but ranked by play-outs: narrow ones to screen, wide ones of the best."""
     pool = _with_memo(build_pool(spec, candidates, allowed))
-    guesses = _finalists(pool, turn, widened(finalists, rows), rows)
+    guesses = _finalists(pool, turn, widened(finalists, rows), widened(_SCREENED, rows))
     measures = np.empty((len(guesses), MEASURES), np.int64)
     measure_in_parallel(_measure_widely, pool, guesses, turn, measures)
     return distinct_best(pool.guesses, guesses, measures, REPLACED[0], rows)
+
+
+def mixed_funnel(
+    spec: Spec, candidates: Array, turn: int, allowed: Array, finalists: int, rows: int
+) -> tuple[Array, Array]:
+    """Like `play_out_funnel`, but its play-outs are cautious, and `funnel` chooses half the rows.
+
+    Each ranking finds best guesses that the other misses.
+    """
+    pool = _with_memo(build_pool(spec, candidates, allowed))._replace(cautious=True)
+    deep = deep_best(pool, turn, rows)[: rows // 2]
+    played = _finalists(pool, turn, widened(finalists, rows), widened(_SCREENED_MIXED, rows))
+    guesses = np.union1d(deep, played)
+    measures = np.empty((len(guesses), MEASURES), np.int64)
+    measure_in_parallel(_measure_widely, pool, guesses, turn, measures)
+    columns = np.arange(len(pool.guesses), dtype=np.int32)
+    guesses, measures = distinct_best(columns, guesses, measures, REPLACED[0], len(guesses))
+    is_deep = np.isin(guesses, deep)
+    kept = is_deep | (np.cumsum(~is_deep) <= rows - is_deep.sum())
+    return pool.guesses[guesses[kept]], measures[kept]
 
 
 def play_out_totals(
@@ -212,7 +277,7 @@ def play_out_totals(
 ) -> tuple[Array, Array]:
     """The totals of wide play-outs of the `count` best guesses, and their dictionary indices."""
     pool = _with_memo(build_pool(spec, candidates, allowed))
-    guesses = _finalists(pool, turn, count, SHORTLIST)
+    guesses = _finalists(pool, turn, count, _SCREENED)
     return _totals(pool, guesses, turn, _WIDTH, _LATER_WIDTH), pool.guesses[guesses]
 
 
@@ -221,10 +286,9 @@ def _with_memo(pool: Pool) -> Pool:
     return pool._replace(memo=np.zeros((slots, 5), np.int64))
 
 
-def _finalists(pool: Pool, turn: int, count: int, rows: int) -> Array:
+def _finalists(pool: Pool, turn: int, count: int, screened: int) -> Array:
     """The `count` guesses of the pool that do best in narrow play-outs."""
     most = max(_SCREENED_CELLS // len(pool.table), count)
-    screened = widened(_SCREENED_WITH_PROBES, rows)
     probes = min(len(pool.guesses) - pool.candidate_count, screened)
     candidate_count = min(pool.candidate_count, min(most, screened) if probes else most)
     first_probes = range(pool.candidate_count, pool.candidate_count + probes)

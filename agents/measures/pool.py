@@ -10,7 +10,7 @@ from wordguess.agents.measures.counting import Spelling, count_all_parts, marks_
 from wordguess.agents.measures.heads import count_heads, is_even, odds_for, odds_of, weight_of
 from wordguess.agents.support.threads import thread_list
 from wordguess.envs.kernels.feedback import Spec, code_type
-from wordguess.envs.kernels.jit import Array, as_int, code_tally, inlined, kernel, lean
+from wordguess.envs.kernels.jit import Array, as_bool, as_int, code_tally, inlined, kernel, lean
 
 MEASURED_PROBES = 128
 TIES = 16
@@ -53,6 +53,8 @@ class Pool(NamedTuple):
     """(turns, guesses), scratch space for the probes' part counts."""
     memo: Array
     """int64 (a power of two, 5), where play-outs remember their parts. Others leave it empty."""
+    cautious: bool
+    """Whether play-outs try only the guesses with the least `crowding`."""
 
 
 @lean
@@ -119,7 +121,7 @@ def build_pool(spec: Spec, candidates: Array, allowed: Array) -> Pool:
     buffer, counts = np.empty((turns, 3, size + 1), np.int32), np.empty((turns, kept), table.dtype)
     scratch = buffer, counts, np.empty((0, 5), np.int64)
     odds, rules = odds_for(spec, rows), (spec.points, spec.win, spelling)
-    return Pool(guesses, parts, table, odds, candidate_count, *rules, *scratch)
+    return Pool(guesses, parts, table, odds, candidate_count, *rules, *scratch, as_bool(False))
 
 
 @kernel
@@ -134,9 +136,8 @@ def promising_first(pool: Pool) -> Array:
     keys = count_heads(pool.table, pool.odds, rows, as_int(0), pool.parts)
     weight = weight_of(pool.odds, rows)
     for i in range(count):
-        keys[i] += (
-            odds_of(pool.odds, i) + weight
-        )  # No probe has so much, so the candidates stay in front.
+        # No probe has more than the weight, so the candidates stay in front.
+        keys[i] += odds_of(pool.odds, i) + weight
     return descending(keys)
 
 

@@ -7,6 +7,7 @@ from lru import LRU
 
 from wordguess.agents.features.shortlist import Shortlister
 from wordguess.agents.measures.funnel import best_by_estimate, most_information, most_parts
+from wordguess.agents.measures.playouts import MIXED_ROWS
 from wordguess.agents.protocol import Player
 from wordguess.envs.game.errors import require_whole
 from wordguess.envs.game.puzzle import CONSISTENT, DICTIONARY
@@ -41,18 +42,25 @@ def _best_by_play_out(key: StateKey, mask: str) -> int:
     return int(Shortlister(mask if key.puzzle.rules.hard else CONSISTENT).cached(key).guesses[0])
 
 
+def _best_by_cautious_play_out(key: StateKey, mask: str) -> int:
+    return int(Shortlister(mask, shortlist=MIXED_ROWS, mixed=True).cached(key).guesses[0])
+
+
 BASELINES: dict[str, Heuristic] = {
     "entropy": _greedy(most_information),
     "parts": _greedy(most_parts),
     "lookahead": _best_by_estimate,
     "deep": _best_by_deep_estimate,
     "playout": _best_by_play_out,
+    "cautious": _best_by_cautious_play_out,
 }
 
 
-def best_baseline(rules: Rules, mask: str) -> str:
-    """The name of the strongest of `BASELINES`. Play-outs win where probes are scarce."""
-    return "deep" if mask == DICTIONARY and not rules.hard else "playout"
+def rival_of(shortlister: Shortlister, rules: Rules) -> str:
+    """The one of `BASELINES` that a policy has to beat, as it ranks such shortlists by default."""
+    if shortlister.mixed:
+        return "cautious"
+    return "deep" if shortlister.mask == DICTIONARY and not rules.hard else "playout"
 
 
 class Baseline(Player):

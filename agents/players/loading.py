@@ -80,8 +80,8 @@ def load(
 
     Args:
         agent: a built-in name (`policy`, `random`, `entropy`, `parts`, `lookahead`, `deep`,
-            `playout` or `optimal`), the path of a checkpoint, a run's folder, a decision tree or
-            saved games, or `"module:name"` for an agent of your own.
+            `playout`, `cautious` or `optimal`), the path of a checkpoint, a run's folder, a
+            decision tree or saved games, or `"module:name"` for an agent of your own.
         mask: `"dictionary"` or `"consistent"`. The default is a file's own, or `"dictionary"`.
         seed: seeds the `random` agent.
         rules: choose which shipped policy is loaded. The other built-in agents play any rules.

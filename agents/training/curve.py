@@ -10,7 +10,7 @@ import numpy as np
 
 from wordguess.agents.evaluation.playing import play_games
 from wordguess.agents.evaluation.records import Draw
-from wordguess.agents.players.baselines import Baseline, best_baseline
+from wordguess.agents.players.baselines import Baseline, rival_of
 from wordguess.agents.policy.checkpoint import Policy
 from wordguess.agents.policy.run_files import seed_groups
 from wordguess.agents.protocol import as_player
@@ -40,7 +40,7 @@ def draw_curves(runs: Sequence[Run], file_format: str = "png", more: Lines | Non
                 f"{runs[0].folder} and {run.folder} differ in their rules, lists or mask"
             )
     puzzle, mask = games[0]
-    rules, lines = puzzle.rules, _heuristics(puzzle, mask) | (more(puzzle, mask) if more else {})
+    rules, lines = puzzle.rules, _heuristics(runs, puzzle) | (more(puzzle, mask) if more else {})
     groups = seed_groups({name: Policy(Path(name)).recipe for name in histories})
     curves = {
         label: _means([histories[n] for n in names], rules) for label, names in groups.items()
@@ -78,10 +78,10 @@ def draw_curves(runs: Sequence[Run], file_format: str = "png", more: Lines | Non
     return picture.getvalue()
 
 
-def _heuristics(puzzle: Puzzle, mask: str) -> dict[str, float]:
-    """The exact means of the classic rule and of the best heuristic."""
-    names = "entropy", best_baseline(puzzle.rules, mask)
-    match = Draw(all_targets=True).match(puzzle)
+def _heuristics(runs: Sequence[Run], puzzle: Puzzle) -> dict[str, float]:
+    """The exact means of the classic rule and of the heuristics that the runs have to beat."""
+    names = "entropy", *sorted({rival_of(run.settings.shortlister, puzzle.rules) for run in runs})
+    match, mask = Draw(all_targets=True).match(puzzle), runs[0].settings.mask
     return {name: play_games(as_player(Baseline(name), mask), match).mean for name in names}
 
 

@@ -13,12 +13,12 @@ from wordguess.agents.protocol import as_player
 from wordguess.agents.support.display import Progress
 from wordguess.agents.support.keywords import taken_for
 from wordguess.agents.training.run import Run, load_state, locked, require_unused, same_weights
-from wordguess.agents.training.settings import ITERATION, MAY_DIFFER, PPO, Settings, usual_rows
+from wordguess.agents.training.settings import ITERATION, MAY_DIFFER, PPO, Settings, usual_shortlist
 from wordguess.envs.game.dictionary import Dictionary, WordSource
 from wordguess.envs.game.errors import InputError, UnknownOption, log
 from wordguess.envs.game.identity import describe
 from wordguess.envs.game.loading import PuzzleOptions, PuzzleSource, load_puzzle
-from wordguess.envs.game.puzzle import DICTIONARY, Puzzle
+from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.game.rules import load_rules
 
 Start = Policy | FilePath | None
@@ -58,8 +58,9 @@ def train(
         puzzle = settings.pop("dictionary")
     lists: Any = taken_for(load_puzzle, settings)
     UnknownOption.refuse_any(settings.keys() - asdict(Settings()).keys())
-    if settings.get("shortlist") is None:
-        settings.pop("shortlist", None)
+    for chosen_by_list in ("shortlist", "mixed"):
+        if settings.get(chosen_by_list) is None:
+            settings.pop(chosen_by_list, None)
     resuming = resume and bool(files_of_run(Path(out)))
     run = (_reopen if resuming else _plan)(Path(out), puzzle, init, settings, lists)
     run = _hold_out(run, split, targets, lists.get("skip_invalid", False), resuming)
@@ -104,8 +105,7 @@ def _plan(
                 raise InputError(f"`init=` was trained with the other `{name}=` setting")
         inherited["fallback"] = max(inherited["fallback"], LEAST_FALLBACK)
         given = {"stages": ITERATION} | inherited | given
-    given = {"shortlist": usual_rows(puzzle, mask or DICTIONARY)} | given
-    return Run(out, Settings(**given), puzzle, policy)
+    return Run(out, Settings(**usual_shortlist(puzzle, given) | given), puzzle, policy)
 
 
 def _hold_out(

@@ -48,8 +48,6 @@ from wordguess.envs.game.rules import CONTEST, load_rules
 from wordguess.envs.kernels.jit import Array
 
 FORMAT_VERSION = 6
-_VERSION_WITHOUT_ODDS = 5
-"""A run with even odds keeps this version, so that release 1.0 can still resume it."""
 _LOCK = ".lock"
 Saved = dict[str, Any]
 """Nested dicts and lists of arrays and JSON values: what a run state can hold."""
@@ -108,7 +106,7 @@ class Run:
         if self.init is not None:
             self.save_weights(START, self.init.weights, 0, **asdict(self.init.shortlister))
         config = {
-            "format_version": FORMAT_VERSION if self.puzzle.has_odds else _VERSION_WITHOUT_ODDS,
+            "format_version": FORMAT_VERSION,
             "settings": asdict(self.settings),
             "rules": self.puzzle.rules.to_json(),
             "dictionary_hash": self.puzzle.dictionary.hash,

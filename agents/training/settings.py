@@ -1,6 +1,7 @@
 """Everything that decides a run's weights, besides its dictionary and starting point."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
@@ -12,7 +13,7 @@ from wordguess.agents.features.shortlist import (
     Shortlister,
 )
 from wordguess.agents.measures.funnel import SHORTLIST
-from wordguess.agents.measures.playouts import FINALISTS
+from wordguess.agents.measures.playouts import FINALISTS, MIXED_ROWS
 from wordguess.agents.policy.network import HIDDEN, LAYERS, shapes
 from wordguess.agents.support.keywords import taken_for
 from wordguess.envs.game.errors import InputError, one_of, quoted, require_between, whole_number
@@ -35,16 +36,24 @@ def _choice(default: object, text: str, choices: tuple[str, ...] = ()) -> Any:
     return field(default=default, metadata={"help": text, "choices": choices})
 
 
-def usual_rows(puzzle: Puzzle, mask: str) -> int:
-    """The default number of rows in a shortlist, which is large where that is needed and cheap.
+def usual_shortlist(puzzle: Puzzle, given: Mapping[str, Any]) -> dict[str, Any]:
+    """The defaults of `mixed` and `shortlist`, which follow the lists and the `given` settings.
 
-    In a small dictionary a best guess can rank low, and small openings make a wide search quick.
+    With three letters many games can be lost, which only play-outs see coming. In any small
+    dictionary a best guess can rank low. Both cures are quick only where the openings are small.
     """
     words, opening = len(puzzle.dictionary), len(puzzle.answers) / len(puzzle.initials)
-    if mask != DICTIONARY:
-        return 32 if 200 < words < 8000 and puzzle.rules.tells_initial else SHORTLIST
-    rows = 96 if opening <= 50 else 48 if opening <= 100 else SHORTLIST
-    return rows if 200 < words < 3000 else SHORTLIST
+    any_word = given.get("mask", DICTIONARY) == DICTIONARY
+    can_mix = any_word and not puzzle.rules.hard and given.get("lookahead", True)
+    should_mix = can_mix and given.get("playout", True) and puzzle.length == 3 and opening <= 150
+    if given.get("mixed", should_mix):
+        return {"mixed": True, "shortlist": MIXED_ROWS}
+    rows = SHORTLIST
+    if any_word and 200 < words < 3000:
+        rows = 96 if opening <= 50 else 48 if opening <= 100 else SHORTLIST
+    elif not any_word and 200 < words < 8000 and puzzle.rules.tells_initial:
+        rows = 32
+    return {"mixed": False, "shortlist": rows}
 
 
 @dataclass(frozen=True)
@@ -61,6 +70,9 @@ class Settings:
     hidden: tuple[int, ...] = _choice(HIDDEN, "the sizes of the network's hidden layers")
     lookahead: bool = _choice(True, "use the look-ahead features")
     playout: bool = _choice(True, "with consistent words or in hard mode, use play-outs")
+    mixed: bool | None = _choice(
+        None, "shortlist by play-outs and look-ahead both (default: for three letters, by list)"
+    )
     finalists: int = _number(FINALISTS, "the guesses of a state that get a wide play-out", 1)
     shortlist: int | None = _number(
         None, "the guesses that the network is offered (default: 24 to 96, by list)", 1, MOST_ROWS
@@ -136,5 +148,8 @@ class Settings:
 
     @property
     def shortlister(self) -> Shortlister:
-        settings = vars(self) | {"shortlist": self.shortlist or SHORTLIST}
+        settings = vars(self) | {
+            "shortlist": self.shortlist or SHORTLIST,
+            "mixed": bool(self.mixed),
+        }
         return Shortlister(**taken_for(Shortlister, settings))

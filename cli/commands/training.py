@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from wordguess.agents import compare
-from wordguess.agents.players.baselines import best_baseline
+from wordguess.agents.players.baselines import rival_of
 from wordguess.agents.policy.run_files import BEST, files_of_run
 from wordguess.agents.training import plot_curves, train
 from wordguess.agents.training.run import new_folder
@@ -29,7 +29,7 @@ def train_command(parser: ArgumentParser) -> shared.Run:
     for setting in fields(Settings):
         how: dict[str, Any] = {"type": float if setting.type is float else int, "metavar": "N"}
         text, default = setting.metadata["help"], setting.default
-        if setting.type is bool:
+        if setting.type in (bool, bool | None):
             how = {"action": BooleanOptionalAction}
         elif setting.metadata.get("choices"):
             how = {"choices": setting.metadata["choices"]}
@@ -46,8 +46,8 @@ def _train(out: Path | None = None, **options: Any) -> None:
     out = out or new_folder()
     with parting_note(partial(_how_to_go_on, out, options)):
         policy = train(out, progress=shared.progress, **options)
-        rival = best_baseline(policy.rules, policy.mask)
-        print(f"The whole game, beside {rival}, the best heuristic:\n")
+        rival = rival_of(policy.shortlister, policy.rules)
+        print(f"The whole game, beside {rival}, the heuristic that it has to beat:\n")
         print(compare({BEST: policy, rival: rival}, all_targets=True))
         print("\nA sample of the game, which is partly luck:\n")
         print(compare({BEST: policy}))

@@ -152,8 +152,9 @@ def test_wordle_is_told_in_guesses_alone():
     results = compare(["random", "parts"], reference.small(3), regret=True, **options)
     others = results[0], solve(WORDS, rules="wordle"), review("bills bulls", WORDS, rules="wordle")
     assert "point" not in " ".join([str(results), *map(str, others)])
-    head, _, best, *_ = lines(str(results).split("\n\n")[2])
-    row = dict(zip(head, best, strict=True))
+    row = {}
+    for head, _, best, *_ in map(lines, str(results).split("\n\n")[2:4]):
+        row |= dict(zip(head, best, strict=True))
     assert row["mean guesses"] == f"{results[1].mean_guesses:.4f}"
-    assert [int(row[key]) for key in head if "at " in key] == results[1].wins
+    assert [int(row[key]) for key in row if "at " in key] == results[1].wins
     assert ["by turn", *(f"turn {turn}" for turn in range(1, 7))] in lines(results)

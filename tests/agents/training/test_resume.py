@@ -138,6 +138,7 @@ def test_two_processes_cannot_write_to_one_run(cli):
         ("run-v2", "state.safetensors"),
         ("run-v3", "state.safetensors"),
         ("run-v4", "state.safetensors"),
+        ("run-v5", "state.safetensors"),
     ],
 )
 def test_stored_runs_go_on(folder, state):
@@ -151,7 +152,8 @@ def test_stored_runs_go_on(folder, state):
     train("run", resume=True, rounds=run.settings.rounds + 1)
     assert len(history("run")) == resumed.state.updates + 2
     shortlister = load("run").shortlister
-    assert (shortlister.finalists, shortlister.shortlist) == (96 if folder == "run-v4" else 40, 24)
+    assert (shortlister.finalists, shortlister.shortlist) == (96 if folder >= "run-v4" else 40, 24)
+    assert not shortlister.mixed
 
 
 def test_the_shortfalls_of_format_1_are_migrated():

@@ -16,7 +16,7 @@ from wordguess.agents.features.shortlist import Shortlister
 from wordguess.agents.support.files import read_tensors
 from wordguess.agents.training import plot_curves
 from wordguess.agents.training.run import Run
-from wordguess.agents.training.settings import usual_rows
+from wordguess.agents.training.settings import usual_shortlist
 
 WORDS = [word for word in load_puzzle(length=3).dictionary.words if word[0] in "bh"]
 SHORT = {"steps": 32, "envs": 2, "rollout_steps": 16, "batch_size": 32, "rounds": 1, "fit_steps": 2}
@@ -45,9 +45,33 @@ def test_a_narrow_shortlist_is_the_start_of_the_usual_one():
         Shortlister(shortlist=0)
 
 
-def test_training_chooses_a_wide_shortlist_only_for_a_small_dictionary():
-    puzzles = load_puzzle(length=3), load_puzzle(length=4), load_puzzle(rules="wordle", length=3)
-    assert [usual_rows(puzzle, "dictionary") for puzzle in puzzles] == [96, 24, 24]
+@pytest.mark.parametrize(
+    ("game", "given", "mixed", "rows"),
+    [
+        ({"length": 3}, {}, True, 48),
+        ({"length": 3}, {"mixed": False}, False, 96),
+        ({"length": 3}, {"playout": False}, False, 96),
+        ({"length": 3}, {"lookahead": False}, False, 96),
+        ({"length": 3}, {"mask": "consistent"}, False, 32),
+        ({"length": 3, "rules": "wordle"}, {}, False, 24),
+        ({"length": 4}, {}, False, 24),
+        ({"length": 4}, {"mixed": True}, True, 48),
+    ],
+)
+def test_training_chooses_its_shortlist_from_the_lists(game, given, mixed, rows):
+    assert usual_shortlist(load_puzzle(**game), given) == {"mixed": mixed, "shortlist": rows}
+
+
+def test_a_checkpoint_carries_its_mixed_shortlist():
+    assert train("run", WORDS, **SHORT).shortlister == Shortlister(shortlist=48, mixed=True)
+    assert train("tuned", init="run", **SHORT).shortlister.mixed
+    with pytest.raises(InputError, match="has `mixed=` True, not False"):
+        train("run", resume=True, mixed=False)
+    with pytest.raises(InputError, match="the other `mixed=` setting"):
+        train("other", WORDS, init="policy", mixed=True)
+    with pytest.raises(InputError, match="needs both"):
+        train("other", WORDS, mixed=True, playout=False)
+    assert not load("policy").shortlister.mixed and not Path("other").exists()
 
 
 def test_a_run_keeps_its_width_and_a_starting_policy_its_own():

@@ -1,5 +1,6 @@
 import json
 import random
+import re
 import shlex
 import subprocess
 import sys
@@ -83,7 +84,8 @@ def test_what_a_run_says_and_leaves(trained, cli):
     assert "each target once" in whole and "\ndeep " in whole and "The means are exact" in whole
     *table, _, repeat = sample.splitlines()
     again = cli(*shlex.split(repeat.partition(": ")[2])[1:], cwd=run.parent.parent).stdout
-    assert again.splitlines()[-1].split()[1:] == table[-1].split()[1:]
+    figures = [re.findall(r"(?<= )[\d.,]+(?!\S)", text) for text in (again, "\n".join(table))]
+    assert figures[0] == figures[1] and len(figures[0]) > 10
 
 
 def test_one_command_compares_the_checkpoints_of_all_updates(trained, capsys):

@@ -1,3 +1,8 @@
+from . import evaluation as evaluation
+from . import language as language
+from . import solver as solver
+from . import training as training
+from . import wrappers as wrappers
 from .evaluation.assistant import Assistant as Assistant
 from .evaluation.comparing import compare as compare
 from .evaluation.comparing import evaluate as evaluate

@@ -8,8 +8,8 @@ import logging
 import sys
 from typing import NoReturn
 
-from wordguess import __version__
 from wordguess.cli.messages import clean_exits, fail, naming_flags, say, with_flags
+from wordguess.version import __version__
 
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 """At Python's default of 700, garbage collection takes a tenth of import and compile time."""

@@ -14,9 +14,9 @@ from wordguess.contest.process import SOURCES
 from wordguess.contest.protocol import refuse_odds, require_five_letters
 from wordguess.envs import POINTS, Dictionary, InputError, load_puzzle
 from wordguess.envs.game.errors import log
-from wordguess.envs.game.identity import describe, name_of
 from wordguess.envs.game.lists import BUILT_IN
 from wordguess.envs.game.loading import PuzzleOptions, PuzzleSource
+from wordguess.envs.game.naming import describe, name_of
 from wordguess.envs.game.puzzle import DICTIONARY, allows_probes
 from wordguess.envs.game.rules import CONTEST
 

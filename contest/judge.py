@@ -2,14 +2,14 @@
 
 import sys
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from wordguess.agents import Evaluation, Game
+from wordguess.agents import Comparison, Evaluation, Game
 from wordguess.agents.evaluation.playing import play_games
 from wordguess.agents.evaluation.records import Draw
 from wordguess.agents.outputs import FilePath
 from wordguess.agents.protocol import as_player
-from wordguess.agents.support.display import Progress
+from wordguess.agents.support.display import Progress, Table
 from wordguess.contest.process import EntryFailure, Usage, running, shortfalls
 from wordguess.contest.protocol import refuse_odds, require_five_letters
 from wordguess.envs import InputError, load_dictionary, load_puzzle
@@ -22,12 +22,25 @@ SECONDS = 60
 
 
 class Verdict(NamedTuple):
+    """What `judge` returns. Print it for the tables."""
+
     result: Evaluation
     failure: str | None
     """Why the run scores 0, if the entry crashed or passed a limit; else `None`."""
     usage: Usage
     limit: float
     """The CPU seconds that the entry was allowed."""
+
+    def summary(self) -> list[dict[str, Any]]:
+        """What `--json` prints."""
+        failure = {"failure": self.failure} if self.failure else {}
+        return [self.result.summary() | self.usage._asdict() | failure]
+
+    def __str__(self) -> str:
+        row = {"CPU time": f"{self.usage.cpu_seconds:.2f} s of {self.limit:g}"}
+        row["on the clock"] = f"{self.usage.clock_seconds:.2f} s"
+        row["peak memory"] = f"{self.usage.peak_mib:,.1f} MiB"
+        return f"{Comparison([self.result])}\n\n{Table([row])}"
 
 
 def judge(

@@ -1,3 +1,4 @@
+from . import wrappers as wrappers
 from .env import WordGuessEnv as WordGuessEnv
 from .game.dictionary import Dictionary as Dictionary
 from .game.dictionary import load_dictionary as load_dictionary

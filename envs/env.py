@@ -14,8 +14,8 @@ from wordguess.envs import render
 from wordguess.envs.game import board
 from wordguess.envs.game.dictionary import WordSource
 from wordguess.envs.game.errors import InputError, one_of, quoted
-from wordguess.envs.game.identity import arguments_for
 from wordguess.envs.game.loading import PuzzleOptions, PuzzleSource, load_puzzle
+from wordguess.envs.game.naming import arguments_for
 from wordguess.envs.game.puzzle import CONSISTENT, Puzzle, allows_probes
 from wordguess.envs.kernels.jit import Array
 from wordguess.envs.kernels.referee import Referee

@@ -5,6 +5,8 @@ import importlib
 import inspect
 import pkgutil
 import re
+import subprocess
+import sys
 
 import gymnasium
 import pytest
@@ -64,13 +66,24 @@ def test_help_shows_a_calls_arguments_and_an_example(name):
         assert re.search(rf"\b{argument}\b", call.__doc__), argument
 
 
-def test_the_reference_names_exist():
-    page = (reference.ROOT / "docs/python.md").read_text("utf-8")
-    names = re.findall(r"`(wordguess[\w.]*)\.(\w+)\(", page)
+def test_the_reference_names_are_there_after_importing_only_wordguess():
+    page = "".join(page.read_text("utf-8") for page in PAGES)
+    names = re.findall(r"`(wordguess[\w.]*)\.(\w+)[(`]", page)
     for module, listed in re.findall(r"^\| `(wordguess[\w.]*)` \| (`.*?) \|", page, re.M):
         names += [(module, name) for name in re.findall(r"`(\w+)`", listed)]
     assert len(names) > 40
-    assert all(hasattr(importlib.import_module(module), name) for module, name in names)
+    # Each module gets a new process, as using one may import another.
+    for module in {module for module, _ in names}:
+        uses = [f"{module}.{name}" for owner, name in names if owner == module]
+        subprocess.run([sys.executable, "-c", "; ".join(["import wordguess", *uses])], check=True)
+
+
+def test_the_citation_and_the_changelog_name_this_release():
+    citation, changelog = (
+        (reference.ROOT / f).read_text("utf-8") for f in ("CITATION.cff", "CHANGELOG.md")
+    )
+    assert f"\nversion: {wordguess.__version__}\n" in citation
+    assert re.search(r"^## (\d.*)", changelog, re.M)[1] == wordguess.__version__
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -149,3 +149,19 @@ def test_an_error_names_the_argument_in_python_and_the_flag_in_a_command(
 def test_an_argument_of_the_wrong_kind_is_named(call, said):
     with pytest.raises(wordguess.InputError, match=said):
         call()
+
+
+def test_every_result_says_which_task_and_release_it_is_from():
+    puzzle = load_puzzle(["bills", "bolls", "cobra"], odds={"bills": 3, "bolls": 1, "cobra": 1})
+    results = compare(["parts"], puzzle, all_targets=True, regret=True, games_out="games.jsonl")
+    summaries = [*results.summary(), *wordguess.rank("b", puzzle).summary()]
+    summaries += [solve(puzzle).summary(), wordguess.review("cobra", puzzle).summary()]
+    for summary in summaries:
+        assert (summary["fingerprint"], summary["version"]) == (
+            puzzle.fingerprint,
+            wordguess.__version__,
+        )
+    assert puzzle.fingerprint != load_puzzle(puzzle.dictionary).fingerprint
+    lines = Path("games.jsonl").read_text().splitlines()
+    assert [json.loads(line)["version"] for line in lines] == [wordguess.__version__] * 3
+    assert [key for key in results[0].summary() if not hasattr(results[0], key)] == []

@@ -1,1 +1,5 @@
-"""Playing games, their statistics, and their regret."""
+"""Playing games, their statistics, and their regret. `__init__.pyi` lists the public modules."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -14,9 +14,9 @@ from wordguess.agents.solver.prices import Pricer, pricer
 from wordguess.agents.support.display import Progress
 from wordguess.envs.game.board import Board
 from wordguess.envs.game.errors import InputError, NoWordFits, quoted
-from wordguess.envs.game.identity import stand_in_note
 from wordguess.envs.game.loading import PuzzleOptions, PuzzleSource
 from wordguess.envs.game.marks import typed_marks
+from wordguess.envs.game.naming import stand_in_note
 from wordguess.envs.game.puzzle import DICTIONARY
 from wordguess.envs.game.words import IN_WORDS, lower_case, normal_word
 from wordguess.envs.starts import widened_state
@@ -44,7 +44,7 @@ class _Step:
     own_word: str = ""
     offered: tuple[str, ...] = ()
     finished: State | None = None
-    """The end of the game before, if this entry ended it."""
+    """The final state of the previous game, if this entry ended that game."""
 
 
 class Assistant:
@@ -93,7 +93,9 @@ class Assistant:
     def guess(self) -> str:
         """The agent's suggestion. It is stored, so that `undo` brings back the same word."""
         step = self._steps[-1]
-        step.suggested = step.suggested or self._plain(self.agent.ask_legal(self._begun()))
+        step.suggested = step.suggested or self._with_answer_preferred(
+            self.agent.ask_legal(self._begun())
+        )
         return step.suggested
 
     @property
@@ -112,8 +114,8 @@ class Assistant:
     def _prices(self) -> Pricer:
         return pricer(self.agent.mask or DICTIONARY, QUICK_BEAM)
 
-    def _plain(self, guess: str) -> str:
-        """A built-in agent's guess, or in place of an obscure one an answer that is as good."""
+    def _with_answer_preferred(self, guess: str) -> str:
+        """The guess, or an equally good answer if a built-in agent chose a word that is none."""
         state, is_built_in = self._begun(), self.agent.threaded or self.agent.name == "optimal"
         if is_built_in and guess not in state.puzzle.answer_list:
             with suppress(InputError):  # The solver refuses some rules.

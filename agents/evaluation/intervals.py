@@ -81,5 +81,5 @@ def _grouped(values: Array) -> tuple[Array, Array]:
 
 
 def within(interval: Interval, figure: float, low: float, high: float) -> Interval:
-    """The part of an interval that is possible, from `low` to `high`. It holds its own `figure`."""
+    """Clip an interval to the possible range, `low` to `high`, while keeping `figure` inside it."""
     return max(min(interval[0], figure), low), min(max(interval[1], figure), high)

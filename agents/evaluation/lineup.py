@@ -31,7 +31,7 @@ class Named(NamedTuple):
     source: Any
     label: str = ""
     group: str = ""
-    """The label of the list of agents that it was in, which are one method's seeds."""
+    """If the agent came in a list of one method's seeds, the label of that list."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Lineup:
     groups: dict[str, str]
     """The label of each player that differs from another only in its seed."""
     inputs: list[Player | Source]
-    """All that was read from files."""
+    """The players and sources that were read from files, which no output may replace."""
 
     def of(self, kind: type) -> dict[str, Any]:
         return {name: player for name, player in self.players.items() if isinstance(player, kind)}
@@ -68,7 +68,8 @@ def _unpacked(source: Any, label: str) -> list[Named]:
     """One agent, one list of games as data, or each member of a list of agents."""
     if _is_one_player(source):
         return [Named(source, label)]
-    if hasattr(source, "keys"):  # One game, or a table of them.
+    # This is a single game, or a table of games.
+    if hasattr(source, "keys"):
         raise InputError(f"a {type(source).__name__} is no agent and no list of games; {AS_DATA}")
     if not isinstance(source, Iterable):
         raise InputError(f"{quoted(source)} is not an agent: it has no guess(state) method")

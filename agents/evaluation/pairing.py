@@ -45,7 +45,8 @@ def shared_match(
     fair = pool == len(first.possible_targets) and all(record.match.fair for record in records)
     kinds = {record.match.weighted for record in records}
     weighted = first.puzzle.has_odds and (each_once or kinds == {True})
-    # What a draw by the odds shares with a list of every target is neither kind of sample.
+    # Games that were drawn by the odds, cut down to those that a list of every target also has, are
+    # neither a fair draw nor a full list.
     fair = fair and (each_once or len(kinds) == 1)
     how = seed, split or own_split, pool, each_once
     match = Match(first.puzzle, targets, first.state, *how, fair=fair, stored_origins=origins)
@@ -61,7 +62,11 @@ def in_match(records: Sequence[GameRecord], match: Match) -> tuple[Match, list[G
 
 
 def _against_drawn(record: GameRecord, match: Match) -> GameRecord:
-    """A deterministic player's game stands for every draw of its target, and another's for one."""
+    """Choose the record's game for each drawn target.
+
+    A deterministic player's game is reused whenever its target is drawn. Any other player's game is
+    used only once.
+    """
     wanted, stored = Counter(match.targets), Counter(record.match.targets)
     if record.deterministic:
         missing = sum(count for target, count in wanted.items() if target not in stored)
@@ -93,7 +98,7 @@ def _among(record: GameRecord, targets: set[str]) -> list[int]:
 
 
 def _in_common(record: GameRecord, others: Sequence[GameRecord]) -> Sequence[int]:
-    """The places of the record's games for which each of the others has a game too."""
+    """The indices of the record's games whose targets each of the other records has played too."""
     if not others:
         return range(record.games)
     shared = functools.reduce(Counter.__and__, (Counter(r.match.targets) for r in others))
@@ -102,7 +107,7 @@ def _in_common(record: GameRecord, others: Sequence[GameRecord]) -> Sequence[int
 
 
 def _same_games(record: GameRecord, match: Match) -> list[int]:
-    """The places of the very games that the match drew, or none if the record lacks any."""
+    """The indices of exactly the games that the match drew, or none if the record lacks any."""
     places = {origin.key: i for i, origin in enumerate(record.origins)}
     found = [places.get(origin.key, -1) for origin in match.origins]
     targets = record.match.targets
@@ -110,7 +115,10 @@ def _same_games(record: GameRecord, match: Match) -> list[int]:
 
 
 def _places_in(record: GameRecord, match: Match) -> Sequence[int]:
-    """For each game of the match, the place of a different game of the record with its target."""
+    """For each game of the match, the index of a game of the record with the same target.
+
+    No index is used twice.
+    """
     if record.match.targets == match.targets:
         return range(record.games)
     waiting = defaultdict[str, list[int]](list)
@@ -120,7 +128,7 @@ def _places_in(record: GameRecord, match: Match) -> Sequence[int]:
 
 
 def _selected(record: GameRecord, places: Sequence[int], kept: str) -> GameRecord:
-    """The record of the games at these places, after a warning that names the others."""
+    """The record of the games at these indices. A warning names the games that are left out."""
     if places == range(record.games):
         return record
     rest = sorted(set(range(record.games)).difference(places))

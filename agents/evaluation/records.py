@@ -14,8 +14,8 @@ import numpy as np
 from wordguess.agents.games import Game, Record
 from wordguess.envs.game.dictionary import WordSource
 from wordguess.envs.game.errors import InputError, require_whole
-from wordguess.envs.game.identity import name_of
 from wordguess.envs.game.lists import BUILT_IN
+from wordguess.envs.game.naming import name_of
 from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.game.rules import CONTEST, CONTEST_GAMES, Rules, Score
 from wordguess.envs.game.words import DEFAULT_LENGTH
@@ -36,7 +36,7 @@ YES, PARTLY, NO, UNKNOWN = "yes", "partly", "no", "unknown"
 
 
 class Origin(NamedTuple):
-    """Where a game stands in its draw. No selecting, pairing or saving changes that."""
+    """The draw that a game came from, and its number there. Selecting and saving keep both."""
 
     evaluation: str
     """The name of the draw."""
@@ -69,10 +69,9 @@ class Match:
     fair: bool = False
     """Whether we drew the targets from all the `possible_targets`, so that luck averages 0."""
     weighted: bool = False
-    """Whether the targets have uneven odds but were not drawn by them, so that their games count
-    by them instead."""
+    """Whether each game counts by its target's odds, because the targets were not drawn by them."""
     stored_origins: Sequence[Origin] = ()
-    """In place of `evaluation`, the origins of the stored games that the targets are from."""
+    """If the targets come from stored games, those games' origins. They replace `evaluation`."""
 
     @cached_property
     def origins(self) -> Sequence[Origin]:
@@ -141,7 +140,7 @@ class Draw(NamedTuple):
 
 
 def short_hash(value: object) -> str:
-    """A name for a JSON value."""
+    """A short hash of a JSON value, which serves as its name."""
     return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:16]
 
 
@@ -176,7 +175,7 @@ class GameRecord:
         return self.stored_origins or self.match.origins
 
     def selected(self, places: Sequence[int]) -> Self:
-        """The record of the games at these places, in this order."""
+        """The record of the games at these indices, in this order."""
         played, origins = tuple(self.played[i] for i in places), self.origins
         return replace(
             self,

@@ -32,7 +32,7 @@ class Prices:
     """The points that a game owes to luck. It is empty unless the draw was fair."""
     beam: int | None
     par: float = 0
-    """In a fair draw, the mean worth of the starts: the score of a game that gives nothing away."""
+    """The expected score of the best play over all the starts. It is set only for a fair draw."""
 
 
 def require_priceable(match: Match, masks: set[str], beam: int | None) -> None:
@@ -74,10 +74,8 @@ def price_games(
 ) -> Prices:
     """Price every move of a record, each with up to `shown` of the best guesses, and its luck.
 
-    Luck averages 0 only over a fair draw, so no other draw has any.
-    A move's luck is the worth of the state that it reached, less the mean worth of all those that
-    it could have reached. The first letter has luck in the same way. So a game's points less its
-    luck are the mean worth of the starts, plus what each of its guesses gained on its state.
+    A game's luck is the sum of its moves' `lucks`, plus how far its start is worth more than the
+    mean of all starts. It averages 0 only over a fair draw, so no other draw is given any.
     """
     puzzle, prices = record.puzzle, pricer(record.mask, beam)
     games = {game: _decisions(game, puzzle) for game in dict.fromkeys(record.played)}
@@ -91,12 +89,12 @@ def price_games(
             return Prices(priced, {}, beam)
         starts = [(start, None) for start in record.match.starts]
         tops = prices.price(starts, 1, scaled(advance, 0.1), progress).values()
-        outcomes = prices.mean_outcomes(decisions, scaled(advance, 0.2))
+        uncapped = prices.uncapped(moves.values(), scaled(advance, 0.2))
     par = sum(top.top_totals[0].total for top in tops) / sum(top.state.weight for top in tops)
 
     def luck(game: Game) -> float:
-        gains = (outcomes.get(decision, 0) - moves[decision].worth for decision in games[game])
-        return game.points - par - sum(gains)
+        steps = [uncapped[move] for move in priced[game]]
+        return steps[0].worth - par + sum(lucks(steps, game.points))
 
     return Prices(priced, {game: luck(game) for game in games}, beam, par)
 

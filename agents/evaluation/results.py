@@ -11,10 +11,12 @@ from wordguess.agents.evaluation.report.tables import sections
 from wordguess.agents.evaluation.scores import Scores
 from wordguess.agents.evaluation.standings import over_seeds, places, ranked
 from wordguess.agents.games import Record
-from wordguess.envs.game.identity import name_of
+from wordguess.envs.game.naming import name_of
+from wordguess.version import __version__
 
-_FIGURES = """mask lists length dictionary_hash answers_hash seed games total mean ci95
-expected expected_ci95 exact place contest_score wins losses forfeits total_guesses mean_guesses"""
+_FIGURES = """mask lists length dictionary_hash answers_hash fingerprint version seed games total
+mean ci95 expected expected_ci95 exact place contest_score wins losses forfeits total_guesses
+mean_guesses"""
 
 
 class Evaluation(Scores):
@@ -37,6 +39,9 @@ class Evaluation(Scores):
     dictionary = property(attrgetter("puzzle.dictionary"))
     dictionary_hash = property(attrgetter("puzzle.dictionary.hash"))
     answers_hash = property(attrgetter("puzzle.answer_list.hash"))
+    odds_hash = property(attrgetter("puzzle.odds_hash"))
+    fingerprint = property(attrgetter("puzzle.fingerprint"))
+    version = __version__
 
     @property
     def lists(self) -> str | None:
@@ -52,7 +57,7 @@ class Evaluation(Scores):
         found: Record = {"agent": self.agent, "rules": self.rules.to_json()}
         found |= {figure: getattr(self, figure) for figure in _FIGURES.split()}
         if self.puzzle.has_odds:
-            found |= {"odds_hash": self.puzzle.odds_hash, "weight": self.weight}
+            found |= {"odds_hash": self.odds_hash, "weight": self.weight}
         found |= {"chance_of_100": self.chance_of_100} if self.all_targets else {}
         found |= {"split": self.split, "trained_on_targets": self.trained_on_targets}
         found |= {"state": self.state.describe()} if self.state else {}

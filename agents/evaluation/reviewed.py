@@ -8,7 +8,7 @@ from wordguess.agents.games import Game, Record
 from wordguess.agents.solver.moves import Move, lucks
 from wordguess.agents.support.display import Table
 from wordguess.envs.game.errors import printable
-from wordguess.envs.game.identity import describe, name_of
+from wordguess.envs.game.naming import describe, name_of, provenance
 from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.state import State
 
@@ -47,6 +47,7 @@ class Review:
             rows[move.state.turn] |= move.summary() | {"luck": luck}
             rows[move.state.turn]["words_left"] = _words_left(move.state)
         best = self.best_game
+        best_game = best and {"guesses": best.guesses, "marks": best.marks, "points": best.points}
         return {
             "rules": self.puzzle.rules.to_json(),
             "lists": name_of(self.puzzle),
@@ -54,10 +55,9 @@ class Review:
             "points": self.game.points,
             "expected": self.moves[0].worth if self.moves else None,
             "moves": rows,
-            "best_game": best
-            and {key: getattr(best, key) for key in ("guesses", "marks", "points")},
+            "best_game": best_game,
             "notes": self.notes,
-        }
+        } | provenance(self.puzzle)
 
     @property
     def sentence(self) -> str:

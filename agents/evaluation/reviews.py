@@ -22,8 +22,8 @@ from wordguess.agents.solver.prices import ALTERNATIVES, Pricer, pricer
 from wordguess.agents.solver.search import require_searchable
 from wordguess.agents.support.threads import in_background
 from wordguess.envs.game.errors import InputError, first_few, quoted, require_whole
-from wordguess.envs.game.identity import stand_in_note
 from wordguess.envs.game.loading import PuzzleOptions, PuzzleSource, load_puzzle
+from wordguess.envs.game.naming import stand_in_note
 from wordguess.envs.game.puzzle import DICTIONARY, Puzzle
 from wordguess.envs.starts import widened_state
 from wordguess.envs.state import State
@@ -150,7 +150,7 @@ def _played(guesses: Sequence[str], target: str | None, listed: Puzzle) -> Game:
 
 
 def _notes(game: Game, decisions: list[Decision], listed: Puzzle) -> list[str]:
-    """The notes to print with a review, on where the game left the lists."""
+    """The notes to print with a review, which say where the game had words that the lists lack."""
     notes = []
     if game.target not in listed.answer_list:
         notes.append(f"{quoted(game.target)} is not among the answers.")

@@ -139,7 +139,10 @@ class Scores(GameRecord):
         return self.expected if without_luck else self.mean, best
 
     def _mean_interval(self, values: Array, priced: bool, extremes: Interval | None) -> Interval:
-        """A game that counts for more has its distance from the mean stretched in proportion."""
+        """The 95% interval for the mean of one value for each game.
+
+        In a weighted match, each game's distance from the mean is multiplied by its weight first.
+        """
         if self.match.weighted:
             mean, stretch = self.mean_of(values), self.weights * self.games / self.weight
             values = mean + stretch * (values - mean)

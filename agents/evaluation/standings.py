@@ -92,7 +92,8 @@ def _no_winner(tied: list[Scores], basis: str) -> list[str]:
     if all(result.exact for result in tied):
         return [f"No agent is best alone{basis}: {names} are level."]
     found = [f"No agent is clearly best{basis}: {games} cannot tell {names} apart."]
-    if tied[2:]:  # Only the best was tested against each of the others.
+    # The verdict names the best player first, as only that one was compared with each other.
+    if tied[2:]:
         rest = f"{', '.join(first[1:])} or {last}"
         found = [f"No agent is clearly best{basis}: {games} cannot tell {best.agent} from {rest}."]
     if best.prices and not any(any(result.regrets) for result in tied):

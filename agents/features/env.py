@@ -21,7 +21,8 @@ from wordguess.envs.starts import Start
 from wordguess.envs.state import State
 from wordguess.envs.vector import WordGuessVectorEnv, at_slots, flagged
 
-SAMPLED, EXPECTED = REWARDS = ("sampled", "expected")
+SAMPLED, EXPECTED = "sampled", "expected"
+REWARDS = SAMPLED, EXPECTED
 
 
 class FeaturesGame:

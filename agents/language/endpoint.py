@@ -275,7 +275,8 @@ def _checked_extra(fields: object) -> dict[str, Any]:
     """`extra_body` as a setting, passed through JSON so that it equals its saved copy."""
     if not isinstance(fields, Mapping | None):
         raise InputError('`extra_body=` must be a JSON object, as {"reasoning_effort": "low"}')
-    for name in sorted(_RESERVED_FIELDS.intersection(fields or ())):
+    if reserved := _RESERVED_FIELDS.intersection(fields or ()):
+        name = min(reserved)
         raise InputError(f"`extra_body=` cannot set {name}, which has its own setting or is fixed")
     return {"extra_body": json.loads(json.dumps(dict(fields)))} if fields else {}
 

@@ -18,7 +18,7 @@ from wordguess.envs.kernels.jit import Array
 from wordguess.envs.state import State
 
 UNITS = 1024
-"""The table's units in one point."""
+"""How many of the table's units make one point."""
 _GAMES, _MOST_TURNS = 800, 6
 _STATES_IN_A_GROUP, _CELLS_IN_A_GROUP = 48, 10**7
 _TRIED_CANDIDATES, _TRIED_PROBES = 64, 600
@@ -56,7 +56,8 @@ def _sampled_states(puzzle: Puzzle, mask: str) -> list[list[list[_Split]]]:
     known = dict[bytes, list[_Split]]()
 
     def drawn(words: Array) -> int:
-        return int(words[int(random.random() * len(words))])  # Python pins only this method.
+        # `random()` is the only method whose results Python keeps the same across versions.
+        return int(words[int(random.random() * len(words))])
 
     for game in range(_GAMES):
         target = drawn(puzzle.answers)

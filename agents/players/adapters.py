@@ -13,8 +13,8 @@ from wordguess.agents.features.shortlist import Shortlister
 from wordguess.agents.protocol import AgentError, Player
 from wordguess.envs.game.board import DTYPE, read_board, write_boards
 from wordguess.envs.game.errors import InputError
-from wordguess.envs.game.identity import describe
 from wordguess.envs.game.loading import PuzzleSource, load_puzzle
+from wordguess.envs.game.naming import describe
 from wordguess.envs.game.puzzle import CONSISTENT, DICTIONARY, Puzzle, allows_probes
 from wordguess.envs.kernels.jit import Array
 from wordguess.envs.state import State

@@ -8,8 +8,8 @@ from wordguess.agents.players.loading import AgentSource, prepare
 from wordguess.agents.protocol import Player
 from wordguess.agents.support.display import Progress, track
 from wordguess.envs.game.errors import InputError, log
-from wordguess.envs.game.identity import describe
 from wordguess.envs.game.loading import PuzzleOptions, PuzzleSource
+from wordguess.envs.game.naming import describe
 from wordguess.envs.game.puzzle import DICTIONARY, Puzzle
 from wordguess.envs.starts import openings
 

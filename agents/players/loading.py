@@ -11,10 +11,10 @@ from typing import Self, Unpack, cast
 from wordguess.agents.decision_trees import TreeAgent
 from wordguess.agents.games import AS_DATA, are_paths
 from wordguess.agents.players.baselines import BASELINES, Baseline, RandomAgent
+from wordguess.agents.players.optimal import OptimalAgent
 from wordguess.agents.players.puzzles import named_rules, puzzle_for
 from wordguess.agents.policy.checkpoint import load_policy
 from wordguess.agents.protocol import Agent, Player, as_player, is_agent
-from wordguess.agents.solver.values import OptimalAgent
 from wordguess.agents.support.display import Progress
 from wordguess.agents.support.files import first_character, first_text
 from wordguess.envs.game.errors import InputError, quoted

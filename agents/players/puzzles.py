@@ -5,9 +5,9 @@ from typing import Unpack
 
 from wordguess.agents.protocol import Entrant
 from wordguess.envs.game.errors import InputError
-from wordguess.envs.game.identity import describe
 from wordguess.envs.game.lists import BUILT_IN, PUBLISHED
 from wordguess.envs.game.loading import PuzzleOptions, PuzzleSource, load_puzzle
+from wordguess.envs.game.naming import describe
 from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.game.rules import Rules, RulesSource, load_rules
 

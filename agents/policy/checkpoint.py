@@ -183,7 +183,8 @@ def _run_of(path: Path, metadata: dict[str, str]) -> dict[str, Any]:
 
 def _check_weights(path: Path, weights: Weights) -> None:
     expected = shapes([max(size, 1) for size in hidden_of(weights)] or HIDDEN)
-    for name in sorted(weights.keys() ^ expected.keys()):
+    if differing := weights.keys() ^ expected.keys():
+        name = min(differing)
         problem = "lacks the" if name in expected else "has an unknown"
         raise InputError(f"{path} {problem} tensor {quoted(name)}")
     for name, shape in expected.items():

@@ -1,14 +1,10 @@
-"""Upper bounds on what a set of candidates is worth, and the table that remembers them."""
-
-import functools
-from typing import NamedTuple
+"""Upper bounds on what a set of candidates is worth."""
 
 import numpy as np
 
 from wordguess.agents.measures.arrays import descending, first_rows, largest, taken
 from wordguess.agents.measures.counting import (
     BLOCK,
-    Spelling,
     a_candidate_tells_apart,
     count_candidate_parts,
     count_crowded,
@@ -29,115 +25,15 @@ from wordguess.agents.measures.heads import (
     weight_of,
     weight_of_first,
 )
-from wordguess.agents.measures.subsets import Numbered
+from wordguess.agents.solver.memo import BOUND, EXACT, UNKNOWN, look_up, memo_key
+from wordguess.agents.solver.problem import SMALL_PART, Problem, probe_work, spend
 from wordguess.envs.kernels.jit import Array, as_int, code_tally, inlined, inner, kernel, lean
 from wordguess.envs.kernels.points import is_settled, settled_points, split_points
 
-UNKNOWN, BOUND, EXACT = 0, 1, 2
 FIELDS = 6
 _TIES_COMPARED = 256
-_HINT_MIXER = 0x5851F42D4C957F2D
-NO_LIMIT = 2**62
-_SMALL_PART, _WORK_PER_CALL = 48, 300
 _MOST_CROWDED = 256
 """`_charge_crowded` counts in bytes, so it is used only for fewer candidates than this."""
-
-
-class Problem(NamedTuple):
-    """The tables of one search, as kernels see them. Row `i` and guess `i` are the same word."""
-
-    table: Array
-    """(candidates, guesses): the candidates by their odds, then the probes, most parts first."""
-    odds: Array
-    """The odds of the table's rows, from `odds_for`."""
-    numbered: Numbered | None
-    """The table's `part_numbers`, if the search bounds parts in bulk."""
-    ceilings: Array
-    """For each guess, the most parts that it or any later guess makes. No subset has more."""
-    points: Array
-    win: int
-    """The code of all gold marks."""
-    spelling: Spelling
-    """The guesses' letters, for hints. It is `None` except in hard mode with probes."""
-    keys: Array
-    """int64 (candidates + turns or more, 2): Zobrist keys, whose XOR hashes a subset and a turn."""
-    memo: Array
-    """int64 (a power of two, 3): the threads' shared hash table. New entries replace old ones."""
-    stop: Array
-    """bool (1,), the cancel flag. Once it is set, searches return at once, unfinished."""
-    work: Array
-    """int64 (1,): the work that is left, or `NO_LIMIT`. Searches return once it is below 0."""
-    probes: bool
-    beam: int
-    """How many guesses to try in a state. Up to as many more that tie with the last are added."""
-
-
-def zobrist_keys(count: int) -> Array:
-    """At least `count` keys, which are the same on every call."""
-    return _random_keys(1 << count.bit_length())
-
-
-@functools.cache
-def _random_keys(count: int) -> Array:
-    return np.random.default_rng(0).integers(-(2**63), 2**63, (count, 2))
-
-
-@inlined
-def halted(problem: Problem) -> bool:
-    return bool(problem.stop[0] or problem.work[0] < 0)
-
-
-@inlined
-def spend(problem: Problem, work: int) -> None:
-    """Count some work, in units of about a nanosecond. Splitting one row by one guess takes two."""
-    if problem.work[0] != NO_LIMIT:  # A proof counts nothing, or its threads would contend here.
-        problem.work[0] -= _WORK_PER_CALL + work
-
-
-@inlined
-def _probe_work(size: int, probes: int, hint: int) -> int:
-    """The work of `count_legal_parts`, which is less in small parts and under a hint."""
-    work = probes * (1 + size * min(size, _SMALL_PART) // _SMALL_PART)
-    return work // 4 if hint else work
-
-
-@inlined
-def _key(problem: Problem, rows: Array, turn: int, hint: int) -> tuple[int, int]:
-    """The two halves of a state's hash. The low one also picks its slot in the memo."""
-    keys = problem.keys
-    low, high = keys[-1 - turn, 0], keys[-1 - turn, 1]
-    # The hint goes into `high` as it is, so two hints never give one subset the same key.
-    low, high = low ^ hint * _HINT_MIXER ^ hint * _HINT_MIXER >> 32, high ^ hint
-    for i in range(len(rows)):
-        low ^= keys[np.uint64(rows[i]), 0]
-        high ^= keys[np.uint64(rows[i]), 1]
-    return low, high
-
-
-@inlined
-def _look_up(problem: Problem, low: int, high: int) -> tuple[int, int]:
-    """The bound in the memo under this key and its kind, which is UNKNOWN if there is none."""
-    slot = np.uint64(low & (len(problem.memo) - 1))
-    entry = problem.memo[slot, 2]
-    entry *= (problem.memo[slot, 0] ^ entry == low) & (problem.memo[slot, 1] ^ entry == high)
-    return entry >> 2, entry & 3
-
-
-@lean
-def recall(problem: Problem, rows: Array, turn: int, hint: int) -> tuple[int, int]:
-    """The bound that is remembered for these rows, and its kind: UNKNOWN, BOUND or EXACT."""
-    low, high = _key(problem, rows, turn, hint)
-    return _look_up(problem, low, high)
-
-
-@lean
-def remember(problem: Problem, rows: Array, turn: int, hint: int, value: int, kind: int) -> None:
-    """The key is stored XOR the entry, so that a slot torn by two threads matches nothing."""
-    low, high = _key(problem, rows, turn, hint)
-    slot, entry = low & (len(problem.memo) - 1), value << 2 | kind
-    problem.memo[slot, 0] = low ^ entry
-    problem.memo[slot, 1] = high ^ entry
-    problem.memo[slot, 2] = entry
 
 
 @lean
@@ -185,11 +81,11 @@ def recall_parts(
         if kinds[p] == UNKNOWN:
             part = grouped[offsets[p] : offsets[p + 1]]
             hints[p] = hint_of(table, problem.spelling, part[0], guess)
-            lows[p], highs[p] = _key(problem, part, turn + 1, hints[p])
+            lows[p], highs[p] = memo_key(problem, part, turn + 1, hints[p])
     # The memo is read in a loop of its own, so that the waits for main memory overlap.
     for p in range(parts):
         if kinds[p] == UNKNOWN:
-            value, kinds[p] = _look_up(problem, lows[p], highs[p])
+            value, kinds[p] = look_up(problem, lows[p], highs[p])
             change = (value - values[p]) * (kinds[p] != UNKNOWN)
             total, values[p] = total + change, values[p] + change
     return parts, total
@@ -256,7 +152,7 @@ def one_guess_bound(problem: Problem, rows: Array, turn: int, hint: int) -> tupl
         last = min(first + (32 if hint else 4) * BLOCK, guesses)
         counts = np.empty(last - first, problem.table.dtype)
         count_legal_parts(problem.table, problem.spelling, hint, rows, as_int(first), counts)
-        spend(problem, _probe_work(size, last - first, hint))
+        spend(problem, probe_work(size, last - first, hint))
         by_probe, first = max(by_probe, largest(counts)), last
 
 
@@ -307,7 +203,7 @@ def _count_parts(problem: Problem, rows: Array, hint: int, fewest: int) -> tuple
     table, size = problem.table, len(rows)
     at_root = size == len(table) and not hint
     # In a large state it is quicker to count the candidates along with the probes.
-    together = problem.probes and size > _SMALL_PART and not at_root
+    together = problem.probes and size > SMALL_PART and not at_root
     by_candidate = np.zeros(size, np.int32)
     if not together:
         count_candidate_parts(table, rows, by_candidate)
@@ -324,7 +220,7 @@ def _count_parts(problem: Problem, rows: Array, hint: int, fewest: int) -> tuple
             by_probe[guess] = problem.ceilings[guess]
     else:
         count_legal_parts(table, problem.spelling, hint, rows, as_int(0), by_probe)
-        spend(problem, _probe_work(size, last, hint))
+        spend(problem, probe_work(size, last, hint))
     for i in range(size):
         if together:
             by_candidate[i] = by_probe[rows[i]]
@@ -351,7 +247,7 @@ def _charge_odds(
     """
     table, odds, kept = problem.table, problem.odds, 0
     weight, seen_by = weight_of(odds, rows), code_tally(table)
-    one_by_one, in_simd = 2 * len(rows) * len(guesses), _probe_work(len(rows), len(by_probe), 0)
+    one_by_one, in_simd = 2 * len(rows) * len(guesses), probe_work(len(rows), len(by_probe), 0)
     together = by_probe if in_simd < one_by_one else by_probe[:0]
     counted = count_heads(table, odds, rows, as_int(0), together)
     spend(problem, min(in_simd, one_by_one) + 2 * len(rows) * candidates)

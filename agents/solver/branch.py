@@ -14,19 +14,14 @@ from wordguess.agents.measures.subsets import (
     no_subsets,
 )
 from wordguess.agents.solver.bounds import (
-    BOUND,
-    EXACT,
     FIELDS,
-    UNKNOWN,
-    Problem,
     bound_from_parts,
-    halted,
     one_guess_bound,
     ranked_guesses,
-    recall,
     recall_parts,
-    remember,
 )
+from wordguess.agents.solver.memo import BOUND, EXACT, UNKNOWN, recall, remember
+from wordguess.agents.solver.problem import Problem, halted
 from wordguess.envs.kernels.hints import legal_words
 from wordguess.envs.kernels.jit import Array, as_int, inlined, inner, kernel
 

@@ -14,8 +14,10 @@ from wordguess.agents.measures.counting import count_candidate_parts, marks_tabl
 from wordguess.agents.measures.heads import all_heads, odds_for
 from wordguess.agents.measures.measures import split_state, telling_apart
 from wordguess.agents.measures.playouts import play_out_totals
-from wordguess.agents.solver.bounds import NO_LIMIT, Problem, halted, ranked_guesses, zobrist_keys
+from wordguess.agents.solver.bounds import ranked_guesses
 from wordguess.agents.solver.branch import best_total
+from wordguess.agents.solver.memo import zobrist_keys
+from wordguess.agents.solver.problem import NO_LIMIT, Problem, halted
 from wordguess.agents.solver.search import MOST_TOLD_APART, Ranked, Search, allowed_guesses, merged
 from wordguess.envs.game.puzzle import Puzzle, allows_probes
 from wordguess.envs.kernels.feedback import Spec
@@ -25,7 +27,7 @@ from wordguess.envs.state import StateKey
 
 QUICK_BEAM = 20
 EXACT_WORK = 10**7
-"""The work that an exact search gets in each state, in the unit of `bounds.spend`."""
+"""The work that an exact search gets in each state, in the unit of `problem.spend`."""
 WORK_PER_BEAM = 5 * 10**7
 """A beam's work for each guess of its width. If no guess is finished in it, play-outs are used."""
 MOST_CANDIDATES = 8192

@@ -107,6 +107,6 @@ def unblamed(move: Move, listed: Puzzle) -> Move:
 
 
 def lucks(moves: list[Move], points: int) -> list[float]:
-    """The luck of each move of a game: the value of its outcome, less the value of its guess."""
+    """The luck of each move of a game: the worth of the state it reached, less its own value."""
     outcomes = [*(move.worth for move in moves), points][1:]
     return [outcome - move.value for move, outcome in zip(moves, outcomes, strict=True)]

@@ -7,6 +7,7 @@ the sum of its parts, which are states in their turn. So a price depends on its 
 import functools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -124,17 +125,15 @@ class Pricer:
             moves = self.price(decisions, advance=advance)
         return np.array([moves[decision].total for decision in decisions])
 
-    def mean_outcomes(
-        self, decisions: Iterable[Decision], advance: Advance
-    ) -> dict[Decision, float]:
-        """For each decision, the mean worth of all the states that it can reach, a win included.
+    def uncapped(self, moves: Iterable[Move], advance: Advance) -> dict[Move, Move]:
+        """Each move with the plain sum of its parts as its total, for working out unbiased luck.
 
-        `Move.value` is capped at the worth of the decision's own state, and this is not. So
-        what a guess really reaches differs from it by 0 on average, even if estimates are wrong.
+        A priced move's total is capped at that of its own state. The sum is not, so the worth that
+        a guess really reaches differs from its value by 0 on average, even if estimates are wrong.
         """
-        asked = {(s, guess): (s.key, _word(s, guess)) for s, guess in decisions if guess}
-        totals = self._sum_parts(list(dict.fromkeys(asked.values())), advance)
-        return {(s, guess): totals[key][0] / s.weight for (s, guess), key in asked.items()}
+        asked = {m: (m.state.key, _word(m.state, m.guess)) if m.guess else None for m in moves}
+        totals = self._sum_parts([*filter(None, dict.fromkeys(asked.values()))], advance)
+        return {m: replace(m, total=totals[guess][0]) if guess else m for m, guess in asked.items()}
 
     def _effort(self, key: StateKey) -> Effort:
         return effort_for(key.puzzle, self._probes, self.beam)

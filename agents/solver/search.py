@@ -19,14 +19,10 @@ from wordguess.agents.measures.counting import (
 )
 from wordguess.agents.measures.heads import count_heads, odds_for
 from wordguess.agents.measures.subsets import part_numbers
-from wordguess.agents.solver.bounds import (
-    NO_LIMIT,
-    Problem,
-    first_bounds,
-    ranked_guesses,
-    zobrist_keys,
-)
+from wordguess.agents.solver.bounds import first_bounds, ranked_guesses
 from wordguess.agents.solver.branch import GUESSES_TOGETHER, best_total
+from wordguess.agents.solver.memo import zobrist_keys
+from wordguess.agents.solver.problem import NO_LIMIT, Problem
 from wordguess.agents.support.display import Advance, unseen
 from wordguess.agents.support.threads import thread_map
 from wordguess.envs.game.errors import InputError, require_whole

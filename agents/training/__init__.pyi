@@ -1,3 +1,3 @@
 from .comparison import plot_curves as plot_curves
 from .launch import train as train
-from .run import history as history
+from .saved_state import history as history

@@ -7,7 +7,8 @@ from typing import Any
 from wordguess.agents.evaluation.comparing import compare
 from wordguess.agents.outputs import PICTURE, FilePath, Outputs, picture_format
 from wordguess.agents.training.curve import draw_curves
-from wordguess.agents.training.run import Run, history
+from wordguess.agents.training.run import Run
+from wordguess.agents.training.saved_state import history
 from wordguess.envs.game.puzzle import Puzzle
 
 

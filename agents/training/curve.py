@@ -14,9 +14,10 @@ from wordguess.agents.players.baselines import Baseline, rival_of
 from wordguess.agents.policy.checkpoint import Policy
 from wordguess.agents.policy.run_files import seed_groups
 from wordguess.agents.protocol import as_player
-from wordguess.agents.training.run import Run, history
+from wordguess.agents.training.run import Run
+from wordguess.agents.training.saved_state import history
 from wordguess.envs.game.errors import InputError, printable
-from wordguess.envs.game.identity import describe
+from wordguess.envs.game.naming import describe
 from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.game.rules import Rules
 from wordguess.envs.kernels.jit import Array
@@ -96,7 +97,8 @@ def shown_mean(row: dict[str, Any]) -> float:
 
 
 def _means(histories: list[list[dict[str, Any]]], rules: Rules) -> Array:
-    """(runs, updates), in the rules' unit. A run that ended sooner keeps its last mean."""
+    """Each run's mean after each update, in the rules' unit. A shorter run repeats its last
+    mean."""
     updates = max(map(len, histories))
     curves = [[rules.in_unit(shown_mean(row)) for row in rows] for rows in histories]
     return np.array([np.pad(curve, (0, updates - len(curve)), "edge") for curve in curves])

@@ -10,7 +10,7 @@ from tensorboard.summary.writer.record_writer import RecordWriter
 
 from wordguess.agents.policy.run_files import EVENTS
 from wordguess.agents.support.files import write_atomically
-from wordguess.agents.training.run import Saved
+from wordguess.agents.training.saved_state import Saved
 
 
 class EventLog:

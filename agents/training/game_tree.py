@@ -160,7 +160,8 @@ class GameTree:
         return moves
 
     def _after(self, guesses: Mapping[_Node, Iterable[int]]) -> list[_Node]:
-        """The states that follow these positions of each state's shortlist."""
+        """The states that follow each state's guesses, which are given as positions in its
+        shortlist."""
         outcomes = (self._outcome(node, i) for node in guesses for i in guesses[node])
         return list({child: None for outcome in outcomes for child in outcome.children})
 

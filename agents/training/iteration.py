@@ -10,19 +10,21 @@ from wordguess.agents.features.encoding import FEATURES, PRESENT
 from wordguess.agents.policy.network import Weights
 from wordguess.agents.policy.scorer import Scorer, arrays_of
 from wordguess.agents.training.game_tree import GameTree, Lesson
-from wordguess.agents.training.run import Saved, Update
+from wordguess.agents.training.saved_state import Saved
 from wordguess.agents.training.settings import MAX_ROUNDS, Settings
+from wordguess.agents.training.updates import Update
 from wordguess.agents.training.variations import vary
 from wordguess.envs.kernels.jit import Array
 
 MISTAKES = "iteration/mistakes"
 """The log's count of the decisions on the run's list in which a better guess is known."""
 GENERAL_ROUNDS = 3
-"""So many rounds mostly teach what holds on any list. Later ones weigh the run's own list more."""
+"""How many of the first rounds mostly teach what holds on any list. Later rounds give the run's own
+list more weight."""
 _PATIENCE = 8
 _RIVALS = (3, 6, 12, 24)
 _WIDEN_BELOW = 20_000
-"""The next count of `_RIVALS` is tried while all the lessons have fewer candidates than this."""
+"""More `_RIVALS` are explored for as long as the lessons have fewer candidates than this in all."""
 _VARIED_WIDTH = 10
 """On the varied lists, only this many of the policy's favourite guesses are valued."""
 _ENOUGH_VARIED, _MOST_PAIRS_OF_LISTS = 400, 3

@@ -12,12 +12,13 @@ from wordguess.agents.policy.run_files import ANSWERS, STATE, files_of_run
 from wordguess.agents.protocol import as_player
 from wordguess.agents.support.display import Progress
 from wordguess.agents.support.keywords import taken_for
-from wordguess.agents.training.run import Run, load_state, locked, require_unused, same_weights
+from wordguess.agents.training.run import Run, locked, require_unused, same_weights
+from wordguess.agents.training.saved_state import load_state
 from wordguess.agents.training.settings import ITERATION, MAY_DIFFER, PPO, Settings, usual_shortlist
 from wordguess.envs.game.dictionary import Dictionary, WordSource
 from wordguess.envs.game.errors import InputError, UnknownOption, log
-from wordguess.envs.game.identity import describe
 from wordguess.envs.game.loading import PuzzleOptions, PuzzleSource, load_puzzle
+from wordguess.envs.game.naming import describe
 from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.game.rules import load_rules
 

@@ -12,9 +12,10 @@ from stable_baselines3.common.vec_env import DummyVecEnv
 from wordguess.agents.features.env import FeaturesEnv
 from wordguess.agents.policy.network import Weights
 from wordguess.agents.policy.scorer import arrays_of, load_arrays
-from wordguess.agents.training.run import Saved, Update
+from wordguess.agents.training.saved_state import Saved
 from wordguess.agents.training.sb3_internals import ShortlistPolicy, continue_games
 from wordguess.agents.training.settings import Settings
+from wordguess.agents.training.updates import Update
 from wordguess.envs.env import Info
 from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.kernels.jit import Array
@@ -48,7 +49,9 @@ class _TrainingGame(FeaturesEnv):
         observation = self.reset()[0]
         for action in record["actions"]:
             observation, _, over, _, _ = self.step(action)
-            if over:  # A run of an earlier release may have marked final letters otherwise.
+            # A run from release 0.2 may mark final letter forms differently; see
+            # `envs/game/earlier.py`.
+            if over:
                 return self.reset()[0]
         return observation
 

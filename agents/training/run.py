@@ -1,21 +1,15 @@
-"""A run's folder: what the run was started with, its saved state, and who may write to it."""
+"""A run's folder: what the run was started with, and who may write to it."""
 
-import hashlib
 import json
 import secrets
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Self
 
-import numpy as np
-import safetensors.numpy
-
-from wordguess.agents.features.encoding import FEATURE_VERSION
-from wordguess.agents.outputs import FilePath
 from wordguess.agents.policy.checkpoint import Policy, hash_of_weights, save_checkpoint
 from wordguess.agents.policy.network import Weights
 from wordguess.agents.policy.run_files import (
@@ -25,33 +19,23 @@ from wordguess.agents.policy.run_files import (
     PAST,
     SEEN,
     START,
-    STATE,
     TARGETS,
     WORDS,
     files_of_run,
     find_list,
     stored_lists,
 )
-from wordguess.agents.support.files import (
-    PARTIAL,
-    check_version,
-    read_tensors,
-    sole_writer,
-    write_atomically,
-)
+from wordguess.agents.support.files import PARTIAL, check_version, sole_writer, write_atomically
+from wordguess.agents.training.saved_state import Saved
 from wordguess.agents.training.settings import Settings
 from wordguess.envs.game.dictionary import Dictionary, hash_of_words, text_of_words
 from wordguess.envs.game.errors import InputError
 from wordguess.envs.game.loading import load_puzzle
 from wordguess.envs.game.puzzle import Puzzle
-from wordguess.envs.game.rules import CONTEST, load_rules
-from wordguess.envs.kernels.jit import Array
+from wordguess.envs.game.rules import load_rules
 
 FORMAT_VERSION = 6
 _LOCK = ".lock"
-Saved = dict[str, Any]
-"""Nested dicts and lists of arrays and JSON values: what a run state can hold."""
-_STATE_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -64,7 +48,8 @@ class Run:
     targets: Dictionary | None = None
     """The only answers in training, if the others are held out."""
     seen: tuple[str, ...] = ()
-    """Every word that is an answer in this run or was one for `init`; none if that is unknown."""
+    """Every word that is an answer in this run or was one in the training of `init`. It is empty if
+    the latter are unknown."""
 
     @cached_property
     def training_puzzle(self) -> Puzzle:
@@ -193,83 +178,6 @@ def locked(folder: Path) -> Iterator[None]:
             for leftover in folder.glob(f".*{PARTIAL}"):
                 leftover.unlink()
         yield
-
-
-class Update(NamedTuple):
-    """What one update of a stage gives the trainer."""
-
-    weights: Weights
-    steps: int
-    """How many decisions were played or valued."""
-    scalars: dict[str, float]
-    traces: Mapping[str, Sequence[float | None]]
-    """Figures at even intervals within the update, for TensorBoard. `None` is a gap."""
-
-
-def save_state(path: Path, state: Saved) -> None:
-    """Save a run's state as one safetensors file: its arrays as tensors, and the rest as JSON."""
-    tensors: dict[str, Array] = {}
-
-    def set_aside(array: Array) -> dict[str, str]:
-        name = str(len(tensors))
-        tensors[name] = np.asarray(array, order="C")
-        return {"$tensor": name}
-
-    text = json.dumps(state, default=set_aside)
-    tensors["json"] = np.frombuffer(text.encode(), np.uint8)
-    metadata = {
-        "format": "wordguess-run-state",
-        "format_version": str(_STATE_VERSION),
-        "feature_version": str(FEATURE_VERSION),
-        "sha256": _digest(tensors),
-    }
-    write_atomically(path, safetensors.numpy.save(tensors, metadata))
-
-
-def load_state(path: Path) -> Saved:
-    tensors, metadata = read_tensors(path, "run-state", _STATE_VERSION)
-    check_version(path, "feature", metadata.get("feature_version"), FEATURE_VERSION)
-    if metadata.get("sha256") != _digest(tensors):
-        raise InputError(f"{path} is damaged; delete it to train the run again from its start")
-
-    def put_back(value: dict[str, Any]) -> Any:
-        return tensors[value["$tensor"]] if "$tensor" in value else value
-
-    state: Saved = json.loads(tensors["json"].tobytes(), object_hook=put_back)
-    if metadata["format_version"] == "1" and "shortfalls" in (state["stage"] or {}):
-        # Format 1 counted them in the contest's points.
-        state["stage"]["shortfalls"] = state["stage"]["shortfalls"] / CONTEST.typical_step
-    return state
-
-
-def _digest(tensors: dict[str, Array]) -> str:
-    digest = hashlib.sha256()
-    for name in sorted(tensors):
-        digest.update(tensors[name].data)
-    return digest.hexdigest()
-
-
-def history(run: FilePath) -> list[dict[str, Any]]:
-    """A run's learning curve as data: a dict for the start, and one for each saved update.
-
-    Each has the `update`, `stage`, `step` and `time`, and the figures of the TensorBoard log, such
-    as `eval/mean`.
-
-    Args:
-        run: the run's folder.
-
-    Example:
-        >>> [row["eval/mean"] for row in history("runs/first")]  # doctest: +SKIP
-    """
-    if not Path(run, STATE).is_file():
-        raise InputError(f"{run} holds no run, or none that has been saved yet")
-    entries = load_state(Path(run, STATE))["progress"]["history"]
-    return [
-        {"update": update}
-        | {key: entry[key] for key in ("stage", "step", "time")}
-        | entry["scalars"]
-        for update, entry in enumerate(entries)
-    ]
 
 
 def same_weights(first: Policy, second: Policy | None) -> bool:

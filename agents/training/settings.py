@@ -78,7 +78,7 @@ class Settings:
         None, "the guesses that the network is offered (default: 24 to 96, by list)", 1, MOST_ROWS
     )
     fallback: int = _number(
-        2, "the entropy rule plays with at most this many candidates", LEAST_FALLBACK
+        2, "with at most this many candidates, play the most informative one", LEAST_FALLBACK
     )
     save_every: int = _number(
         1, "the steps between kept checkpoints: 1 keeps each update's, and 0 none", 0

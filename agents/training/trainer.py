@@ -19,11 +19,12 @@ from wordguess.agents.training.events import EventLog
 from wordguess.agents.training.game_tree import GameTree
 from wordguess.agents.training.iteration import GENERAL_ROUNDS, IterationStage, has_converged
 from wordguess.agents.training.ppo import PPOStage
-from wordguess.agents.training.run import Run, Saved, load_state, save_state
+from wordguess.agents.training.run import Run
+from wordguess.agents.training.saved_state import Saved, load_state, save_state
 from wordguess.agents.training.settings import MAY_DIFFER, PPO
 from wordguess.agents.training.variations import validation_puzzle
 from wordguess.envs.game.errors import log
-from wordguess.envs.game.identity import describe
+from wordguess.envs.game.naming import describe
 from wordguess.envs.starts import openings
 
 _SAVE_AFTER_SECONDS = 5
@@ -121,12 +122,13 @@ class Trainer:
         log.info(f"The best checkpoint is from step {state.best['step']:,}, with a mean of {best}")
 
     def _updates_left(self) -> int:
-        """How many more updates are certain to run."""
+        """How many more updates are certain to run. Policy iteration may add others."""
         state, settings = self.state, self._run.settings
         rounds = 0 if settings.stages == PPO else settings.rounds
         if rounds is None:
             done = [entry["scalars"] for entry in state.history[1 + settings.ppo_updates :]]
-            # The general rounds improve the play on held-out answers, where no mistake shows.
+            # With held-out answers, the first rounds always run. They improve the play on those
+            # answers, whose mistakes training cannot see.
             least = GENERAL_ROUNDS if self._run.targets else 1
             rounds = len(done) if has_converged(done, least) else max(len(done) + 1, least)
         return settings.ppo_updates + rounds - state.updates

@@ -14,7 +14,7 @@ from wordguess.envs.vector import flagged
 
 
 class _Placed:
-    """The checks of where a wrapper stands."""
+    """Checks that a reward wrapper is put around an environment that it can read."""
 
     WHERE: ClassVar[str]
     """The message for a wrapper that is put around anything else."""

@@ -90,7 +90,8 @@ class _VectorQuickReward(VectorMoveReward):
 
     def _pay(self, actions: Any) -> tuple[Array, Info]:
         given = np.asarray(actions, object if isinstance(actions, list) else None)
-        guesses = np.where(self._finished, 0, given).astype(np.int64)  # Those may be anything.
+        # The actions of slots that make no move may be any number.
+        guesses = np.where(self._finished, 0, given).astype(np.int64)
         return np.where(self._finished, 0.0, self._values.gains(guesses)), {}
 
 

@@ -5,8 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from wordguess.agents import Comparison, export_paths, export_tree
-from wordguess.agents.support.display import Table
+from wordguess.agents import export_paths, export_tree
 from wordguess.cli import shared
 from wordguess.cli.messages import fail, say
 from wordguess.contest.export import export
@@ -64,20 +63,13 @@ def judge_command(parser: ArgumentParser) -> shared.Run:
 
 def _judge(as_json: bool, **options: Any) -> None:
     try:
-        result, failure, usage, limit = judge(progress=shared.progress, **options)
+        verdict = judge(progress=shared.progress, **options)
     except CompileError as error:
         for line in error.output.expandtabs().splitlines():
             say(line)
         raise
-    if as_json:
-        summary = result.summary() | usage._asdict()
-        shared.print_json([summary | {"failure": failure} if failure else summary])
-    else:
-        row = {"CPU time": f"{usage.cpu_seconds:.2f} s of {limit:g}"}
-        row["on the clock"] = f"{usage.clock_seconds:.2f} s"
-        row["peak memory"] = f"{usage.peak_mib:,.1f} MiB"
-        print(Comparison([result]), Table([row]), sep="\n\n")
-    if illegal := [game.illegal for game in result.played if game.illegal]:
+    shared.print_json(verdict.summary()) if as_json else print(verdict)
+    if illegal := [game.illegal for game in verdict.result.played if game.illegal]:
         say(f"Games lost to an illegal guess: {len(illegal):,}, the first to {illegal[0]}")
-    if failure:
-        fail(f"{failure}; the run scores 0")
+    if verdict.failure:
+        fail(f"{verdict.failure}; the run scores 0")

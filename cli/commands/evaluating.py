@@ -12,7 +12,7 @@ from wordguess.agents.support.keywords import taken_for
 from wordguess.cli import shared
 from wordguess.envs import InputError
 from wordguess.envs.game.errors import printable
-from wordguess.envs.game.identity import describe
+from wordguess.envs.game.naming import describe
 from wordguess.envs.game.puzzle import TRAIN
 from wordguess.envs.text.prompts import OBSERVATIONS
 

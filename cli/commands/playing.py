@@ -19,8 +19,8 @@ from wordguess.cli.messages import say
 from wordguess.contest.protocol import answer_lines
 from wordguess.envs import CONTEST, InputError
 from wordguess.envs.game.errors import counted, printable, require_whole
-from wordguess.envs.game.identity import describe, stand_in_note
 from wordguess.envs.game.loading import load_puzzle
+from wordguess.envs.game.naming import describe, stand_in_note
 from wordguess.envs.game.puzzle import DICTIONARY
 from wordguess.envs.render import tiles
 
@@ -64,7 +64,8 @@ def _enter(assistant: Assistant, typed: str) -> list[str]:
     begun, lines = assistant.state, assistant.enter(typed)
     if lines and assistant.state is not begun:
         with suppress(InputError):  # The solver refuses some rules.
-            lines += ["", *str(review).splitlines(), ""] if (review := assistant.review) else []
+            if review := assistant.review:
+                lines += ["", *str(review).splitlines(), ""]
     return lines
 
 

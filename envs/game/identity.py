@@ -1,4 +1,4 @@
-"""How a puzzle is identified in stored files, in headings and in an environment's spec."""
+"""How a stored file says which puzzle it belongs to, and how that puzzle is found again."""
 
 import functools
 import itertools
@@ -11,9 +11,11 @@ from pathlib import Path
 from typing import Any, Self
 
 from wordguess.envs.game.dictionary import Dictionary, built_in_path, hash_of_words
+from wordguess.envs.game.earlier import stored_forms
 from wordguess.envs.game.errors import InputError, shown_path
 from wordguess.envs.game.lists import BUILT_IN, PUBLISHED, published_name
 from wordguess.envs.game.loading import load_puzzle, read_odds, with_numbers, with_past
+from wordguess.envs.game.naming import name_of
 from wordguess.envs.game.puzzle import Puzzle, fingerprint_of, hash_of_lists
 from wordguess.envs.game.rules import Rules, load_rules
 from wordguess.envs.game.words import DEFAULT_LENGTH, LENGTHS
@@ -159,71 +161,3 @@ def _with_odds(puzzle: Puzzle, identity: Identity, skip_invalid: bool) -> Puzzle
         if identity.matching(earlier := puzzle.with_odds(replace(given, past=past))):
             return earlier
     return puzzle
-
-
-def name_of(puzzle: Puzzle) -> str | None:
-    """The name of a puzzle's built-in or published lists, or `None` for a user's own lists.
-
-    Past answers do not change the name.
-    """
-    puzzle = puzzle.without_past
-    built_in = puzzle == load_puzzle(rules=puzzle.rules, length=puzzle.length)
-    return BUILT_IN if built_in else published_name(puzzle.lists_hash)
-
-
-def stand_in_note(puzzle: Puzzle) -> str:
-    """For a game that is played elsewhere, a warning that the built-in lists are not its own."""
-    if name_of(puzzle) != BUILT_IN:
-        return ""
-    real = "wc2022" if puzzle.rules.tells_initial else "wordle-daily"
-    advice = f"--lists {real} has the real ones"
-    if puzzle.length != DEFAULT_LENGTH:
-        advice = "--dictionary takes your game's own"
-    return f"The built-in lists are a stand-in, and lack some words: {advice}."
-
-
-def describe(puzzle: Puzzle) -> str:
-    """A puzzle's heading, as in `wordle rules, lists wordle-2021 (12,972 words, 2,315 answers)`."""
-    name, sizes = name_of(puzzle), f"{len(puzzle.dictionary):,} words"
-    if puzzle.length != DEFAULT_LENGTH:
-        sizes += f" of {puzzle.length} letters"
-    if len(puzzle.answers) < len(puzzle.dictionary):
-        sizes += f", {len(puzzle.answers):,} answers"
-    sizes += ", uneven odds" if puzzle.has_odds else ""
-    sizes += f", {len(past):,} past" if (past := puzzle.given_odds.past) else ""
-    files = dict.fromkeys(map(shown_path, filter(None, puzzle.files[:3])))
-    lists = f"lists {name or ' and '.join(files) or puzzle.lists_hash}"
-    shown = "the built-in stand-in lists" if name == BUILT_IN else lists
-    return f"{puzzle.rules.name} rules, {shown} ({sizes})"
-
-
-def arguments_for(puzzle: Puzzle) -> dict[str, Any]:
-    """The arguments of `load_puzzle` that make this puzzle again, as JSON values.
-
-    Published lists go by name only if they were loaded by name, as a name can cause a download.
-    """
-    name, given = name_of(puzzle), puzzle.given_odds
-    shared = {"rules": puzzle.rules.to_json()} | ({"past": given.past} if given.past else {})
-    if name == BUILT_IN or (name and puzzle.files[0] == PUBLISHED[name].allowed.path.absolute()):
-        sized = {"length": puzzle.length} if puzzle.length != DEFAULT_LENGTH else {}
-        return shared | {"lists": name} | sized
-    lists = {"dictionary": puzzle.dictionary.words, "answers": puzzle.answer_list.words}
-    odds = {"odds": given.numbers_of(lists["answers"])} if given.numbers else {}
-    return shared | lists | odds
-
-
-class _FinalsApart(Dictionary):
-    """A Greek or Hebrew list as release 0.2 marked it, with each final form a letter of its own."""
-
-    _usual = staticmethod(lambda text: text)
-
-
-def stored_forms(puzzle: Puzzle) -> tuple[Puzzle, ...]:
-    """The forms in which a puzzle may be stored: today's, then release 0.2's if that differs."""
-    return (puzzle, _with_finals_apart(puzzle)) if puzzle.dictionary.joins_finals else (puzzle,)
-
-
-@functools.lru_cache(4)
-def _with_finals_apart(puzzle: Puzzle) -> Puzzle:
-    words = _FinalsApart(puzzle.dictionary.words, any_letters=True)
-    return Puzzle(puzzle.rules, words, puzzle.answer_list, given_odds=puzzle.given_odds)

@@ -88,7 +88,8 @@ class Urn:
 
     def draw(self, generator: np.random.Generator, size: int | None = None) -> Any:
         """Draw one target, or `size` of them. A lone word takes nothing from the generator."""
-        if self._tickets == 1 and size is None:  # This is only quicker.
+        # A lone word is drawn without the generator, which is quicker and gives the same result.
+        if self._tickets == 1 and size is None:
             return self.words[0]
         drawn = generator.integers(self._tickets, size=size)
         return self.words[drawn if self._ends is None else self._ends.searchsorted(drawn, "right")]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from wordguess.envs.game.board import Board
 from wordguess.envs.game.errors import one_of, whole_number
-from wordguess.envs.game.identity import name_of
+from wordguess.envs.game.naming import name_of
 from wordguess.envs.game.puzzle import Puzzle
 from wordguess.envs.game.words import DEFAULT_LENGTH, IN_WORDS
 from wordguess.envs.state import State

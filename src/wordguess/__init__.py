@@ -14,7 +14,6 @@ Each name is imported when it is first used, so importing this package loads no 
 import lazy_loader
 
 from wordguess import registry  # noqa: F401
-
-__version__ = "1.0.0"
+from wordguess.version import __version__ as __version__
 
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -14,7 +14,7 @@ from wordguess.agents.games import Game, Record
 from wordguess.agents.solver.moves import Move, lucks
 from wordguess.agents.support.display import Table
 from wordguess.envs.game.errors import counted, printable, quoted
-from wordguess.envs.game.identity import describe
+from wordguess.envs.game.naming import describe
 from wordguess.envs.game.puzzle import CONSISTENT, Puzzle
 from wordguess.envs.game.rules import Rules
 from wordguess.envs.render import TILES_CSS
@@ -123,7 +123,7 @@ def _standing(result: Scores, best: Scores) -> Record:
 
 
 def _luck(result: Scores) -> str:
-    """In words, why the mean as played is not the expected score. Empty if they are the same."""
+    """A sentence on how luck moved the mean from the expected score, or `""` if it did not."""
     rules = result.rules
     if not (luck := round(result.mean - result.expected, rules.digits)):
         return ""
@@ -166,7 +166,7 @@ def _data(results: Sequence[Scores], most: int, digits: int) -> Record:
 
 
 def _kept_games(result: Scores, most: int) -> list[int]:
-    """The places of a player's lost games and then of its costliest, up to `most` in all."""
+    """The indices of a player's lost games and then of its costliest, up to `most` in all."""
     order = np.lexsort([np.negative(result.regrets), result.points > 0])
     return sorted(order[:most].tolist())
 

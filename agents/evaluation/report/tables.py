@@ -11,7 +11,7 @@ from wordguess.agents.evaluation.standings import gap_span, is_ahead, over_seeds
 from wordguess.agents.games import Record
 from wordguess.agents.support.display import Table
 from wordguess.envs.game.errors import counted, printable
-from wordguess.envs.game.identity import describe
+from wordguess.envs.game.naming import describe
 from wordguess.envs.game.puzzle import CONSISTENT, DICTIONARY
 from wordguess.envs.text.prompts import CONTEXT_FULL, CUT_OFF, FAULTS, OVERFLOW
 
@@ -94,7 +94,7 @@ def _gap(best: Scores, other: Scores) -> Record:
 
 
 def _without_idle_columns(rows: list[dict[str, object]], left: int = 1) -> Table:
-    """A table that leaves out each column of `_IDLE` that has its idle value in every row."""
+    """A table without the columns that say nothing, as every row has the value in `_IDLE`."""
     idle = {key for key, value in _IDLE.items() if all(row.get(key) == value for row in rows)}
     return Table([{key: row[key] for key in row if key not in idle} for row in rows], left)
 

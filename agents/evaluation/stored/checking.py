@@ -1,4 +1,4 @@
-"""Checking a player's stored games with the referee, which makes a record of them."""
+"""Checking a player's stored games with the referee, and turning them into a `GameRecord`."""
 
 from collections.abc import Collection, Sequence
 from contextlib import suppress
@@ -12,8 +12,9 @@ from wordguess.agents.evaluation.stored.sources import BadGame
 from wordguess.agents.evaluation.stored.stored_games import Entry, StoredGames
 from wordguess.agents.games import Game
 from wordguess.agents.support.display import Progress, track
+from wordguess.envs.game.earlier import stored_forms
 from wordguess.envs.game.errors import InputError, log
-from wordguess.envs.game.identity import describe, stored_forms
+from wordguess.envs.game.naming import describe
 from wordguess.envs.game.puzzle import DICTIONARY, Puzzle
 from wordguess.envs.starts import playable_state
 from wordguess.envs.state import State
@@ -135,7 +136,8 @@ def _with_their_words(puzzle: Puzzle, stored: StoredGames, games: Collection[Gam
     """
     if stored.is_log or stored.fingerprint:
         guesses = (word for game in games for word in game.guesses)
-        with suppress(InputError):  # A damaged word is left for the referee to refuse.
+        # A text that is no word is not added, so that the referee refuses its game.
+        with suppress(InputError):
             return puzzle.widened(guesses, (game.target for game in games))
     return puzzle
 

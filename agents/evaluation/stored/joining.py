@@ -12,7 +12,7 @@ from wordguess.agents.evaluation.stored.stored_games import Entry, StoredGames
 from wordguess.envs.game.errors import log, quoted
 
 _OF_ONE_BATCH = ("seed", "split", "pool", "deterministic")
-"""The settings in which the batches of one player may differ, and which are then not known."""
+"""The settings in which one player's batches may differ. If they do, the setting is unknown."""
 
 ByDraw = dict[str, StoredGames]
 """One player's games, with one batch for each draw."""
@@ -58,7 +58,7 @@ def _merged(earlier: StoredGames, later: StoredGames, draw: str) -> StoredGames:
 
 
 def _without_copies(player: ByDraw) -> list[StoredGames]:
-    """A player's batches, less the games that were only taken from others of its games."""
+    """A player's batches without the games that are copies of its other games."""
     batches = []
     for draw, batch in player.items():
         games = batch.draws[draw]

@@ -16,6 +16,7 @@ from wordguess.agents.games import Game, Record
 from wordguess.envs.game.errors import InputError
 from wordguess.envs.game.identity import Identity
 from wordguess.envs.game.puzzle import DICTIONARY, checked_mask
+from wordguess.version import __version__
 
 NOT_AS_SAVED = "not a game as eval saves it"
 _KEPT_GAMES = 2**15
@@ -86,7 +87,7 @@ def _settings_of(record: GameRecord) -> Record:
     settings |= {key: getattr(match, key) for key in ("seed", "split", "pool", "fair")}
     settings |= {"weighted": True} if match.weighted else {}
     settings |= {"state": match.state.describe()} if match.state else {}
-    return settings | {"puzzle": Identity.of(record.puzzle).to_json()}
+    return settings | {"puzzle": Identity.of(record.puzzle).to_json(), "version": __version__}
 
 
 def read_batches(source: Source, values: Iterable[tuple[int, Any]]) -> list[StoredGames]:
@@ -129,7 +130,7 @@ def _is_saved(value: Any) -> bool:
 
 
 def _entry(line: Record, place: int) -> tuple[int, Entry]:
-    """The game on a saved line, after its number in its draw."""
+    """A saved line's number in its draw, and its game."""
     replies, trained, copy_of = line.get("replies"), line.get("trained"), line.get("copy_of")
     try:
         has_valid_extras = trained in _TRAINED and (not replies or all(map(_is_reply, replies)))

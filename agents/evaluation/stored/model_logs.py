@@ -29,7 +29,8 @@ from wordguess.envs.game.puzzle import DICTIONARY, Puzzle
 from wordguess.envs.text.prompts import PROMPT_VERSION
 
 PROMPT = "prompt_version"
-"""The key of the only condition that may differ on resuming, as a run keeps its first prompt."""
+"""The key of the prompt's version among a model's conditions. It is the only condition that may
+differ on resuming, as a run keeps the prompt that it began with."""
 ChatGame = tuple[Game, list[Record]]
 """A game and its replies. A reply has the fields of `Reply`, and `guess` and `invalid`."""
 Served = dict[tuple[str, str], str | None]
@@ -223,7 +224,8 @@ def _log_path(model: Model, match: Match, games_out: Path | None) -> Path | None
 def _earlier_games(
     path: Path, models: Sequence[Model], match: Match, resume: bool, force: bool
 ) -> Earlier:
-    """The lines that a run continues from. With `force`, it may add to other models' games."""
+    """The saved lines that a run continues from. With `force`, the log may hold other models
+    too."""
     if not path.exists() or (force and not resume and not holds_replies(path)):
         return Earlier()
     if not (resume or holds_replies(path)):

@@ -26,7 +26,7 @@ _SPACE = re.compile(r"[\s\ufeff]*")
 
 
 class BadGame(InputError):
-    """The cause for which one game is refused, and `advice` on what to do about it."""
+    """Why one game is refused, with `advice` on what to do about it."""
 
     def __init__(self, cause: object, advice: str = SKIP) -> None:
         super().__init__(str(cause))
@@ -78,10 +78,11 @@ class Source:
             log.warning(f"Leaving out {counted(len(others), 'more bad game')} of {self.name}")
 
     def values(self, progress: Progress = False, quiet: bool = False) -> Iterator[tuple[int, Any]]:
-        """Yield what should be a game, with the number of its line or of its place in an array.
+        """Yield each value that is meant to be a game, with its line number or its index in an
+        array.
 
-        A kill or a full disk can tear a file's last line, and another file may be joined on behind
-        it. Such a torn game is left out, with a warning unless `quiet`.
+        A kill or a full disk can cut off a file's last line, and another file may be joined on
+        behind it. Such a partial game is left out, with a warning unless `quiet`.
         """
         path = self.content
         if isinstance(path, Path) and first_character(path) not in ("{", "[", ""):
@@ -123,7 +124,7 @@ def _paths(lines: Iterable[bytes]) -> Iterator[tuple[int, Any]]:
 
 
 def _documents(path: Path) -> list[Any] | None:
-    """The JSON values of a file, however they are indented, or `None` if it has a game a line."""
+    """The JSON values of a file, however they are indented, or `None` if it is JSON Lines."""
     lines = (line.removeprefix(BOM_UTF8).strip() for line in _lines(path))
     first = next(filter(None, lines), b"")
     if first.startswith(b"{") and (value := _parsed(first)) is not None and not _holds_games(value):

@@ -15,9 +15,9 @@ class Entry(NamedTuple):
     """One game in a source."""
 
     place: int
-    """The number of its line, or of its place in an array."""
+    """The game's line number, or its number in an array."""
     number: int
-    """Its number in the evaluation that saved it, which may have selected it from a larger draw."""
+    """The game's number in the evaluation that saved it. Its number in its draw may differ."""
     game: Game
     replies: list[Record] | None = None
     trained: str | None = None

@@ -24,7 +24,8 @@ from wordguess.envs.game.rules import CONTEST, WORDLE
 from wordguess.envs.game.words import usual_shapes
 
 _INFERRED = "inferred-"
-"""Marks a draw's name as made up here, so that games saved again under it are still matched."""
+"""The prefix of a draw's name that was inferred here. Games that are saved again under such a name
+are still matched to other old games by their targets."""
 
 Targets = dict[int, str]
 """The target of each game's number in a draw."""
@@ -49,7 +50,8 @@ def upgrade(batches: Sequence[StoredGames]) -> None:
     named = [batch for batch in saved if batch not in nameless]
     for batch in saved:
         if batch.fair is None:
-            batch.fair = batch.seed is not None  # Checking also asks for a `pool` of all answers.
+            # `checking.py` takes a draw as fair only if its `pool` is also all the answers.
+            batch.fair = batch.seed is not None
             if batch.conditions:
                 batch.deterministic = False
             if batch.puzzle is None:

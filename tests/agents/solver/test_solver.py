@@ -9,7 +9,7 @@ import reference
 from hypothesis import given, strategies
 
 from wordguess.agents import State, evaluate, load
-from wordguess.agents.solver import best_play, optimal_value, proofs, search, solve
+from wordguess.agents.solver import best_play, long_searches, optimal_value, proofs, search, solve
 from wordguess.agents.solver.proofs import solve_opening
 from wordguess.agents.solver.search import Search
 from wordguess.envs import (
@@ -93,7 +93,7 @@ def test_an_interrupted_proof_goes_on(monkeypatch):
         if sum(shares) > 0.5:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(proofs, "_SAVE_AFTER_SECONDS", -1)
+    monkeypatch.setattr(long_searches, "_SAVE_AFTER_SECONDS", -1)
     with pytest.raises(KeyboardInterrupt):
         solve_opening(root, progress=lambda _: nullcontext(interrupt))
     shares.clear()
@@ -163,8 +163,8 @@ def test_a_long_proof_says_how_long_it_will_take(monkeypatch):
 
     timers = []
     monkeypatch.setattr(threading.Timer, "start", lambda timer: timers.append(timer.function))
-    monkeypatch.setattr(proofs, "_WARN_AFTER_SECONDS", 600)
-    monkeypatch.setattr(proofs, "log", SimpleNamespace(warning=said.append))
+    monkeypatch.setattr(long_searches, "_WARN_AFTER_SECONDS", 600)
+    monkeypatch.setattr(long_searches, "log", SimpleNamespace(warning=said.append))
     monkeypatch.setattr(search, "_CELLS_FOR_THREADS", 0)
     solve_opening(root, progress=lambda _: nullcontext(advance))
     minutes = 10 * (1 - shares[1]) / shares[1]

@@ -11,7 +11,14 @@ import reference
 from hypothesis import given, settings, strategies
 
 from wordguess.agents import State
-from wordguess.agents.solver import action_values, best_guesses, optimal_value, proofs, rank
+from wordguess.agents.solver import (
+    action_values,
+    best_guesses,
+    long_searches,
+    optimal_value,
+    proofs,
+    rank,
+)
 from wordguess.envs import CONTEST, WORDLE, InputError, Rules, load_puzzle
 
 WORDS = reference.small(1)
@@ -77,7 +84,7 @@ def test_an_openings_ranking_is_resumed_and_cached(monkeypatch):
         if sum(shares) > 0.5:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(proofs, "_SAVE_AFTER_SECONDS", -1)
+    monkeypatch.setattr(long_searches, "_SAVE_AFTER_SECONDS", -1)
     with pytest.raises(KeyboardInterrupt):
         best_guesses(root, 8, progress=lambda _: nullcontext(interrupt))
     shares.clear()

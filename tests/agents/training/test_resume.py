@@ -15,7 +15,8 @@ from tensorboard.backend.event_processing.event_file_loader import LegacyEventFi
 from wordguess.agents import load
 from wordguess.agents.support.files import write_atomically
 from wordguess.agents.training import history, train, trainer
-from wordguess.agents.training.run import Run, load_state, locked
+from wordguess.agents.training.run import Run, locked
+from wordguess.agents.training.saved_state import load_state
 from wordguess.agents.training.settings import Settings
 from wordguess.envs import Dictionary, InputError, load_dictionary, load_puzzle
 

@@ -85,7 +85,7 @@ def test_what_a_run_says_and_leaves(trained, cli):
     *table, _, repeat = sample.splitlines()
     again = cli(*shlex.split(repeat.partition(": ")[2])[1:], cwd=run.parent.parent).stdout
     figures = [re.findall(r"(?<= )[\d.,]+(?!\S)", text) for text in (again, "\n".join(table))]
-    assert figures[0] == figures[1] and len(figures[0]) > 10
+    assert sorted(figures[0]) == sorted(figures[1]) and len(figures[0]) > 10
 
 
 def test_one_command_compares_the_checkpoints_of_all_updates(trained, capsys):

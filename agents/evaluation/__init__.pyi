@@ -1,0 +1,2 @@
+from . import regret as regret
+from . import reviews as reviews

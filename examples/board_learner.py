@@ -135,6 +135,7 @@ def lessons(network: Network, seed: int) -> Iterator[tuple[Seen, Tensor, Tensor]
         boards, firsts, same = np.unique(
             observation["observation"], axis=0, return_index=True, return_inverse=True
         )
+        same = same.ravel()  # NumPy 2.0.0 returns it as a column.
         seen = see(boards, network.puzzle)
         liked = network.best_words(seen, observation["action_mask"][firsts], LIKED)[same]
         words = torch.cat([liked, random_candidates(observation["candidates"].view(bool))], 1)
